@@ -1,0 +1,1 @@
+"""Bayesian statistics worksheets whose keys are solved twice, and their marking."""

@@ -1,0 +1,1 @@
+"""The key file, and marking against it. No question code, solver or random number is needed."""

@@ -1,0 +1,20 @@
+"""Reading the files that users save."""
+
+from pathlib import Path
+
+from bayesdrill.errors import BayesdrillError
+
+MAX_BYTES = 200_000_000
+
+
+def read_bytes(path: Path) -> bytes:
+    if path.stat().st_size > MAX_BYTES:
+        raise BayesdrillError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB.")
+    return path.read_bytes()
+
+
+def decode(data: bytes) -> str:
+    # Late, because writing a key should not pay for this import.
+    from bs4.dammit import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""

@@ -1,0 +1,71 @@
+"""Rounding and printing of exact numbers, as a person would do it: halves go away from zero."""
+
+import math
+from fractions import Fraction
+from typing import Protocol, runtime_checkable
+
+
+@runtime_checkable
+class HasFraction(Protocol):
+    def as_fraction(self) -> Fraction: ...
+
+
+Numeric = int | float | Fraction | HasFraction
+
+
+def as_fraction(value: Numeric) -> Fraction:
+    """A float counts as the decimal that it prints as, so 0.1 is one tenth."""
+    if isinstance(value, Fraction | int):
+        return Fraction(value)
+    if isinstance(value, float):
+        return Fraction(repr(float(value)))
+    return value.as_fraction() if isinstance(value, HasFraction) else Fraction(str(value))
+
+
+def last_place(places: int) -> Fraction:
+    return Fraction(10) ** -places
+
+
+def rounded(value: Fraction, places: int) -> Fraction:
+    size = math.floor(abs(value) / last_place(places) + Fraction(1, 2)) * last_place(places)
+    return -size if value < 0 else size
+
+
+def fixed(value: Fraction, places: int) -> str:
+    """Rounded, with exactly this many decimal places."""
+    units = int(rounded(value, places) * 10**places)
+    whole, part = divmod(abs(units), 10**places)
+    return f"{'-' if units < 0 else ''}{whole}" + (f".{part:0{places}}" if places else "")
+
+
+def trimmed(value: Fraction, places: int) -> str:
+    """Rounded, without trailing zeros."""
+    text = fixed(value, places)
+    return text.rstrip("0").rstrip(".") if places else text
+
+
+def places_for(value: Fraction, figures: int) -> int:
+    """The decimal places that show this many significant figures. Negative for large numbers."""
+    return figures - 1 - _exponent(value) if value else 0
+
+
+def terminating(value: Fraction, places: int = 10) -> str | None:
+    """The exact decimal, if one of at most this many places exists."""
+    return trimmed(value, places) if 10**places % value.denominator == 0 else None
+
+
+def exact_text(value: Fraction) -> str:
+    """A decimal where that is exact, and otherwise a fraction."""
+    return terminating(value) or str(value)
+
+
+def approximate(value: Fraction, places: int = 4) -> str:
+    """To `places` places and at least four figures; with an exponent if very large or small."""
+    if value and not -7 < _exponent(value) < 15:
+        return f"{trimmed(value * last_place(_exponent(value)), 5)}e{_exponent(value)}"
+    return fixed(value, max(places, places_for(value, 4)))
+
+
+def _exponent(value: Fraction) -> int:
+    guess = round(math.log10(abs(value.numerator)) - math.log10(value.denominator))
+    return guess if abs(value) >= Fraction(10) ** guess else guess - 1

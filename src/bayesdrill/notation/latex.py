@@ -1,0 +1,109 @@
+"""Numbers, names, expressions and distributions as LaTeX, in the order they were written."""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+
+from bayesdrill.notation.decimals import approximate, terminating
+from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.families import FAMILIES
+from bayesdrill.notation.statements import Law
+from bayesdrill.notation.tokens import GREEK
+from bayesdrill.notation.tree import Constant, Name, Node, names_in
+
+_SUM, _PRODUCT, _POWER, _ATOM = range(4)
+
+
+def number_latex(value: Fraction) -> str:
+    """Exact: a decimal where one exists, and otherwise a fraction."""
+    sign = "-" if value < 0 else ""
+    return terminating(value) or rf"{sign}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+
+
+def approximate_latex(value: Fraction, places: int = 3) -> str:
+    """Exact if that is short, and otherwise to `places` places and at least four figures."""
+    text = terminating(value, places + 2) or approximate(value, places)
+    return re.sub(r"e(-?\d+)", r" \\times 10^{\1}", text)
+
+
+def equals_latex(value: Fraction, places: int = 4) -> str:
+    r"""`= 0.75`, or `\approx 0.6667`."""
+    sign = "=" if terminating(value, places + 2) else r"\approx"
+    return f"{sign} {approximate_latex(value, places)}"
+
+
+def name_latex(name: str) -> str:
+    stem, subscript = re.findall(r"([A-Za-z]+)_?(.*)", name)[0]
+    if stem in GREEK.values():
+        stem = f"\\{stem}"
+    elif len(stem) > 1:
+        stem = rf"\mathrm{{{stem}}}"
+    return f"{stem}_{{{subscript.replace('_', ',')}}}" if subscript else stem
+
+
+def expression_latex(node: Node, values: Mapping[str, Fraction]) -> str:
+    """Known values are put in, and arithmetic on them is done where the result is exact."""
+    return _printed(node, values)[0]
+
+
+def family_latex(family: str, arguments: Mapping[str, str]) -> str:
+    """A parameter on which books differ is always named."""
+    shown = [
+        rf"\text{{{name}}} = {text}" if len(names) > 1 or name == "shape" else text
+        for names, (name, text) in zip(FAMILIES[family].parameters, arguments.items(), strict=True)
+    ]
+    return rf"\operatorname{{{family}}}({', '.join(shown)})"
+
+
+def law_latex(law: Law, values: Mapping[str, Fraction]) -> str:
+    if law.atoms:
+        pairs = (" : ".join(expression_latex(node, values) for node in atom) for atom in law.atoms)
+        return rf"\operatorname{{{law.family}}}({', '.join(pairs)})"
+    arguments = {name: expression_latex(node, values) for name, node in law.arguments}
+    return family_latex(law.family, arguments)
+
+
+def _printed(node: Node, values: Mapping[str, Fraction]) -> tuple[str, int]:
+    """The LaTeX, and how tightly it binds."""
+    if names_in(node) <= values.keys():
+        value = evaluate(node, values)
+        if isinstance(node, Constant | Name) or value.denominator < 10**12:
+            text = number_latex(value)
+            return text, _SUM if value < 0 else _PRODUCT if "frac" in text else _ATOM
+    if isinstance(node, Name):
+        return name_latex(node.name), _ATOM
+    assert not isinstance(node, Constant)
+    parts = [_printed(argument, values) for argument in node.arguments]
+
+    def part(index: int, binding: int = _SUM) -> str:
+        text, own = parts[index]
+        return text if own >= binding else rf"\left({text}\right)"
+
+    match node.function:
+        case "+":
+            return f"{part(0)} + {part(1, _PRODUCT if part(1)[0] == '-' else _SUM)}", _SUM
+        case "-":
+            return f"{part(0)} - {part(1, _PRODUCT)}", _SUM
+        case "neg":
+            return f"-{part(0, _PRODUCT)}", _SUM
+        case "*":
+            left = part(0) if re.fullmatch(r"-[\d.]+", part(0)) else part(0, _PRODUCT)
+            right = part(1, _PRODUCT)
+            times = r" \times " if re.match(r"\d|\\frac", right) else " "
+            return left + times + right, _SUM if left[0] == "-" else _PRODUCT
+        case "/":
+            return rf"\frac{{{part(0)}}}{{{part(1)}}}", _PRODUCT
+        case "^":
+            return f"{part(0, _ATOM)}^{{{part(1)}}}", _POWER
+        case "sqrt":
+            return rf"\sqrt{{{part(0)}}}", _POWER
+        case "abs":
+            return rf"\left|{part(0)}\right|", _ATOM
+        case "factorial":
+            return f"{part(0, _ATOM)}!", _POWER
+        case "binomial":
+            return rf"\binom{{{part(0)}}}{{{part(1)}}}", _ATOM
+        case "pi" | "e":
+            return name_latex(node.function), _ATOM
+    name = r"\Gamma" if node.function == "gamma" else rf"\operatorname{{{node.function}}}"
+    return rf"{name}\left({', '.join(text for text, _ in parts)}\right)", _POWER

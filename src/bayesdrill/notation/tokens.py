@@ -1,0 +1,78 @@
+"""Typed text to tokens, whichever keyboard or word processor it came from."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal
+
+from bayesdrill.errors import BayesdrillError
+
+GREEK = {
+    "α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "ζ": "zeta",
+    "η": "eta", "θ": "theta", "κ": "kappa", "λ": "lambda", "μ": "mu", "ν": "nu", "ξ": "xi",
+    "π": "pi", "ρ": "rho", "σ": "sigma", "τ": "tau", "φ": "phi", "χ": "chi", "ψ": "psi",
+    "ω": "omega",
+}  # fmt: skip
+
+_SIGNS = str.maketrans(
+    {
+        **dict.fromkeys("−–—‐‑", "-"),
+        **dict.fromkeys("×·⋅∗", "*"),
+        **dict.fromkeys("÷⁄∕", "/"),
+        **dict.fromkeys("\u200b\u200e\u200f\ufeff", ""),
+        "∼": "~",
+        "≤": "<=",
+        "≥": ">=",
+    }
+)
+_TOKEN = re.compile(
+    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)"
+    rf"|(?P<name>(?:[A-Za-z][A-Za-z0-9_]*|[{''.join(GREEK)}](?:_?[0-9]+)?))"
+    r"|(?P<sign>\*\*|<=|>=|[-+*/^!()\[\],:;=~<>√\n])"
+    r"|(?P<space>[^\S\n]+)"
+)
+
+
+class NotationError(BayesdrillError):
+    """Text that cannot be read. `reason` is the message without the pointer to its place."""
+
+    def __init__(self, reason: str, text: str = "", position: int = 0) -> None:
+        self.reason = reason
+        start = max(text.rfind("\n", 0, position) + 1, position - 50)
+        line = text[start : position + 25].split("\n")[0]
+        super().__init__(f"{reason}\n  {line}\n  {' ' * (position - start)}^" if text else reason)
+
+
+@dataclass(frozen=True)
+class Token:
+    kind: Literal["number", "name", "sign", "end"]
+    text: str
+    position: int
+
+
+def normalise(text: str) -> str:
+    """Plain signs and digits. Superscripts and fractions go first: NFKC would make 2² into 22."""
+    text = re.sub("[⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: f"^({power[0]})", text)
+    text = re.sub("[¼-¾⅐-⅞]", lambda fraction: f" {fraction[0]}", text)
+    text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
+    return re.sub(r"(?![0-9])\d", lambda digit: str(unicodedata.decimal(digit[0])), text)
+
+
+def tokenise(text: str) -> list[Token]:
+    """Tokens of normalised text. A line break outside brackets is a `;`."""
+    tokens: list[Token] = []
+    position = depth = 0
+    while position < len(text):
+        found = _TOKEN.match(text, position)
+        if not found:
+            raise NotationError(f"Cannot read {text[position]!r}.", text, position)
+        word = found[0]
+        if found.lastgroup == "number":
+            tokens.append(Token("number", word, position))
+        elif found.lastgroup == "name":
+            tokens.append(Token("name", GREEK.get(word[0], word[0]) + word[1:], position))
+        elif found.lastgroup == "sign" and not (word == "\n" and depth):
+            depth += (word in "([") - (word in ")]")
+            tokens.append(Token("sign", {"**": "^", "\n": ";"}.get(word, word), position))
+        position = found.end()
+    return [*tokens, Token("end", "", position)]

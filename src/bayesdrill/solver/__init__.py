@@ -1,0 +1,26 @@
+"""State a model; get answers that two independent routes agree on.
+
+>>> model = Model("theta ~ Beta(a, b); x ~ Binomial(n, theta)")
+>>> model.posterior(a=1, b=1, n=10, x=7).mean().exact
+2/3
+"""
+
+from bayesdrill.solver.chains import draws_needed, effective_sample_size, monte_carlo_error
+from bayesdrill.solver.model import Model
+from bayesdrill.solver.posterior import Posterior
+from bayesdrill.solver.problem import ModelError, Summary
+from bayesdrill.solver.shrinkage import shrinkage_factor
+from bayesdrill.solver.verified import DisagreementError, Verified
+
+__all__ = [
+    "DisagreementError",
+    "Model",
+    "ModelError",
+    "Posterior",
+    "Summary",
+    "Verified",
+    "draws_needed",
+    "effective_sample_size",
+    "monte_carlo_error",
+    "shrinkage_factor",
+]

@@ -1,0 +1,1 @@
+"""The first route: multiply likelihood and prior in SymPy, and recognise the result."""

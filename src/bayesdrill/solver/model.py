@@ -7,9 +7,10 @@ from graphlib import CycleError, TopologicalSorter
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.latex import law_latex
 from bayesdrill.notation.statements import Law, SampleText, SummaryText, parse_model
 from bayesdrill.notation.tree import NAMED_CONSTANTS, Node, names_in, substitute
-from bayesdrill.solver.posterior import Posterior
+from bayesdrill.solver.posterior import NamedDistribution, Posterior
 from bayesdrill.solver.problem import ModelError, Observed, Problem, Summary
 
 Given = Numeric | Sequence[Numeric] | Summary
@@ -47,6 +48,13 @@ class Model:
         Observing all unknowns but one gives that one's full conditional.
         """
         return Posterior(self._problem(given))
+
+    def law(self, name: str, **values: Numeric) -> NamedDistribution:
+        """A name's distribution as the model states it, with any of these values put in."""
+        if name not in self._laws:
+            raise ModelError(unknown_name("distribution for", name, self._laws))
+        numbers = {other: as_fraction(value) for other, value in values.items()}
+        return NamedDistribution(law_latex(self._laws[name], numbers))
 
     def _expand(self, node: Node) -> Node:
         return substitute(node, self._meanings)

@@ -116,7 +116,7 @@ class Posterior:
         return self.quantile(Fraction(1, 2))
 
     def quantile(self, p: Numeric) -> Verified:
-        """For a discrete posterior, the least value at which the distribution function reaches p."""
+        """If discrete, the least value at which the distribution function reaches p."""
         level = _level(p)
         derived, second = self._derived.quantile(level), self._second.quantile(float(level))
         return self._agree_location(f"the {float(level)} quantile", derived, second)
@@ -175,6 +175,10 @@ class Posterior:
     @property
     def is_discrete(self) -> bool:
         return bool(self._problem.prior.atoms)
+
+    @property
+    def has_data(self) -> bool:
+        return bool(self._problem.observed)
 
     def _conjugate(self) -> ConjugateDerivation:
         if isinstance(self._derived, DiscreteDerivation):

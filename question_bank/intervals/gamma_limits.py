@@ -1,0 +1,93 @@
+"""Equal-tailed limits for a Poisson mean, from a chi-square table."""
+
+from fractions import Fraction
+
+from bayesdrill.questions import (
+    Draw,
+    Model,
+    Number,
+    Question,
+    Slip,
+    Summary,
+    chi_square_point,
+    chi_square_table,
+    prior_and_posterior,
+    question,
+)
+
+MODEL = Model("lambda ~ Gamma(a, rate=b); y ~ Poisson(lambda)")
+LEVELS = [0.025, 0.05, 0.1, 0.9, 0.95, 0.975]
+
+
+@question(level=2)
+def gamma_limits(draw: Draw) -> Question:
+    weed = draw.choice(["wild oat", "canary grass", "nutsedge", "bindweed"])
+    a, b = draw.integer(2, 6), draw.integer(1, 4)
+    n, total = draw.integer(4, 12), draw.integer(6, 30)
+    percent = draw.choice([90, 95])
+    density = MODEL.posterior(a=a, b=b, y=Summary(n=n, mean=Fraction(total, n)))
+    shape, rate = a + total, b + n
+    tail = Fraction(100 - percent, 200)
+    lower, upper = density.interval(percent / 100)
+    low, high = (chi_square_point(2 * shape, p) for p in (tail, 1 - tail))
+    wide_low, wide_high = (chi_square_point(2 * shape, p) for p in (2 * tail, 1 - 2 * tail))
+    half_low, half_high = (chi_square_point(shape, p) for p in (tail, 1 - tail))
+    points = chi_square_table([shape, 2 * total, 2 * shape, 2 * (shape + n)], LEVELS)
+    return Question(
+        stem=r"""
+            The number of << weed >> plants in a quadrat is Poisson with mean $\lambda$, and the
+            prior is $\lambda \sim << density.prior >>$. In << n >> independent quadrats there are
+            << total >> plants in all.
+
+            If $\lambda$ is gamma with shape $\alpha$ and rate $\beta$, then $2\beta\lambda$ is
+            chi-square with $\nu = 2\alpha$ degrees of freedom. The table gives the chi-square
+            value with probability $p$ below it.
+
+            << points >>""",
+        values=locals(),
+        working=r"""
+            << density.steps >>
+
+            Hence $<< 2*rate >>\lambda$ is chi-square with $\nu = << 2*shape >>$. An equal-tailed
+            << percent >>% interval leaves $<< tail >>$ on each side.""",
+        figure=prior_and_posterior(
+            density, "The << percent >>% interval reaches further to the right.", (lower, upper)
+        ),
+        parts=[
+            Number(
+                r"""
+                Find the lower limit of the << percent >>% equal-tailed credible interval for
+                $\lambda$.""",
+                lower,
+                by_hand="low/(2*rate)",
+                working="""
+                    Take the entry for $p = << tail >>$ and undo the scaling:
+                    $<< low | 3 >>/<< 2*rate >> << answer >>$.""",
+                slips=[
+                    Slip(
+                        "wide_low/(2*rate)", "That puts all the excluded probability in one tail."
+                    ),
+                    Slip("low/rate", r"That divides by $\beta$, not by $2\beta$."),
+                    Slip("half_low/(2*rate)", r"That uses $\nu = \alpha$, not $2\alpha$."),
+                    Slip("low/(2*n)", "That leaves the prior's rate out of the posterior's."),
+                ],
+            ),
+            Number(
+                "Find the upper limit of that interval.",
+                upper,
+                by_hand="high/(2*rate)",
+                working="""
+                    Likewise, with $p = << 1 - tail >>$: $<< high | 3 >>/<< 2*rate >> << answer >>$.
+                    A gamma is skewed, so the limits are not equally far from the mean,
+                    $<< shape/rate >>$.""",
+                slips=[
+                    Slip(
+                        "wide_high/(2*rate)", "That puts all the excluded probability in one tail."
+                    ),
+                    Slip("high/rate", r"That divides by $\beta$, not by $2\beta$."),
+                    Slip("half_high/(2*rate)", r"That uses $\nu = \alpha$, not $2\alpha$."),
+                    Slip("2*shape/rate - lower", "That mirrors the lower limit about the mean."),
+                ],
+            ),
+        ],
+    )

@@ -1,0 +1,122 @@
+"""A question as its author states it. All text is Markdown with LaTeX and << placeholders >>."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+
+from bayesdrill.errors import BayesdrillError, unknown_name
+from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.questions.draw import Draw
+from bayesdrill.questions.figures import Figure
+from bayesdrill.solver.posterior import NamedDistribution
+from bayesdrill.solver.verified import Verified, unchecked
+
+EXAMS = ("gate", "iss", "csir")
+LEVELS = (1, 2, 3)
+
+
+class QuestionError(BayesdrillError):
+    """A fault in a question's file."""
+
+
+@dataclass(frozen=True)
+class Slip:
+    """What a real mistake gives, and the mistake, in words addressed to the student.
+
+    In a numeric part, text is a formula of the question's values. In a choice, it is the option.
+    """
+
+    value: Numeric | str | NamedDistribution
+    why: str
+
+
+@dataclass(frozen=True)
+class Count:
+    """A whole number, marked exactly.
+
+    `by_hand` is the formula that a student would use, in the question's values. It must reproduce
+    the key. If it names an earlier part's answer, the part earns follow-through credit.
+    """
+
+    prompt: str
+    answer: Verified
+    _: KW_ONLY
+    working: str
+    slips: Sequence[Slip] = ()
+    by_hand: str = ""
+    marks: int = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Count):
+    """A rounded number. Its range also holds what `by_hand` gives from rounded inputs."""
+
+    decimals: int = 3
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One right option, among up to three of the slips."""
+
+    prompt: str
+    answer: str | NamedDistribution
+    _: KW_ONLY
+    working: str
+    slips: Sequence[Slip]
+    marks: int = 1
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    true: bool
+    why: str
+    """The reason that it is true, or a counterexample."""
+
+
+@dataclass(frozen=True)
+class Multi:
+    """Four statements drawn from a pool, at least one of them true."""
+
+    prompt: str
+    pool: Sequence[Statement]
+    _: KW_ONLY
+    marks: int = 2
+
+
+Part = Count | Choice | Multi
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    stem: str
+    values: Mapping[str, object]
+    """What placeholders and formulas may name. Usually `locals()`."""
+    parts: Sequence[Part]
+    working: str = ""
+    """Working that the parts share. It is printed before their own."""
+    figure: Figure | None = None
+    """Printed with the solution only."""
+
+
+@dataclass(frozen=True)
+class Template:
+    make: Callable[[Draw], Question]
+    level: int
+    seen_in: tuple[str, ...]
+
+
+def question(
+    *, level: int, seen_in: Sequence[str] = ()
+) -> Callable[[Callable[[Draw], Question]], Template]:
+    """Marks the one function in a file that makes its question."""
+    if level not in LEVELS:
+        raise QuestionError("A level is 1, 2 or 3.")
+    for exam in seen_in:
+        if exam not in EXAMS:
+            raise QuestionError(unknown_name("exam", exam, EXAMS))
+    return lambda make: Template(make, level, tuple(seen_in))
+
+
+def stated(value: Numeric) -> Verified:
+    """An answer that the author vouches for. Its key says so, and never says "verified"."""
+    return unchecked(as_fraction(value), "stated")

@@ -1,0 +1,78 @@
+"""Loading questions: one folder a topic, one Python file a question."""
+
+import importlib.util
+import sys
+import traceback
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from bayesdrill import question_bank
+from bayesdrill.errors import BayesdrillError
+from bayesdrill.questions.authoring import QuestionError, Template
+
+TOPICS = (
+    "bayes-rule", "conjugate", "priors", "intervals", "prediction", "bayes-factors", "decision",
+    "shrinkage", "empirical-bayes", "sampling", "diagnostics", "model-checking", "regression",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    topic: str
+    title: str
+    template: Template
+    path: Path
+
+    @property
+    def teaching_order(self) -> tuple[int, str, int, str]:
+        place = TOPICS.index(self.topic) if self.topic in TOPICS else len(TOPICS)
+        return place, self.topic, self.template.level, self.id
+
+
+def load_bank(own: Iterable[Path] = ()) -> dict[str, Entry]:
+    """The built-in questions and those in an instructor's own folders, by ID, in teaching order."""
+    entries: dict[str, Entry] = {}
+    for folder in dict.fromkeys(path.resolve() for path in [Path(question_bank.__path__[0]), *own]):
+        paths = [
+            path
+            for path in sorted([*folder.glob("*.py"), *folder.glob("*/*.py")])
+            if not any(name.startswith(("_", ".")) for name in path.relative_to(folder).parts)
+        ]
+        if not paths:
+            raise BayesdrillError(f"{folder} holds no question files, such as conjugate/mine.py.")
+        for entry in map(_load, paths):
+            if entry.id in entries:
+                raise QuestionError(f"{entry.path}: the ID {entry.id} is taken. Rename the file.")
+            entries[entry.id] = entry
+    return dict(sorted(entries.items(), key=lambda item: item[1].teaching_order))
+
+
+def describe_fault(path: Path, error: Exception) -> str:
+    """The file, the line if the fault has one, and what went wrong."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+    message = str(error)
+    if isinstance(error, SyntaxError):
+        lines, message = [error.lineno], error.msg
+    kind = "" if isinstance(error, BayesdrillError) else f"{type(error).__name__}: "
+    return f"{path}{f', line {lines[-1]}' if lines else ''}: {kind}{message}"
+
+
+def _load(path: Path) -> Entry:
+    topic, name = (part.lower().replace("_", "-") for part in (path.parent.name, path.stem))
+    spec = importlib.util.spec_from_file_location(f"bayesdrill question {topic}/{name}", path)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        raise QuestionError(describe_fault(path, error)) from error
+    templates = [value for value in vars(module).values() if isinstance(value, Template)]
+    if len(templates) != 1:
+        raise QuestionError(f"{path} must hold exactly one function marked @question.")
+    if not (module.__doc__ or "").strip():
+        raise QuestionError(f"{path} must open with a docstring, which is the question's title.")
+    title = str(module.__doc__).strip().splitlines()[0].rstrip(".")
+    return Entry(f"{topic}/{name}", topic, title, templates[0], path)

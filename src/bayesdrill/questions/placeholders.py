@@ -1,0 +1,103 @@
+"""Filling `<< placeholders >>` with a variant's values.
+
+<< n >>  << theta.prior >>   a value, or an attribute of one
+<< a + x >>                  a formula in the model notation
+<< sd | 3 >>                 rounded to three places
+<< z | bracket >>            in brackets if it is negative
+<<= mean >>                  led by "=" if what is shown is exact, and otherwise by "≈"
+"""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import reduce
+from inspect import cleandoc
+
+from bayesdrill.errors import unknown_name
+from bayesdrill.notation.decimals import HasFraction, as_fraction, fixed, rounded, terminating
+from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.latex import approximate_latex, number_latex
+from bayesdrill.notation.parser import parse_expression
+from bayesdrill.notation.tree import NAMED_CONSTANTS, names_in
+from bayesdrill.questions.authoring import QuestionError
+from bayesdrill.solver.posterior import NamedDistribution
+
+_PLACEHOLDER = re.compile(r"<<(=?)([^<>|]+)(?:\|\s*(\d+|bracket)\s*)?>>")
+_PATH = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*)*")
+_WORKING_PLACES = 4
+_LONGEST_DENOMINATOR = 10_000
+
+
+class Values:
+    """A question's named values. `printed` records those that the student is shown."""
+
+    def __init__(self, values: Mapping[str, object]) -> None:
+        self._values = values
+        self.printed: dict[str, str] = {}
+
+    def __getitem__(self, name: str) -> object:
+        if name not in self._values:
+            raise QuestionError(unknown_name("value called", name, self._values))
+        return self._values[name]
+
+    def named_in(self, formula: str) -> dict[str, Fraction]:
+        names = names_in(parse_expression(formula)) - (NAMED_CONSTANTS.keys() - self._values.keys())
+        return {name: _number(name, self[name]) for name in sorted(names)}
+
+    def evaluate(self, formula: str) -> Fraction:
+        return evaluate(parse_expression(formula), self.named_in(formula))
+
+    def ask(self, text: str) -> str:
+        """Text that a student works from. A number is never rounded unless its author says so."""
+        return self._fill(text, asking=True)
+
+    def explain(self, text: str, **more: object) -> str:
+        """Text of a solution. Long numbers are rounded."""
+        return Values({**self._values, **more})._fill(text, asking=False)
+
+    def _fill(self, text: str, asking: bool) -> str:
+        def replace(found: re.Match[str]) -> str:
+            source = found[2].strip()
+            shown = _show(source, self._look_up(source), found[3], bool(found[1]), asking)
+            if asking:
+                self.printed[source] = shown
+            return shown
+
+        filled = _PLACEHOLDER.sub(replace, cleandoc(text))
+        if stray := re.search("<<.{0,30}|.{0,30}>>", filled):
+            raise QuestionError(f"Cannot read the placeholder at {stray[0]!r}.")
+        return filled
+
+    def _look_up(self, source: str) -> object:
+        if not _PATH.fullmatch(source):
+            return self.evaluate(source)
+        name, *attributes = source.split(".")
+        return reduce(getattr, attributes, self[name])
+
+
+def _show(source: str, value: object, style: str | None, with_sign: bool, asking: bool) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, NamedDistribution):
+        return value.latex
+    if isinstance(value, list | tuple):
+        return ", ".join(_show(source, item, style, False, asking) for item in value)
+    number = _number(source, value)
+    if style and style.isdigit():
+        text, exact = fixed(number, int(style)), rounded(number, int(style)) == number
+    elif asking:
+        if not terminating(number) and number.denominator > _LONGEST_DENOMINATOR:
+            raise QuestionError(f"{source} has no short exact form. Round it: << {source} | 3 >>.")
+        text, exact = number_latex(number), True
+    else:
+        text = approximate_latex(number, _WORKING_PLACES)
+        exact = text == terminating(number)
+    if style == "bracket" and number < 0:
+        text = f"({text})"
+    return ("= " if exact else r"\approx ") + text if with_sign else text
+
+
+def _number(source: str, value: object) -> Fraction:
+    if not isinstance(value, int | float | Fraction | HasFraction):
+        raise QuestionError(f"{source} is a {type(value).__name__}, where a number is needed.")
+    return as_fraction(value)

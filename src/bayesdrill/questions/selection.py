@@ -1,0 +1,54 @@
+"""Which of a bank's questions the user means."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bayesdrill.errors import BayesdrillError, unknown_name
+from bayesdrill.questions.bank import TOPICS, Entry
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Topics and questions add up. The other fields then narrow the result."""
+
+    topics: tuple[str, ...] = ()
+    questions: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    levels: tuple[int, ...] = ()
+    seen_in: tuple[str, ...] = ()
+
+    def named(self, bank: Mapping[str, Entry]) -> list[Entry]:
+        """Those asked for by ID, in the order given."""
+        entries = {entry.id: entry for entry in (find(bank, name) for name in self.questions)}
+        return [entry for entry in entries.values() if self._passes(entry, bank)]
+
+    def apply(self, bank: Mapping[str, Entry]) -> list[Entry]:
+        known = dict.fromkeys([*TOPICS, *(entry.topic for entry in bank.values())])
+        topics = [_plain(topic) for topic in self.topics]
+        for topic, typed in zip(topics, self.topics, strict=True):
+            if topic not in known:
+                raise BayesdrillError(unknown_name("topic", typed, known))
+        named = self.named(bank)
+        everything = not (self.topics or self.questions)
+        return [
+            entry
+            for entry in bank.values()
+            if self._passes(entry, bank) and (everything or entry.topic in topics or entry in named)
+        ]
+
+    def _passes(self, entry: Entry, bank: Mapping[str, Entry]) -> bool:
+        return (
+            entry not in [find(bank, name) for name in self.exclude]
+            and (not self.levels or entry.template.level in self.levels)
+            and (not self.seen_in or not set(self.seen_in).isdisjoint(entry.template.seen_in))
+        )
+
+
+def find(bank: Mapping[str, Entry], question_id: str) -> Entry:
+    if _plain(question_id) not in bank:
+        raise BayesdrillError(unknown_name("question", question_id, bank))
+    return bank[_plain(question_id)]
+
+
+def _plain(name: str) -> str:
+    return name.strip().lower().replace("_", "-").replace("\\", "/")

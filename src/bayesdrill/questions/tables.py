@@ -1,0 +1,73 @@
+"""Tables for stems, among them the constants that a scientific calculator lacks."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from scipy import special
+
+from bayesdrill.notation.decimals import Numeric, as_fraction, fixed, rounded
+from bayesdrill.notation.latex import number_latex
+from bayesdrill.questions.draw import Draw
+
+_PHI_COLUMNS = 6
+# Entries lie this far apart, so that a student's own rounding cannot change which is nearest.
+_PHI_SPACING = Fraction(1, 10)
+
+
+def table(*rows: Iterable[str | Numeric]) -> str:
+    """The first row is the heading. Text is Markdown; numbers are printed exactly."""
+    heading, *body = (
+        [cell if isinstance(cell, str) else f"${number_latex(as_fraction(cell))}$" for cell in row]
+        for row in rows
+    )
+    lines = [heading, [":-:"] * len(heading), *body]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def phi(z: Numeric) -> Fraction:
+    """The standard normal distribution function, as a four-place table gives it."""
+    return rounded(as_fraction(float(special.ndtr(float(rounded(as_fraction(z), 2))))), 4)
+
+
+def phi_table(draw: Draw, needed: Numeric, *decoys: Numeric) -> str:
+    """Φ at the score that is needed, hidden among those that slips give and some others."""
+    spare = draw.shuffle(Fraction(k, 100) for k in range(10, 280))
+    scores = [abs(rounded(as_fraction(needed), 2))]
+    for z in [abs(rounded(as_fraction(decoy), 2)) for decoy in decoys] + spare:
+        apart = all(abs(z - other) >= _PHI_SPACING for other in scores)
+        if apart and z < 3.5 and len(scores) < _PHI_COLUMNS:
+            scores.append(z)
+    scores.sort()
+    return table(
+        ["$z$", *(_cell(z, 2) for z in scores)], [r"$\Phi(z)$", *(_cell(phi(z), 4) for z in scores)]
+    )
+
+
+def normal_point(p: Numeric) -> Fraction:
+    """The standard normal quantile, as a three-place table gives it."""
+    return rounded(as_fraction(float(special.ndtri(float(as_fraction(p))))), 3)
+
+
+def normal_points_table(*levels: Numeric) -> str:
+    return table(
+        [r"$\Phi(z)$", *levels], ["$z$", *(_cell(normal_point(level), 3) for level in levels)]
+    )
+
+
+def chi_square_point(df: int, p: Numeric) -> Fraction:
+    """The value with probability p below it, as a three-place table gives it."""
+    return rounded(as_fraction(float(special.chdtri(df, float(1 - as_fraction(p))))), 3)
+
+
+def chi_square_table(dfs: Iterable[int], levels: Sequence[Numeric]) -> str:
+    return table(
+        [r"$\nu$", *(f"$p = {number_latex(as_fraction(level))}$" for level in levels)],
+        *(
+            [df, *(_cell(chi_square_point(df, level), 3) for level in levels)]
+            for df in sorted(set(dfs))
+        ),
+    )
+
+
+def _cell(value: Fraction, places: int) -> str:
+    return f"${fixed(value, places)}$"

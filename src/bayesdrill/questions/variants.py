@@ -1,0 +1,69 @@
+"""One question with its numbers drawn and its keys checked."""
+
+from dataclasses import dataclass, replace
+from string import ascii_lowercase
+
+from bayesdrill.marking.key import KeyPart, KeyQuestion
+from bayesdrill.marking.schemes import Scheme
+from bayesdrill.questions.authoring import Question, QuestionError
+from bayesdrill.questions.bank import Entry, describe_fault
+from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
+from bayesdrill.questions.figures import Figure
+from bayesdrill.questions.placeholders import Values
+from bayesdrill.questions.setting import PartSetter, UnfitForSchemeError
+from bayesdrill.solver import DisagreementError
+
+MAX_DRAWS = 200
+
+
+@dataclass(frozen=True)
+class Variant:
+    title: str
+    question: KeyQuestion
+    parts: tuple[KeyPart, ...]
+    figure: Figure | None
+
+    @property
+    def as_asked(self) -> tuple[str, ...]:
+        """All the text that a student sees."""
+        texts = (text for part in self.parts for text in (part.prompt, *part.options))
+        return self.question.stem, *texts
+
+
+def make_variant(
+    entry: Entry, scheme: Scheme, seed: int, label: str = "Q1", occurrence: int = 0
+) -> Variant:
+    """Its numbers depend on the seed, the question and its occurrence on the paper, and no more."""
+    where = f"{entry.id} with seed {seed}"
+    for attempt in range(MAX_DRAWS):
+        keys = (seed, entry.id, occurrence, attempt)
+        try:
+            question = entry.template.make(Draw(*keys, "numbers"))
+            return _set(question, entry, scheme, label, Draw(*keys, "options"))
+        except UnsuitableNumbersError as error:
+            reason = error
+        except UnfitForSchemeError:
+            raise
+        except DisagreementError as error:
+            raise DisagreementError(f"Stopped at {where}. {error}") from error
+        except Exception as error:
+            raise QuestionError(f"{where}: {describe_fault(entry.path, error)}") from error
+    raise QuestionError(f"{where}: none of {MAX_DRAWS} draws was usable. In the last, {reason}.")
+
+
+def _set(question: Question, entry: Entry, scheme: Scheme, label: str, draw: Draw) -> Variant:
+    if not isinstance(question, Question) or not 0 < len(question.parts) <= len(ascii_lowercase):
+        raise QuestionError("The function must return a Question with 1 to 26 parts.")
+    values = Values(question.values)
+    stem = values.ask(question.stem)
+    setter = PartSetter(entry.id, values, scheme, draw)
+    letters = ascii_lowercase if len(question.parts) > 1 else [""]
+    parts = tuple(
+        setter.set(part, label + letter)
+        for part, letter in zip(question.parts, letters, strict=False)
+    )
+    shared = KeyQuestion(label, entry.id, stem, values.printed, values.explain(question.working))
+    figure = question.figure
+    if figure:
+        figure = replace(figure, caption=values.explain(figure.caption))
+    return Variant(entry.title, shared, parts, figure)

@@ -1,7 +1,10 @@
-"""The error that users see as one plain message."""
+"""The error that users see as one plain message, and the wording of such messages."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class BayesdrillError(Exception):
@@ -19,3 +22,8 @@ def unknown_name(what: str, name: str, known: Iterable[str]) -> str:
         return f"{opening} Choose from: {', '.join(names.values())}."
     nearest = nearest or get_close_matches(typed, names, cutoff=0)
     return f"{opening} Did you mean {' or '.join(names[other] for other in nearest[:3])}?"
+
+
+def printable(text: str) -> str:
+    """Without the characters that would steer a terminal. Line breaks stay."""
+    return _CONTROLS.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)

@@ -37,7 +37,7 @@ SCHEMES = {
         Scheme(
             "plain",
             "There are no negative marks. A multi-select item needs all its right options and "
-            "no others.",
+            "no others. Right working from a wrong number in an earlier part earns its marks.",
             follow_through=True,
         ),
         _GATE,

@@ -29,7 +29,7 @@ _LONGEST_DENOMINATOR = 10_000
 
 
 class Values:
-    """A question's named values. `printed` records those that the student is shown."""
+    """A question's named values. `printed` records the numbers that the student is shown."""
 
     def __init__(self, values: Mapping[str, object]) -> None:
         self._values = values
@@ -58,8 +58,9 @@ class Values:
     def _fill(self, text: str, asking: bool) -> str:
         def replace(found: re.Match[str]) -> str:
             source = found[2].strip()
-            shown = _show(source, self._look_up(source), found[3], bool(found[1]), asking)
-            if asking:
+            value = self._look_up(source)
+            shown = _show(source, value, found[3], bool(found[1]), asking)
+            if asking and not isinstance(value, str):
                 self.printed[source] = shown
             return shown
 

@@ -29,6 +29,15 @@ class Variant:
         texts = (text for part in self.parts for text in (part.prompt, *part.options))
         return self.question.stem, *texts
 
+    @property
+    def solution(self) -> str:
+        """All the working, as one piece of Markdown."""
+        sections = [self.question.solution]
+        for part in self.parts:
+            letter = part.label.removeprefix(self.question.label)
+            sections += [letter and f"**({letter})**", part.solution, f"Answer: {part.answer}"]
+        return "\n\n".join(filter(None, sections))
+
 
 def make_variant(
     entry: Entry, scheme: Scheme, seed: int, label: str = "Q1", occurrence: int = 0

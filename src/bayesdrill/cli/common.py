@@ -1,0 +1,97 @@
+"""Options and output that several commands share."""
+
+import secrets
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from bayesdrill.errors import printable
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+Command = Callable[..., None]
+
+_WIDEST = 100
+
+bank_option = click.option(
+    "--bank",
+    "banks",
+    multiple=True,
+    metavar="DIR",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Add your own questions. This runs the Python files in DIR.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
+seed_option = click.option(
+    "--seed",
+    type=int,
+    metavar="N",
+    default=lambda: secrets.randbits(128),
+    help="The same seed gives the same questions. By default it is random.",
+)
+scheme_option = click.option(
+    "--scheme", default="plain", metavar="S", help="plain (the default), gate, jam, iss or icar."
+)
+_SELECT = [
+    click.option("--topic", "topics", multiple=True, metavar="T", help="Take from this topic."),
+    click.option("--question", "questions", multiple=True, metavar="ID", help="Take this one."),
+    click.option("--exclude", multiple=True, metavar="ID", help="Leave this one out."),
+    click.option(
+        "--level",
+        "levels",
+        multiple=True,
+        type=click.Choice([1, 2, 3]),
+        help="Keep only this level. 1 is the easiest.",
+    ),
+    click.option(
+        "--seen-in",
+        multiple=True,
+        type=click.Choice(["gate", "iss", "csir"], case_sensitive=False),
+        help="Keep only the skills that this exam has asked.",
+    ),
+]
+
+
+def selection_options(command: Command) -> Command:
+    """Adds the options that choose questions, and passes them on as one `selection`."""
+
+    @wraps(command)
+    def with_selection(**options: Any) -> None:
+        from bayesdrill.questions.selection import Selection
+
+        fields = {name: options.pop(name) for name in Selection.__dataclass_fields__}
+        command(selection=Selection(**fields), **options)
+
+    decorated: Command = with_selection
+    for option in reversed(_SELECT):
+        decorated = option(decorated)
+    return decorated
+
+
+def output_option(what: str) -> Callable[[Command], Command]:
+    return click.option("-o", "--output", metavar="DIR", type=click.Path(path_type=Path), help=what)
+
+
+def notify(text: str) -> None:
+    click.echo(printable(text), err=True)
+
+
+def print_json(value: object) -> None:
+    from bayesdrill.marking.key_file import to_json
+
+    click.echo(to_json(value), nl=False)
+
+
+def print_rich(*renderables: "RenderableType") -> None:
+    from rich.console import Console
+
+    console = Console()
+    console.width = min(console.width, _WIDEST) if console.is_terminal else _WIDEST
+    for renderable in renderables:
+        with console.capture() as captured:
+            console.print(renderable)
+        click.echo("\n".join(line.rstrip() for line in captured.get().split("\n")), nl=False)

@@ -1,0 +1,51 @@
+"""`bayesdrill list`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bayesdrill.cli import common
+from bayesdrill.errors import printable
+
+if TYPE_CHECKING:
+    from bayesdrill.questions.selection import Selection
+
+
+@click.command("list")
+@common.selection_options
+@click.option("--search", default="", metavar="WORD", help="Keep those whose ID or title has it.")
+@common.bank_option
+@common.json_option
+def list_questions(
+    selection: "Selection", search: str, banks: tuple[Path, ...], as_json: bool
+) -> None:
+    """List the questions, with their levels and titles."""
+    from bayesdrill.questions.bank import load_bank
+
+    entries = [
+        entry
+        for entry in selection.apply(load_bank(banks))
+        if all(word in f"{entry.id} {entry.title}".casefold() for word in search.casefold().split())
+    ]
+    if not entries:
+        common.notify("No question fits.")
+    if as_json:
+        common.print_json(
+            [
+                {
+                    "id": entry.id,
+                    "topic": entry.topic,
+                    "title": entry.title,
+                    "level": entry.template.level,
+                    "seen_in": entry.template.seen_in,
+                }
+                for entry in entries
+            ]
+        )
+        return
+    width = max((len(entry.id) for entry in entries), default=0)
+    for entry in entries:
+        exams = f" [{', '.join(entry.template.seen_in)}]" if entry.template.seen_in else ""
+        line = f"{entry.id:{width}}  level {entry.template.level}  {entry.title}{exams}"
+        click.echo(printable(line))

@@ -1,0 +1,46 @@
+"""The `bayesdrill` command."""
+
+import io
+import sys
+
+import click
+
+from bayesdrill.cli.grade import grade
+from bayesdrill.cli.listing import list_questions
+from bayesdrill.cli.show import show
+from bayesdrill.cli.worksheet import worksheet
+from bayesdrill.errors import BayesdrillError, printable
+
+
+class _Commands(click.Group):
+    """Turns whatever the user can mend into one plain message."""
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BayesdrillError as error:
+            raise click.ClickException(printable(str(error))) from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(printable(f"{where}{error.strerror or error}.")) from None
+
+
+@click.group(
+    cls=_Commands,
+    commands=[worksheet, grade, list_questions, show],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="bayesdrill")
+def main() -> None:
+    """Bayesian statistics worksheets whose keys are solved twice, and their marking.
+
+    \b
+    Make a sheet:  bayesdrill worksheet -n 10 -o sheet
+    Then mark it:  bayesdrill grade sheet sheet/responses.xlsx
+    """
+    for stream in (sys.stdout, sys.stderr):
+        # On Windows, a redirected stream would otherwise fail on the first Greek letter.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")

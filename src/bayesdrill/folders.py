@@ -1,0 +1,77 @@
+"""Saving output so that nothing is overwritten, and no file is left half written."""
+
+import os
+from collections.abc import Collection, Mapping
+from itertools import count
+from pathlib import Path
+
+from bayesdrill.errors import BayesdrillError
+
+
+def new_folder(stem: str) -> Path:
+    """Creates `stem`, or `stem-2`, `stem-3`, ... if that is taken."""
+    for number in count(1):
+        folder = Path(stem if number == 1 else f"{stem}-{number}")
+        try:
+            folder.mkdir()
+        except FileExistsError:
+            continue
+        return folder
+    raise AssertionError
+
+
+def save_with_key(
+    folder: Path, key_name: str, files: Mapping[str, bytes], reserved: Collection[str]
+) -> list[str]:
+    """Writes the files that the folder lacks, and returns their names.
+
+    A folder with this very key is completed. One with another key, or with any of the `reserved`
+    names and no key, belongs to another paper and is refused.
+    """
+    key = folder / key_name
+    if not (key.is_file() and key.read_bytes() == files[key_name]):
+        for name in (key_name, *reserved):
+            if os.path.lexists(folder / name):
+                raise BayesdrillError(
+                    f"{folder} already holds another sheet's {name}, so nothing was written. "
+                    "Give -o a new folder, or leave -o out."
+                )
+    make_folder(folder)
+    # The key goes first, so that no sheet ever exists without it.
+    names = sorted(files, key=lambda name: name != key_name)
+    missing = [name for name in names if not os.path.lexists(folder / name)]
+    for name in missing:
+        create_file(folder / name, files[name])
+    return missing
+
+
+def save_beside_earlier(path: Path, content: bytes) -> Path:
+    """Writes to `path`, or to `name-2.ext`, ... if it holds something else. Returns which."""
+    make_folder(path.parent)
+    for number in count(1):
+        target = path if number == 1 else path.with_stem(f"{path.stem}-{number}")
+        if not os.path.lexists(target):
+            create_file(target, content)
+        if target.is_file() and target.read_bytes() == content:
+            return target
+    raise AssertionError
+
+
+def make_folder(folder: Path) -> None:
+    if folder.is_file():
+        raise BayesdrillError(f"{folder} is a file, and -o needs a folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+
+
+def create_file(path: Path, content: bytes) -> None:
+    """Raises FileExistsError rather than overwrite, even if another run got there just now."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        path.touch(exist_ok=False)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,82 @@
+"""A prior and its posterior as SVG, which serves both HTML and the PDF."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from bayesdrill.notation.tokens import GREEK
+from bayesdrill.questions.figures import Figure
+from bayesdrill.render.templating import new_environment
+
+_ENVIRONMENT = new_environment()
+_LEFT, _RIGHT, _TOP, _AXIS = 16, 344, 22, 112
+_SYMBOLS = {name: letter for letter, name in GREEK.items()}
+
+Point = tuple[float, float, float]
+
+
+def draw_figure(figure: Figure) -> str:
+    points = figure.points()
+    layout = _bars(points) if figure.discrete else _curves(points, figure.shaded)
+    return _ENVIRONMENT.get_template("figures/prior_posterior.svg").render(
+        symbol=_SYMBOLS.get(figure.unknown, figure.unknown),
+        with_prior=figure.has_data,
+        left=_LEFT,
+        right=_RIGHT,
+        axis=_AXIS,
+        **{"bars": [], "prior": "", "posterior": "", "shaded": "", **layout},
+    )
+
+
+def _bars(points: Sequence[Point]) -> dict[str, object]:
+    slot = (_RIGHT - _LEFT) / len(points)
+    height = _scale(0, max(max(point[1:]) for point in points), _AXIS, _TOP + 12)
+    centres = [round(_LEFT + slot * (index + 0.5), 1) for index in range(len(points))]
+    return {
+        "ticks": [(x, _label(point[0])) for x, point in zip(centres, points, strict=True)],
+        "bar_width": round(min(30, slot * 0.4), 1),
+        "bars": [
+            (x, [(height(p), f"{p:.2f}") for p in point[1:]])
+            for x, point in zip(centres, points, strict=True)
+        ],
+    }
+
+
+def _curves(points: Sequence[Point], shaded: tuple[float, float] | None) -> dict[str, object]:
+    low, high = points[0][0], points[-1][0]
+    peak = max(posterior for _, _, posterior in points)
+    # A prior that is unbounded at an end would otherwise flatten the posterior.
+    top = min(max(peak, *(prior for _, prior, _ in points)), 2 * peak)
+    across, up = _scale(low, high, _LEFT, _RIGHT), _scale(0, top, _AXIS, _TOP)
+
+    def path(pairs: Sequence[tuple[float, float]]) -> str:
+        return " ".join(f"{across(x)},{up(min(y, top))}" for x, y in pairs)
+
+    posterior = [(x, y) for x, _, y in points]
+    start, stop = (min(max(end, low), high) for end in shaded or (low, high))
+    inside = [(x, y) for x, y in posterior if start < x < stop]
+    edges = [(x, _height_at(x, posterior)) for x in (start, stop)]
+    return {
+        "ticks": [(across(x), _label(x)) for x in _ticks(low, high)],
+        "prior": path([(x, y) for x, y, _ in points]),
+        "posterior": path(posterior),
+        "shaded": path([(start, 0), edges[0], *inside, edges[1], (stop, 0)]),
+    }
+
+
+def _height_at(x: float, curve: Sequence[tuple[float, float]]) -> float:
+    (x0, y0), (x1, y1) = sorted(curve, key=lambda point: abs(point[0] - x))[:2]
+    return y0 + (y1 - y0) * (x - x0) / (x1 - x0)
+
+
+def _scale(low: float, high: float, start: float, stop: float) -> Callable[[float], float]:
+    return lambda value: round(start + (stop - start) * (value - low) / (high - low), 1)
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    unit = 10.0 ** math.floor(math.log10((high - low) / 8))
+    step = next(unit * size for size in (1, 2, 5, 10) if (high - low) / (unit * size) <= 8)
+    return [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def _label(value: float) -> str:
+    return f"{value:.8g}".replace("-", "−")

@@ -1,0 +1,93 @@
+"""A sheet as one HTML file that needs no network and no script."""
+
+import base64
+from functools import cache
+from xml.etree.ElementTree import Element, tostring
+
+from markupsafe import Markup, escape
+
+from bayesdrill.render.document import Sheet
+from bayesdrill.render.prose import (
+    Block,
+    Display,
+    ItemList,
+    Line,
+    Listing,
+    Maths,
+    Paragraph,
+    Prose,
+    Table,
+)
+from bayesdrill.render.templating import TEMPLATES, new_environment
+
+
+def sheet_html(sheet: Sheet) -> str:
+    return _ENVIRONMENT.get_template("html/sheet.html").render(sheet=sheet)
+
+
+def prose_html(prose: Prose) -> Markup:
+    return Markup("\n").join(map(_block, prose))
+
+
+def _block(block: Block) -> Markup:
+    match block:
+        case Paragraph(content):
+            return _tag("p", _line(content))
+        case Display(element):
+            return Markup('<div class="wide">{}</div>').format(_mathml(element))
+        case Listing(code):
+            return _tag("pre", code)
+        case ItemList(start, items):
+            content = Markup().join(_tag("li", prose_html(item)) for item in items)
+            if start is None:
+                return _tag("ul", content)
+            return Markup('<ol start="{}">{}</ol>').format(start, content)
+        case Table(rows):
+            content = Markup().join(
+                _tag("tr", Markup().join(_tag("td" if index else "th", _line(x)) for x in row))
+                for index, row in enumerate(rows)
+            )
+            return Markup('<div class="wide"><table>{}</table></div>').format(content)
+
+
+def _line(line: Line) -> Markup:
+    return Markup().join(
+        escape(span)
+        if isinstance(span, str)
+        else _breakable(span.element)
+        if isinstance(span, Maths)
+        else _tag(span.style, _line(span.content))
+        for span in line
+    )
+
+
+def _breakable(formula: Element) -> Markup:
+    """Browsers never wrap MathML, so on a phone a long formula is cut after =, ≈ or +."""
+    pieces, depth = [Element("math")], 0
+    for child in formula:
+        pieces[-1].append(child)
+        text = "".join(child.itertext())
+        depth += sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
+        if child.tag == "mo" and text in ("=", "≈", "∼", "+") and not depth and len(pieces[-1]) > 4:
+            # Without something after it, the sign would be spaced as a postfix.
+            pieces[-1].append(Element("mrow"))
+            pieces.append(Element("math"))
+    return Markup("<wbr>").join(_mathml(piece) for piece in pieces if len(piece))
+
+
+def _mathml(element: Element) -> Markup:
+    return Markup(tostring(element, encoding="unicode", short_empty_elements=False))
+
+
+def _tag(name: str, content: str) -> Markup:
+    return Markup("<{0}>{1}</{0}>").format(name, content)
+
+
+@cache
+def _font_url(name: str) -> str:
+    data = base64.b64encode((TEMPLATES / "fonts" / f"{name}.woff2").read_bytes())
+    return f"data:font/woff2;base64,{data.decode()}"
+
+
+_ENVIRONMENT = new_environment()
+_ENVIRONMENT.filters |= {"prose": prose_html, "font_url": _font_url}

@@ -1,0 +1,40 @@
+"""LaTeX to a MathML tree. This is the only LaTeX parser, so every output shows the same thing."""
+
+import re
+from functools import lru_cache
+from xml.etree.ElementTree import Element, fromstring
+
+from math_core import LatexError, LatexToMathML
+
+from bayesdrill.errors import BayesdrillError
+
+APPLY_FUNCTION = "\u2061"
+INVISIBLE = dict.fromkeys(map(ord, "\u2061\u2062\u2063\ufe00\ufe01"))
+"""For `str.translate`: characters that steer layout and print nothing."""
+
+_CONVERTER = LatexToMathML(fancy_error=False)
+
+
+class RenderError(BayesdrillError):
+    """Text that cannot be typeset as it was written."""
+
+
+@lru_cache(maxsize=8192)
+def parse_maths(latex: str, display: bool) -> Element:
+    """The `<math>` element. It is shared, so callers must not change it."""
+    if re.search(r"(?<!\\)%", latex):
+        raise RenderError(f"In ${latex}$, a bare % would cut the formula short. Write \\%.")
+    try:
+        markup = _CONVERTER.convert_with_local_state(latex, displaystyle=display)
+    except LatexError as error:
+        raise RenderError(f"Cannot typeset ${latex}$: {error}") from None
+    return fromstring(markup.replace("&ApplyFunction;", APPLY_FUNCTION))
+
+
+def leaf_text(element: Element) -> str:
+    return "".join(element.itertext()).translate(INVISIBLE)
+
+
+def unsupported(element: Element) -> RenderError:
+    kind = element.get("notation", element.tag)
+    return RenderError(f"This maths cannot be printed in every format: {kind}.")

@@ -1,0 +1,89 @@
+"""Prose for the terminal. Nothing here is read as Rich markup or as an escape sequence."""
+
+from collections.abc import Iterable, Iterator
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table as Grid
+from rich.text import Text
+
+from bayesdrill.errors import printable
+from bayesdrill.render.prose import (
+    Block,
+    Display,
+    ItemList,
+    Line,
+    Listing,
+    Maths,
+    Paragraph,
+    Prose,
+    Table,
+)
+from bayesdrill.render.text_maths import text_maths
+
+_STYLES = {"em": "italic", "strong": "bold", "code": "none"}
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(printable(text), style)
+
+
+def prose_terminal(prose: Prose) -> Group:
+    return spaced(map(_block, prose))
+
+
+def spaced(blocks: Iterable[RenderableType]) -> Group:
+    def with_gaps() -> Iterator[RenderableType]:
+        for index, block in enumerate(blocks):
+            yield from [Text()] * (index > 0)
+            yield block
+
+    return Group(*with_gaps())
+
+
+def hanging(rows: Iterable[tuple[Text, RenderableType]]) -> Grid:
+    """Each label, with its text indented beside it."""
+    grid = Grid.grid(padding=(0, 1))
+    grid.add_column(no_wrap=True)
+    grid.add_column(overflow="fold")
+    for row in rows:
+        grid.add_row(*row)
+    return grid
+
+
+def _block(block: Block) -> RenderableType:
+    match block:
+        case Paragraph(content):
+            line = _line(content)
+            return line[len(line) - len(line.plain.lstrip()) :]
+        case Display(element):
+            return Padding(plain(text_maths(element)), (0, 0, 0, 4), expand=False)
+        case Listing(code):
+            return Padding(plain(code), (0, 0, 0, 4), expand=False)
+        case ItemList(start, items):
+            return hanging(
+                (Text("•" if start is None else f"{number}."), prose_terminal(item))
+                for number, item in enumerate(items, start or 1)
+            )
+        case Table(rows):
+            grid = Grid(box=box.SIMPLE_HEAD, show_edge=False)
+            for heading in rows[0]:
+                grid.add_column(_line(heading), justify="center", overflow="fold")
+            for row in rows[1:]:
+                grid.add_row(*map(_line, row))
+            return grid
+
+
+def _line(line: Line) -> Text:
+    text = Text()
+    for span in line:
+        if isinstance(span, str):
+            text += plain(span)
+        elif isinstance(span, Maths):
+            text += plain(text_maths(span.element).strip())
+        else:
+            inner = _line(span.content)
+            inner.stylize(_STYLES[span.style])
+            text += inner
+    return text

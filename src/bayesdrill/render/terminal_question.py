@@ -1,0 +1,42 @@
+"""One question, with or without its solution, for the terminal."""
+
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from bayesdrill.render.document import PartSolution, SheetPart, SheetQuestion
+from bayesdrill.render.terminal import hanging, plain, prose_terminal, spaced
+
+
+def question_terminal(question: SheetQuestion) -> Group:
+    blocks: list[RenderableType] = [prose_terminal(question.stem)]
+    blocks += [_lettered(part, Group(*_asked(part))) for part in question.parts]
+    if question.solution:
+        blocks.append(Text("Solution", "bold underline"))
+        blocks += [prose_terminal(question.solution.working)] * bool(question.solution.working)
+        blocks += [
+            _lettered(part, spaced(_solved(part.solution)))
+            for part in question.parts
+            if part.solution
+        ]
+    return spaced(blocks)
+
+
+def _lettered(part: SheetPart, content: RenderableType) -> RenderableType:
+    return hanging([(Text(f"({part.letter})", "bold"), content)]) if part.letter else content
+
+
+def _asked(part: SheetPart) -> Iterator[RenderableType]:
+    yield prose_terminal(part.prompt)
+    if part.options:
+        yield hanging((Text(f"({name})"), prose_terminal(text)) for name, text in part.options)
+    yield Text(f"[{part.marks}]", "dim")
+
+
+def _solved(solution: PartSolution) -> Iterator[RenderableType]:
+    yield prose_terminal(solution.working)
+    yield plain(f"Answer: {solution.answer}", "bold") + plain(f" {solution.notes}")
+    if solution.slips:
+        slips = ((plain(answer), prose_terminal(why)) for answer, why in solution.slips)
+        yield Group(Text("If you got", "dim"), hanging(slips))

@@ -1,0 +1,107 @@
+"""MathML as plain Unicode text, bracketed so that it means the same on one line."""
+
+import re
+from xml.etree.ElementTree import Element
+
+from bayesdrill.render.maths import APPLY_FUNCTION, leaf_text, unsupported
+
+_RAISED = dict(zip("0123456789+−=()nik′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵏ′", strict=True))
+_LOWERED = dict(zip("0123456789+−=()ijkn", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼₖₙ", strict=True))
+_ACCENTS = {"¯": "\u0304", "ˆ": "\u0302", "˜": "\u0303", "˙": "\u0307", "¨": "\u0308"}
+_SPACED = set("=≈∼∝<>≤≥≠+−±×⋅∣→⇒∈∩∪⊥:")
+_SCRIPTS = {
+    "msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "mover": "^", "munderover": "_^",
+}  # fmt: skip
+_SIMPLE = re.compile(r"[\d.]+|[^\W\d_]\u0302?\u0304?|[A-Za-z]{3,}|\W")
+
+
+def text_maths(formula: Element) -> str:
+    lines = _convert(formula).split("\n")
+    return "\n".join(re.sub(r"(?<=\S) +", " ", line).rstrip() for line in lines).strip("\n")
+
+
+def _convert(element: Element) -> str:
+    match element.tag:
+        case "math" | "mrow" | "mtd" | "mpadded" | "mstyle" | "menclose":
+            return _row(element)
+        case "mi" | "mn" | "mtext":
+            return leaf_text(element).replace("\xa0", " ")
+        case "mo":
+            return _operator(element)
+        case "mspace":
+            return " " if element.get("width") else ""
+        case "mphantom":
+            return ""
+        case "mfrac" if element.get("linethickness") == "0":
+            return f"{_convert(element[0])} choose {_convert(element[1])}"
+        case "mfrac":
+            return f"{_operand(element[0])}/{_operand(element[1])}"
+        case "msqrt":
+            return f"√{_bracketed(_row(element))}"
+        case "mroot":
+            return f"{_operand(element[0])}^(1/{_operand(element[1])})"
+        case "mtable":
+            return _table(element)
+        case tag if tag in _SCRIPTS:
+            return _scripted(element)
+    raise unsupported(element)
+
+
+def _row(element: Element) -> str:
+    text, children = "", list(element)
+    for index, child in enumerate(children):
+        piece = _convert(child)
+        before, after = children[max(index - 1, 0) : index], children[index + 1 : index + 2]
+        # Beside another factor, 1/2 x and x^a b would each read in two ways.
+        if child.tag == "mfrac" and child.get("linethickness") != "0":
+            piece = f"({piece})" if any(map(_is_factor, before + after)) else piece
+        elif child.tag in _SCRIPTS and re.search("[_^]", piece) and any(map(_is_factor, after)):
+            piece += " "
+        text += piece
+    return text
+
+
+def _is_factor(element: Element) -> bool:
+    return element.tag != "mo" or leaf_text(element) in ("", "/", "!", "(")
+
+
+def _operator(element: Element) -> str:
+    text = leaf_text(element)
+    if element.text == APPLY_FUNCTION:
+        return " " if element.get("lspace") else ""
+    if text in _SPACED and element.get("lspace") != "0":
+        return f" {text} "
+    return ", " if text == "," and element.get("rspace") != "0" else text
+
+
+def _operand(element: Element) -> str:
+    text = _convert(element).strip()
+    is_power = element.tag in ("msub", "msup", "msubsup", "msqrt") and not re.search("[_^]", text)
+    return text if is_power else _bracketed(text)
+
+
+def _bracketed(text: str) -> str:
+    return text if _SIMPLE.fullmatch(text) else f"({text.strip()})"
+
+
+def _scripted(element: Element) -> str:
+    base = _convert(element[0])
+    if element.get("accent") or element.get("accentunder"):
+        mark = leaf_text(element[1])
+        return f"[{base}]" if mark in "⏟⏞" else base + _ACCENTS.get(mark, mark)
+    text = f"({base})" if element[0].tag == "mfrac" else base
+    for sign, script in zip(_SCRIPTS[element.tag], element[1:], strict=True):
+        small, content = _RAISED if sign == "^" else _LOWERED, _convert(script).strip()
+        if set(content) <= small.keys():
+            text += "".join(small[character] for character in content)
+        else:
+            text += sign + _bracketed(content)
+    return f"{text} " if element[0].tag == "mo" and element.tag.startswith(("mu", "mo")) else text
+
+
+def _table(element: Element) -> str:
+    rows = [[_convert(cell).strip() for cell in row] for row in element]
+    if element.get("displaystyle") != "true":
+        return "; ".join(", ".join(row) for row in rows)
+    width = max(len(row[0]) for row in rows)
+    return "\n".join(" ".join([row[0].rjust(width), *row[1:]]) for row in rows)

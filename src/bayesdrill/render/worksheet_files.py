@@ -1,0 +1,28 @@
+"""The files of a worksheet's folder."""
+
+from collections.abc import Collection
+
+from bayesdrill.marking.key_file import KEY_FILE, to_json
+from bayesdrill.marking.outputs import blank_response_sheet
+from bayesdrill.papers.assembly import Paper
+from bayesdrill.render.document import build_sheet
+from bayesdrill.render.html import sheet_html
+from bayesdrill.render.pdf import sheet_pdf
+
+RESPONSES = "responses.xlsx"
+
+_DOCUMENTS = {"worksheet": False, "solutions": True}
+_WRITERS = {"pdf": sheet_pdf, "html": lambda sheet: sheet_html(sheet).encode()}
+
+FILE_NAMES = (*(f"{name}.{kind}" for name in _DOCUMENTS for kind in _WRITERS), RESPONSES)
+"""Every name but the key's that such a folder may hold."""
+
+
+def worksheet_files(paper: Paper, formats: Collection[str]) -> dict[str, bytes]:
+    """All are made before any is saved, so a failure leaves no half-made folder."""
+    files = {}
+    for name, solved in _DOCUMENTS.items():
+        sheet = build_sheet(paper, solved=solved)
+        files |= {f"{name}.{kind}": _WRITERS[kind](sheet) for kind in _WRITERS if kind in formats}
+    key = paper.key
+    return files | {KEY_FILE: to_json(key).encode(), RESPONSES: blank_response_sheet(key.labels)}

@@ -1,0 +1,103 @@
+// How a sheet looks. `sheet.typ` supplies what it says.
+
+#let accent-colour = rgb("#17497a")
+#let muted = luma(85)
+#let rule = 0.5pt + luma(150)
+
+#let pages(title, code, body) = {
+  set document(title: title)
+  // With fallback off, a script that these fonts lack is an error, not a misprint.
+  set text(font: ("New Computer Modern", "New Computer Modern Math", "Libertinus Serif"),
+    fallback: false, size: 10.5pt, lang: "en", region: "gb", hyphenate: false)
+  set par(leading: 0.62em, spacing: 0.9em)
+  set page(paper: "a4", margin: (x: 19mm, top: 18mm, bottom: 20mm), footer: context {
+    set text(8.5pt, fill: muted)
+    [Sheet #code #h(1fr) Page #counter(page).display("1 of 1", both: true)]
+  })
+  show heading: set text(fill: accent-colour)
+  show heading.where(level: 1): set text(17pt)
+  body
+}
+
+// A formula or table wider than its column is made smaller rather than cut off.
+#let fitted(body) = layout(space => {
+  let width = measure(body).width
+  block(width: 100%, align(center, if width <= space.width { body } else {
+    scale(space.width / width * 100%, reflow: true, box(width: width, body))
+  }))
+})
+
+#let data-table(columns, ..cells) = block(breakable: false, width: 100%, fitted(block(
+  stroke: (y: 0.7pt),
+  table(columns: columns, align: center + horizon, inset: (x: 8pt, y: 4pt),
+    stroke: (_, y) => if y == 1 { (top: 0.4pt) }, ..cells),
+)))
+
+#let hanging(width, label, body) = grid(columns: (width, 1fr), label, body)
+
+#let name-line = block(above: 1.6em, below: 1.2em, grid(
+  columns: (auto, 2fr, auto, 1fr), column-gutter: 6pt, align: bottom,
+  [Name], line(length: 100%, stroke: rule), [Student ID], line(length: 100%, stroke: rule),
+))
+
+#let options(pairs) = if pairs.len() > 0 {
+  layout(space => {
+    let widest = calc.max(..pairs.map(((_, body)) => measure(body).width)) + 30pt
+    let columns = (4, 2, 1).find(count => count == 1 or count * widest <= space.width)
+    grid(columns: (1fr,) * columns, row-gutter: 0.75em,
+      ..pairs.map(((letter, body)) => hanging(22pt, [(#letter)], body)))
+  })
+}
+
+#let lettered(letter, body) = if letter == "" { body } else { hanging(20pt, [(#letter)], body) }
+
+#let asked-part(letter, label, marks, prompt, pairs) = block(breakable: false, above: 0.9em, grid(
+  columns: (1fr, 30mm), column-gutter: 5mm,
+  lettered(letter, { prompt; options(pairs) }),
+  rect(width: 100%, height: 11mm, stroke: rule, radius: 2pt, inset: 3pt,
+    text(7.5pt, fill: muted)[#label #h(1fr) #marks]),
+))
+
+// A question stays on one page, unless it is too long for any.
+#let asked-question(label, body) = layout(space => {
+  let whole = hanging(30pt, text(fill: accent-colour, strong(label)), body)
+  block(whole, breakable: measure(whole, width: space.width).height > 0.9 * space.height)
+})
+
+#let key-table(rows) = {
+  set text(9.5pt)
+  let half(rows) = table(
+    columns: (auto, auto, 1fr, auto), inset: (x: 4pt, y: 3.5pt), align: (left, left, left, right),
+    stroke: (_, y) => (bottom: if y == 0 { 0.6pt } else { 0.3pt + luma(210) }),
+    table.header([Part], [Answer], [Accepted], [Marks]),
+    ..rows.map(((part, answer, range, marks)) => (part, strong(answer), range, marks)).flatten(),
+  )
+  grid(columns: (1fr, 1fr), column-gutter: 8mm,
+    ..rows.chunks(calc.div-euclid(rows.len() + 1, 2)).map(half))
+}
+
+#let solved-heading(label, title, id) = block(sticky: true, above: 1.8em, width: 100%,
+  stroke: (top: rule), inset: (top: 7pt), grid(
+    columns: (1fr, auto), column-gutter: 1em, align: bottom,
+    heading(level: 2, text(11.5pt)[#label #h(0.5em) #title]), text(8pt, fill: muted, id),
+  ))
+
+#let restated(body) = block(width: 100%, fill: luma(246), inset: 7pt, radius: 2pt, body)
+
+#let plotted(svg, caption) = block(breakable: false, width: 100%, align(center, {
+  image(bytes(svg), format: "svg", width: 92mm)
+  block(above: 0.5em, text(9pt, fill: muted, caption))
+}))
+
+#let solved-part(letter, prompt, pairs, working, answer, notes, slips) = block(
+  breakable: false, above: 1.2em, lettered(letter, {
+    block(text(fill: accent-colour, { prompt; options(pairs) }))
+    block(width: 100%, working)
+    block[#strong[Answer: #answer] #h(0.8em) #text(9pt, fill: muted, notes)]
+    if slips.len() > 0 {
+      set text(9pt, fill: muted)
+      block(above: 0.8em, grid(columns: (auto, auto, 1fr), column-gutter: 0.8em, row-gutter: 0.55em,
+        grid.cell(rowspan: slips.len(), emph[If you got]), ..slips.flatten()))
+    }
+  }),
+)

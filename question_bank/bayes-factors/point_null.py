@@ -63,7 +63,8 @@ def point_null(draw: Draw) -> Question:
                 decimals=2,
                 by_hand="fixed/averaged",
                 working=r"""
-                    Under $H_0$ the probability is $\binom{<< n >>}{<< x >>} \, << ratio >>^{<< x >>}
+                    Under $H_0$ the probability is
+                    $\binom{<< n >>}{<< x >>} \, << ratio >>^{<< x >>}
                     \times << 1 - ratio >>^{<< n - x >>} <<= fixed >>$. So
                     $B_{01} = << fixed >>/<< averaged >> << answer >>$, and the data lean towards
                     << favoured >>. Averaging charges $H_1$ for every value of $\theta$ that it

@@ -17,8 +17,8 @@ MODEL = Model("theta ~ Beta(a, b); x ~ Binomial(n, theta)")
 @question(level=1, seen_in=["iss"])
 def germination(draw: Draw) -> Question:
     crop = draw.choice(["onion", "carrot", "okra", "soybean", "groundnut"])
-    a, b, n = draw.integer(2, 8), draw.integer(2, 6), draw.integer(10, 40)
-    x = draw.integer(n // 3, n - 2)
+    a, b, n = draw.integer(3, 10), draw.integer(2, 4), draw.integer(10, 40)
+    x = draw.integer(n // 2 - 1, n - 2)
     theta = MODEL.posterior(a=a, b=b, n=n, x=x)
     return Question(
         stem=r"""

@@ -19,8 +19,9 @@ def pest_counts(draw: Draw) -> Question:
     pest = draw.choice(["stem borer", "pink bollworm", "fall armyworm", "pod borer"])
     a, b = draw.integer(2, 12), draw.integer(2, 6)
     traps, nights = draw.integer(4, 7), draw.integer(2, 5)
-    typical = round(nights * a / b) + draw.integer(0, 4)
-    y = [max(0, typical + draw.integer(-3, 3)) for _ in range(traps)]
+    typical = round(nights * a / b * draw.decimal(0.6, 1.5, 0.1)) + 1
+    spread = 1 + round(1.5 * typical**0.5)
+    y = [max(0, typical + draw.integer(-spread, spread)) for _ in range(traps)]
     total = sum(y)
     catch = MODEL.posterior(a=a, b=b, nights=nights, y=y)
     law, shape, rate = catch.sampling("y"), catch.parameter("shape"), catch.parameter("rate")

@@ -15,18 +15,18 @@ from bayesdrill.questions import (
 )
 
 MODEL = Model("theta ~ Normal(m, sd=s)")
-COST_RATIOS = [(3, 2), (7, 3), (3, 1), (4, 1), (9, 1)]
+COST_RATIOS = [(3, 2), (7, 3), (3, 1), (4, 1), (9, 1), (2, 3), (3, 7)]
 
 
 @question(level=2)
 def fertiliser_rate(draw: Draw) -> Question:
     crop = draw.choice(["maize", "wheat", "rice", "cotton"])
-    m, s, unit = draw.integer(100, 200, 5), draw.integer(12, 30), draw.integer(2, 6)
-    under, over = (unit * share for share in draw.shuffle(draw.choice(COST_RATIOS)))
+    m, s, unit = draw.integer(100, 200, 5), draw.integer(12, 30), draw.integer(6, 15)
+    under, over = (unit * share for share in draw.choice(COST_RATIOS))
     theta = MODEL.posterior(m=m, s=s)
     rate = theta.estimate("max(under*(theta - d), over*(d - theta))", under=under, over=over)
     level = Fraction(under, under + over)
-    z, two_sided = normal_point(level), normal_point((1 + level) / 2)
+    z = normal_point(level)
     side, reason = ("above", "shortfall") if under > over else ("below", "excess")
     points = normal_points_table(0.6, 0.7, 0.75, 0.8, 0.9, 0.95)
     return Question(
@@ -63,8 +63,8 @@ def fertiliser_rate(draw: Draw) -> Question:
                     Slip(m, "That is the mean, which is best only when the two costs are equal."),
                     Slip("m - z*s", "That swaps the two costs."),
                     Slip("m + z*sqrt(s)", "That reads the sd as a variance."),
-                    Slip("m + two_sided*s", "That is the limit of a two-sided interval."),
-                    Slip("m + level*s", "That uses the probability in place of its $z$."),
+                    Slip("m + (level - 1/2)*s", "That uses a probability in place of its $z$."),
+                    Slip("m + z*s*max(under/over, over/under)", "That applies the costs twice."),
                 ],
             )
         ],

@@ -4,7 +4,7 @@ from bayesdrill.questions import Draw, Multi, Question, Statement, question
 
 POOL = [
     Statement(
-        "A unique Bayes rule with finite Bayes risk is admissible.",
+        "Every unique Bayes rule with finite Bayes risk is admissible.",
         True,
         "A rule that dominated it would have no greater Bayes risk, and so be a second Bayes rule.",
     ),
@@ -16,7 +16,7 @@ POOL = [
         which is the constant.""",
     ),
     Statement(
-        "An admissible rule whose risk is constant is minimax.",
+        "Every admissible rule whose risk is constant is minimax.",
         True,
         "A rule with a smaller greatest risk would be better everywhere, and so dominate it.",
     ),
@@ -31,21 +31,21 @@ POOL = [
         "The risk is then the mean squared error, which splits in just that way.",
     ),
     Statement(
-        "Every rule whose risk is constant is minimax.",
+        "A rule whose risk is constant is minimax.",
         False,
         r"""
         For $X \sim N(\theta, 1)$ under squared error, $X + 1$ has constant risk 2, while $X$ has
         risk 1.""",
     ),
     Statement(
-        "Every minimax rule is admissible.",
+        "A minimax rule with finite risk is admissible.",
         False,
         """
         For three or more normal means under total squared error, the observations themselves are
         minimax, yet the James–Stein estimator dominates them.""",
     ),
     Statement(
-        "Every admissible rule is minimax.",
+        "An admissible rule is minimax.",
         False,
         r"""
         For $X \sim N(\theta, 1)$ under squared error, always answering 0 is admissible, yet its
@@ -74,5 +74,5 @@ def rule_claims(draw: Draw) -> Question:
             $R(\theta, \delta) = E_\theta \, L(\theta, \delta(X))$. Its Bayes risk is the mean of
             $R$ over a proper prior, and a Bayes rule is one that minimises this.""",
         values={},
-        parts=[Multi("Which of these statements are true in general?", POOL)],
+        parts=[Multi("Which of these statements are always true?", POOL)],
     )

@@ -10,7 +10,7 @@ DIVISORS = [(1, 0, r"\theta"), (2, 0, r"\theta^2"), (1, 1, r"\theta (1 - \theta)
 @question(level=3)
 def weighted_loss(draw: Draw) -> Question:
     fruit = draw.choice(["mangoes", "guavas", "tomatoes", "apples"])
-    a, b, n = draw.integer(2, 5), draw.integer(2, 9), draw.integer(8, 25)
+    a, b, n = draw.integer(2, 5), draw.integer(6, 14), draw.integer(8, 25)
     x = draw.integer(2, n // 2)
     j, k, divisor = draw.choice(DIVISORS)
     theta = MODEL.posterior(a=a, b=b, n=n, x=x)

@@ -16,10 +16,11 @@ def effective_size(draw: Draw) -> Question:
     return Question(
         stem="""
             After warm-up, a Markov chain gives << draws >> draws of << quantity >>, whose
-            posterior standard deviation is $<< sd >>$. Take the autocorrelations at all later lags
-            than these to be zero.
+            posterior standard deviation is $<< sd >>$. The draws have these autocorrelations.
 
-            << shown >>""",
+            << shown >>
+
+            Take the autocorrelation to be zero at every later lag.""",
         values=locals(),
         parts=[
             Number(

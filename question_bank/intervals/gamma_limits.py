@@ -23,7 +23,8 @@ LEVELS = [0.025, 0.05, 0.1, 0.9, 0.95, 0.975]
 def gamma_limits(draw: Draw) -> Question:
     weed = draw.choice(["wild oat", "canary grass", "nutsedge", "bindweed"])
     a, b = draw.integer(2, 6), draw.integer(1, 4)
-    n, total = draw.integer(4, 12), draw.integer(6, 30)
+    n = draw.integer(4, 12)
+    total = max(4, round(n * a / b * draw.decimal(0.6, 1.5, 0.1)))
     percent = draw.choice([90, 95])
     density = MODEL.posterior(a=a, b=b, y=Summary(n=n, mean=Fraction(total, n)))
     shape, rate = a + total, b + n

@@ -53,7 +53,7 @@ POOL = [
         The << percent >>% equal-tailed interval for the odds $\theta/(1 - \theta)$ runs from
         $L/(1 - L)$ to $U/(1 - U)$.""",
         True,
-        "The limits are quantiles, and an increasing transformation carries quantiles to quantiles.",
+        "The limits are quantiles, and an increasing transformation keeps them so.",
     ),
     Statement(
         "No shorter interval holds << percent >>% of the posterior.",

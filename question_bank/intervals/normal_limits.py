@@ -19,7 +19,7 @@ MODEL = Model("mu ~ Normal(m, var=v)")
 
 @question(level=1)
 def normal_limits(draw: Draw) -> Question:
-    crop = draw.choice(["rice", "wheat", "maize", "pearl millet"])
+    crop = draw.choice(["rice", "wheat", "maize", "barley"])
     m, v = draw.decimal(3, 6.5, 0.01), draw.decimal(0.02, 0.3, 0.01)
     percent = draw.choice([80, 90, 95, 98])
     end, sign = draw.choice([("lower", -1), ("upper", 1)])
@@ -35,10 +35,12 @@ def normal_limits(draw: Draw) -> Question:
     return Question(
         stem=r"""
             After a trial, the mean yield $\mu$ of a new << crop >> variety, in tonnes per hectare,
-            has the posterior distribution $<< mu.prior >>$. In these tables, $\Phi$ is the
-            standard normal distribution function. Use the nearest entry.
+            has the posterior distribution $<< mu.prior >>$. The standard normal
+            distribution function $\Phi$ has these percentage points:
 
             << points >>
+
+            It also takes these values, of which you may use the nearest:
 
             << areas >>""",
         values=locals(),

@@ -11,16 +11,15 @@ MODEL = Model("""
 
 @question(level=3)
 def gibbs_normal(draw: Draw) -> Question:
-    m, p = draw.integer(20, 40), draw.decimal(0.2, 1, 0.1)
+    m, p = draw.integer(20, 40), draw.decimal(0.1, 0.6, 0.05)
     a, b, n = draw.integer(2, 5), draw.integer(2, 8), draw.integer(5, 12)
-    ybar, s = m + draw.choice([-1, 1]) * draw.decimal(1.5, 4, 0.1), draw.decimal(1.2, 2.5, 0.1)
+    ybar, s = m + draw.choice([-1, 1]) * draw.decimal(1, 3, 0.1), draw.decimal(1.2, 2.5, 0.1)
     old_mu, old_tau = m + draw.integer(-2, 2), draw.decimal(0.2, 0.6, 0.05)
     z = draw.choice([-1, 1]) * draw.decimal(0.4, 1.8, 0.01)
-    given = {"m": m, "p": p, "a": a, "b": b}
     data = Summary(n=n, mean=ybar, sd=s)
-    mu = MODEL.posterior(**given, y=data, tau=old_tau)
+    mu = MODEL.posterior(m=m, p=p, a=a, b=b, y=data, tau=old_tau)
     centre, new_mu = mu.mean(), mu.at_score(z)
-    tau = MODEL.posterior(**given, y=data, mu=new_mu)
+    tau = MODEL.posterior(m=m, p=p, a=a, b=b, y=data, mu=new_mu)
     law, precision, scatter = MODEL.law("y"), p + n * old_tau, (n - 1) * s**2
     return Question(
         stem=r"""

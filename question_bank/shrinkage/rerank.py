@@ -31,6 +31,7 @@ def rerank(draw: Draw) -> Question:
     top, next_top, *_ = sorted(NAMES, key=lambda name: -means[name])
     draw.require(by_hand[best] - by_hand[runner_up] > 0.1 and means[top] > means[next_top])
     # The order changes in most variants but not all, so neither guess is safe.
+    draw.require(plots[top] < max(plots.values()))
     draw.require(best != top or draw.integer(1, 3) == 1)
     posteriors = {
         name: MODEL.posterior(
@@ -51,7 +52,7 @@ def rerank(draw: Draw) -> Question:
         stem=r"""
             The true mean yields of << crop >> varieties, in quintals per hectare, are independent
             draws $\theta \sim << theta.prior >>$. Given $\theta$, a variety's plot yields are
-            independent $<< law >>$. Four varieties were tested on unequal numbers of plots.
+            independent $<< law >>$. Four promising varieties had unequal numbers of plots.
 
             << trial >>""",
         values=locals(),
@@ -61,7 +62,7 @@ def rerank(draw: Draw) -> Question:
             variety with few plots is pulled further towards $<< mu >>$.""",
         parts=[
             Number(
-                "Variety << top >> has the highest average. Find the posterior mean of its yield.",
+                r"Find the posterior mean of $\theta$ for variety << top >>.",
                 estimates[top],
                 decimals=2,
                 by_hand="weight*mu + (1 - weight)*ybar",

@@ -1,4 +1,4 @@
-from bayesdrill.cli.main import main
+from bayesdrill.cli.main import run
 
 if __name__ == "__main__":
-    main(prog_name="bayesdrill")
+    run()

@@ -3,7 +3,6 @@
 #let accent-colour = rgb("#17497a")
 #let muted = luma(85)
 #let rule = 0.5pt + luma(150)
-
 #let pages(title, code, body) = {
   set document(title: title)
   // With fallback off, a script that these fonts lack is an error, not a misprint.
@@ -14,6 +13,8 @@
     set text(8.5pt, fill: muted)
     [Sheet #code #h(1fr) Page #counter(page).display("1 of 1", both: true)]
   })
+  show math.equation: set text(weight: 400)
+  show emph: box
   show heading: set text(fill: accent-colour)
   show heading.where(level: 1): set text(17pt)
   body
@@ -59,10 +60,10 @@
 ))
 
 // A question stays on one page, unless it is too long for any.
-#let asked-question(label, body) = layout(space => {
+#let asked-question(label, body) = block(above: 1.8em, layout(space => {
   let whole = hanging(30pt, text(fill: accent-colour, strong(label)), body)
   block(whole, breakable: measure(whole, width: space.width).height > 0.9 * space.height)
-})
+}))
 
 #let key-table(rows) = {
   set text(9.5pt)

@@ -32,7 +32,6 @@ name-line
 block(width: 100%, stroke: (bottom: rule), inset: (bottom: 9pt),
   text(9.5pt, strong(<< (sheet.summary ~ ". ") | quoted >>) + << sheet.rule | quoted >>))
 <% for question in sheet.questions %>
-v(1.5em, weak: true)
 asked-question(<< question.label | quoted >>, {
   << question.stem | prose >>
 <% for part in question.parts %>

@@ -26,13 +26,6 @@ bank_option = click.option(
     help="Add your own questions. This runs the Python files in DIR.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
-seed_option = click.option(
-    "--seed",
-    type=int,
-    metavar="N",
-    default=lambda: secrets.randbits(128),
-    help="The same seed gives the same questions. By default it is random.",
-)
 scheme_option = click.option(
     "--scheme", default="plain", metavar="S", help="plain (the default), gate, jam, iss or icar."
 )
@@ -70,6 +63,16 @@ def selection_options(command: Command) -> Command:
     for option in reversed(_SELECT):
         decorated = option(decorated)
     return decorated
+
+
+def seed_option(bits: int) -> Callable[[Command], Command]:
+    return click.option(
+        "--seed",
+        type=int,
+        metavar="N",
+        default=lambda: secrets.randbits(bits),
+        help="The same seed gives the same questions. By default it is random.",
+    )
 
 
 def output_option(what: str) -> Callable[[Command], Command]:

@@ -1,5 +1,7 @@
 """The `bayesdrill` command."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -40,7 +42,16 @@ def main() -> None:
     Make a sheet:  bayesdrill worksheet -n 10 -o sheet
     Then mark it:  bayesdrill grade sheet sheet/responses.xlsx
     """
+
+
+def run() -> None:
+    """The process's entry point. `main` leaves the interpreter's settings alone."""
     for stream in (sys.stdout, sys.stderr):
         # On Windows, a redirected stream would otherwise fail on the first Greek letter.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # SymPy and SciPy load a great many lasting objects. Sweeping them again and again, and once
+    # more at exit, frees nothing.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    main(prog_name="bayesdrill")

@@ -9,7 +9,7 @@ from bayesdrill.cli import common
 
 @click.command()
 @click.argument("question_id", metavar="ID")
-@common.seed_option
+@common.seed_option(bits=16)
 @click.option("--solution", "solved", is_flag=True, help="Add the worked solution.")
 @common.scheme_option
 @common.bank_option

@@ -34,7 +34,7 @@ def _one_line(_: click.Context, __: click.Parameter, title: str) -> str:
     help=f"How many questions: {DEFAULT_COUNT} by default.",
 )
 @common.scheme_option
-@common.seed_option
+@common.seed_option(bits=128)
 @click.option("--title", default="Bayesian statistics worksheet", metavar="T", callback=_one_line)
 @click.option(
     "--format",

@@ -90,7 +90,8 @@ class KeyPart(_Record, frozen=True):
         if self.kind == "number":
             if self.range is None and key_number(self.answer).denominator != 1:
                 raise NotationError('It needs a "range", such as ["0.666", "0.668"].')
-            for answer in (self, *self.slips):
+            answers: list[KeyPart | KeySlip] = [self, *self.slips]
+            for answer in answers:
                 if not in_range(key_number(answer.answer), answer):
                     raise NotationError(f"The answer {answer.answer} is outside its own range.")
         if self.follow_through:

@@ -34,7 +34,9 @@ def read_grids(path: Path) -> list[Grid]:
             Grid(
                 [
                     [_cell_text(cell) for cell in row]
-                    for row in book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                    for row in book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                        skip_empty_area=False
+                    )
                 ],
                 sheet=name,
             )

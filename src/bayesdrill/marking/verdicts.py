@@ -62,7 +62,10 @@ def mark_part(
 
 
 def _mark_number(part: KeyPart, typed: str, earlier: Mapping[str, Mark]) -> Mark:
-    readings = read_number(typed)
+    try:
+        readings = read_number(typed)
+    except NotationError as error:
+        raise NotationError(f"Not read as one number. {error.reason}") from None
 
     def shown(*values: Fraction) -> str:
         places = max(4, part.places + 1)
@@ -77,7 +80,10 @@ def _mark_number(part: KeyPart, typed: str, earlier: Mapping[str, Mark]) -> Mark
             note = f"Follow-through: right working from the answer to {' and '.join(sources)}."
             return Mark(part, typed, "right", full, shown(value), note=note, readings=(value,))
     slips = tuple(slip.why for slip in part.slips if any(in_range(x, slip) for x in readings))
-    return Mark(part, typed, "wrong", Fraction(0), shown(*readings), slips, readings=readings)
+    coarser = {rounded(key_number(part.answer), places) for places in range(part.places)} - {0}
+    too_coarse = not slips and not coarser.isdisjoint(readings)
+    note = f"It agrees with the key, but not to {part.places} places." if too_coarse else ""
+    return Mark(part, typed, "wrong", Fraction(0), shown(*readings), slips, note, readings)
 
 
 def _followed_from(part: KeyPart, value: Fraction, earlier: Mapping[str, Mark]) -> list[str]:

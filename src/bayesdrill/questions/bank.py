@@ -5,12 +5,13 @@ import sys
 import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 
-from bayesdrill import question_bank
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.questions.authoring import QuestionError, Template
 
+BUILT_IN = Path(str(files("bayesdrill.question_bank")))
 TOPICS = (
     "bayes-rule", "conjugate", "priors", "intervals", "prediction", "bayes-factors", "decision",
     "shrinkage", "empirical-bayes", "sampling", "diagnostics", "model-checking", "regression",
@@ -34,7 +35,7 @@ class Entry:
 def load_bank(own: Iterable[Path] = ()) -> dict[str, Entry]:
     """The built-in questions and those in an instructor's own folders, by ID, in teaching order."""
     entries: dict[str, Entry] = {}
-    for folder in dict.fromkeys(path.resolve() for path in [Path(question_bank.__path__[0]), *own]):
+    for folder in dict.fromkeys(path.resolve() for path in [BUILT_IN, *own]):
         paths = [
             path
             for path in sorted([*folder.glob("*.py"), *folder.glob("*/*.py")])

@@ -24,7 +24,7 @@ from bayesdrill.solver.posterior import NamedDistribution
 DISTRACTORS = 3
 
 _MAX_PLACES = 10
-# In units of the last place: how far a table's rounding, and then an earlier part's, may move a key.
+# In last places: how far a table's rounding, and then an earlier part's, may move a key.
 _MAX_TABLE_ERROR = 3
 _MAX_WIDENING = 5
 

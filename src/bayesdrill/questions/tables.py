@@ -50,7 +50,7 @@ def normal_point(p: Numeric) -> Fraction:
 
 def normal_points_table(*levels: Numeric) -> str:
     return table(
-        [r"$\Phi(z)$", *levels], ["$z$", *(_cell(normal_point(level), 3) for level in levels)]
+        ["$z$", *(_cell(normal_point(level), 3) for level in levels)], [r"$\Phi(z)$", *levels]
     )
 
 
@@ -60,12 +60,10 @@ def chi_square_point(df: int, p: Numeric) -> Fraction:
 
 
 def chi_square_table(dfs: Iterable[int], levels: Sequence[Numeric]) -> str:
+    columns = sorted(set(dfs))
     return table(
-        [r"$\nu$", *(f"$p = {number_latex(as_fraction(level))}$" for level in levels)],
-        *(
-            [df, *(_cell(chi_square_point(df, level), 3) for level in levels)]
-            for df in sorted(set(dfs))
-        ),
+        ["$p$", *(rf"$\nu = {df}$" for df in columns)],
+        *([p, *(_cell(chi_square_point(df, p), 3) for df in columns)] for p in levels),
     )
 
 

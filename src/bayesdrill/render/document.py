@@ -1,4 +1,4 @@
-"""A paper as its reader meets it. A worksheet's tree holds no answer, so no template can leak one."""
+"""A paper as its reader meets it. A worksheet's tree holds no answer for a template to leak."""
 
 from dataclasses import dataclass
 from fractions import Fraction

@@ -31,8 +31,8 @@ def prose_html(prose: Prose) -> Markup:
 
 def _block(block: Block) -> Markup:
     match block:
-        case Paragraph(content):
-            return _tag("p", _line(content))
+        case Paragraph(line):
+            return _tag("p", _line(line))
         case Display(element):
             return Markup('<div class="wide">{}</div>').format(_mathml(element))
         case Listing(code):

@@ -107,7 +107,9 @@ def _block(node: SyntaxTreeNode) -> Iterator[Block]:
         yield Listing(node.content.rstrip("\n"))
     elif node.type == "table":
         rows = [row for section in node.children for row in section.children]
-        yield Table(tuple(tuple(_line(cell.children[0].children) for cell in row) for row in rows))
+        yield Table(
+            tuple(tuple(_line(cell.children[0].children) for cell in row.children) for row in rows)
+        )
     else:
         start = int(node.attrs.get("start", 1)) if node.type == "ordered_list" else None
         yield ItemList(start, tuple(_blocks(item.children) for item in node.children))

@@ -1,12 +1,11 @@
 """The Jinja templates and fonts that ship with the package."""
 
+from importlib.resources import files
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
-from bayesdrill import templates
-
-TEMPLATES = Path(templates.__path__[0])
+TEMPLATES = Path(str(files("bayesdrill.templates")))
 
 
 def new_environment() -> Environment:

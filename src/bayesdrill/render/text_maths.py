@@ -8,7 +8,7 @@ from bayesdrill.render.maths import APPLY_FUNCTION, leaf_text, unsupported
 _RAISED = dict(zip("0123456789+−=()nik′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵏ′", strict=True))
 _LOWERED = dict(zip("0123456789+−=()ijkn", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼₖₙ", strict=True))
 _ACCENTS = {"¯": "\u0304", "ˆ": "\u0302", "˜": "\u0303", "˙": "\u0307", "¨": "\u0308"}
-_SPACED = set("=≈∼∝<>≤≥≠+−±×⋅∣→⇒∈∩∪⊥:")
+_SPACED = set("=≈∼∝<>≤≥≠+−±×⋅∣→⇒∈∩∪⊥⟂:")
 _SCRIPTS = {
     "msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "mover": "^", "munderover": "_^",
 }  # fmt: skip
@@ -51,18 +51,21 @@ def _row(element: Element) -> str:
     text, children = "", list(element)
     for index, child in enumerate(children):
         piece = _convert(child)
-        before, after = children[max(index - 1, 0) : index], children[index + 1 : index + 2]
-        # Beside another factor, 1/2 x and x^a b would each read in two ways.
+        follows = index > 0 and _is_factor(children[index - 1], ")")
+        precedes = index + 1 < len(children) and _is_factor(children[index + 1], "(")
+        # Beside another factor, 1/2 x, √2 x and x^a b would each read in two ways.
         if child.tag == "mfrac" and child.get("linethickness") != "0":
-            piece = f"({piece})" if any(map(_is_factor, before + after)) else piece
-        elif child.tag in _SCRIPTS and re.search("[_^]", piece) and any(map(_is_factor, after)):
+            piece = f"({piece})" if follows or precedes else piece
+        elif child.tag in ("msqrt", "mroot"):
+            piece = f"({piece})" if precedes else piece
+        elif child.tag in _SCRIPTS and re.search("[_^]", piece) and precedes:
             piece += " "
         text += piece
     return text
 
 
-def _is_factor(element: Element) -> bool:
-    return element.tag != "mo" or leaf_text(element) in ("", "/", "!", "(")
+def _is_factor(element: Element, bracket: str) -> bool:
+    return element.tag != "mo" or leaf_text(element) in ("", "/", "!", bracket)
 
 
 def _operator(element: Element) -> str:
@@ -88,6 +91,8 @@ def _scripted(element: Element) -> str:
     base = _convert(element[0])
     if element.get("accent") or element.get("accentunder"):
         mark = leaf_text(element[1])
+        if mark == "\u0332":
+            return "".join(x + ("\u0305" if element.tag == "mover" else mark) for x in base)
         return f"[{base}]" if mark in "⏟⏞" else base + _ACCENTS.get(mark, mark)
     text = f"({base})" if element[0].tag == "mfrac" else base
     for sign, script in zip(_SCRIPTS[element.tag], element[1:], strict=True):

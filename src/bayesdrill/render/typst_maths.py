@@ -47,7 +47,7 @@ def _convert(element: Element) -> str:
         case "mphantom":
             return f"#hide(${_row(list(element))}$);"
         case "menclose" if element.get("notation") == "box":
-            return f"#box(stroke: 0.5pt, inset: 4pt, baseline: 4pt, ${_row(list(element))}$);"
+            return f"#box(stroke: 0.5pt, inset: 4pt, ${_row(list(element))}$);"
         case "mtable":
             return _table(element)
         case tag if tag in _SCRIPTS:
@@ -73,6 +73,8 @@ def _leaf(element: Element) -> str:
         return _space(element.get("lspace"))
     if not text:
         return ""
+    if element.tag == "mo" and text[0].isalpha():
+        return f"op({typst_string(text)})"
     if element.tag == "mtext" or (element.tag == "mi" and len(text) > 1):
         style = {"b": "bold", "i": "italic"}.get(element[0].tag, "") if len(element) else ""
         upright = f"upright({typst_string(text)})"
@@ -84,6 +86,8 @@ def _leaf(element: Element) -> str:
         return f"upright({symbols})"
     if size := element.get("minsize"):
         return f"stretch({symbols},size:#{size};)"
+    if _stretches(element):
+        return symbols
     if text in ",.|‖" and not element.get("form") and element.attrib:
         after = _space(element.get("rspace")) if text == "." else ""
         return f'class("normal",{symbols}){after}'

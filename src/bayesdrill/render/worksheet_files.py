@@ -1,6 +1,7 @@
 """The files of a worksheet's folder."""
 
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 
 from bayesdrill.marking.key_file import KEY_FILE, to_json
 from bayesdrill.marking.outputs import blank_response_sheet
@@ -20,9 +21,15 @@ FILE_NAMES = (*(f"{name}.{kind}" for name in _DOCUMENTS for kind in _WRITERS), R
 
 def worksheet_files(paper: Paper, formats: Collection[str]) -> dict[str, bytes]:
     """All are made before any is saved, so a failure leaves no half-made folder."""
-    files = {}
-    for name, solved in _DOCUMENTS.items():
-        sheet = build_sheet(paper, solved=solved)
-        files |= {f"{name}.{kind}": _WRITERS[kind](sheet) for kind in _WRITERS if kind in formats}
+    sheets = {name: build_sheet(paper, solved=solved) for name, solved in _DOCUMENTS.items()}
     key = paper.key
-    return files | {KEY_FILE: to_json(key).encode(), RESPONSES: blank_response_sheet(key.labels)}
+    # Typst works outside Python's lock, so the PDFs are typeset side by side.
+    with ThreadPoolExecutor() as pool:
+        documents = {
+            f"{name}.{kind}": pool.submit(write, sheet)
+            for name, sheet in sheets.items()
+            for kind, write in _WRITERS.items()
+            if kind in formats
+        }
+        others = {KEY_FILE: to_json(key).encode(), RESPONSES: blank_response_sheet(key.labels)}
+    return {name: future.result() for name, future in documents.items()} | others

@@ -84,9 +84,9 @@ def _inflation(listed: Sequence[Numeric], lag_one: Numeric | None) -> tuple[symp
 
 def _variance_per_draw(lags: list[float]) -> float:
     """What one more draw adds to the variance of a long sum of unit-variance draws."""
-    # A stationary chain has these autocorrelations only if their spectrum is positive.
+    # A stationary chain has these autocorrelations only if their spectrum is nowhere negative.
     spectrum = 2 * np.fft.rfft([1.0, *lags], 16 * len(lags) + 16).real - 1
-    if spectrum.min() <= 0:
+    if spectrum.min() < -1e-9 or spectrum[0] < 1e-9:
         raise ModelError("No stationary chain has these autocorrelations.")
     correlations = toeplitz([1.0, *lags, 0.0])
     return float(correlations.sum() - correlations[:-1, :-1].sum())

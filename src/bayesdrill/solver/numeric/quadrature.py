@@ -9,7 +9,7 @@ from bayesdrill.notation.tree import Node
 from bayesdrill.solver.numeric.functions import compile_node
 from bayesdrill.solver.numeric.integration import Integrator
 from bayesdrill.solver.numeric.log_densities import log_likelihood, log_prior, prior_support
-from bayesdrill.solver.numeric.search import rising_root, root
+from bayesdrill.solver.numeric.search import rising_root
 from bayesdrill.solver.problem import ACTION, Problem
 
 
@@ -47,7 +47,7 @@ class Quadrature:
                 return bound
         # The slope's step is a small share of the posterior's width on the stretched scale.
         step = 1e-4 * min(1, math.sqrt(self.var) / math.exp(stretch.point(scan[best])[1]))
-        peak = root(lambda u: height(u + step) - height(u - step), scan[best - 1], scan[best + 1])
+        peak = rising_root(lambda u: height(u - step) - height(u + step), scan[best], 1000 * step)
         return stretch.point(peak)[0]
 
     def quantile(self, level: float) -> float:

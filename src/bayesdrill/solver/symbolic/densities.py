@@ -83,7 +83,7 @@ def evaluate_formula(formula: sympy.Expr, numbers: Numbers, count: int = 1) -> s
 
 
 def _rate(given: dict[str, sympy.Expr]) -> sympy.Expr:
-    return given["rate"] if "rate" in given else 1 / given.get("scale", given.get("mean"))
+    return given["rate"] if "rate" in given else 1 / given["scale" if "scale" in given else "mean"]
 
 
 def _precision(given: dict[str, sympy.Expr]) -> sympy.Expr:

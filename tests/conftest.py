@@ -1,0 +1,62 @@
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from bayesdrill.cli.main import main
+from bayesdrill.questions.bank import load_bank
+
+ROOT = Path(__file__).parent.parent
+CASES = ROOT / "tests" / "cases"
+
+
+def read_cases(name):
+    return [json.loads(line) for line in (CASES / name).read_text("utf-8").splitlines()]
+
+
+@pytest.fixture(scope="session")
+def bank():
+    return load_bank()
+
+
+@pytest.fixture
+def reference():
+    """Other people's data, which cannot be kept in this repository."""
+    folder = ROOT.parent / "shared" / "reference"
+    if not folder.is_dir():
+        pytest.skip("the third-party reference data are not beside this checkout")
+    return folder
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Runs a command in an empty folder. An exception that would be a traceback fails the test."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, ok=True):
+        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        assert (result.exit_code == 0) == ok, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture
+def own_bank(tmp_path):
+    """Writes conjugate/mine.py, whose function has this body, and returns the bank's folder."""
+
+    def write(body):
+        path = tmp_path / "own" / "conjugate" / "mine.py"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(
+            '"""My question."""\n'
+            "from bayesdrill.questions import *\n"
+            'MODEL = Model("theta ~ Beta(a, 1); x ~ Binomial(10, theta); x = 7")\n'
+            "@question(level=1)\n"
+            "def mine(draw):\n" + "".join(f"    {line}\n" for line in body),
+            "utf-8",
+        )
+        return path.parent.parent
+
+    return write

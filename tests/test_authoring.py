@@ -1,0 +1,139 @@
+import json
+import re
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from conftest import ROOT
+
+from bayesdrill.questions import Draw, chi_square_point, normal_point, phi
+from bayesdrill.questions.authoring import QuestionError
+from bayesdrill.questions.placeholders import Values
+
+SET_UP = "a = 1; theta = MODEL.posterior(a=a); mean = theta.mean()"
+
+
+def asks(*parts, stem="S"):
+    return f"return Question(stem={stem!r}, values=locals(), parts=[{', '.join(parts)}])"
+
+
+@pytest.fixture
+def show(cli, own_bank):
+    def run(*body, ok=True, options=()):
+        bank = own_bank(body)
+        result = cli("show", "conjugate/mine", "--bank", bank, "--json", *options, ok=ok)
+        return json.loads(result.stdout)["parts"] if ok else result.stderr
+
+    return run
+
+
+def test_draws_are_the_same_in_every_version():
+    # Pinned, because a change here would change every sheet made from a known seed.
+    draw = Draw(1, "conjugate/germination")
+    assert [draw.integer(1, 1000) for _ in range(3)] == [743, 828, 19]
+
+
+def test_draws_reach_both_ends_and_are_exact():
+    draw = Draw("ends")
+    assert {draw.decimal(0.1, 0.3, 0.1) for _ in range(50)} == {Fraction(k, 10) for k in (1, 2, 3)}
+
+
+def test_table_constants_are_the_published_ones():
+    assert phi(1.96) == Fraction("0.9750")
+    assert phi(-1) == Fraction("0.1587")
+    assert normal_point(0.95) == Fraction("1.645")
+    assert chi_square_point(10, 0.95) == Fraction("18.307")
+
+
+@pytest.mark.parametrize(
+    ("text", "asked", "explained"),
+    [
+        ("<< third >>", r"\frac{1}{3}", "0.3333"),
+        ("<< 3*third + z >>", "-0.5", "-0.5"),
+        ("<< z | bracket >>", "(-1.5)", "(-1.5)"),
+        ("<<= third | 2 >>", r"\approx 0.33", r"\approx 0.33"),
+        ("<<= z >>", "= -1.5", "= -1.5"),
+    ],
+)
+def test_placeholders(text, asked, explained):
+    values = Values({"third": Fraction(1, 3), "z": -1.5})
+    assert (values.ask(text), values.explain(text)) == (asked, explained)
+
+
+def test_a_stem_never_rounds_a_number_unasked():
+    with pytest.raises(QuestionError, match="Round it"):
+        Values({"root": 2**0.5}).ask("<< root >>")
+
+
+def test_a_range_is_one_unit_either_side_of_the_rounded_key(show):
+    (part,) = show(SET_UP, asks("Number('P', mean, working='')"))
+    assert (part["answer"], part["range"]) == ("0.667", ["0.666", "0.668"])
+    assert "3 decimal places" in part["prompt"]
+
+
+def test_a_small_key_is_asked_to_two_figures(show):
+    (part,) = show(SET_UP, asks("Number('P', theta.probability('theta < 0.2'), working='')"))
+    # The binomial sum for Beta(8, 4) below 0.2 is 0.000235213.
+    assert part["answer"] == "0.00024"
+    assert "5 decimal places" in part["prompt"]
+
+
+def test_a_range_widens_to_hold_working_from_a_rounded_earlier_part(show):
+    _, later = show(
+        SET_UP,
+        asks(
+            "Number('P', mean, working='')",
+            "Number('Q', theta.expectation('10*theta'), by_hand='10*mean', working='')",
+        ),
+    )
+    assert later["range"] == ["6.666", "6.670"]
+    assert later["follow_through"] == {"formula": "10*mean", "parts": {"mean": "Q1a"}}
+
+
+def test_numbers_under_which_a_slip_would_score_are_redrawn(show):
+    for seed in range(8):
+        (part,) = show(
+            "a = draw.choice([1, 4]); theta = MODEL.posterior(a=a)",
+            asks("Number('P', theta.mode(), working='', slips=[Slip('7/10', 'MLE')])"),
+            options=["--seed", seed],
+        )
+        assert part["answer"] == "0.769"
+
+
+def test_an_authors_own_number_is_never_called_verified(show):
+    (part,) = show(asks("Number('P', stated(0.25), working='')"))
+    assert part["check"] == {"method": "stated"}
+
+
+@pytest.mark.parametrize(
+    ("last_line", "message"),
+    [
+        (asks("Number('P', 8/12, working='')"), "must come from the solver"),
+        (asks("Count('P', mean, working='')"), "must be whole"),
+        (asks("Number('P', mean, by_hand='7/10', working='')"), "gives 0.7, but the key is 0.666"),
+        (asks("Number('P', mean, working='', slips=[Slip('2/3', 'W')])"), "none of 200 draws"),
+        (asks("Number('P', mean, working='')", stem="<< maen >>"), "Did you mean mean"),
+        (asks("Number('P', mean, working='')", stem="<< a > 1"), "Cannot read the placeholder"),
+        (asks("Number('P', mean, working=r'$\\fraq12$')"), "conjugate/mine: Cannot typeset"),
+        ("return 1/0", "mine.py, line 7: ZeroDivisionError"),
+        ("return (", "mine.py, line 7: SyntaxError"),
+    ],
+)
+def test_a_fault_in_a_question_is_named(show, last_line, message):
+    assert message in show(SET_UP, last_line, ok=False)
+
+
+def test_a_question_that_a_scheme_cannot_carry_is_left_out_with_a_notice(cli, own_bank):
+    bank = own_bank([SET_UP, asks("Number('P', mean, working='')")])
+    options = ["worksheet", "--bank", bank, "--scheme", "iss", "--format", "html", "-n", 4]
+    assert "conjugate/mine cannot be set" in cli(*options, "--topic", "conjugate").stderr
+    assert "needs 3 slips" in cli(*options, "--question", "conjugate/mine", ok=False).stderr
+
+
+def test_the_guides_example_works(cli):
+    guide = (ROOT / "docs" / "writing-questions.md").read_text("utf-8")
+    path = Path("my-bank/conjugate/weevils.py")
+    path.parent.mkdir(parents=True)
+    path.write_text(re.search(r"```python\n(.*?)```", guide, re.DOTALL)[1], "utf-8")
+    shown = cli("show", "conjugate/weevils", "--bank", "my-bank", "--solution").stdout
+    assert "verified by quadrature" in shown

@@ -1,0 +1,94 @@
+import io
+import re
+import unicodedata
+from collections import Counter
+
+import pytest
+from conftest import CASES
+from fontTools.ttLib import TTFont
+from pypdf import PdfReader
+
+from bayesdrill.render.document import Sheet, SheetQuestion
+from bayesdrill.render.html import prose_html
+from bayesdrill.render.maths import RenderError, leaf_text, parse_maths
+from bayesdrill.render.pdf import sheet_pdf
+from bayesdrill.render.prose import parse_prose
+from bayesdrill.render.templating import TEMPLATES
+from bayesdrill.render.text_maths import text_maths
+
+FORMULAS = (CASES / "formulas.txt").read_text("utf-8").splitlines()
+
+
+def pdf_text(markdown):
+    question = SheetQuestion("", parse_prose(markdown), (), None)
+    pdf = sheet_pdf(Sheet("T", "", "", "", (question,), solved=False, seed=""))
+    return PdfReader(io.BytesIO(pdf)).pages[0].extract_text()
+
+
+def symbols(text):
+    """Letters, digits and signs, whatever their style or size. Fences and accents are drawn."""
+    plain = unicodedata.normalize("NFKD", text)
+    return Counter(
+        letter
+        for letter in plain
+        if unicodedata.category(letter) in ("Lu", "Ll", "Nd", "Sm", "Sc") and letter not in "|⏟"
+    )
+
+
+@pytest.fixture(scope="module")
+def page_furniture():
+    return symbols(pdf_text(""))
+
+
+@pytest.mark.parametrize("latex", FORMULAS)
+def test_every_symbol_reaches_every_output(latex, page_furniture):
+    written = symbols(leaf_text(parse_maths(latex, True)))
+    assert written
+    assert not written - symbols(text_maths(parse_maths(latex, True)))
+    both = f"${latex}$ $${latex}$$"
+    assert not written + written - (symbols(pdf_text(both)) - page_furniture)
+    page = re.sub("<[^>]*>", "", prose_html(parse_prose(both)))
+    assert not written + written - symbols(page.replace("&lt;", "<").replace("&gt;", ">"))
+
+
+def test_the_embedded_maths_font_has_every_symbol():
+    with TTFont(TEMPLATES / "fonts" / "maths.woff2") as font:
+        covered = set(map(chr, font.getBestCmap()))
+    used = {letter for latex in FORMULAS for letter in leaf_text(parse_maths(latex, True))}
+    assert used - covered == set()
+
+
+@pytest.mark.parametrize(
+    ("latex", "text"),
+    [
+        (r"\frac{a + x}{a + b}", "(a + x)/(a + b)"),
+        (r"\frac{a}{bc}", "a/(bc)"),
+        (r"\frac{1}{2} x", "(1/2)x"),
+        (r"\sqrt{2} x", "(√2)x"),
+        (r"\theta^{a - 1} y", "θ^(a−1) y"),
+        (r"\sigma_0^2 = -3", "σ₀² = −3"),
+    ],
+)
+def test_terminal_maths_has_one_reading(latex, text):
+    assert text_maths(parse_maths(latex, True)) == text
+
+
+@pytest.mark.parametrize(
+    ("markdown", "cause"),
+    [(r"$\thetta$", "Cannot typeset"), ("$95% CI$", "bare %"), ("It costs $5.", "never closed")],
+)
+def test_faulty_maths_is_refused_rather_than_misprinted(markdown, cause):
+    with pytest.raises(RenderError, match=cause):
+        parse_prose(markdown)
+
+
+def test_markup_in_prose_stays_text():
+    text = r'<script>alert(1)</script> #panic() @ref "x" \$5 [a](b)'
+    assert "<script" not in prose_html(parse_prose(text))
+    assert "<script>alert(1)</script> #panic() @ref “x” $5 [a](b)" in pdf_text(text)
+
+
+def test_a_formula_may_continue_on_a_line_that_looks_like_a_list():
+    page = prose_html(parse_prose("So\n\n$$a\n+ b\n- c$$\n\n- one\n- two"))
+    assert page.count("<li>") == 2
+    assert page.count("<math") == 1

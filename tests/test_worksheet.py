@@ -1,0 +1,192 @@
+import csv
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from pypdf import PdfReader
+from python_calamine import CalamineWorkbook
+
+from bayesdrill.folders import create_file
+
+FILES = {
+    "worksheet.pdf", "worksheet.html", "solutions.pdf", "solutions.html", "key.json",
+    "responses.xlsx",
+}  # fmt: skip
+QUICK = ("--format", "html", "--seed", 1)
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def paper(folder):
+    return json.loads(Path(folder, "key.json").read_text("utf-8"))["papers"][0]
+
+
+def pdf_pages(path):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
+
+
+@pytest.mark.parametrize("scheme", ["plain", "gate", "iss", "icar"])
+def test_the_key_typed_back_earns_full_marks(cli, scheme):
+    cli("worksheet", *QUICK, "--scheme", scheme, "-o", "sheet")
+    parts = paper("sheet")["parts"]
+    with CalamineWorkbook.from_path("sheet/responses.xlsx") as book:
+        (header,) = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
+    with Path("mine.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([header, ["me", *(part["answer"] for part in parts)]])
+    (student,) = json.loads(cli("grade", "sheet", "mine.csv", "--json").stdout)["students"]
+    assert len(paper("sheet")["questions"]) == 10
+    assert student["total"] == sum(part["marks"] for part in parts)
+
+
+def test_the_same_seed_gives_the_same_bytes_in_any_process(tmp_path):
+    for name in "12":
+        command = [sys.executable, "-m", "bayesdrill", "worksheet", "--seed", "1", "-o", name]
+        environment = {**os.environ, "PYTHONHASHSEED": name, "TZ": f"UTC+{name}"}
+        subprocess.run(command, cwd=tmp_path, env=environment, check=True, capture_output=True)
+    assert contents(tmp_path / "1").keys() == FILES
+    assert contents(tmp_path / "1") == contents(tmp_path / "2")
+
+
+def test_a_worksheet_holds_no_answer_and_no_seed(cli, bank):
+    seed = "918273645546372819"
+    cli("worksheet", "-n", len(bank), "--seed", seed, "-o", "sheet")
+
+    def texts(name):
+        page = re.sub(r"base64,[^)]*", "", Path(f"sheet/{name}.html").read_text("utf-8"))
+        reader = PdfReader(f"sheet/{name}.pdf")
+        return page, " ".join(pdf_pages(f"sheet/{name}.pdf")) + str(reader.metadata)
+
+    answers = [part["answer"] for part in paper("sheet")["parts"]]
+    secrets = [seed, "verified", *(a for a in answers if re.fullmatch(r"\d+\.\d{3,}", a))]
+    assert len(secrets) > 20
+    for worksheet, solutions in zip(texts("worksheet"), texts("solutions"), strict=True):
+        assert [secret for secret in secrets if secret in worksheet] == []
+        assert [secret for secret in secrets if secret not in solutions] == []
+
+
+@pytest.mark.parametrize("scheme", ["plain", "iss"])
+def test_pages_are_numbered_and_no_question_is_split(cli, bank, scheme):
+    cli("worksheet", "-n", len(bank), "--seed", 2, "--scheme", scheme, "-o", "sheet")
+    pages = pdf_pages("sheet/worksheet.pdf")
+    for number, page in enumerate(pages, 1):
+        assert f"Page {number} of {len(pages)}" in page
+    for part in paper("sheet")["parts"]:
+        (page,) = [page for page in pages if re.search(rf"{part['label']} [\d.]+ mark", page)]
+        heading = re.match(r"Q\d+", part["label"])[0]
+        assert re.search(rf"{heading} [A-Z]", page)
+
+
+def test_the_html_fetches_nothing(cli):
+    cli("worksheet", *QUICK, "-o", "sheet")
+    page = Path("sheet/solutions.html").read_text("utf-8")
+    assert "<math" in page
+    assert "<svg" in page
+    assert not re.search(r"<script|<link|src=|href=\"[^#]|url\((?!data:)", page)
+
+
+def test_a_title_stays_text(cli):
+    title = '<b>#panic("x") $5 & *up* \\ << 1 >> // ]'
+    cli("worksheet", "-n", 1, "--title", title, "-o", "sheet")
+    assert title.replace(" ", "") in pdf_pages("sheet/worksheet.pdf")[0].replace(" ", "")
+    assert "<h1>&lt;b&gt;#panic(" in Path("sheet/worksheet.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("word", ["परीक्षा", "த", "中"])
+def test_a_script_that_the_pdf_cannot_print_is_named_and_nothing_is_written(cli, word):
+    result = cli("worksheet", "-n", 1, "--title", f"Quiz {word}", "-o", "sheet", ok=False)
+    assert f"fonts cannot print {word}" in result.stderr
+    assert not Path("sheet").exists()
+
+
+def test_a_second_run_destroys_nothing(cli):
+    cli("worksheet", "-n", 2, *QUICK, "-o", "sheet")
+    Path("sheet/responses.xlsx").write_bytes(b"filled in")
+    before = contents("sheet")
+    refused = cli("worksheet", "-n", 2, "--seed", 2, "-o", "sheet", ok=False)
+    assert "new folder" in refused.stderr
+    assert contents("sheet") == before
+    cli("worksheet", "-n", 2, "--seed", 1, "-o", "sheet")
+    assert contents("sheet").keys() == FILES
+    assert before.items() <= contents("sheet").items()
+
+
+def test_a_filled_sheet_without_its_key_is_not_adopted(cli):
+    Path("responses.xlsx").write_bytes(b"filled in")
+    cli("worksheet", "-n", 1, *QUICK, "-o", ".", ok=False)
+    assert contents(".") == {"responses.xlsx": b"filled in"}
+
+
+def test_a_file_made_by_another_run_meanwhile_is_kept(tmp_path):
+    create_file(tmp_path / "key.json", b"first")
+    with pytest.raises(FileExistsError):
+        create_file(tmp_path / "key.json", b"second")
+    assert contents(tmp_path) == {"key.json": b"first"}
+
+
+def test_without_a_folder_or_seed_each_run_is_new(cli):
+    cli("worksheet", "-n", 3, "--format", "html")
+    assert "worksheet-2" in cli("worksheet", "-n", 3, "--format", "html").stdout
+    assert paper("worksheet")["questions"] != paper("worksheet-2")["questions"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["worksheet", "--topic", "conjugat"], "Did you mean conjugate?"),
+        (["worksheet", "--scheme", "gat"], "Did you mean gate?"),
+        (["worksheet", "--question", "germination"], "conjugate/germination"),
+        (["worksheet", "--exclude", "conjugate/germinaton"], "conjugate/germination"),
+        (["worksheet", "--topic", "sampling", "--seen-in", "gate"], "No question fits"),
+        (["worksheet", "-n", "0"], "1<=x<=200"),
+        (["list", "--topic", "shrink"], "shrinkage"),
+        (["show", "conjugate/germ"], "conjugate/germination"),
+        (["grade", ".", __file__], "key.json: No such file"),
+    ],
+)
+def test_a_mistake_gets_a_message_and_writes_nothing(cli, arguments, message):
+    assert message in cli(*arguments, ok=False).stderr
+    assert contents(".") == {}
+
+
+def test_a_question_keeps_its_numbers_whatever_else_is_on_the_sheet(cli):
+    cli("worksheet", *QUICK, "-n", 5, "--question", "conjugate/plot-yield", "--topic", "decision")
+    shown = json.loads(cli("show", "conjugate/plot-yield", "--seed", 1, "--json").stdout)
+    assert paper("worksheet")["questions"][0]["stem"] == shown["stem"]
+    assert paper("worksheet")["parts"][:3] == shown["parts"]
+
+
+def test_a_small_selection_repeats_with_other_numbers(cli):
+    result = cli("worksheet", *QUICK, "-n", 6, "--question", "bayes-rule/screening", "-o", "sheet")
+    assert len({question["stem"] for question in paper("sheet")["questions"]}) == 6
+    assert "repeats it" in result.stderr
+
+
+def test_a_sheet_spreads_over_the_topics(cli, bank):
+    topics = {entry.topic for entry in bank.values()}
+    cli("worksheet", *QUICK, "-n", len(topics), "-o", "sheet")
+    assert {question["id"].split("/")[0] for question in paper("sheet")["questions"]} == topics
+
+
+def test_list_narrows_by_every_option(cli):
+    def ids(*options):
+        return [row["id"] for row in json.loads(cli("list", "--json", *options).stdout)]
+
+    assert ids("--topic", "Conjugate", "--level", 1, "--exclude", "conjugate/plot-yield") == [
+        "conjugate/germination"
+    ]
+    assert ids("--search", "GIBBS", "--level", 3) == ["sampling/gibbs-normal"]
+    assert ids("--seen-in", "gate") == ["bayes-rule/screening"]
+    assert ids("--search", "no such word") == []
+
+
+def test_show_keeps_the_solution_back_until_asked(cli):
+    arguments = ["show", "conjugate/plot-yield", "--seed", 1]
+    answer = json.loads(cli(*arguments, "--json").stdout)["parts"][1]["answer"]
+    assert answer not in cli(*arguments).output
+    assert f"Answer: {answer}" in cli(*arguments, "--solution").output

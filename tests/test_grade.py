@@ -116,6 +116,13 @@ def test_a_repeated_student_and_a_stray_column_are_reported(grade):
     assert "Remarks" in result.stderr
 
 
+def test_rows_that_are_not_students_are_reported(grade):
+    result = grade(CLEAN + "Total,1.17,,\n,2/3,,\n", KEY, "--json")
+    assert totals(result) == {**TOTALS, "(row 5)": 2}
+    assert "Row 4 (Total) is not a student" in result.stderr
+    assert "Row 5 names no student" in result.stderr
+
+
 def test_typed_text_stays_text_in_the_terminal_and_the_spreadsheet(grade):
     result = grade("student,Q1\n=cmd()[red],\x1b[2J[/bold]\n", KEY, "-o", "out")
     assert "\x1b" not in result.output

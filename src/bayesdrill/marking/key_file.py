@@ -15,6 +15,12 @@ KEY_FILE = "key.json"
 _ENCODER = msgspec.json.Encoder(decimal_format="number")
 
 
+class _Header(msgspec.Struct):
+    """Read first, since a later format's other fields would not be understood."""
+
+    format: int
+
+
 def to_json(value: object) -> str:
     return msgspec.json.format(_ENCODER.encode(value), indent=1).decode() + "\n"
 
@@ -27,11 +33,7 @@ def load_key(path: Path) -> Key:
     try:
         # Numbers stay as typed, so 0.30 without quotes keeps its places and its exact value.
         raw = json.loads(text, parse_float=str, parse_int=str, object_pairs_hook=_no_repeats)
-        if isinstance(raw, dict) and raw.get("format", str(FORMAT)) != str(FORMAT):
-            raise BayesdrillError(
-                f"it is in format {raw['format']}, and this version reads format {FORMAT}. "
-                "Upgrade bayesdrill."
-            )
+        _check_format(msgspec.convert(raw, _Header, strict=False).format)
         key = msgspec.convert(raw, Key, strict=False)
         find_scheme(key.scheme)
     except json.JSONDecodeError as error:
@@ -39,6 +41,12 @@ def load_key(path: Path) -> Key:
     except (msgspec.ValidationError, BayesdrillError, RecursionError) as error:
         raise BayesdrillError(f"Cannot use the key {path}: {error}") from None
     return key
+
+
+def _check_format(number: int) -> None:
+    if number != FORMAT:
+        remedy = "Upgrade bayesdrill" if number > FORMAT else f'Write "format": {FORMAT}'
+        raise BayesdrillError(f"this version does not read format {number}. {remedy}.")
 
 
 def _no_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

@@ -13,6 +13,7 @@ from bayesdrill.marking.tables import Grid, read_grids
 _HEADER_SEARCH_ROWS = 30
 _STUDENT, _VERSION = "student", "version"
 _STUDENT_TITLES = ["student", "student id", "roll number", "roll no", "email", "name"]
+_SUMMARY_ROWS = {"total", "totals", "grand total", "sum", "average", "mean"}
 _LEADING_LABEL = re.compile(r"(q(?:uestion)? ?\d+(?:[a-z]| ?\([a-z]\))?)(?:[.:)]?\s|$)", re.I)
 
 
@@ -37,11 +38,17 @@ def read_responses(path: Path, labels: Sequence[str]) -> ResponseSheet:
     columns, notices = _match_columns(path, header, known)
     responses: dict[str, Response] = {}
     for number, row in enumerate(grid.rows[start + 1 :], start + 2):
-        if not any(cell.strip() for cell in row) or row == grid.rows[start]:
+        if not re.search(r"\w", "".join(row)) or row == grid.rows[start]:
             continue
         _refuse_shifted_cells(path, number, row, header, grid.separator)
         cells = {name: row[index] if index < len(row) else "" for name, index in columns.items()}
-        student = cells.pop(_STUDENT, "").strip() or f"(row {number})"
+        student = cells.pop(_STUDENT, "").strip()
+        if plain_id(student).rstrip(":") in _SUMMARY_ROWS:
+            notices.append(f"Row {number} ({student}) is not a student, so it was not marked.")
+            continue
+        if not student:
+            student = f"(row {number})"
+            notices.append(f"Row {number} names no student. It is marked as {student}.")
         if first := responses.get(plain_id(student)):
             notices.append(f"{student} is in rows {first.row} and {number}. Row {number} counts.")
         version = cells.pop(_VERSION, "").strip()

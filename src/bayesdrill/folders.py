@@ -57,6 +57,15 @@ def save_beside_earlier(path: Path, content: bytes) -> Path:
     raise AssertionError
 
 
+def replace_own_file(path: Path, content: bytes, mark: bytes) -> None:
+    """Replaces an earlier file only if it bears this mark, and so can be made again."""
+    if os.path.lexists(path) and not (path.is_file() and mark in path.read_bytes()):
+        raise BayesdrillError(f"{path} already holds something else. Give -o another name.")
+    make_folder(path.parent)
+    path.unlink(missing_ok=True)
+    create_file(path, content)
+
+
 def make_folder(folder: Path) -> None:
     if folder.is_file():
         raise BayesdrillError(f"{folder} is a file, and -o needs a folder.")

@@ -3,15 +3,15 @@
 #let accent-colour = rgb("#17497a")
 #let muted = luma(85)
 #let rule = 0.5pt + luma(150)
-#let pages(title, code, body) = {
-  set document(title: title)
+#let pages(title, footer, keywords: (), body) = {
+  set document(title: title, keywords: keywords)
   // With fallback off, a script that these fonts lack is an error, not a misprint.
   set text(font: ("New Computer Modern", "New Computer Modern Math", "Libertinus Serif"),
     fallback: false, size: 10.5pt, lang: "en", region: "gb", hyphenate: false)
   set par(leading: 0.62em, spacing: 0.9em)
   set page(paper: "a4", margin: (x: 19mm, top: 18mm, bottom: 20mm), footer: context {
     set text(8.5pt, fill: muted)
-    [Sheet #code #h(1fr) Page #counter(page).display("1 of 1", both: true)]
+    [#footer #h(1fr) Page #counter(page).display("1 of 1", both: true)]
   })
   show math.equation: set text(weight: 400)
   show emph: box

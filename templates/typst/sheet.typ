@@ -1,6 +1,6 @@
 <% macro pairs(items) %>(<% for name, body in items %>(<< name | quoted >>, << body | prose >>), <% endfor %>)<% endmacro %>
 #import "layout.typ": *
-#show: pages.with(<< sheet.heading | quoted >>, << sheet.code | quoted >>)
+#show: pages.with(<< sheet.heading | quoted >>, << ("Sheet " ~ sheet.code) | quoted >>)
 #{
 heading(<< sheet.heading | quoted >>)
 <% if sheet.solved %>

@@ -10,6 +10,7 @@ import click
 from bayesdrill.cli.grade import grade
 from bayesdrill.cli.listing import list_questions
 from bayesdrill.cli.show import show
+from bayesdrill.cli.solve import solve
 from bayesdrill.cli.worksheet import worksheet
 from bayesdrill.errors import BayesdrillError, printable
 
@@ -31,7 +32,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[worksheet, grade, list_questions, show],
+    commands=[worksheet, grade, list_questions, show, solve],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="bayesdrill")
@@ -41,6 +42,7 @@ def main() -> None:
     \b
     Make a sheet:  bayesdrill worksheet -n 10 -o sheet
     Then mark it:  bayesdrill grade sheet sheet/responses.xlsx
+    Or solve your own problem:  bayesdrill solve --help
     """
 
 

@@ -66,6 +66,11 @@ def approximate(value: Fraction, places: int = 4) -> str:
     return fixed(value, max(places, places_for(value, 4)))
 
 
+def brief(value: Fraction) -> str:
+    """For a message: exact if that is short."""
+    return terminating(value, 6) or approximate(value)
+
+
 def _exponent(value: Fraction) -> int:
     guess = round(math.log10(abs(value.numerator)) - math.log10(value.denominator))
     return guess if abs(value) >= Fraction(10) ** guess else guess - 1

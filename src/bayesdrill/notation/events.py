@@ -1,60 +1,73 @@
-"""Events about one unknown: `theta > 0.5`, `theta = 2`, `1 < theta <= 3`."""
+"""Events: `theta > 0.5`, `y = 2`, `1 < theta <= 3`, `a > b and b > 0`."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.parser import Parser
-from bayesdrill.notation.tokens import NotationError
-from bayesdrill.notation.tree import Name
+from bayesdrill.notation.tree import Apply, Name, Node
 
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "="}
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    left: Node
+    sign: str
+    right: Node
+
+    @property
+    def gap(self) -> Node:
+        return Apply("-", (self.left, self.right))
+
+    @property
+    def opposite(self) -> "Comparison":
+        return Comparison(self.left, _OPPOSITES[self.sign], self.right)
 
 
 @dataclass(frozen=True)
 class Event:
-    """An interval. A missing end is infinite."""
+    """All of these comparisons hold."""
 
-    lower: Fraction | None = None
-    upper: Fraction | None = None
-    holds_lower: bool = True
-    holds_upper: bool = True
+    comparisons: tuple[Comparison, ...]
 
-    @property
-    def point(self) -> Fraction | None:
-        return self.lower if self.lower == self.upper else None
+    def nodes(self) -> list[Node]:
+        return [node for one in self.comparisons for node in (one.left, one.right)]
 
-    def __contains__(self, x: Fraction) -> bool:
-        above = self.lower is None or x > self.lower or (x == self.lower and self.holds_lower)
-        below = self.upper is None or x < self.upper or (x == self.upper and self.holds_upper)
-        return above and below
-
-
-def parse_event(text: str, unknown: str, values: Mapping[str, Fraction]) -> Event:
-    parser = Parser(text)
-    terms, signs = [parser.expression()], []
-    while sign := parser.accept(*_MIRRORED):
-        signs.append(sign)
-        terms.append(parser.expression())
-    parser.finish()
-    misuse = NotationError(f"Write an event like {unknown} > 1 or 1 < {unknown} < 2, not {text!r}.")
-    if not signs:
-        raise misuse
-    event = Event()
-    for left, sign, right in zip(terms, signs, terms[1:], strict=False):
-        if right == Name(unknown):
-            left, sign, right = right, _MIRRORED[sign], left
-        sets_lower, sets_upper = sign[0] != "<", sign[0] != ">"
-        repeats = (sets_lower and event.lower is not None) or (
-            sets_upper and event.upper is not None
+    def map(self, change: Callable[[Node], Node]) -> "Event":
+        return Event(
+            tuple(Comparison(change(x.left), x.sign, change(x.right)) for x in self.comparisons)
         )
-        if left != Name(unknown) or repeats:
-            raise misuse
-        if sets_lower:
-            event = replace(event, lower=evaluate(right, values), holds_lower="=" in sign)
-        if sets_upper:
-            event = replace(event, upper=evaluate(right, values), holds_upper="=" in sign)
-    if len(signs) > 1 and (event.lower or 0) >= (event.upper or 0):
-        raise NotationError(f"In {text!r} the lower end is not below the upper end.")
+
+    def complement(self) -> list["Event"]:
+        """Events that do not overlap, one of which holds whenever this does not."""
+        return [
+            Event((*self.comparisons[:index], comparison.opposite))
+            for index, comparison in enumerate(self.comparisons)
+        ]
+
+
+def compare(left: Node, sign: str, right: Node) -> Event:
+    return Event((Comparison(left, sign, right),))
+
+
+def parse_event(text: str) -> Event:
+    parser = Parser(text)
+    event = read_event(parser)
+    parser.finish()
     return event
+
+
+def read_event(parser: Parser) -> Event:
+    comparisons: list[Comparison] = []
+    while not comparisons or parser.accept("and", ","):
+        left, sign = parser.expression(), parser.accept(*_OPPOSITES)
+        if not sign:
+            raise parser.error("Expected a comparison, as in theta > 0.5 or 1 < theta < 2.")
+        if sign == "=" and isinstance(left, Name) and parser.accept("["):
+            for index, entry in enumerate(parser.separated(parser.expression, "]"), 1):
+                comparisons.append(Comparison(Name(f"{left.name}[{index}]"), "=", entry))
+            continue
+        while sign:
+            comparisons.append(Comparison(left, sign, parser.expression()))
+            left, sign = comparisons[-1].right, parser.accept(*_OPPOSITES)
+    return Event(tuple(comparisons))

@@ -21,6 +21,10 @@ _CONTEXT = decimal.Context(
 )
 
 
+class OutOfRangeError(NotationError):
+    """The value exists, but is too large or too small to hold."""
+
+
 def evaluate(node: Node, values: Mapping[str, Fraction] | None = None) -> Fraction:
     def value_of(name: str) -> Fraction:
         if values and name in values:
@@ -34,7 +38,7 @@ def evaluate(node: Node, values: Mapping[str, Fraction] | None = None) -> Fracti
     except ZeroDivisionError:
         raise NotationError("It divides by zero.") from None
     except (OverflowError, decimal.Overflow, decimal.Underflow):
-        raise NotationError("That number is too large or too small.") from None
+        raise OutOfRangeError("That number is too large or too small.") from None
     except (ValueError, decimal.InvalidOperation):
         raise NotationError("It has no real value.") from None
 

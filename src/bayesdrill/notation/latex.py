@@ -1,17 +1,18 @@
 """Numbers, names, expressions and distributions as LaTeX, in the order they were written."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 from bayesdrill.notation.decimals import approximate, terminating
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.families import FAMILIES
-from bayesdrill.notation.statements import Law
+from bayesdrill.notation.laws import POINT, Law
 from bayesdrill.notation.tokens import GREEK
-from bayesdrill.notation.tree import Constant, Name, Node, names_in
+from bayesdrill.notation.tree import Constant, Name, Node, names_in, substitute
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
+_NAMED = {"shape", "scale", "min", "df", "sd"}
 
 
 def number_latex(value: Fraction) -> str:
@@ -33,34 +34,43 @@ def equals_latex(value: Fraction, places: int = 4) -> str:
 
 
 def name_latex(name: str) -> str:
-    stem, subscript = re.findall(r"([A-Za-z]+)_?(.*)", name)[0]
-    if stem in GREEK.values():
+    stem, subscript = re.findall(r"([A-Za-z]+)_?(.*)", name.replace("[", "_").rstrip("]"))[0]
+    if len(stem) == 4 and stem.endswith("bar"):
+        stem = rf"\bar{{{stem[0]}}}"
+    elif stem in GREEK.values():
         stem = f"\\{stem}"
     elif len(stem) > 1:
         stem = rf"\mathrm{{{stem}}}"
     return f"{stem}_{{{subscript.replace('_', ',')}}}" if subscript else stem
 
 
-def expression_latex(node: Node, values: Mapping[str, Fraction]) -> str:
+def expression_latex(node: Node, values: Mapping[str, Fraction] | None = None) -> str:
     """Known values are put in, and arithmetic on them is done where the result is exact."""
-    return _printed(node, values)[0]
+    return _printed(node, values or {})[0]
 
 
-def family_latex(family: str, arguments: Mapping[str, str]) -> str:
+def law_latex(law: Law, variable: str, show: Callable[[Node], str] = expression_latex) -> str:
     """A parameter on which books differ is always named."""
+    given = {name: show(substitute(node, {POINT: Name(variable)})) for name, node in law.arguments}
+    if law.family == "Density":
+        given = {"f": "", "lo": r"-\infty", "hi": r"\infty"} | given
     shown = [
-        rf"\text{{{name}}} = {text}" if len(names) > 1 or name == "shape" else text
-        for names, (name, text) in zip(FAMILIES[family].parameters, arguments.items(), strict=True)
+        rf"\text{{{name}}} = {text}" if len(names) > 1 or name in _NAMED else text
+        for names, (name, text) in zip(FAMILIES[law.family].parameters, given.items(), strict=True)
     ]
-    return rf"\operatorname{{{family}}}({', '.join(shown)})"
+    shown += [f"{show(value)} : {show(weight)}" for value, weight in law.atoms]
+    shown += [
+        f"{show(weight)} : {law_latex(one, variable, show)}" for weight, one in law.components
+    ]
+    shown += map(show, law.vector)
+    ends = {"lower": law.lower, "upper": law.upper}
+    shown += [rf"\text{{{name}}} = {show(end)}" for name, end in ends.items() if end]
+    return rf"\operatorname{{{law.family}}}" + (f"({', '.join(shown)})" if shown else "")
 
 
-def law_latex(law: Law, values: Mapping[str, Fraction]) -> str:
-    if law.atoms:
-        pairs = (" : ".join(expression_latex(node, values) for node in atom) for atom in law.atoms)
-        return rf"\operatorname{{{law.family}}}({', '.join(pairs)})"
-    arguments = {name: expression_latex(node, values) for name, node in law.arguments}
-    return family_latex(law.family, arguments)
+def rounded_latex(node: Node) -> str:
+    """For what the solver derived, whose exact numbers may be long."""
+    return expression_latex(node) if names_in(node) else approximate_latex(evaluate(node))
 
 
 def _printed(node: Node, values: Mapping[str, Fraction]) -> tuple[str, int]:
@@ -90,6 +100,7 @@ def _printed(node: Node, values: Mapping[str, Fraction]) -> tuple[str, int]:
             left = part(0) if re.fullmatch(r"-[\d.]+", part(0)) else part(0, _PRODUCT)
             right = part(1, _PRODUCT)
             times = r" \times " if re.match(r"\d|\\frac", right) else " "
+            times = r" \, " if times == " " and r"\mathrm" in left + right else times
             return left + times + right, _SUM if left[0] == "-" else _PRODUCT
         case "/":
             return rf"\frac{{{part(0)}}}{{{part(1)}}}", _PRODUCT

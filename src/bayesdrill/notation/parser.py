@@ -108,7 +108,11 @@ class Parser:
         if token.text.lower() in FUNCTIONS and self.peek(1).text == "(":
             return self._call()
         if token.kind == "name":
-            return Name(self.name())
+            name = self.name()
+            if self.peek().text == "[" and self.peek(1).text.isdigit():
+                _, index, _ = self._take(), self._take(), self.expect("]")
+                name += f"[{index.text}]"
+            return Name(name)
         if not self.accept("("):
             self._missing("a number, a name or '('")
         node = self.expression()

@@ -23,12 +23,14 @@ _SIGNS = str.maketrans(
         "∼": "~",
         "≤": "<=",
         "≥": ">=",
+        "≠": "!=",
+        "∞": "inf",
     }
 )
 _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)"
     rf"|(?P<name>(?:[A-Za-z][A-Za-z0-9_]*|[{''.join(GREEK)}](?:_?[0-9]+)?))"
-    r"|(?P<sign>\*\*|<=|>=|[-+*/^!()\[\],:;=~<>√\n])"
+    r"|(?P<sign>\*\*|<=|>=|!=|==|[-+*/^!()\[\],:;=~<>√\n])"
     r"|(?P<space>[^\S\n]+)"
 )
 
@@ -69,10 +71,14 @@ def tokenise(text: str) -> list[Token]:
         word = found[0]
         if found.lastgroup == "number":
             tokens.append(Token("number", word, position))
+        elif word in ("and", "or"):
+            tokens.append(Token("sign", word, position))
         elif found.lastgroup == "name":
             tokens.append(Token("name", GREEK.get(word[0], word[0]) + word[1:], position))
         elif found.lastgroup == "sign" and not (word == "\n" and depth):
             depth += (word in "([") - (word in ")]")
-            tokens.append(Token("sign", {"**": "^", "\n": ";"}.get(word, word), position))
+            tokens.append(
+                Token("sign", {"**": "^", "==": "=", "\n": ";"}.get(word, word), position)
+            )
         position = found.end()
     return [*tokens, Token("end", "", position)]

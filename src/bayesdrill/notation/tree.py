@@ -1,8 +1,9 @@
 """The expression tree, and the one walk that gives it a meaning."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -32,6 +33,21 @@ Node = Constant | Name | Apply
 NAMED_CONSTANTS: Mapping[str, Node] = {"pi": Apply("pi"), "e": Apply("e")}
 
 
+def number(value: int | Fraction) -> Constant:
+    return Constant(Fraction(value))
+
+
+def combine(operator: str, *nodes: Node) -> Node:
+    """The nodes joined by an operator, from the left."""
+    return reduce(lambda left, right: Apply(operator, (left, right)), nodes)
+
+
+def subtrees(node: Node) -> Iterator[Node]:
+    yield node
+    for part in node.arguments if isinstance(node, Apply) else ():
+        yield from subtrees(part)
+
+
 def fold(
     node: Node,
     constant: Callable[[Fraction], T],
@@ -47,10 +63,7 @@ def fold(
 
 
 def names_in(*nodes: Node) -> frozenset[str]:
-    found: set[str] = set()
-    for node in nodes:
-        fold(node, lambda _: None, found.add, lambda _, __: None)
-    return frozenset(found)
+    return frozenset(x.name for node in nodes for x in subtrees(node) if isinstance(x, Name))
 
 
 def substitute(node: Node, replacements: Mapping[str, Node]) -> Node:

@@ -7,7 +7,7 @@ from bayesdrill.errors import BayesdrillError, unknown_name
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.questions.draw import Draw
 from bayesdrill.questions.figures import Figure
-from bayesdrill.solver.posterior import NamedDistribution
+from bayesdrill.solver.distributions import NamedDistribution
 from bayesdrill.solver.verified import Verified, unchecked
 
 EXAMS = ("gate", "iss", "csir")

@@ -16,7 +16,7 @@ class Figure:
     unknown: str
     points: Callable[[], list[tuple[float, float, float]]]
     discrete: bool
-    has_data: bool
+    with_prior: bool
     shaded: tuple[float, float] | None
     caption: str
 
@@ -29,7 +29,7 @@ def prior_and_posterior(
         posterior.unknown,
         lambda: posterior.curves(_CURVE_POINTS),
         posterior.is_discrete,
-        posterior.has_data,
+        posterior.shows_prior,
         (float(as_fraction(shade[0])), float(as_fraction(shade[1]))) if shade else None,
         caption,
     )

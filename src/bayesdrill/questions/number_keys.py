@@ -19,7 +19,7 @@ from bayesdrill.questions.authoring import Count, Number, QuestionError, Slip
 from bayesdrill.questions.draw import UnsuitableNumbersError
 from bayesdrill.questions.placeholders import Values
 from bayesdrill.solver import Verified
-from bayesdrill.solver.posterior import NamedDistribution
+from bayesdrill.solver.distributions import NamedDistribution
 
 DISTRACTORS = 3
 

@@ -23,7 +23,7 @@ from bayesdrill.questions.authoring import (
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
 from bayesdrill.questions.number_keys import DISTRACTORS, NumberKey, number_key
 from bayesdrill.questions.placeholders import Values
-from bayesdrill.solver.posterior import NamedDistribution
+from bayesdrill.solver.distributions import NamedDistribution
 
 _STATEMENTS = 4
 _CODES = {

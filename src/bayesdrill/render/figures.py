@@ -19,7 +19,7 @@ def draw_figure(figure: Figure) -> str:
     layout = _bars(points) if figure.discrete else _curves(points, figure.shaded)
     return _ENVIRONMENT.get_template("figures/prior_posterior.svg").render(
         symbol=_SYMBOLS.get(figure.unknown, figure.unknown),
-        with_prior=figure.has_data,
+        with_prior=figure.with_prior,
         left=_LEFT,
         right=_RIGHT,
         axis=_AXIS,

@@ -22,7 +22,11 @@ from bayesdrill.render.templating import TEMPLATES, new_environment
 
 
 def sheet_html(sheet: Sheet) -> str:
-    return _ENVIRONMENT.get_template("html/sheet.html").render(sheet=sheet)
+    return html_page("sheet", sheet=sheet, heading=sheet.heading, footer=f"Sheet {sheet.code}")
+
+
+def html_page(template: str, **content: object) -> str:
+    return _ENVIRONMENT.get_template(f"html/{template}.html").render(content)
 
 
 def prose_html(prose: Prose) -> Markup:

@@ -27,7 +27,11 @@ _LONGEST_UNBROKEN = 32
 
 
 def sheet_pdf(sheet: Sheet) -> bytes:
-    source = _ENVIRONMENT.get_template("typst/sheet.typ").render(sheet=sheet)
+    return pdf_pages("sheet", sheet=sheet)
+
+
+def pdf_pages(template: str, **content: object) -> bytes:
+    source = _ENVIRONMENT.get_template(f"typst/{template}.typ").render(content)
     # The maths font has these letters but does not join them, and Typst would not notice.
     if devanagari := re.search("[\u0900-\u097f]+", source):
         raise _unprintable(devanagari[0])

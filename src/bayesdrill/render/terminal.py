@@ -33,6 +33,13 @@ def prose_terminal(prose: Prose) -> Group:
     return spaced(map(_block, prose))
 
 
+def sections_terminal(sections: Iterable[tuple[str, Prose]]) -> Group:
+    return spaced(
+        Group(plain(title, "bold"), Padding(prose_terminal(text), (0, 0, 0, 2)))
+        for title, text in sections
+    )
+
+
 def spaced(blocks: Iterable[RenderableType]) -> Group:
     def with_gaps() -> Iterator[RenderableType]:
         for index, block in enumerate(blocks):

@@ -65,7 +65,8 @@ def _row(element: Element) -> str:
 
 
 def _is_factor(element: Element, bracket: str) -> bool:
-    return element.tag != "mo" or leaf_text(element) in ("", "/", "!", bracket)
+    text = leaf_text(element)
+    return text in ("", "/", "!", bracket) if element.tag == "mo" else text != "."
 
 
 def _operator(element: Element) -> str:

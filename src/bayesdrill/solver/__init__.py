@@ -6,9 +6,9 @@
 """
 
 from bayesdrill.solver.chains import draws_needed, effective_sample_size, monte_carlo_error
-from bayesdrill.solver.model import Model
+from bayesdrill.solver.model import Model, Summary
 from bayesdrill.solver.posterior import Posterior
-from bayesdrill.solver.problem import ModelError, Summary
+from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.shrinkage import shrinkage_factor
 from bayesdrill.solver.verified import DisagreementError, Verified
 

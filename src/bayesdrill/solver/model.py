@@ -1,28 +1,59 @@
 """A model's text, checked for sense, and given its numbers."""
 
-from collections.abc import Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.latex import law_latex
-from bayesdrill.notation.statements import Law, SampleText, SummaryText, parse_model
-from bayesdrill.notation.tree import NAMED_CONSTANTS, Node, names_in, substitute
-from bayesdrill.solver.posterior import NamedDistribution, Posterior
-from bayesdrill.solver.problem import ModelError, Observed, Problem, Summary
+from bayesdrill.notation.laws import Law
+from bayesdrill.notation.statements import Data, Sample, SampleSummary, parse_model
+from bayesdrill.notation.tree import (
+    NAMED_CONSTANTS,
+    Constant,
+    Name,
+    Node,
+    names_in,
+    substitute,
+    subtrees,
+)
+from bayesdrill.solver.distributions import NamedDistribution
+from bayesdrill.solver.posterior import Posterior
+from bayesdrill.solver.problem import ModelError, Observed, Problem
+from bayesdrill.solver.setting import Setting
+
+MOST_OBSERVATIONS = 5000
+MOST_STATEMENTS = 100
+_LARGEST_EXPRESSION = 2000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    """Stands for an independent sample. `sd` has divisor n - 1, and is for normal data."""
+
+    n: Numeric
+    mean: Numeric
+    sd: Numeric | None = None
+
 
 Given = Numeric | Sequence[Numeric] | Summary
 
 
 class Model:
-    """Statements in the model notation. Nothing is derived until a posterior is asked for."""
+    """Statements in the model notation. Nothing is derived until a posterior is asked for.
 
-    def __init__(self, text: str) -> None:
+    `also_used` are names that queries will use, so that defining one is not taken for a slip.
+    """
+
+    def __init__(self, text: str, also_used: Iterable[str] = ()) -> None:
+        statements = parse_model(text)
+        if len(statements) > MOST_STATEMENTS:
+            raise ModelError(f"A model has at most {MOST_STATEMENTS} statements.")
         laws: dict[str, Law] = {}
-        equations: dict[str, SampleText | SummaryText | Node] = {}
-        for statement in parse_model(text):
+        equations: dict[str, Data | Node] = {}
+        for statement in statements:
             name, right = statement.name, statement.right
             if name in (laws if isinstance(right, Law) else equations):
                 raise ModelError(f"{name} is stated twice.")
@@ -30,106 +61,116 @@ class Model:
                 laws[name] = right
             else:
                 equations[name] = right
-        self._observations = {name: right for name, right in equations.items() if name in laws}
-        definitions = _definitions({n: r for n, r in equations.items() if n not in laws})
-        nodes = [node for law in laws.values() for node in law.nodes()]
-        nodes += [node for right in self._observations.values() for node in _nodes_of(right)]
-        _refuse_unused(definitions, nodes, laws)
+        if not laws:
+            raise ModelError("A model needs a distribution, as in theta ~ Beta(2, 3).")
+        data = {name: _as_data(right) for name, right in equations.items() if name in laws}
+        definitions = _definitions({n: x for n, x in equations.items() if n not in laws}, laws)
+        nodes = [node for one in (*laws.values(), *data.values()) for node in one.nodes()]
+        _refuse_unused(definitions, {*names_in(*nodes), *also_used}, laws)
         constants = {name: node for name, node in NAMED_CONSTANTS.items() if name not in laws}
         self._meanings = _inline({**constants, **definitions})
-        self._laws = {name: law.map(self._expand) for name, law in laws.items()}
-        _dependency_order({name: names_in(*law.nodes()) for name, law in self._laws.items()})
-        self._free = names_in(*map(self._expand, nodes)) - laws.keys()
+        laws = {name: law.map(self._expand) for name, law in laws.items()}
+        order = _dependency_order({name: law.names for name, law in laws.items()})
+        self._laws = {name: laws[name] for name in order}
+        self._data = {name: one.map(self._expand) for name, one in data.items()}
+        used = names_in(*(node for one in self._data.values() for node in one.nodes()))
+        self._free = used.union(*(law.names for law in laws.values())) - laws.keys()
 
     def posterior(self, **given: Given) -> Posterior:
-        """The posterior of the one name left unobserved.
+        """Give each free name a number, and each observed name a number, a list or a `Summary`.
 
-        Give each free name a number, and each observed name a number, a list or a `Summary`.
         Observing all unknowns but one gives that one's full conditional.
         """
-        return Posterior(self._problem(given))
+        if missing := sorted(self._free - given.keys()):
+            raise ModelError(f"The model needs a value for {', '.join(missing)}.")
+        return self.symbolic_posterior(**given)
 
-    def law(self, name: str, **values: Numeric) -> NamedDistribution:
-        """A name's distribution as the model states it, with any of these values put in."""
+    def symbolic_posterior(self, **given: Given) -> Posterior:
+        """As `posterior`, but a name with no value stays a symbol, and answers are formulas."""
+        open_names = sorted((self._free | self._laws.keys()) - self._data.keys())
+        for name in sorted(given.keys() - open_names):
+            raise ModelError(unknown_name("open name in the model called", name, open_names))
+        supplied = {name: _given_data(value) for name, value in given.items()}
+        values = {name: _one_value(name, x) for name, x in supplied.items() if name in self._free}
+        data = {**self._data, **{name: x for name, x in supplied.items() if name in self._laws}}
+        data = {name: one.map(lambda node: substitute(node, values)) for name, one in data.items()}
+        unknowns = {name: law for name, law in self._laws.items() if name not in data}
+        if not unknowns:
+            raise ModelError("Every name with a distribution is observed, so nothing is unknown.")
+        for name, one in data.items():
+            _check_observation(name, one, self._laws.keys() - {name})
+        used = frozenset[str]().union(*(law.names for law in self._laws.values()))
+        single = {
+            name: _one_value(name, x)
+            for name, x in data.items()
+            if name in used or len(x.nodes()) == 1
+        }
+        observed = tuple(Observed(name, self._laws[name], one) for name, one in data.items())
+        problem = Problem(unknowns, observed).given({**values, **single}).map(_in_range)
+        constants = {name: substitute(node, values) for name, node in self._meanings.items()}
+        return Posterior(Setting.of(problem, {**constants, **values}, single))
+
+    def law(self, name: str) -> NamedDistribution:
+        """A name's distribution as the model states it, with no values put in."""
         if name not in self._laws:
             raise ModelError(unknown_name("distribution for", name, self._laws))
-        numbers = {other: as_fraction(value) for other, value in values.items()}
-        return NamedDistribution(law_latex(self._laws[name], numbers))
+        return NamedDistribution(law_latex(self._laws[name], name))
 
     def _expand(self, node: Node) -> Node:
         return substitute(node, self._meanings)
 
-    def _problem(self, given: Mapping[str, Given]) -> Problem:
-        open_names = sorted((self._free | self._laws.keys()) - self._observations.keys())
-        for name in given.keys() - open_names:
-            raise ModelError(unknown_name("open name in the model called", name, open_names))
-        if missing := sorted(self._free - given.keys()):
-            raise ModelError(f"The model needs a value for {', '.join(missing)}.")
-        values = {
-            name: as_fraction(value)
-            for name, value in given.items()
-            if not isinstance(value, Sequence | Summary)
-        }
-        data = {**given}
-        for name, right in self._observations.items():
-            data[name] = observation = self._observe(right, values)
-            if isinstance(observation, Fraction):
-                values[name] = observation
-        unknowns = [name for name in self._laws if name not in data]
-        if len(unknowns) != 1:
-            listed = ", ".join(unknowns) or "none"
-            raise ModelError(f"Exactly one name must be left unobserved. Here: {listed}.")
-        used = names_in(*(node for law in self._laws.values() for node in law.nodes()))
-        for name in used - values.keys() - set(unknowns):
-            raise ModelError(f"{name} is a parameter, so it must be one number.")
-        observed = tuple(
-            Observed(name, law, _sample(name, data[name]))
-            for name, law in self._laws.items()
-            if name in data
+
+def _as_data(right: Data | Node) -> Data:
+    return right if isinstance(right, Sample | SampleSummary) else Sample((right,))
+
+
+def _given_data(value: Given) -> Data:
+    if isinstance(value, Summary):
+        parts = (x for x in (value.n, value.mean, value.sd) if x is not None)
+        return SampleSummary(*(Constant(as_fraction(x)) for x in parts))
+    values = value if isinstance(value, Sequence) else [value]
+    return Sample(tuple(Constant(as_fraction(x)) for x in values))
+
+
+def _one_value(name: str, data: Data) -> Node:
+    if not isinstance(data, Sample) or len(data.values) != 1:
+        raise ModelError(f"{name} is used as a parameter, so it must be one number.")
+    return data.values[0]
+
+
+def _check_observation(name: str, data: Data, others: Iterable[str]) -> None:
+    if not 0 < len(data.nodes()) <= MOST_OBSERVATIONS:
+        raise ModelError(
+            f"{name} must list 1 to {MOST_OBSERVATIONS} values. For more, use Summary."
         )
-        return Problem(unknowns[0], self._laws[unknowns[0]], observed, values)
-
-    def _observe(
-        self, right: SampleText | SummaryText | Node, values: Mapping[str, Fraction]
-    ) -> Given:
-        numbers = [evaluate(self._expand(node), values) for node in _nodes_of(right)]
-        if isinstance(right, SummaryText):
-            return Summary(**dict(zip(dict(right.arguments), numbers, strict=True)))
-        return numbers if isinstance(right, SampleText) else numbers[0]
+    for other in sorted(names_in(*data.nodes()) & set(others)):
+        raise ModelError(f"{name} is observed, so its value cannot depend on {other}.")
 
 
-def _sample(name: str, data: Given) -> tuple[Fraction, ...] | Summary:
-    if isinstance(data, Summary):
-        return data
-    if not isinstance(data, Sequence):
-        return (as_fraction(data),)
-    if not data:
-        raise ModelError(f"The sample {name} is empty.")
-    return tuple(map(as_fraction, data))
+def _in_range(node: Node) -> Node:
+    """Raises an error for a number like 9^9^9, before anything tries to write it out."""
+    if not names_in(node):
+        evaluate(node)
+    elif not isinstance(node, Name | Constant):
+        for part in node.arguments:
+            _in_range(part)
+    return node
 
 
-def _nodes_of(right: SampleText | SummaryText | Node) -> Sequence[Node]:
-    if isinstance(right, SummaryText):
-        return [node for _, node in right.arguments]
-    return right.values if isinstance(right, SampleText) else [right]
-
-
-def _definitions(equations: Mapping[str, SampleText | SummaryText | Node]) -> dict[str, Node]:
+def _definitions(equations: Mapping[str, Data | Node], laws: Iterable[str]) -> dict[str, Node]:
     definitions = {}
     for name, right in equations.items():
-        if isinstance(right, SampleText | SummaryText):
-            raise ModelError(f"{name} is given as a sample, but has no distribution.")
+        if isinstance(right, Sample | SampleSummary):
+            hint = unknown_name("distribution for", name, laws)
+            raise ModelError(f"{name} is given as a sample. {hint}")
         definitions[name] = right
     return definitions
 
 
-def _refuse_unused(
-    definitions: Mapping[str, Node], nodes: Sequence[Node], laws: Mapping[str, Law]
-) -> None:
+def _refuse_unused(definitions: Mapping[str, Node], used: set[str], laws: Iterable[str]) -> None:
     """`X = 7`, meant as `x = 7`, would otherwise return the prior without a word."""
-    used = names_in(*nodes, *definitions.values())
     for name in definitions:
-        if name not in used:
+        if name not in used | names_in(*definitions.values()):
             hint = unknown_name("distribution for", name, laws)
             raise ModelError(f"{name} is defined, but nothing uses it. {hint}")
 
@@ -139,11 +180,18 @@ def _inline(definitions: Mapping[str, Node]) -> dict[str, Node]:
     inlined: dict[str, Node] = {}
     for name in _dependency_order({name: names_in(node) for name, node in definitions.items()}):
         inlined[name] = substitute(definitions[name], inlined)
+        if sum(1 for _ in subtrees(inlined[name])) > _LARGEST_EXPRESSION:
+            raise ModelError(f"Written out, {name} has more than {_LARGEST_EXPRESSION} parts.")
     return inlined
 
 
 def _dependency_order(needs: Mapping[str, frozenset[str]]) -> list[str]:
+    """As they were written, except that each comes after what it needs."""
     try:
-        return [name for name in TopologicalSorter(needs).static_order() if name in needs]
+        TopologicalSorter(needs).prepare()
     except CycleError as error:
         raise ModelError(f"{error.args[1][0]} depends on itself.") from None
+    order: list[str] = []
+    while waiting := [name for name in needs if name not in order]:
+        order.append(next(name for name in waiting if needs[name].isdisjoint(waiting)))
+    return order

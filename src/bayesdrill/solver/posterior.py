@@ -1,34 +1,34 @@
 """The questions that a posterior answers. Each is put to both routes, which must agree."""
 
-import math
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
-import sympy
+import mpmath
+import numpy as np
 
-from bayesdrill.checks import Check, Method
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.notation.events import Event, parse_event
-from bayesdrill.notation.latex import approximate_latex, family_latex, law_latex, name_latex
+from bayesdrill.notation.latex import law_latex
 from bayesdrill.notation.parser import parse_expression
-from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Node, names_in, substitute
-from bayesdrill.solver.numeric.enumeration import Enumeration
-from bayesdrill.solver.numeric.quadrature import Quadrature
-from bayesdrill.solver.problem import ACTION, ModelError, Problem
-from bayesdrill.solver.symbolic.conjugate import ConjugateDerivation
-from bayesdrill.solver.symbolic.discrete import DiscreteDerivation
+from bayesdrill.notation.queries import ACTION
+from bayesdrill.notation.tree import Constant, Name, Node, names_in, substitute
+from bayesdrill.solver import distributions, evidence, quantiles
+from bayesdrill.solver.distributions import NamedDistribution
+from bayesdrill.solver.numeric import summaries
+from bayesdrill.solver.numeric.marginal import Marginal
+from bayesdrill.solver.problem import InfiniteError, ModelError
+from bayesdrill.solver.quantiles import Interval
+from bayesdrill.solver.routes import Number, Trial
+from bayesdrill.solver.setting import Focus, Setting
+from bayesdrill.solver.symbolic import locations
+from bayesdrill.solver.symbolic.expressions import power, rational, tidied
 from bayesdrill.solver.symbolic.losses import bayes_estimate
+from bayesdrill.solver.vectors import components_of
 from bayesdrill.solver.verified import Verified, agree
-
-
-@dataclass(frozen=True)
-class NamedDistribution:
-    """A distribution to print. It has a check if the solver derived it."""
-
-    latex: str
-    check: Check | None = None
 
 
 class Posterior:
@@ -36,182 +36,253 @@ class Posterior:
     arguments give values to further names, as in `probability("theta > c", c=0.5)`.
     """
 
-    def __init__(self, problem: Problem) -> None:
-        self._problem = problem
-        self._derived: DiscreteDerivation | ConjugateDerivation
-        self._second: Enumeration | Quadrature
-        if problem.prior.atoms:
-            self._derived, self._second = DiscreteDerivation(problem), Enumeration(problem)
-        else:
-            self._derived, self._second = ConjugateDerivation(problem), Quadrature(problem)
+    def __init__(self, setting: Setting, subject: Node | None = None) -> None:
+        self.setting, self._subject = setting, subject
+
+    def of(self, subject: str | Node) -> "Posterior":
+        """The posterior of one unknown among several, of a prediction, or of an expression."""
+        return Posterior(self.setting, self._read(subject, {}))
+
+    def conditional(self, name: str) -> "Posterior":
+        """The full conditional, in which the other parameters stand as symbols."""
+        problem = self.setting.problem
+        if name not in problem.unknowns:
+            raise ModelError(unknown_name("unknown called", name, problem.unknowns))
+        others = {
+            x: Name(x) for x in problem.parameters if x != name and not problem.unknowns[x].vector
+        }
+        return Posterior(self.setting.moved_to(problem.observing(others)), Name(name))
+
+    @cached_property
+    def subject(self) -> Node:
+        names = self.setting.problem.parameters
+        if self._subject is None and len(names) > 1:
+            raise ModelError(
+                f"There are several unknowns ({', '.join(names)}). Say which, as in "
+                f"mean({names[0]}) or interval({names[0]}, 0.95)."
+            )
+        return self._subject or Name(names[0])
 
     @property
     def unknown(self) -> str:
-        return self._problem.unknown
+        if not isinstance(self.subject, Name):
+            raise ModelError("This needs one unknown by name, not an expression.")
+        return self.subject.name
+
+    @property
+    def components(self) -> list["Posterior"]:
+        """Those of a Dirichlet or a multinomial. Any other has none."""
+        subject, problem = self.subject, self.setting.problem
+        whole = isinstance(subject, Name) and subject.name in problem.unknowns
+        return [self.of(Name(x)) for x in components_of(problem, self.unknown)] if whole else []
 
     @property
     def prior(self) -> NamedDistribution:
         """The prior as the model states it, so that a stem cannot drift from the key."""
-        return NamedDistribution(law_latex(self._problem.prior, self._problem.values))
+        law = self.setting.stated.unknowns[self.unknown]
+        return NamedDistribution(law_latex(law, self.unknown))
 
     def sampling(self, name: str) -> NamedDistribution:
         """The distribution of an observed name, as the model states it."""
-        laws = {item.name: item.law for item in self._problem.observed}
+        laws = {item.name: item.law for item in self.setting.stated.observed}
         if name not in laws:
             raise ModelError(unknown_name("observed name", name, laws))
-        return NamedDistribution(law_latex(laws[name], self._problem.values))
+        return NamedDistribution(law_latex(laws[name], name))
 
     @cached_property
+    def description(self) -> NamedDistribution | None:
+        """The posterior in the model notation, where that can say it."""
+        return distributions.named(self.setting, self.unknown)
+
+    @property
     def distribution(self) -> NamedDistribution:
-        """The posterior by name. Its mean, variance and one more probability are checked."""
-        family = self._conjugate().family
-        self.var()
-        self.probability(f"{self.unknown} < centre_", centre_=self.mean())
-        named = self.like(*(as_fraction(float(value)) for value in family.parameters.values()))
-        return NamedDistribution(named.latex, Check("quadrature"))
+        if self.description is None:
+            raise ModelError(f"The posterior of {self.unknown} has no short form.")
+        return self.description
 
     def like(self, *parameters: Numeric) -> NamedDistribution:
         """The posterior's family with other parameters: a wrong option that looks right."""
-        family = self._conjugate().family
-        shown = [approximate_latex(as_fraction(value)) for value in parameters]
-        arguments = dict(zip(family.parameters, shown, strict=True))
-        return NamedDistribution(family_latex(family.name, arguments))
+        return distributions.like(self._focus(), [as_fraction(value) for value in parameters])
 
     @cached_property
     def steps(self) -> str:
         """The derivation in Markdown, with this problem's numbers."""
-        if isinstance(self._derived, DiscreteDerivation):
-            for point, _ in self._problem.atoms():
-                self._probability(Event(point, point))
-            return self._derived.steps()
-        given = rf"{name_latex(self.unknown)} \mid \text{{data}}"
-        return f"{self._derived.steps()}\n\n$${given} \\sim {self.distribution.latex}.$$"
+        return distributions.steps(self.setting, self.unknown, self.description)
 
     def parameter(self, name: str) -> Verified:
         """`a` or `b` of a beta posterior, or `shape` or `rate` of a gamma one."""
-        family = self._conjugate().family
-        second = _match_moments(family.name, self._second.mean, self._second.var)
-        if name not in second:
-            raise ModelError(unknown_name(f"{family.name} parameter", name, second))
-        return self._agree(f"the parameter {name}", family.parameters[name], second[name])
+        return distributions.parameter(self._focus(), name)
 
     def mean(self) -> Verified:
-        return self._agree_location("the mean", self._derived.mean(), self._second.mean)
+        return self._expectation(self.subject, "mean")
 
     def var(self) -> Verified:
-        return self._agree("the variance", self._derived.var(), self._second.var)
+        return self._of_variance("variance", Fraction(1))
 
     def sd(self) -> Verified:
-        return self._agree("the sd", sympy.sqrt(self._derived.var()), math.sqrt(self._second.var))
+        return self._of_variance("sd", Fraction(1, 2))
 
     def precision(self) -> Verified:
-        if not self.var().value:
-            raise ModelError("The posterior is certain, so its precision is infinite.")
-        return self._agree("the precision", 1 / self._derived.var(), 1 / self._second.var)
+        return self._of_variance("precision", Fraction(-1))
 
-    def mode(self) -> Verified:
-        return self._agree_location("the mode", self._derived.mode(), self._second.mode())
+    def at_score(self, z: Numeric) -> Verified:
+        """The mean plus z standard deviations: a normal draw, from the standard normal draw z."""
+        score, mean, sd = as_fraction(z), self.mean(), self.sd()
+        centre, width = (x.value if x.exact is None else x.exact for x in (mean, sd))
+        second = (mean.check.second or 0) + float(score) * (sd.check.second or 0)
+        return agree(
+            "a draw", centre + rational(score) * width, second, mean.check.method, sd.value
+        )
+
+    def mode(self, jointly: bool = False) -> Verified:
+        """Of the marginal; or, `jointly`, this component of a Dirichlet's mode."""
+        focus = self.setting.focus([self.unknown], jointly=jointly)
+        derived = locations.mode(focus.routes.shape)
+        return quantiles.verify_location(focus, "the mode", derived, lambda x, _: summaries.mode(x))
 
     def median(self) -> Verified:
         return self.quantile(Fraction(1, 2))
 
     def quantile(self, p: Numeric) -> Verified:
         """If discrete, the least value at which the distribution function reaches p."""
-        level = _level(p)
-        derived, second = self._derived.quantile(level), self._second.quantile(float(level))
-        return self._agree_location(f"the {float(level)} quantile", derived, second)
+        return quantiles.quantile(self._focus(), self.subject, _level(p))
 
-    def interval(self, p: Numeric) -> tuple[Verified, Verified]:
+    def interval(self, p: Numeric) -> Interval:
         """The equal-tailed credible interval."""
         tail = (1 - _level(p)) / 2
         return self.quantile(tail), self.quantile(1 - tail)
 
-    def at_score(self, z: Numeric) -> Verified:
-        """The mean plus z standard deviations: a normal draw, from the standard normal draw z."""
-        score = as_fraction(z)
-        derived = self._derived.mean() + sympy.Rational(score) * sympy.sqrt(self._derived.var())
-        second = self._second.mean + float(score) * math.sqrt(self._second.var)
-        return self._agree_location("a draw", derived, second)
+    def hpd(self, p: Numeric) -> list[Interval]:
+        """The highest-density set. A discrete one's values are each an interval of no length."""
+        return quantiles.hpd(self.setting.focus([self.unknown]), _level(p))
 
-    def probability(self, event: str, **values: Numeric) -> Verified:
-        return self._probability(parse_event(event, self.unknown, self._values(values)))
+    def probability(self, event: str | Event, **values: Numeric) -> Verified:
+        event = self._read_event(event, values)
+        if whole := self._whole_prediction(event):
+            return evidence.probability_of_counts(self.setting, *whole)
+        focus = self.setting.focus(names_in(*event.nodes()), event)
+        event = event.map(focus.node)
+        derived = focus.routes.derivation.probability(event)
 
-    def expectation(self, expression: str, **values: Numeric) -> Verified:
-        node = self._read(expression, values, {self.unknown})
-        derived = self._derived.expectation_of(node)
-        second, size = self._second.expectation(node)
-        return agree(f"E({expression})", derived, second, self._second.method, size)
+        def second(marginal: Marginal, trial: Trial) -> tuple[Number, Number]:
+            return marginal.expectation(event.map(trial)).value, 1e-3 * (derived == 0)
+
+        return focus.verify("a probability", derived, second)
+
+    def expectation(self, expression: str | Node, **values: Numeric) -> Verified:
+        return self._expectation(self._read(expression, values), "expectation")
 
     def evidence(self) -> Verified:
         """The marginal probability, or density, of the data, with every constant."""
-        if self._problem.summarised:
-            raise ModelError("The evidence depends on each observation, which a Summary hides.")
-        derived = self._derived.evidence()
-        if abs(self._second.log_evidence) > 700:
-            raise ModelError("The evidence is beyond the range of floating-point numbers.")
-        return self._agree("the evidence", derived, math.exp(self._second.log_evidence))
+        return evidence.evidence(self.setting)
 
-    def bayes_factor(self, hypothesis: str, **values: Numeric) -> Verified:
-        """For an interval, against its complement. For a point, against the whole prior."""
-        event = parse_event(hypothesis, self.unknown, self._values(values))
-        derived, second = self._derived.bayes_factor(event), self._second.bayes_factor(event)
-        return self._agree(f"the Bayes factor for {hypothesis}", derived, second)
+    def bayes_factor(self, hypothesis: str | Event, **values: Numeric) -> Verified:
+        """For a range, against its complement. For a point, against the whole prior."""
+        return evidence.bayes_factor(self.setting, self._read_event(hypothesis, values))
 
-    def estimate(self, loss: str, **values: Numeric) -> Verified:
+    def estimate(self, loss: str | Node, **values: Numeric) -> Verified:
         """The action `d` with the least posterior expected loss."""
-        node = self._read(loss, values, {self.unknown, ACTION})
-        derived = bayes_estimate(node, self.unknown, self._derived)
-        what = f"the estimate under {loss}"
-        return self._agree_location(what, derived, self._second.estimate(node), "minimisation")
+        node = self.read_loss(loss, values)
+        focus = self.setting.focus(names_in(node) - {ACTION})
+        node = focus.node(node)
+        with _finite("The expected loss is infinite, so no action is best."):
+            derived = bayes_estimate(node, focus.routes.shape)
+        return quantiles.verify_location(
+            focus,
+            "the estimate",
+            derived,
+            lambda x, t: summaries.estimate(x, t(node)),
+            "minimisation",
+        )
+
+    def read_loss(self, loss: str | Node, values: Mapping[str, Numeric]) -> Node:
+        setting = self.setting
+        if ACTION in {
+            *setting.problem.unknowns,
+            *setting.problem.free,
+            *setting.observations,
+            *setting.constants,
+        }:
+            raise ModelError(f"A loss calls the action {ACTION}, so rename the model's {ACTION}.")
+        node = self._read(loss, values)
+        if ACTION not in names_in(node):
+            raise ModelError(f"A loss must hold the action {ACTION}, as in (theta - {ACTION})^2.")
+        return node
 
     def curves(self, count: int) -> list[tuple[float, float, float]]:
-        """Points (value, prior, posterior) to plot: all of a discrete prior's, or `count`."""
-        if isinstance(self._second, Enumeration):
-            return self._second.table()
-        low, high = self._conjugate().plot_range()
-        points = [low + (high - low) * (index + 0.5) / count for index in range(count)]
-        return [(point, *self._second.densities(point)) for point in points]
+        """Points (value, prior, posterior) to plot: all of a discrete one's, or `count`."""
+        focus = self.setting.focus([self.unknown])
+        derivation, (trial,) = focus.routes.derivation, focus.bench.trials("a figure")
+        before = focus.bench.routes(replace(derivation.problem, observed=()), self.unknown)
+        with np.errstate(all="ignore"):
+            prior = None if derivation.improper else before.second(trial)
+            return summaries.plot_points(prior, focus.routes.second(trial), count)
 
     @property
     def is_discrete(self) -> bool:
-        return bool(self._problem.prior.atoms)
+        return self._focus().routes.shape.is_discrete
 
     @property
-    def has_data(self) -> bool:
-        return bool(self._problem.observed)
+    def shows_prior(self) -> bool:
+        """Whether there is a proper prior, and data that moved it."""
+        derivation = self._focus().routes.derivation
+        return bool(derivation.problem.observed) and not derivation.improper
 
-    def _conjugate(self) -> ConjugateDerivation:
-        if isinstance(self._derived, DiscreteDerivation):
-            raise ModelError("A discrete posterior has no named family. Ask for probabilities.")
-        return self._derived
+    def _focus(self) -> Focus:
+        return self.setting.focus(names_in(self.subject))
 
-    def _probability(self, event: Event) -> Verified:
-        derived, second = self._derived.probability(event), self._second.probability(event)
-        return self._agree("a probability", derived, second)
+    def _expectation(self, node: Node, noun: str) -> Verified:
+        focus = self.setting.focus(names_in(node))
+        with _finite(f"The {noun} is infinite or undefined: its integral diverges."):
+            derived = focus.routes.derivation.expectation(focus.read(node))
 
-    def _values(self, extra: dict[str, Numeric]) -> dict[str, Fraction]:
-        return {**self._problem.values, **{name: as_fraction(x) for name, x in extra.items()}}
+        def second(marginal: Marginal, trial: Trial) -> tuple[Number, Number]:
+            total = marginal.expectation(trial(focus.node(node)))
+            return total.value, total.size
 
-    def _read(self, text: str, extra: dict[str, Numeric], variables: set[str]) -> Node:
-        meanings = {name: Constant(value) for name, value in self._values(extra).items()}
-        known = {
-            n: node for n, node in {**NAMED_CONSTANTS, **meanings}.items() if n not in variables
-        }
-        node = substitute(parse_expression(text), known)
-        for name in sorted(names_in(node) - variables):
-            raise ModelError(f"In {text!r}: {unknown_name('name', name, [*variables, *meanings])}")
-        return node
+        return focus.verify(f"the {noun}", derived, second)
 
-    def _agree(self, what: str, derived: sympy.Expr | float, second: float) -> Verified:
-        return agree(what, derived, second, self._second.method)
+    def _of_variance(self, noun: str, exponent: Fraction) -> Verified:
+        focus, node = self._focus(), self.subject
+        with _finite(
+            f"The {'variance' if exponent < 0 else noun} is infinite: its integral diverges."
+        ):
+            variance = focus.routes.derivation.variance(focus.read(node))
+        if variance == 0 and exponent < 0:
+            raise ModelError("The posterior is certain, so its precision is infinite.")
 
-    def _agree_location(
-        self, what: str, derived: sympy.Expr | float, second: float, method: Method | None = None
-    ) -> Verified:
-        # Only a value that is nearly zero needs the allowance, so no other gets it.
-        spread = math.sqrt(self._second.var)
-        may_be_zero = self._second.spans_zero or not float(derived)
-        return agree(what, derived, second, method or self._second.method, spread * may_be_zero)
+        def second(marginal: Marginal, trial: Trial) -> tuple[Number, Number]:
+            mean, var = summaries.mean_and_variance(marginal, trial(focus.node(node)))
+            return mpmath.mpf(var) ** float(exponent), abs(mean) * (variance == 0)
+
+        return focus.verify(f"the {noun}", tidied(power(variance, rational(exponent))), second)
+
+    def _whole_prediction(self, event: Event) -> tuple[str, list[Node]] | None:
+        for name, law in self.setting.problem.unknowns.items():
+            equations = [(Name(x), "=") for x in components_of(self.setting.problem, name)]
+            if law.family == "Multinomial" and equations == [
+                (x.left, x.sign) for x in event.comparisons
+            ]:
+                return name, [x.right for x in event.comparisons]
+        return None
+
+    def _read(self, text: str | Node, values: Mapping[str, Numeric]) -> Node:
+        given = {name: Constant(as_fraction(value)) for name, value in values.items()}
+        node = parse_expression(text) if isinstance(text, str) else text
+        node = substitute(node, {**self.setting.constants, **given})
+        return substitute(node, self.setting.observations)
+
+    def _read_event(self, text: str | Event, values: Mapping[str, Numeric]) -> Event:
+        event = parse_event(text) if isinstance(text, str) else text
+        return event.map(lambda node: self._read(node, values))
+
+
+@contextmanager
+def _finite(message: str) -> Iterator[None]:
+    try:
+        yield
+    except InfiniteError:
+        raise ModelError(message) from None
 
 
 def _level(p: Numeric) -> Fraction:
@@ -219,13 +290,3 @@ def _level(p: Numeric) -> Fraction:
     if not 0 < level < 1:
         raise ModelError(f"A probability level must be between 0 and 1, not {float(level):g}.")
     return level
-
-
-def _match_moments(family: str, mean: float, var: float) -> dict[str, float]:
-    """A family's parameters from the second route's mean and variance."""
-    if family == "Beta":
-        total = mean * (1 - mean) / var - 1
-        return {"a": mean * total, "b": (1 - mean) * total}
-    if family == "Gamma":
-        return {"shape": mean**2 / var, "rate": mean / var}
-    return {"mean": mean, "sd": math.sqrt(var)}

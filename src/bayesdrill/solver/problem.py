@@ -1,116 +1,120 @@
-"""A model with its numbers: all that the two routes have in common."""
+"""A model with its numbers put in: all that the two routes have in common."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from fractions import Fraction
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 
 from bayesdrill.errors import BayesdrillError
-from bayesdrill.notation.decimals import Numeric, as_fraction, exact_text
-from bayesdrill.notation.exact import evaluate
-from bayesdrill.notation.families import COUNT, FAMILIES
-from bayesdrill.notation.statements import Law
-from bayesdrill.notation.tree import names_in
-
-ACTION = "d"
-"""What a loss calls the estimate."""
-
-# For each family, the parameters for which the sample mean is sufficient.
-_MEAN_SUFFICES = {
-    "Bernoulli": {"p"},
-    "Binomial": {"p"},
-    "Poisson": {"mean"},
-    "Normal": {"mean"},
-    "Gamma": {"rate", "scale"},
-    "Exponential": {"rate", "mean"},
-}
+from bayesdrill.notation.laws import Law
+from bayesdrill.notation.statements import Data, Sample, SampleSummary
+from bayesdrill.notation.tree import Node, names_in, number, substitute
 
 
 class ModelError(BayesdrillError):
     """A model or query with no answer, or none that the solver can vouch for."""
 
 
-class Summary:
-    """Stands for an independent sample. `sd` has divisor n - 1, and is for normal data."""
+class InfiniteError(ModelError):
+    """A sum or integral diverges. Whoever asked for it knows what that means."""
 
-    def __init__(self, *, n: Numeric, mean: Numeric, sd: Numeric | None = None) -> None:
-        self.n, self.mean = as_fraction(n), as_fraction(mean)
-        self.sd = None if sd is None else as_fraction(sd)
-        if self.n.denominator != 1 or self.n < 1 or (self.sd or 0) < 0:
-            raise ModelError("A Summary needs a whole n of 1 or more, and an sd of 0 or more.")
+    def __init__(self, message: str = "The integral that this needs is infinite.") -> None:
+        super().__init__(message)
+
+
+class TooHardError(ModelError):
+    """There may be an answer, but the solver cannot find it or cannot check it."""
+
+
+class ImpossibleError(ModelError):
+    """The data have no probability under the model."""
 
 
 @dataclass(frozen=True)
 class Observed:
     name: str
     law: Law
-    data: tuple[Fraction, ...] | Summary
+    data: Data
+
+    @property
+    def size(self) -> Node:
+        """How many independent observations it stands for."""
+        if isinstance(self.data, SampleSummary):
+            return self.data.n
+        return number(1 if self.law.vector else len(self.data.values))
 
 
 @dataclass(frozen=True)
 class Problem:
-    unknown: str
-    prior: Law
-    observed: tuple[Observed, ...]
-    values: Mapping[str, Fraction]
+    """Its expressions name only its unknowns, and any symbols left free."""
 
-    def __post_init__(self) -> None:
-        self._check_parameters(self.unknown, self.prior, self.values)
-        points = [value for value, _ in self.atoms()]
-        for item in self.observed:
-            if item.law.atoms:
-                raise ModelError(f"{item.name} is observed, and Discrete can only be a prior.")
-            self._check_parameters(item.name, item.law, self.values)
-            for point in points:
-                self._check_parameters(item.name, item.law, {**self.values, self.unknown: point})
-            self._check_data(item)
+    unknowns: Mapping[str, Law]
+    """Each comes after those that it depends on."""
+    observed: tuple[Observed, ...] = ()
 
-    def atoms(self) -> list[tuple[Fraction, Fraction]]:
-        """A discrete prior's values in order, with their probabilities."""
-        atoms = sorted(
-            (evaluate(value, self.values), evaluate(weight, self.values))
-            for value, weight in self.prior.atoms
-        )
-        total = sum((weight for _, weight in atoms), Fraction(0))
-        if any(weight < 0 for _, weight in atoms):
-            raise ModelError("A prior probability is negative.")
-        if atoms and total != 1:
-            raise ModelError(f"The prior probabilities sum to {exact_text(total)}, not 1.")
-        if len(dict(atoms)) < len(atoms):
-            raise ModelError(f"The prior lists a value of {self.unknown} twice.")
-        return atoms
+    @property
+    def laws(self) -> list[tuple[str, Law]]:
+        return [*self.unknowns.items(), *((item.name, item.law) for item in self.observed)]
+
+    @property
+    def free(self) -> list[str]:
+        in_data = names_in(*(node for item in self.observed for node in item.data.nodes()))
+        used = in_data.union(*(law.names for _, law in self.laws))
+        return sorted(used - self.unknowns.keys())
+
+    @property
+    def parameters(self) -> list[str]:
+        """The unknowns that something depends on, or that depend on nothing. Others are forecasts."""
+        used = frozenset[str]().union(*(law.names for _, law in self.laws))
+        return [
+            name
+            for name, law in self.unknowns.items()
+            if name in used or law.names.isdisjoint(self.unknowns)
+        ]
 
     @property
     def summarised(self) -> bool:
-        return any(isinstance(item.data, Summary) for item in self.observed)
+        return any(isinstance(item.data, SampleSummary) for item in self.observed)
 
-    def _check_parameters(self, name: str, law: Law, values: Mapping[str, Fraction]) -> None:
-        known = {
-            parameter: evaluate(node, values)
-            for parameter, node in law.arguments
-            if names_in(node) <= values.keys()
-        }
-        for domains in FAMILIES[law.family].parameters if known else ():
-            for parameter, domain in domains.items():
-                if parameter in known and not domain.holds(known[parameter]):
-                    raise ModelError(
-                        f"In {name} ~ {law.family}, {parameter} must be {domain.description}, "
-                        f"not {exact_text(known[parameter])}."
-                    )
-        if known.keys() == {"lo", "hi"} and known["lo"] >= known["hi"]:
-            raise ModelError(f"In {name} ~ {law.family}, lo must be below hi.")
+    def map(self, change: Callable[[Node], Node]) -> "Problem":
+        return Problem(
+            {name: law.map(change) for name, law in self.unknowns.items()},
+            tuple(Observed(x.name, x.law.map(change), x.data.map(change)) for x in self.observed),
+        )
 
-    def _check_data(self, item: Observed) -> None:
-        law, data = item.law, item.data
-        totals = (data.n * data.mean,) if isinstance(data, Summary) else data
-        if FAMILIES[law.family].counts and not all(map(COUNT.holds, totals)):
-            raise ModelError(f"The data are impossible: {item.name} ~ {law.family} holds counts.")
-        if not isinstance(data, Summary):
-            return
-        if data.sd is not None and law.family != "Normal":
-            raise ModelError("Only a Summary of normal data takes an sd.")
-        needed = {name for name, node in law.arguments if self.unknown in names_in(node)}
-        if data.sd is None and not needed <= _MEAN_SUFFICES.get(law.family, set()):
-            remedy = "Add sd=" if law.family == "Normal" else "List the observations"
-            raise ModelError(
-                f"The mean of {item.name} is not sufficient for {self.unknown}. {remedy}."
-            )
+    def given(self, values: Mapping[str, Node]) -> "Problem":
+        return self.map(lambda node: substitute(node, values)) if values else self
+
+    def observing(self, values: Mapping[str, Node]) -> "Problem":
+        """With these unknowns known. One given as its own name becomes a free symbol."""
+        seen = (Observed(name, self.unknowns[name], Sample((x,))) for name, x in values.items())
+        rest = {name: law for name, law in self.unknowns.items() if name not in values}
+        return Problem(rest, (*self.observed, *seen)).given(values)
+
+    def bearing_on(self, names: Iterable[str]) -> "Problem":
+        """Without the unknowns and data that cannot change these names' joint posterior."""
+        kept = self._with_ancestors(names)
+        while True:
+            linked = [x for x in self.observed if not kept.isdisjoint(self._ancestors_of(x))]
+            grown = kept.union(*map(self._ancestors_of, linked))
+            if grown == kept:
+                unknowns = {name: law for name, law in self.unknowns.items() if name in kept}
+                return Problem(unknowns, tuple(linked))
+            kept = grown
+
+    def independent_parts(self) -> list["Problem"]:
+        """Problems with no unknown in common, which share out the data."""
+        parts: list[Problem] = []
+        for item in self.observed:
+            if not any(item in part.observed for part in parts):
+                part = self.bearing_on(self._ancestors_of(item))
+                parts.append(part if part.unknowns else replace(part, observed=(item,)))
+        return parts
+
+    def _ancestors_of(self, item: Observed) -> set[str]:
+        return self._with_ancestors(item.law.names)
+
+    def _with_ancestors(self, names: Iterable[str]) -> set[str]:
+        kept = set(names)
+        for name in reversed(list(self.unknowns)):
+            if name in kept:
+                kept |= self.unknowns[name].names
+        return kept & self.unknowns.keys()

@@ -4,11 +4,14 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
+import mpmath
 import sympy
 
 from bayesdrill.checks import Check, Method
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.notation.decimals import as_fraction
+from bayesdrill.solver.problem import ModelError
+from bayesdrill.solver.symbolic.expressions import evaluated
 
 TOLERANCE = 1e-7
 
@@ -19,35 +22,59 @@ class DisagreementError(BayesdrillError):
 
 @dataclass(frozen=True)
 class Verified:
+    """A number; or, if the model has free symbols, a formula, whose `value` is NaN."""
+
     value: float
     exact: sympy.Expr | None
     check: Check
+    conditions: tuple[sympy.Expr, ...] = ()
+    """A formula holds where all of these are positive."""
+    beyond_floats: str = ""
+    """The number as text, where it is too large or small for `value`."""
 
     def __float__(self) -> float:
         return self.value
 
+    @property
+    def is_formula(self) -> bool:
+        return math.isnan(self.value)
+
     def as_fraction(self) -> Fraction:
+        if self.is_formula:
+            raise ModelError("This is a formula, where a number is needed.")
         if self.exact is not None and self.exact.is_Rational:
             return Fraction(self.exact.p, self.exact.q)
-        return as_fraction(self.value)
+        return Fraction(self.beyond_floats) if self.beyond_floats else as_fraction(self.value)
 
 
 def agree(
-    what: str, derived: sympy.Expr | float, second: float, method: Method, spread: float = 0
+    what: str,
+    derived: sympy.Expr | Fraction | float,
+    second: mpmath.mpf | float,
+    method: Method,
+    spread: mpmath.mpf | float = 0,
 ) -> Verified:
     """The derived value, if the second route confirms it.
 
     `spread` is the natural size of a quantity that may be zero, where no relative error exists.
     """
-    value = float(derived)
-    close = math.isclose(value, second, rel_tol=TOLERANCE, abs_tol=TOLERANCE * spread / 10)
-    if not (close and math.isfinite(value)):
+    derived = sympy.Rational(derived) if isinstance(derived, Fraction) else sympy.S(derived)
+    number = evaluated(derived)
+    if not (number.is_real and number.is_finite):
+        raise ModelError(f"The derivation gives no finite, real value for {what}.")
+    one, other = mpmath.mpf(sympy.Float(number, 20)), mpmath.mpf(second)
+    if not abs(one - other) <= TOLERANCE * max(abs(one), spread / 10):
         raise DisagreementError(
-            f"The two routes disagree on {what}: the derivation gives {value:.10g}, "
-            f"and {method} gives {second:.10g}."
+            f"The two routes disagree on {what}: the derivation gives {mpmath.nstr(one, 10)}, "
+            f"and {method} gives {mpmath.nstr(other, 10)}."
         )
-    exact = derived if isinstance(derived, sympy.Expr) and not derived.has(sympy.Float) else None
-    return Verified(value, exact, Check(method, float(f"{value:.10g}"), float(f"{second:.10g}")))
+    exact = None if derived.has(sympy.Float) else derived
+    if exact is None and abs(one) < 1e-12 * spread:
+        return Verified(0.0, None, Check(method, 0.0, 0.0))
+    if one and not 1e-300 < abs(one) < 1e300:
+        return Verified(float(one), exact, Check(method), beyond_floats=mpmath.nstr(one, 10))
+    shown = (float(f"{float(x):.10g}") for x in (one, other))
+    return Verified(float(number), exact, Check(method, *shown))
 
 
 def unchecked(value: Fraction, method: Method) -> Verified:

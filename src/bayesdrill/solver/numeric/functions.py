@@ -1,57 +1,142 @@
-"""Expression trees as functions of floats."""
+"""Expression trees as functions of arrays. Sizes are kept as logs, so that none overflows."""
 
-import math
-import operator
-from collections.abc import Callable, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import reduce
+from itertools import islice, product
+from typing import Any
 
-from bayesdrill.notation.tree import Node, fold
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
 
-Function = Callable[[Sequence[float]], float]
+from bayesdrill.notation.events import Event
+from bayesdrill.notation.tree import Apply, Node, fold, names_in, subtrees
 
-_FUNCTIONS: dict[str, Callable[..., float]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "^": math.pow,
-    "neg": operator.neg,
-    "abs": abs,
-    "min": min,
-    "max": max,
-    "exp": math.exp,
-    "log": math.log,
-    "sqrt": math.sqrt,
-    "logit": lambda p: math.log(p) - math.log1p(-p),
-    "expit": lambda x: 1 / (1 + math.exp(-x)) if x > 0 else math.exp(x) / (1 + math.exp(x)),
-    "gamma": math.gamma,
-    "factorial": lambda n: math.gamma(n + 1),
-    "binomial": lambda n, k: float(math.comb(round(n), round(k))),
-    "pi": lambda: math.pi,
-    "e": lambda: math.e,
+Array = NDArray[np.float64]
+Values = Mapping[str, Array]
+Signed = tuple[Array, Array]
+"""A sign, and the log of a size."""
+
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": np.divide,
+    "^": np.power,
+    "neg": np.negative,
+    "abs": np.abs,
+    "min": lambda *xs: reduce(np.minimum, xs),
+    "max": lambda *xs: reduce(np.maximum, xs),
+    "exp": np.exp,
+    "log": np.log,
+    "sqrt": np.sqrt,
+    "logit": special.logit,
+    "expit": special.expit,
+    "gamma": special.gamma,
+    "factorial": lambda n: special.gamma(n + 1),
+    "binomial": special.binom,
+    "pi": lambda: np.pi,
+    "e": lambda: np.e,
 }
+_MOST_BRANCHES = 16
+_SIDES = {"<": [-1], "<=": [-1, 0], "=": [0], ">=": [0, 1], ">": [1], "!=": [-1, 1]}
 
 
-def compile_node(
-    node: Node, variables: Sequence[str], values: Mapping[str, Fraction] | None = None
-) -> Function:
-    """A function of the variables' values, in order. What is constant is worked out once."""
-
-    def name(text: str) -> Function | float:
-        if text in variables:
-            return operator.itemgetter(variables.index(text))
-        return float((values or {})[text])
-
-    return _as_function(fold(node, float, name, _apply))
+def value_of(node: Node, values: Values) -> Array:
+    return np.asarray(fold(node, float, values.__getitem__, lambda f, xs: _FUNCTIONS[f](*xs)))
 
 
-def _apply(name: str, arguments: list[Function | float]) -> Function | float:
-    function = _FUNCTIONS[name]
-    if not any(map(callable, arguments)):
-        return function(*arguments)
-    parts = [_as_function(argument) for argument in arguments]
-    return lambda point: function(*[part(point) for part in parts])
+def signed_log(node: Node, values: Values) -> Signed:
+    match node:
+        case Apply("exp", (exponent,)):
+            return np.ones(()), value_of(exponent, values)
+        case Apply("*" | "/" as operator, (left, right)):
+            (sign, size), (other_sign, other) = signed_log(left, values), signed_log(right, values)
+            return sign * other_sign, size + other if operator == "*" else size - other
+        case Apply("^", (base, exponent)):
+            (sign, size), power = signed_log(base, values), value_of(exponent, values)
+            return np.where(sign < 0, sign**power, 1.0), np.where(power == 0, 0.0, size * power)
+        case Apply("gamma" | "factorial" as function, (argument,)):
+            x = value_of(argument, values) + (function == "factorial")
+            return special.gammasgn(x), special.gammaln(x)
+    plain = value_of(node, values)
+    sign, size = np.sign(plain), np.log(np.abs(plain))
+    if isinstance(node, Apply) and node.function in "+-" and not np.isfinite(size).all():
+        (a, log_a), (b, log_b) = (signed_log(part, values) for part in node.arguments)
+        *signs, log_a, log_b = np.broadcast_arrays(
+            a, b if node.function == "+" else -b, log_a, log_b
+        )
+        rescued = signed_sum(np.stack(signs, -1), np.stack([log_a, log_b], -1))
+        lost = ~np.isfinite(size)
+        return np.where(lost, rescued[0], sign), np.where(lost, rescued[1], size)
+    return sign, size
 
 
-def _as_function(compiled: Function | float) -> Function:
-    return compiled if callable(compiled) else lambda _: compiled
+def signed_sum(signs: Array, logs: Array) -> Signed:
+    """Along the last axis."""
+    top = logs.max(-1, keepdims=True)
+    top = np.where(np.isfinite(top), top, 0)
+    total = np.where(logs == -np.inf, 0, signs * np.exp(logs - top)).sum(-1)
+    return np.sign(total), np.log(np.abs(total)) + top[..., 0]
+
+
+def side_of(left: Array, right: Array) -> Array:
+    """The sign of left - right, allowing for the rounding that makes 3 × 0.1 miss 0.3."""
+    gap = left - right
+    return np.where(np.abs(gap) <= 1e-14 * np.abs(right), 0.0, np.sign(gap))
+
+
+def kinks_in(*nodes: Node) -> list[Node]:
+    """Expressions that are zero wherever one of these has a corner."""
+    kinks: list[Node] = []
+    for part in (part for node in nodes for part in subtrees(node) if isinstance(part, Apply)):
+        if part.function == "abs":
+            kinks += part.arguments
+        elif part.function in ("min", "max"):
+            pairs = enumerate(part.arguments)
+            kinks += [Apply("-", (a, b)) for index, a in pairs for b in part.arguments[:index]]
+    return [branch for kink in kinks for branch in _branches(kink)]
+
+
+def _branches(node: Node) -> list[Node]:
+    """The smooth expressions that it follows, one or another, between its corners."""
+    if not isinstance(node, Apply):
+        return [node]
+    options = [_branches(argument) for argument in node.arguments]
+    if node.function in ("min", "max"):
+        return [branch for option in options for branch in option]
+    if node.function == "abs":
+        return [*options[0], *(Apply("neg", (branch,)) for branch in options[0])]
+    return [Apply(node.function, choice) for choice in islice(product(*options), _MOST_BRANCHES)]
+
+
+@dataclass(frozen=True)
+class Weight:
+    """What the joint density is multiplied by: an expression, or an event's indicator."""
+
+    source: Node | Event
+
+    @property
+    def names(self) -> frozenset[str]:
+        source = self.source
+        return names_in(*source.nodes()) if isinstance(source, Event) else names_in(source)
+
+    @property
+    def kinks(self) -> list[Node]:
+        if not isinstance(self.source, Event):
+            return kinks_in(self.source)
+        gaps = [branch for one in self.source.comparisons for branch in _branches(one.gap)]
+        return gaps + kinks_in(*self.source.nodes())
+
+    def times(self, density: Signed, values: Values) -> Signed:
+        if isinstance(self.source, Event):
+            holds = np.ones((), bool)
+            for one in self.source.comparisons:
+                side = side_of(value_of(one.left, values), value_of(one.right, values))
+                holds = holds & np.isin(side, _SIDES[one.sign])
+            return density[0], np.where(holds, density[1], -np.inf)
+        sign, size = signed_log(self.source, values)
+        possible = density[1] > -np.inf
+        size = np.where(np.isnan(sign), np.nan, size)
+        return density[0] * sign, np.where(possible, density[1] + size, -np.inf)

@@ -1,124 +1,94 @@
 """Log densities in floating point, written apart from the symbolic ones."""
 
-import math
-from collections import Counter
 from collections.abc import Callable
-from math import inf, lgamma, log
 
-from bayesdrill.notation.exact import evaluate
+import numpy as np
+from scipy.special import betaln, gammaln, xlog1py, xlogy
+
 from bayesdrill.notation.families import FAMILIES
-from bayesdrill.notation.statements import Law
-from bayesdrill.solver.numeric.functions import compile_node
-from bayesdrill.solver.problem import Observed, Problem, Summary
+from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.tree import Node, number
+from bayesdrill.solver.numeric.functions import Array, Values, side_of, signed_log, value_of
 
-LogDensity = Callable[[float], float]
-
-
-def _times_log(count: float, x: float) -> float:
-    return 0.0 if count == 0 else count * (log(x) if x > 0 else -inf)
+# These hold inside the support. `log_formula` sees to the rest.
 
 
-def _binomial(x: float, n: float, p: float) -> float:
-    if not (0 <= x <= n and 0 <= p <= 1):
-        return -inf
-    ways = lgamma(n + 1) - lgamma(x + 1) - lgamma(n - x + 1)
-    return ways + _times_log(x, p) + _times_log(n - x, 1 - p)
+def _binomial(x: Array, n: Array | int, p: Array) -> Array:
+    return np.asarray(xlogy(x, p) + xlog1py(n - x, -p) - np.log1p(n) - betaln(x + 1, n - x + 1))
 
 
-def _poisson(x: float, mean: float) -> float:
-    return _times_log(x, mean) - mean - lgamma(x + 1) if mean >= 0 else -inf
+def _negative_binomial(x: Array, r: Array | int, p: Array) -> Array:
+    return np.asarray(xlogy(r, p) + xlog1py(x, -p) - np.log(r + x) - betaln(r, x + 1))
 
 
-def _beta(x: float, a: float, b: float) -> float:
-    if not 0 <= x <= 1:
-        return -inf
-    return _times_log(a - 1, x) + _times_log(b - 1, 1 - x) - lgamma(a) - lgamma(b) + lgamma(a + b)
+def _normal(x: Array, mean: Array | int, sd: Array) -> Array:
+    return np.asarray(-0.5 * ((x - mean) / sd) ** 2 - np.log(sd * np.sqrt(2 * np.pi)))
 
 
-def _uniform(x: float, low: float, high: float) -> float:
-    return -log(high - low) if low <= x <= high else -inf
+def _gamma(x: Array, shape: Array | int, scale: Array) -> Array:
+    return np.asarray(xlogy(shape - 1, x / scale) - x / scale - gammaln(shape) - np.log(scale))
 
 
-def _normal(x: float, mean: float, sd: float) -> float:
-    z = (x - mean) / sd
-    return -0.5 * z * z - log(sd) - 0.5 * log(math.tau)
-
-
-def _gamma(x: float, shape: float, scale: float) -> float:
-    if x < 0:
-        return -inf
-    return _times_log(shape - 1, x / scale) - x / scale - lgamma(shape) - log(scale)
+def _student(x: Array, df: Array | int, location: Array | int, scale: Array) -> Array:
+    decay = (df + 1) / 2 * np.log1p(((x - location) / scale) ** 2 / df)
+    return np.asarray(-decay - np.log(scale * np.sqrt(df)) - betaln(0.5, df / 2))
 
 
 # By family and the convention of its last parameter.
-_LOG_DENSITIES: dict[tuple[str, str], Callable[..., float]] = {
+_LOG_DENSITIES: dict[tuple[str, str], Callable[..., Array]] = {
     ("Bernoulli", "p"): lambda x, p: _binomial(x, 1, p),
     ("Binomial", "p"): _binomial,
-    ("Poisson", "mean"): _poisson,
-    ("Beta", "b"): _beta,
-    ("Uniform", "hi"): _uniform,
+    ("Poisson", "mean"): lambda x, mean: xlogy(x, mean) - mean - gammaln(x + 1),
+    ("Geometric", "p"): lambda x, p: _negative_binomial(x, 1, p),
+    ("NegativeBinomial", "p"): _negative_binomial,
+    ("Beta", "b"): lambda x, a, b: xlogy(a - 1, x) + xlog1py(b - 1, -x) - betaln(a, b),
+    ("Uniform", "hi"): lambda x, low, high: -np.log(high - low),
+    ("Pareto", "min"): lambda x, shape, least: np.log(shape / x) - shape * np.log(x / least),
     ("Normal", "sd"): _normal,
-    ("Normal", "var"): lambda x, mean, var: _normal(x, mean, math.sqrt(var)),
+    ("Normal", "var"): lambda x, mean, var: _normal(x, mean, np.sqrt(var)),
     ("Normal", "precision"): lambda x, mean, precision: _normal(x, mean, precision**-0.5),
     ("Gamma", "scale"): _gamma,
     ("Gamma", "rate"): lambda x, shape, rate: _gamma(x, shape, 1 / rate),
+    ("InverseGamma", "scale"): lambda x, shape, b: _gamma(1 / x, shape, 1 / b) - 2 * np.log(x),
     ("Exponential", "mean"): lambda x, mean: _gamma(x, 1, mean),
     ("Exponential", "rate"): lambda x, rate: _gamma(x, 1, 1 / rate),
+    ("StudentT", "scale"): _student,
+    ("Cauchy", "scale"): lambda x, location, scale: _student(x, 1, location, scale),
+    ("HalfNormal", "sd"): lambda x, sd: np.log(2) + _normal(x, 0, sd),
+    ("HalfCauchy", "scale"): lambda x, scale: np.log(2) + _student(x, 1, 0, scale),
+    ("HalfStudentT", "scale"): lambda x, df, scale: np.log(2) + _student(x, df, 0, scale),
 }
 
 
-def _formula(law: Law) -> Callable[..., float]:
-    return _LOG_DENSITIES[law.family, law.arguments[-1][0]]
-
-
-def log_prior(problem: Problem) -> LogDensity:
-    formula = _formula(problem.prior)
-    parameters = [float(evaluate(node, problem.values)) for _, node in problem.prior.arguments]
-    return lambda theta: formula(theta, *parameters)
-
-
-def prior_support(problem: Problem) -> tuple[float, float]:
-    if problem.prior.family == "Uniform":
-        low, high = (float(evaluate(node, problem.values)) for _, node in problem.prior.arguments)
-        return low, high
-    return {"Beta": (0.0, 1.0), "Normal": (-inf, inf)}.get(problem.prior.family, (0.0, inf))
-
-
-def log_likelihood(problem: Problem) -> LogDensity:
-    factors = [
-        (
-            _formula(item.law),
-            [
-                compile_node(node, [problem.unknown], problem.values)
-                for _, node in item.law.arguments
-            ],
-            _weighted_sample(item),
+def log_formula(law: Law, x: Array, values: Values) -> Array:
+    """For any law but a mixture. Its bounds apply, but it is not renormalised for them."""
+    if law.atoms:
+        weights = (
+            value_of(weight, values) * (side_of(x, value_of(value, values)) == 0)
+            for value, weight in law.atoms
         )
-        for item in problem.observed
-    ]
-
-    def total(theta: float) -> float:
-        result = 0.0
-        for formula, arguments, sample in factors:
-            parameters = [argument((theta,)) for argument in arguments]
-            for x, weight in sample:
-                result += weight * formula(x, *parameters)
-        return result
-
-    return total
-
-
-def _weighted_sample(item: Observed) -> list[tuple[float, float]]:
-    """The observations with their counts. For a Summary, an uneven sample that has it."""
-    if not isinstance(item.data, Summary):
-        return [(float(x), count) for x, count in Counter(item.data).items()]
-    n, mean = item.data.n, item.data.mean
-    if FAMILIES[item.law.family].counts:
-        whole, extra = divmod(n * mean, n)
-        pairs = [(float(whole), float(n - extra)), (float(whole + 1), float(extra))]
-        return [(x, count) for x, count in pairs if count]
-    if item.data.sd is None:
-        gap = float(mean) / 1024 if item.law.family != "Normal" else 0.0
+        result = np.log(sum(weights, np.zeros(())))
+    elif law.family == "Density":
+        result = signed_log(law.arguments[0][1], {**values, POINT: x})[1]
     else:
-        gap = float(item.data.sd) * math.sqrt((n - 1) / n)
-    return [(float(mean) - gap, float(n) / 2), (float(mean) + gap, float(n) / 2)]
+        formula = _LOG_DENSITIES[law.family, law.arguments[-1][0]]
+        result = formula(x, *(value_of(node, values) for _, node in law.arguments))
+    return within_ends(law, x, values, result)
+
+
+def within_ends(law: Law, x: Array, values: Values, log_density: Array) -> Array:
+    inside = ~np.isnan(log_density + 0 * x)
+    for direction, end in ends_of(law):
+        inside = inside & (direction * side_of(x, value_of(end, values)) >= 0)
+    return np.where(inside, log_density, -np.inf)
+
+
+def ends_of(law: Law) -> list[tuple[int, Node]]:
+    """Its lower ends, with direction 1, and its upper ends, with direction -1."""
+    arguments = dict(law.arguments)
+    natural = [
+        number(end) if isinstance(end, int) else arguments.get(end or "")
+        for end in FAMILIES[law.family].support
+    ]
+    ends = zip((1, -1, 1, -1), (*natural, law.lower, law.upper), strict=True)
+    return [(direction, end) for direction, end in ends if end]

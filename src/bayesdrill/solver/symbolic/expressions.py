@@ -1,22 +1,69 @@
-"""Expression trees as SymPy objects. SymPy never sees text."""
+"""Expression trees as SymPy objects. SymPy never sees text, nor a number too long to be of use."""
 
 import operator
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 import sympy
+from sympy import Expr
 
 from bayesdrill.notation.decimals import as_fraction
 from bayesdrill.notation.tree import Node, fold
+from bayesdrill.solver.problem import TooHardError
 
-Numbers = Mapping[sympy.Symbol, sympy.Expr]
+DIGITS = 40
+_MOST_BITS = 6000
+_MOST_FACTORIAL = 500
+_MOST_ROOT = 12
 
-_FUNCTIONS: dict[str, Callable[..., sympy.Expr]] = {
+
+class NoClosedFormError(TooHardError):
+    def __init__(self, message: str = "The solver finds no formula for this.") -> None:
+        super().__init__(message)
+
+
+class LazyGamma(sympy.Function):  # type: ignore[misc]
+    """The gamma function, left unevaluated so that most of it can cancel first."""
+
+    is_positive = True
+
+    def fdiff(self, argindex: int = 1) -> Expr:
+        return self * sympy.polygamma(0, self.args[0])
+
+    def _eval_evalf(self, precision: int) -> Expr:
+        return sympy.gamma(self.args[0].evalf(DIGITS))._eval_evalf(precision)
+
+
+def gamma(x: Expr) -> Expr:
+    """Exact, unless that would run to thousands of digits."""
+    if x.is_number and not (x.is_Rational and x.q <= 2 and abs(x) <= _MOST_FACTORIAL):
+        return sympy.gamma(x.evalf(DIGITS))
+    return sympy.gamma(x)
+
+
+def power(base: Expr, exponent: Expr) -> Expr:
+    """Exact, unless that would run to thousands of digits."""
+    if base is sympy.E or not (exponent.is_Rational and base.is_number and base.is_finite):
+        return base**exponent
+    bits = max(base.p.bit_length(), base.q.bit_length()) if base.is_Rational else 20
+    tame = abs(exponent) * bits <= _MOST_BITS and exponent.q <= (_MOST_ROOT if bits < 64 else 1)
+    return base**exponent if tame or base in (0, 1) else base.evalf(DIGITS) ** _inexact(exponent)
+
+
+def _inexact(exponent: Expr) -> Expr:
+    return exponent if exponent.is_Integer else exponent.evalf(DIGITS)
+
+
+def _gamma_of(x: Expr) -> Expr:
+    return gamma(x) if x.is_number else LazyGamma(x)
+
+
+_FUNCTIONS: dict[str, Callable[..., Expr]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
     "/": operator.truediv,
-    "^": operator.pow,
+    "^": power,
     "neg": operator.neg,
     "abs": sympy.Abs,
     "min": sympy.Min,
@@ -26,30 +73,63 @@ _FUNCTIONS: dict[str, Callable[..., sympy.Expr]] = {
     "sqrt": sympy.sqrt,
     "logit": lambda p: sympy.log(p / (1 - p)),
     "expit": lambda x: 1 / (1 + sympy.exp(-x)),
-    "gamma": sympy.gamma,
-    "factorial": sympy.factorial,
-    "binomial": sympy.binomial,
+    "gamma": _gamma_of,
+    "factorial": lambda n: _gamma_of(n + 1),
+    "binomial": lambda n, k: _gamma_of(n + 1) / _gamma_of(k + 1) / _gamma_of(n - k + 1),
     "pi": lambda: sympy.pi,
     "e": lambda: sympy.E,
 }
 
 
-def to_sympy(node: Node, meanings: Mapping[str, sympy.Expr] | None = None) -> sympy.Expr:
-    return fold(
-        node,
-        rational,
-        lambda name: meanings[name] if meanings and name in meanings else sympy.Symbol(name),
-        lambda function, arguments: _FUNCTIONS[function](*arguments),
-    )
+def to_sympy(node: Node, meanings: Mapping[str, Expr]) -> Expr:
+    return fold(node, rational, meanings.__getitem__, lambda f, xs: _FUNCTIONS[f](*xs))
 
 
 def rational(value: Fraction) -> sympy.Rational:
     return sympy.Rational(value.numerator, value.denominator)
 
 
-def to_fraction(number: sympy.Expr) -> Fraction:
+def to_fraction(number: Expr) -> Fraction:
     return Fraction(number.p, number.q) if number.is_Rational else as_fraction(float(number))
 
 
-def numbers_of(values: Mapping[str, Fraction]) -> dict[sympy.Symbol, sympy.Expr]:
-    return {sympy.Symbol(name): rational(value) for name, value in values.items()}
+def evaluated(number: Expr) -> Expr:
+    """To many digits, however much its terms cancel."""
+    return number if number.is_Rational else number.evalf(20, maxn=2000)
+
+
+def inner_point(low: Expr, high: Expr) -> Expr:
+    if low.is_finite and high.is_finite:
+        return (low + high) / 2
+    return low + 1 if low.is_finite else high - 1 if high.is_finite else sympy.S.One
+
+
+def factored(expression: Expr) -> Expr:
+    """So that equal parameters look equal, and common factors cancel."""
+    return expression if expression.is_Atom or expression.is_number else sympy.factor(expression)
+
+
+def tidied(formula: Expr) -> Expr:
+    """As a textbook would leave it, where that is quick to find."""
+    formula = formula.replace(LazyGamma, gamma)
+    if formula.is_Atom or formula.is_number or sympy.count_ops(formula) > 150:
+        return formula
+    if formula.has(sympy.Float):
+        return formula
+    forms = [sympy.factor(formula), sympy.factor_terms(sympy.together(formula)), formula]
+    if formula.is_polynomial() and forms[0].is_Add:
+        forms += [
+            sympy.collect(forms[0], x, sympy.factor) for x in sympy.ordered(formula.free_symbols)
+        ]
+    if not formula.is_rational_function():
+        forms = [sympy.powsimp(form) for form in forms]
+    return min(map(_without_leading_minus, forms), key=sympy.count_ops)
+
+
+def _without_leading_minus(formula: Expr) -> Expr:
+    """-t (t - 1) as t (1 - t)."""
+    size, factors = formula.as_coeff_mul()
+    bracket = next((x for x in factors if x.is_Add), None)
+    if size >= 0 or bracket is None:
+        return formula
+    return sympy.Mul(-size, *(-x if x is bracket else x for x in factors))

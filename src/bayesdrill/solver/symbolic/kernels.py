@@ -1,89 +1,191 @@
-"""Sorting a product's factors by how they hold the unknown."""
+"""Sorting a term's factors by how they hold one variable."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections import defaultdict
 from itertools import product
-from typing import Literal
 
 import sympy
+from sympy import E, Expr, S, Symbol
 
-from bayesdrill.solver.symbolic.expressions import Numbers
+from bayesdrill.solver.problem import InfiniteError
+from bayesdrill.solver.symbolic.context import Context
+from bayesdrill.solver.symbolic.expressions import (
+    LazyGamma,
+    NoClosedFormError,
+    factored,
+    inner_point,
+)
+from bayesdrill.solver.symbolic.terms import Power
 
-# In the unknown t: the exponent of t, that of 1 - t, and the coefficients of t and t^2 under exp.
-Term = Literal["power", "complement", "linear", "quadratic"]
-
-_UNDER_EXP: dict[int, Term] = {1: "linear", 2: "quadratic"}
-_MAX_EXPANDED_POWER = 8
+_MOST_FACTORED_DEGREE = 8
+MOST_DEGREE = 200
 
 
-class NotAKernelError(Exception):
-    """The expression holds the unknown in some other way."""
-
-
-@dataclass(frozen=True)
 class Kernel:
-    """t^power (1 - t)^complement exp(linear t + quadratic t^2)."""
+    """On the range from low to high, the powers multiply to
 
-    terms: Mapping[Term, sympy.Expr] = field(default_factory=dict)
+    constants × Π |t - root|^exponent × polynomial × Π quadratic^exponent × exp(Σ size t^degree),
+    and for a count also × Π Gamma(...)^exponent. It raises NoClosedFormError if they do not.
+    """
 
-    def __getitem__(self, term: Term) -> sympy.Expr:
-        return self.terms.get(term, sympy.S.Zero)
+    def __init__(
+        self, powers: dict[Expr, Expr], t: Symbol, low: Expr, high: Expr, context: Context
+    ) -> None:
+        self.t, self.low, self.high, self.context = t, low, high, context
+        self.constants: list[Power] = []
+        self.below: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
+        self.above: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
+        self.polynomial: list[tuple[Expr, Expr]] = []
+        self.quadratics: dict[tuple[Expr, Expr], Expr] = defaultdict(lambda: S.Zero)
+        """By the centre and offset of (t - centre)^2 + offset."""
+        self.gammas: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
+        self.growth: dict[Expr, list[tuple[Expr, Expr]]] = defaultdict(list)
+        """By degree: each base, with the size of that power of t in its exponent."""
+        self._poles: dict[Expr, Expr] = {}
+        for base, exponent in powers.items():
+            self._absorb(base, exponent)
+        for root, exponent in self._poles.items():
+            softened = t in context.counts or any(
+                not b.xreplace({t: root}) for b, _ in self.polynomial
+            )
+            diverges = root.is_number and exponent.is_number and exponent <= -1 and not softened
+            raise InfiniteError if diverges else NoClosedFormError
+        for group in (self.below, self.above, self.quadratics, self.gammas):
+            for key in [key for key, exponent in group.items() if exponent == 0]:
+                del group[key]
+        sums = {
+            degree: sympy.Add(*(size * sympy.log(base) for base, size in pairs))
+            for degree, pairs in self.growth.items()
+        }
+        self.under_exp = {degree: size for degree, size in sums.items() if size != 0}
 
-    def __mul__(self, other: "Kernel") -> "Kernel":
-        return Kernel({term: self[term] + other[term] for term in {**self.terms, **other.terms}})
+    def monomials(self, anchor: Expr, direction: int, more: dict[Expr, Expr]) -> dict[int, Expr]:
+        """The polynomial, times these distances from roots, in powers of direction × (t - anchor)."""
+        z = sympy.Dummy()
+        factors = [*self.polynomial, *more.items()]
+        if not factors:
+            return {0: S.One}
+        if not all(is_whole(exponent) for _, exponent in factors):
+            raise NoClosedFormError
+        shifted = [
+            (sympy.Poly(b.xreplace({self.t: anchor + direction * z}), z), e) for b, e in factors
+        ]
+        if sum(base.degree() * exponent for base, exponent in shifted) > MOST_DEGREE:
+            raise NoClosedFormError
+        whole = sympy.prod(base ** int(exponent) for base, exponent in shifted)
+        return {degree: size for (degree,), size in whole.terms()}
 
-    def __pow__(self, count: int) -> "Kernel":
-        return Kernel({term: value * count for term, value in self.terms.items()})
-
-    def at(self, numbers: Numbers) -> "Kernel":
-        return Kernel({term: value.xreplace(numbers) for term, value in self.terms.items()})
-
-
-def split(expression: sympy.Expr, unknown: sympy.Symbol) -> tuple[sympy.Expr, Kernel]:
-    """A product as a constant times a kernel."""
-    constants, kernel = [], Kernel()
-    for base, exponent in _powers(expression, sympy.S.One, unknown):
-        if not (base.has(unknown) or exponent.has(unknown)):
-            constants.append(base**exponent)
-        elif not base.has(unknown):
-            for summand in summands(exponent * sympy.log(base), unknown):
-                size, degree = summand.as_coeff_exponent(unknown)
-                if size.has(unknown) or (degree and degree not in _UNDER_EXP):
-                    raise NotAKernelError
-                if degree:
-                    kernel *= Kernel({_UNDER_EXP[degree]: size})
-                else:
-                    constants.append(sympy.exp(size))
-        elif base in (unknown, 1 - unknown) and not exponent.has(unknown):
-            kernel *= Kernel({"power" if base == unknown else "complement": exponent})
+    def _absorb(self, base: Expr, exponent: Expr) -> None:
+        t = self.t
+        if not base.has(t):
+            self._absorb_exponential(base, exponent)
+        elif exponent.has(t):
+            raise NoClosedFormError
+        elif isinstance(base, sympy.exp):
+            self._absorb_exponential(E, base.exp * exponent)
+        elif isinstance(base, LazyGamma):
+            self.gammas[base.args[0]] += exponent
+        elif base.is_Pow:
+            inner = base.base if exponent.is_Integer else self._made_positive(base.base, S.Half)
+            self._absorb(inner, base.exp * exponent)
+        elif base.is_Mul:
+            for factor in base.args:
+                self._absorb(self._made_positive(factor, exponent), exponent)
+        elif not base.is_rational_function(t):
+            raise NoClosedFormError
         else:
-            raise NotAKernelError
-    return sympy.Mul(*constants), kernel
+            self._absorb_sum(base, exponent)
+
+    def _absorb_exponential(self, base: Expr, exponent: Expr) -> None:
+        if not exponent.has(self.t):
+            self.constants.append((base, exponent))
+            return
+        for summand in _summands(exponent, self.t):
+            size, degree = summand.as_coeff_exponent(self.t)
+            if size.has(self.t) or not degree.is_Rational:
+                raise NoClosedFormError
+            if degree:
+                self.growth[degree].append((base, size))
+            else:
+                self.constants.append((base, size))
+
+    def _absorb_sum(self, base: Expr, exponent: Expr) -> None:
+        t = self.t
+        degree = _degree(base, t)
+        if degree == 1:
+            self._absorb_line(base, exponent)
+            return
+        if degree is None or degree <= _MOST_FACTORED_DEGREE:
+            simpler = sympy.factor(base)
+            if simpler.is_Mul or simpler.is_Pow or _degree(simpler, t) != degree:
+                self._absorb(simpler, exponent)
+                return
+        if degree and is_whole(exponent):
+            self.polynomial.append((base, exponent))
+        elif degree == 2:
+            a, b, c = sympy.Poly(base, t).all_coeffs()
+            self.constants.append((a, exponent))
+            self.quadratics[factored(-b / (2 * a)), factored(c / a - (b / (2 * a)) ** 2)] += (
+                exponent
+            )
+        else:
+            raise NoClosedFormError
+
+    def _absorb_line(self, base: Expr, exponent: Expr) -> None:
+        slope = base.diff(self.t)
+        root, sign = factored(-base.xreplace({self.t: S.Zero}) / slope), self.context.sign
+        # Which side a root lies matters only for an awkward power, or at a natural end.
+        natural = root in (self.low, self.high, 0, 1) or root in self.below or root in self.above
+        if is_whole(exponent) and not natural:
+            self.polynomial.append((base, exponent))
+        elif sign(self.low - root) >= 0:
+            self.below[root] += exponent
+            self.constants.append((slope, exponent))
+        elif sign(root - self.high) >= 0:
+            self.above[root] += exponent
+            self.constants.append((-slope, exponent))
+        elif is_whole(exponent):
+            self.polynomial.append((base, exponent))
+        else:
+            self._poles[root] = exponent
+
+    def _made_positive(self, factor: Expr, exponent: Expr) -> Expr:
+        """(ab)^c is a^c b^c for a whole c. Otherwise ab is positive, and it is |a|^c |b|^c."""
+        if exponent.is_Integer or factor.is_Pow or factor.is_positive:
+            return factor
+        low, high = (end.xreplace(self.context.witness) for end in (self.low, self.high))
+        return (
+            -factor if self.context.sign(factor, {self.t: inner_point(low, high)}) < 0 else factor
+        )
 
 
-def summands(expression: sympy.Expr, *variables: sympy.Symbol) -> list[sympy.Expr]:
-    """Multiplied out in these variables. Unlike `expand`, it leaves denominators factorised."""
-    if not expression.has(*variables):
+def is_whole(exponent: Expr) -> bool:
+    return bool(exponent.is_Integer and exponent > 0)
+
+
+def _degree(expression: Expr, t: Symbol) -> int | None:
+    """As written, without multiplying out. None if it is not a polynomial."""
+    if not expression.has(t) or expression == t:
+        return int(expression == t)
+    if expression.is_Pow:
+        degree = _degree(expression.base, t)
+        return degree * int(expression.exp) if degree and is_whole(expression.exp) else None
+    degrees = [_degree(part, t) for part in expression.args]
+    known = [degree for degree in degrees if degree is not None]
+    if len(known) < len(degrees) or not (expression.is_Add or expression.is_Mul):
+        return None
+    return max(known) if expression.is_Add else sum(known)
+
+
+def _summands(expression: Expr, t: Symbol) -> list[Expr]:
+    """Multiplied out in t. Unlike `expand`, it leaves denominators factorised."""
+    if not expression.has(t):
         return [expression]
     if expression.is_Add:
-        return [term for part in expression.args for term in summands(part, *variables)]
+        return [x for part in expression.args for x in _summands(part, t)]
     if expression.is_Mul:
         factors = expression.args
-    elif expression.is_Pow and expression.exp in range(2, _MAX_EXPANDED_POWER + 1):
-        factors = [expression.base] * int(expression.exp)
+    elif expression.is_Pow and expression.exp == 2:
+        factors = [expression.base] * 2
     else:
         return [expression]
-    choices = product(*(summands(factor, *variables) for factor in factors))
-    return [sympy.Mul(*choice) for choice in choices]
-
-
-def _powers(
-    expression: sympy.Expr, outer: sympy.Expr, unknown: sympy.Symbol
-) -> Iterator[tuple[sympy.Expr, sympy.Expr]]:
-    """(a b^c)^d as a^d and b^(c d). Every factor of a density is positive, so this is safe."""
-    for factor in sympy.Mul.make_args(expression):
-        base, exponent = factor.as_base_exp()
-        if base.has(unknown) and (base.is_Mul or base.is_Pow or isinstance(base, sympy.exp)):
-            yield from _powers(base, exponent * outer, unknown)
-        else:
-            yield base, exponent * outer
+    return [sympy.Mul(*choice) for choice in product(*(_summands(x, t) for x in factors))]

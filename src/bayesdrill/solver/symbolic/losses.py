@@ -1,49 +1,159 @@
-"""Bayes estimates in closed form, for losses that are quadratic or piecewise linear."""
+"""Bayes estimates: by formula for the textbook losses, and otherwise from the loss's derivative."""
 
+import math
 from collections import defaultdict
-from fractions import Fraction
+from collections.abc import Callable
+from contextlib import suppress
 
 import sympy
+from sympy import Expr, S, Symbol
 
-from bayesdrill.notation.events import Event
+from bayesdrill.notation.queries import ACTION
 from bayesdrill.notation.tree import Node
-from bayesdrill.solver.problem import ACTION, ModelError
-from bayesdrill.solver.symbolic.conjugate import ConjugateDerivation
-from bayesdrill.solver.symbolic.discrete import DiscreteDerivation
-from bayesdrill.solver.symbolic.expressions import to_fraction, to_sympy
-from bayesdrill.solver.symbolic.kernels import summands
+from bayesdrill.solver.problem import InfiniteError, ModelError
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError, power, tidied
+from bayesdrill.solver.symbolic.floats import compile_sum, corners_of, crossings, root
+from bayesdrill.solver.symbolic.locations import TIE, quantile
+from bayesdrill.solver.symbolic.shape import Shape
 
-Derivation = ConjugateDerivation | DiscreteDerivation
-
-_D = sympy.Symbol(ACTION)
-_GAP = sympy.Symbol("the size of the error", positive=True)
+_D = Symbol(ACTION, real=True)
+_GAP = sympy.Dummy("gap", positive=True)
 
 
-def bayes_estimate(loss: Node, unknown: str, posterior: Derivation) -> sympy.Expr | float:
-    under, over = (to_sympy(loss, {unknown: _D + sign * _GAP}) / _GAP for sign in (1, -1))
-    if under.is_number and over.is_number and under > 0 and over > 0:
-        return _balance_costs(to_fraction(under / (under + over)), posterior)
-    return _minimise_quadratic(to_sympy(loss), posterior)
+def bayes_estimate(loss: Node, shape: Shape) -> Expr:
+    read = shape.context.read
+    under, over = (
+        read(loss, {ACTION: _D, shape.t.name: _D + sign * _GAP}) / _GAP for sign in (1, -1)
+    )
+    if (
+        not (under + over).has(_D, _GAP, *shape.context.variables)
+        and under.is_positive
+        and over.is_positive
+    ):
+        return _balance_costs(under / (under + over), shape)
+    formula = read(loss, {ACTION: _D})
+    try:
+        return tidied(_by_expectations(formula, shape))
+    except InfiniteError:
+        return _only_finite_action(formula, shape)
+    except NoClosedFormError:
+        pass
+    if formula.free_symbols - {shape.t, _D} or shape.derivation.problem.free:
+        raise NoClosedFormError("The solver finds no formula for the estimate under this loss.")
+    return _by_search(formula, shape)
 
 
-def _balance_costs(level: Fraction, posterior: Derivation) -> sympy.Expr | float:
-    estimate = posterior.quantile(level)
-    if isinstance(posterior, DiscreteDerivation):
-        reached = posterior.probability(Event(upper=to_fraction(estimate)))
-        if to_fraction(reached) == level:
-            raise ModelError("A whole interval of actions ties for the least expected loss.")
+def _balance_costs(level: Expr, shape: Shape) -> Expr:
+    # Every action is infinitely bad unless the mean is finite.
+    with suppress(NoClosedFormError):
+        shape.derivation.expectation(shape.t)
+    estimate = quantile(shape, level)
+    if (
+        shape.is_discrete
+        and abs(shape.probability_between(-math.inf, float(estimate)) - level) < TIE
+    ):
+        following = next(point for point, p in shape.table.items() if point > estimate and p)
+        raise ModelError(
+            f"Every action from {float(estimate):g} to {float(following):g} ties for the least "
+            "expected loss."
+        )
     return estimate
 
 
-def _minimise_quadratic(loss: sympy.Expr, posterior: Derivation) -> sympy.Expr:
-    coefficients: dict[int, sympy.Expr] = defaultdict(lambda: sympy.S.Zero)
-    for term in summands(loss, _D):
-        size, degree = term.as_coeff_exponent(_D)
-        if size.has(_D) or degree not in (0, 1, 2):
-            raise ModelError("The solver derives estimates for quadratic and linear losses only.")
-        coefficients[int(degree)] += size
+def _by_expectations(loss: Expr, shape: Shape) -> Expr:
+    """Where the loss is a sum of (a function of d) × (a function of the unknowns)."""
+    if loss.has(sympy.Abs, sympy.Min, sympy.Max) or sympy.count_ops(loss) > 200:
+        raise NoClosedFormError
+    weights: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
+    for summand in _separated(loss):
+        weight, action = summand.as_independent(_D, as_Add=False)
+        if shape.context.varies(action):
+            raise NoClosedFormError
+        weights[action] += weight
+    expectation = shape.derivation.expectation
     # The constant term does not move the minimum, but if it is infinite every action is as bad.
-    _, slope, curvature = (posterior.expectation(coefficients[degree]) for degree in range(3))
-    if not curvature > 0:
+    with suppress(NoClosedFormError):
+        expectation(weights.pop(S.One, S.Zero))
+    slopes: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
+    for action, weight in weights.items():
+        mean = expectation(weight)
+        for part in sympy.Add.make_args(action.diff(_D)):
+            size, rest = part.as_independent(_D, as_Add=False)
+            slopes[rest] += size * mean
+    if len(slopes) < 2:
         raise ModelError("The expected loss has no minimum.")
-    return -slope / (2 * curvature)
+    if len(slopes) > 2:
+        raise NoClosedFormError
+    (one, a), (other, b) = slopes.items()
+    estimate = _solved(sympy.powsimp(one / other), -b / a)
+    if shape.context.sign((a * one + b * other).diff(_D).xreplace({_D: estimate})) <= 0:
+        raise ModelError("The expected loss has no minimum.")
+    return estimate
+
+
+def _only_finite_action(loss: Expr, shape: Shape) -> Expr:
+    """A weight with a pole at an end of the support leaves the loss finite for that end alone."""
+    for end in (x for piece in shape.curves for x in (piece.low, piece.high) if x.is_finite):
+        at_end = loss.xreplace({_D: end})
+        with suppress(InfiniteError):
+            if not at_end.has(sympy.zoo, sympy.nan) and at_end.has(shape.t):
+                shape.derivation.expectation(at_end)
+                return end
+    raise InfiniteError
+
+
+def _separated(loss: Expr) -> tuple[Expr, ...]:
+    # A weight such as 1/(theta (1 - theta)) is hidden, or expanding would mix it with the action.
+    weights = {
+        x: sympy.Dummy(positive=True)
+        for x in loss.atoms(sympy.Pow)
+        if x.exp.is_negative and not x.has(_D) and x.base.is_Add
+    }
+    expanded = sympy.expand(loss.xreplace(weights), force=True)
+    return sympy.Add.make_args(expanded.xreplace({name: x for x, name in weights.items()}))  # type: ignore[no-any-return]
+
+
+def _solved(function: Expr, value: Expr) -> Expr:
+    """The d at which a power or an exponential of d takes this value."""
+    base, exponent = function.as_base_exp()
+    if base == _D and exponent.is_number:
+        return power(value, 1 / exponent)
+    if base is sympy.E and not (exponent / _D).has(_D):
+        return sympy.expand_log(sympy.log(value), force=True) / (exponent / _D)
+    raise NoClosedFormError
+
+
+def _by_search(loss: Expr, shape: Shape) -> Expr:
+    bends = [compile_sum([bend], shape.t, _D) for bend in corners_of(loss)]
+
+    def mean_of(expression: Expr) -> Callable[[float], float]:
+        function = compile_sum([expression], shape.t, _D)
+
+        def mean(d: float) -> float:
+            total = sum(p * function(float(x), d) for x, p in shape.table.items() if p)
+            for piece in shape.curves:
+                grid = piece.curve.integrator.grid
+                corners = [x for bend in bends for x in crossings(lambda x, f=bend: f(x, d), grid)]  # type: ignore[misc]
+                total += piece.expect(lambda x: function(x, d), corners=corners)
+            return total
+
+        return mean
+
+    expected, slope = mean_of(loss), mean_of(loss.diff(_D))
+    actions = sorted({float(quantile(shape, sympy.Rational(k, 32))) for k in range(1, 32, 2)})
+    values = {d: value for d in actions if math.isfinite(value := expected(d))}
+    if not values:
+        raise ModelError("The expected loss is infinite, or not real, for every likely action.")
+    start = min(values, key=values.__getitem__)
+    direction, step = -1 if slope(start) > 0 else 1, (actions[-1] - actions[0] or 1) / 32
+    for _ in range(80):
+        end = start + direction * step
+        there = direction * slope(end)
+        if there >= 0:
+            best = root(slope, min(start, end), max(start, end))
+            exact = (
+                x for x in shape.table if math.isclose(x, best, rel_tol=1e-11, abs_tol=1e-13 * step)
+            )
+            return next(exact, sympy.Float(best))
+        start, step = (start, step / 2) if math.isnan(there) else (end, 2 * step)
+    raise ModelError("The expected loss has no minimum.")

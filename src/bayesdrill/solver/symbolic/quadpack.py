@@ -1,7 +1,7 @@
-"""Integrals against an unnormalised density, however narrow, distant or skewed it is.
+"""The derivation's own quadrature, for an integral with no closed form.
 
-Plain `quad` misses such peaks. So the support is stretched over the real line, scanned for
-maxima, and cut into panels that widen away from each one.
+It shares nothing with the check's. Plain `quad` misses narrow or distant peaks, so the support is
+stretched over the real line, scanned for maxima, and cut into panels that widen away from each.
 """
 
 import math
@@ -10,13 +10,13 @@ from functools import cache, cached_property
 from itertools import pairwise
 
 from scipy.integrate import quad
-from scipy.optimize import minimize_scalar
+from scipy.optimize import brentq, minimize_scalar
 
-from bayesdrill.solver.numeric.search import root
-from bayesdrill.solver.problem import ModelError
+from bayesdrill.solver.problem import InfiniteError, ModelError
 
 _FAR = 115.0  # e^115 is 1e50
-_CLOSEST = 1e-9  # how near a non-zero end, relatively, floats still resolve the gap
+_CLOSEST = 1e-11  # how near a non-zero end, relatively, floats still resolve the gap
+_MOST_PEAKS = 40
 _SCAN = sorted({*(k / 2 for k in range(-30, 31)), *range(-110, 111, 5)})
 
 
@@ -30,13 +30,20 @@ class Stretch:
         def reach(end: float) -> float:
             return -math.log(_CLOSEST * abs(end) / span) if end and math.isfinite(end) else _FAR
 
-        self.limits = (-reach(low), reach(high))
+        self.limits = first, last = -reach(low), reach(high)
+        self.scan = [first, *(u for u in _SCAN if first < u < last), last]
+
+    @property
+    def scan_points(self) -> list[float]:
+        return [self.point(u)[0] for u in self.scan]
 
     def point(self, u: float) -> tuple[float, float]:
         """The value at u, and the log of its derivative."""
         low, high = self.low, self.high
-        if low == -math.inf:
+        if low == -math.inf and high == math.inf:
             return math.sinh(u), math.log(math.cosh(u))
+        if low == -math.inf:
+            return high - math.exp(-u), -u
         if high == math.inf:
             return low + math.exp(u), u
         share = 1 / (1 + math.exp(abs(u)))
@@ -47,14 +54,21 @@ class Stretch:
         if not self.low < x < self.high:
             return -math.inf if x <= self.low else math.inf
         if self.low == -math.inf:
-            return math.asinh(x)
+            return math.asinh(x) if self.high == math.inf else -math.log(self.high - x)
         return math.log((x - self.low) / (1 if self.high == math.inf else self.high - x))
 
 
 class Integrator:
     """Integrals are scaled by exp(-log_peak), so that a tiny likelihood does not underflow."""
 
-    def __init__(self, log_density: Callable[[float], float], low: float, high: float) -> None:
+    def __init__(
+        self,
+        log_density: Callable[[float], float],
+        low: float,
+        high: float,
+        landmarks: Iterable[float] = (),
+        corners: Iterable[float] = (),
+    ) -> None:
         self.stretch = Stretch(low, high)
 
         @cache
@@ -64,11 +78,20 @@ class Integrator:
 
         self._node = node
         first, last = self.stretch.limits
-        self.scan = [first, *(u for u in _SCAN if first < u < last), last]
+        bends, marks = (
+            {u for u in map(self.stretch.position, points) if first < u < last}
+            for points in (corners, landmarks)
+        )
+        self._scan = sorted({*self.stretch.scan, *bends, *marks})
         peaks = self._peaks()
-        self.centre = max(peaks, key=self._height)
-        self.log_peak = self._height(self.centre)
-        self._cuts = sorted({first, last, *(u for peak in peaks for u in self._cuts_round(peak))})
+        self.log_peak = max(map(self._height, peaks), default=-math.inf)
+        peaks = [peak for peak in peaks if self._height(peak) > self.log_peak - 200]
+        self._cuts = sorted({first, last, *bends, *(u for x in peaks for u in self._cuts_round(x))})
+
+    @cached_property
+    def grid(self) -> list[float]:
+        """Points that are dense wherever the density changes fast."""
+        return sorted({self.stretch.point(u)[0] for u in (*self._scan, *self._cuts)})
 
     @cached_property
     def total(self) -> float:
@@ -84,9 +107,8 @@ class Integrator:
         """Of the density, times `function` if given, from `low` to `high`."""
 
         def integrand(u: float) -> float:
-            x, height = self._node(u)
-            weight = math.exp(height - self.log_peak)
-            return weight * function(x) if function and weight else weight
+            weight = self._weight(u)
+            return weight * function(self._node(u)[0]) if function and weight else weight
 
         start, stop = self.stretch.position(low), self.stretch.position(high)
         return self._between(integrand, start, stop, map(self.stretch.position, kinks))
@@ -106,7 +128,8 @@ class Integrator:
                 break
             panel = mass(near, far)
             if panel >= wanted:
-                u = root(lambda u: mass(near, u) - wanted, *sorted((near, far)))  # noqa: B023
+                ends = min(near, far), max(near, far)
+                u = brentq(lambda u: mass(near, u) - wanted, *ends, xtol=1e-14, rtol=1e-14)  # noqa: B023
                 return self.stretch.point(u)[0]
             wanted -= panel
         raise ModelError("That quantile is too close to the end of the support to be checked.")
@@ -115,7 +138,7 @@ class Integrator:
         return self._node(u)[1]
 
     def _weight(self, u: float) -> float:
-        return math.exp(self._height(u) - self.log_peak)
+        return math.exp(min(self._height(u) - self.log_peak, 700))
 
     def _between(
         self, integrand: Callable[[float], float], start: float, stop: float, kinks: Iterable[float]
@@ -129,7 +152,7 @@ class Integrator:
         size = abs(total)
         # Heaviest first, so that the light panels need only be accurate beside them.
         for panel in sorted(pairwise(cuts), key=lambda ends: -max(map(self._height, ends))):
-            if any(map(self._weight, panel)):
+            if any(map(self._weight, (*panel, sum(panel) / 2))):
                 value = quad(
                     integrand, *panel, epsabs=1e-12 * size, epsrel=1e-11, limit=100, full_output=1
                 )[0]
@@ -137,30 +160,25 @@ class Integrator:
         return total
 
     def _peaks(self) -> list[float]:
-        heights = [-math.inf, *map(self._height, self.scan), -math.inf]
-        ends = [self.scan[0], *self.scan, self.scan[-1]]
-        peaks = [
-            float(
-                minimize_scalar(
-                    lambda u: -self._height(float(u)),
-                    bounds=(ends[index - 1], ends[index + 1]),
-                    method="bounded",
-                    options={"xatol": 1e-9},
-                ).x
-            )
+        heights = [-math.inf, *map(self._height, self._scan), -math.inf]
+        ends = [self._scan[0], *self._scan, self._scan[-1]]
+        tops = [
+            index
             for index in range(1, len(heights) - 1)
             if heights[index - 1] < heights[index] >= heights[index + 1]
         ]
-        if not peaks:
-            raise ModelError("The data are impossible under this model.")
-        return peaks
+        tops.sort(key=lambda index: -heights[index])
+        return [
+            summit(self._height, ends[index - 1], ends[index], ends[index + 1])
+            for index in tops[:_MOST_PEAKS]
+        ]
 
     def _cuts_round(self, peak: float) -> Iterable[float]:
         """The peak; the points where the density has clearly fallen; then ever wider steps."""
         yield peak
         first, last = self.stretch.limits
         for direction in (-1, 1):
-            step = 1e-9
+            step = 1e-11
             while first < (u := peak + direction * step) < last:
                 fall = self._height(peak) - self._height(u)
                 if fall > 0.5:
@@ -168,6 +186,21 @@ class Integrator:
                 if fall > 800:
                     break
                 step *= 4
+
+
+def summit(height: Callable[[float], float], left: float, middle: float, right: float) -> float:
+    """The top of a peak that three points bracket."""
+    best = middle
+    # The search stops at a share of its distance from the origin, so it is moved there and rerun.
+    for reach in (1, 1e-6):
+        found = minimize_scalar(
+            lambda gap, centre=best: -max(height(centre + float(gap)), -1e150),
+            bounds=(reach * (left - best), reach * (right - best)),
+            method="bounded",
+            options={"xatol": 1e-9 * reach * (right - left)},
+        )
+        best = max(best, best + float(found.x), key=height)
+    return best
 
 
 def _tail(
@@ -179,10 +212,10 @@ def _tail(
     """
     beyond = inward * (limit - outer)
     edge = integrand(limit) if beyond > 0 else 0
-    if not edge:
+    if abs(edge) < 1e-130:
         return 0.0
     ratio = integrand(limit + inward) / edge
     if ratio <= 1 + 1e-5:
-        raise ModelError("The integral that this needs is infinite.")
+        raise InfiniteError
     rate, skipped = math.log(ratio), max(0.0, inward * (limit - inner))
     return edge / rate * (math.exp(-rate * skipped) - math.exp(-rate * beyond))

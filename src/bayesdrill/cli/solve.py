@@ -1,0 +1,156 @@
+"""`bayesdrill solve`"""
+
+import os
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from bayesdrill.cli import common
+from bayesdrill.errors import BayesdrillError, printable
+from bayesdrill.folders import replace_own_file
+
+T = TypeVar("T")
+
+SECONDS = 15
+MOST_CHARACTERS = 100_000
+_MARK = "bayesdrill solve"
+
+EXAMPLES = {
+    "Urn A has 3 red balls in 10, and urn B has 6. One is chosen at random,\n"
+    "and 4 draws with replacement give 3 red. Was it urn B?": (
+        "p ~ Discrete(0.3: 1/2, 0.6: 1/2); red ~ Binomial(4, p); red = 3",
+        "P(p = 0.6)",
+    ),
+    "A screening test, 99% right either way, for a disease that 0.5% have:": (
+        "ill ~ Bernoulli(0.005); test ~ Bernoulli(0.99*ill + 0.01*(1 - ill)); test = 1",
+        "P(ill = 1)",
+    ),
+    "7 of 10 seeds germinate. Estimate the rate, and predict the next 5:": (
+        "theta ~ Beta(1, 1); x ~ Binomial(10, theta); x = 7; y ~ Binomial(5, theta)",
+        "mean",
+        "hpd(0.95)",
+        "P(y >= 4)",
+    ),
+    "A formula, from symbols left free:": (
+        "lambda ~ Gamma(a, rate=b); y ~ Poisson(lambda); y = Summary(n=n, mean=ybar)",
+        "estimate((lambda - d)^2/lambda)",
+    ),
+}
+
+
+def _examples() -> str:
+    blocks = []
+    for story, (model, *queries) in EXAMPLES.items():
+        finds = " ".join(f'--find "{query}"' for query in queries)
+        blocks.append(f'\b\n{story}\n  bayesdrill solve "{model}" {finds}')
+    return "\n\n".join(blocks)
+
+
+@click.command(epilog=_examples())
+@click.argument("model")
+@click.option("--find", "queries", multiple=True, metavar="QUERY", help="What to find. Repeat it.")
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also typeset it, with a figure, as FILE.pdf or FILE.html.",
+)
+@common.json_option
+def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bool) -> None:
+    """Work a problem step by step, and check each answer by a second route.
+
+    MODEL is the text, or a file that holds it. Statements end at ; or a new line. `~` gives a
+    distribution, and `=` gives data: a number, a [list], or Summary(n=, mean=, sd=).
+
+    \b
+    Families: Bernoulli(p) Binomial(n, p) Poisson(mean) Geometric(p)
+      NegativeBinomial(r, p) Beta(a, b) Uniform(lo, hi) Pareto(shape, min)
+      Normal(mean, sd=|var=|precision=) Gamma(shape, rate=|scale=)
+      InverseGamma(shape, scale) Exponential(rate=|mean=) HalfNormal(sd)
+      StudentT(df, location, scale) Cauchy(location, scale) HalfCauchy(scale)
+      HalfStudentT(df, scale) Dirichlet([a, ...]) Multinomial(n, p) Flat Jeffreys
+      Discrete(value: weight, ...) Mixture(weight: law, ...) Density(f, lo, hi)
+      Add lower= or upper= to truncate one.
+
+    \b
+    Queries: mean median mode var sd quantile(p) interval(p) hpd(p) evidence
+      P(theta > 0.5) E(1/theta) bayes_factor(theta > 0.5) conditional(mu)
+      With the action d: estimate(LOSS) risk(RULE, LOSS) bayes_risk(LOSS)
+      Among several unknowns, say which: mean(mu), interval(mu, 0.95).
+    """
+    from bayesdrill.render import solution as document
+    from bayesdrill.render.terminal import sections_terminal
+    from bayesdrill.solver import solution
+
+    kind = output.suffix.lower() if output else ""
+    if output and kind not in (".pdf", ".html"):
+        raise BayesdrillError(f"-o needs a name that ends in .pdf or .html, not {output}.")
+    text = _model_text(model)
+
+    def work() -> tuple[dict[str, object], list[document.Section]]:
+        solved = solution.solve(text, queries)
+        wanted = bool(output) or not as_json
+        sections = document.solution_sections(solved, bool(output)) if wanted else []
+        return document.solution_record(solved), sections
+
+    record, sections = _in_time(work)
+    if output:
+        from bayesdrill.render.html import html_page
+        from bayesdrill.render.pdf import pdf_pages
+
+        content = {"heading": "Worked solution", "footer": "", "mark": _MARK, "sections": sections}
+        page = (
+            pdf_pages("solution", **content)
+            if kind == ".pdf"
+            else html_page("solution", **content).encode()
+        )
+        replace_own_file(output, page, _MARK.encode())
+        common.notify(f"The solution is in {output}")
+    if as_json:
+        common.print_json(record)
+    else:
+        common.print_rich(sections_terminal((section.title, section.text) for section in sections))
+
+
+def _model_text(model: str) -> str:
+    from bayesdrill.marking.files import decode, read_bytes
+
+    # Unlike Path.is_file, this takes a long model for what it is, not for a faulty name.
+    if os.path.isfile(model):  # noqa: PTH113
+        model = decode(read_bytes(Path(model)))
+    elif not set(model) & set("~∼"):
+        raise BayesdrillError(
+            f"{model[:80]!r} is neither a file nor a model. Put a model in quotation marks, as in "
+            '"theta ~ Beta(1, 1); x ~ Binomial(10, theta); x = 7".'
+        )
+    if len(model) > MOST_CHARACTERS:
+        raise BayesdrillError(f"A model has at most {MOST_CHARACTERS} characters.")
+    return model
+
+
+def _in_time(work: Callable[[], T]) -> T:
+    """Algebra can run on without end, so it runs in a thread that the process can leave behind."""
+    results: list[T] = []
+    errors: list[Exception] = []
+
+    def run() -> None:
+        try:
+            results.append(work())
+        except Exception as error:
+            errors.append(error)
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    thread.join(SECONDS)
+    if results:
+        return results[0]
+    if not errors:
+        raise BayesdrillError(f"The solver gave up after {SECONDS} seconds. Try a smaller model.")
+    if isinstance(errors[0], BayesdrillError):
+        raise errors[0]
+    cause = printable(f"{type(errors[0]).__name__}: {errors[0]}")[:200]
+    raise BayesdrillError(f"The solver cannot work this out. It failed with {cause}")

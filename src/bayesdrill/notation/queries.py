@@ -1,0 +1,62 @@
+"""What to find: `mean`, `interval(0.95)`, `P(theta > 0.5)`, `estimate((theta - d)^2)`."""
+
+from dataclasses import dataclass
+
+from bayesdrill.errors import unknown_name
+from bayesdrill.notation.events import Event, read_event
+from bayesdrill.notation.parser import Parser
+from bayesdrill.notation.tree import Node, names_in
+
+ACTION = "d"
+"""What a loss calls the estimate."""
+
+# How each is written, and the numbers of arguments that it may take.
+QUERIES: dict[str, tuple[str, tuple[int, ...]]] = {
+    **{
+        name: (f"{name}, or {name}(mu)", (0, 1)) for name in ("mean", "median", "mode", "var", "sd")
+    },
+    "quantile": ("quantile(0.9), or quantile(mu, 0.9)", (1, 2)),
+    "interval": ("interval(0.95), or interval(mu, 0.95)", (1, 2)),
+    "hpd": ("hpd(0.95), or hpd(mu, 0.95)", (1, 2)),
+    "P": ("P(theta > 0.5)", (1,)),
+    "E": ("E(1/theta)", (1,)),
+    "evidence": ("evidence", (0,)),
+    "bayes_factor": ("bayes_factor(theta > 0.5)", (1,)),
+    "conditional": ("conditional(mu)", (1,)),
+    "estimate": ("estimate((theta - d)^2)", (1,)),
+    "risk": ("risk(RULE, LOSS), as in risk(x/10, (theta - d)^2)", (2,)),
+    "bayes_risk": ("bayes_risk(LOSS), or bayes_risk(RULE, LOSS)", (1, 2)),
+}
+_SYNONYMS = {"variance": "var", "pr": "P", "map": "mode", "bf": "bayes_factor"}
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    kind: str
+    arguments: tuple[Node, ...] = ()
+    event: Event | None = None
+
+    @property
+    def names(self) -> frozenset[str]:
+        return names_in(*self.arguments, *(self.event.nodes() if self.event else ()))
+
+
+def parse_query(text: str) -> Query:
+    parser = Parser(text)
+    start, typed = parser.peek(), parser.name()
+    kind = ({name.lower(): name for name in QUERIES} | _SYNONYMS).get(typed.lower())
+    if kind is None:
+        raise parser.error(unknown_name("query", typed, QUERIES), start)
+    arguments, event = [], None
+    if parser.accept("(") and not parser.accept(")"):
+        if kind in ("P", "bayes_factor"):
+            event = read_event(parser)
+            parser.expect(")")
+        else:
+            arguments = parser.separated(parser.expression, ")")
+    parser.finish()
+    usage, counts = QUERIES[kind]
+    if len(arguments) + bool(event) not in counts:
+        raise parser.error(f"Write {usage}.", start)
+    return Query(text.strip(), kind, tuple(arguments), event)

@@ -1,0 +1,190 @@
+"""A solved problem as sections of prose, and as the record that `solve --json` prints."""
+
+import math
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+import sympy
+
+from bayesdrill.notation.decimals import fixed, places_for, terminating
+from bayesdrill.notation.latex import approximate_latex
+from bayesdrill.questions.figures import prior_and_posterior
+from bayesdrill.render.figures import draw_figure
+from bayesdrill.render.prose import Prose, parse_prose
+from bayesdrill.solver import ModelError, Posterior, Verified
+from bayesdrill.solver.distributions import NamedDistribution
+from bayesdrill.solver.explanations import reason, what_was_read
+from bayesdrill.solver.routes import CHECKS_OF_A_FORMULA
+from bayesdrill.solver.solution import Result, Solution, Value
+from bayesdrill.solver.symbolic.writing import is_elementary, is_short, latex, notation
+
+_FIGURES = 6
+_LONGEST_PRINTED, _LONGEST_RECORDED = 40, 200
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    text: Prose
+    figure: str = ""
+
+
+def solution_sections(solution: Solution, with_figures: bool) -> list[Section]:
+    problem = solution.posterior.setting.problem
+    sections = [Section("What was read", parse_prose(what_was_read(solution.posterior)))]
+    for marginal in solution.marginals:
+        name = marginal.unknown
+        stage = "Posterior" if problem.observed else "Prior"
+        title = f"{stage} of {name}" if name in problem.parameters else f"Prediction of {name}"
+        figure = _figure(marginal) if with_figures else ""
+        sections.append(Section(title, parse_prose(marginal.steps), figure))
+    for result in solution.results:
+        title = " ".join(result.query.text.split())
+        sections.append(Section(title, parse_prose(_worked(result, solution.posterior))))
+    return sections + [Section(text, parse_prose(_as_prose(why))) for text, why in solution.omitted]
+
+
+def solution_record(solution: Solution) -> dict[str, object]:
+    problem = solution.posterior.setting.problem
+    named = {x.unknown: x.description.text for x in solution.marginals if x.description}
+    parameters = [f"{name} ~ {named[name]}" for name in problem.parameters if name in named]
+    single = len(problem.parameters) == 1
+    return {
+        "unknown": problem.parameters,
+        "predicted": [name for name in problem.unknowns if name not in problem.parameters],
+        "observed": [item.name for item in problem.observed],
+        "free": problem.free,
+        "posterior": named.get(problem.parameters[0]) if single else "; ".join(parameters) or None,
+        "results": [_result_record(result) for result in solution.results],
+    }
+
+
+def _leaves(value: Value) -> list[Verified | NamedDistribution]:
+    return (
+        [leaf for part in value for leaf in _leaves(part)] if isinstance(value, list) else [value]
+    )
+
+
+def _result_record(result: Result) -> dict[str, object]:
+    leaves = _leaves(result.value)
+    numbers = [leaf for leaf in leaves if isinstance(leaf, Verified)]
+    record = {
+        "query": result.query.text,
+        "value": _numbers(result.value)
+        if numbers and not any(x.is_formula for x in numbers)
+        else None,
+        "exact": _exacts(result.value) if all(map(_exact_text, leaves)) else None,
+        "check": leaves[0].check
+        if len(leaves) == 1
+        else {"method": getattr(leaves[0].check, "method", None)},
+    }
+    if conditions := _conditions(numbers):
+        record["provided"] = [f"{notation(x)} > 0" for x in conditions]
+    return record
+
+
+def _numbers(value: Value) -> object:
+    if isinstance(value, list):
+        return [_numbers(part) for part in value]
+    assert isinstance(value, Verified)
+    if value.beyond_floats:
+        return Decimal(value.beyond_floats)
+    return float(f"{value.value:.12g}") if value.exact is None else value.value
+
+
+def _exacts(value: Value) -> object:
+    return [_exacts(part) for part in value] if isinstance(value, list) else _exact_text(value)
+
+
+def _exact_text(
+    value: Verified | NamedDistribution, longest: int = _LONGEST_RECORDED
+) -> str | None:
+    if isinstance(value, NamedDistribution):
+        return value.text
+    if value.exact is None:
+        return None
+    usable = value.is_formula or (is_elementary(value.exact) and is_short(value.exact, longest))
+    return notation(value.exact) if usable else None
+
+
+def _conditions(numbers: list[Verified]) -> list[sympy.Expr]:
+    return list(dict.fromkeys(x for number in numbers for x in number.conditions))
+
+
+def _worked(result: Result, posterior: Posterior) -> str:
+    leaves, why = _leaves(result.value), reason(result, posterior)
+    if isinstance(result.value, NamedDistribution):
+        assert result.about
+        return f"{why}\n\n{result.about.steps}\n\n*{_check(leaves, bool(result.about.setting.problem.free))}*"
+    numbers = [leaf for leaf in leaves if isinstance(leaf, Verified)]
+    conditions = " and ".join(f"${latex(x)} > 0$" for x in _conditions(numbers))
+    provided = f"Provided that {conditions}. " if conditions else ""
+    symbolic = any(x.is_formula for x in numbers) or bool(posterior.setting.problem.free)
+    return f"{why}\n\n{_answer(result)}\n\n{provided}*{_check(leaves, symbolic)}*"
+
+
+def _answer(result: Result) -> str:
+    value, about = result.value, result.about
+    if about and about.components and isinstance(value, list):
+        return "\n".join(
+            f"- `{part.unknown}`: {_stated(one, result.query.kind, part)}"
+            for part, one in zip(about.components, value, strict=True)
+        )
+    if isinstance(value, Verified):
+        return f"$${_number(value)}$$"
+    return f"**Answer:** {_stated(value, result.query.kind, about)}"
+
+
+def _stated(value: Value, kind: str, about: Posterior | None) -> str:
+    if isinstance(value, Verified):
+        return f"${_number(value)}$"
+    assert isinstance(value, list)
+    parts = [_stated(part, kind, None) for part in value]
+    if kind == "hpd" and about and about.is_discrete:
+        return f"the values {', '.join(parts)}"
+    return ", and ".join(parts) if isinstance(value[0], list) else f"from {parts[0]} to {parts[1]}"
+
+
+def _number(value: Verified) -> str:
+    """As a fraction or other exact form where that is short, and as a decimal."""
+    if value.is_formula:
+        return latex(value.exact)
+    if value.beyond_floats:
+        return re.sub(r"e\+?(.*)", r" \\times 10^{\1}", value.beyond_floats)
+    number = value.as_fraction()
+    is_rational = value.exact is not None and value.exact.is_Rational
+    short = terminating(number, _FIGURES) if is_rational else None
+    if short and number.denominator == 1:
+        return short
+    decimal = short or (
+        fixed(number, max(4, places_for(number, _FIGURES)))
+        if 1e-6 < math.fabs(value.value) < 1e12
+        else approximate_latex(Fraction(number))
+    )
+    if not _exact_text(value, _LONGEST_PRINTED):
+        return decimal
+    return latex(value.exact) + (" = " if short else r" \approx ") + decimal
+
+
+def _check(leaves: list[Verified | NamedDistribution], symbolic: bool) -> str:
+    check = leaves[0].check
+    words = str(check).capitalize()
+    if symbolic:
+        return f"{words}, at {CHECKS_OF_A_FORMULA} random values of the symbols."
+    if len(leaves) == 1 and check and check.second is not None:
+        return f"{words}, which gives {check.second:.9g}."
+    return f"{words}."
+
+
+def _as_prose(message: str) -> str:
+    return "".join(f"\\{letter}" if letter in "*_`$[]<>\\" else letter for letter in message)
+
+
+def _figure(marginal: Posterior) -> str:
+    if not (marginal.setting.problem.free or marginal.components):
+        with suppress(ModelError):
+            return draw_figure(prior_and_posterior(marginal, ""))
+    return ""

@@ -1,0 +1,123 @@
+"""The marginal probability of the data, and ratios of it: Bayes factors."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import mpmath
+import sympy
+
+from bayesdrill.checks import Method
+from bayesdrill.notation.events import Event
+from bayesdrill.notation.statements import Sample
+from bayesdrill.notation.tree import Name, Node, names_in
+from bayesdrill.solver.problem import ImpossibleError, ModelError, Observed, Problem
+from bayesdrill.solver.routes import Bench, Routes, Trial
+from bayesdrill.solver.setting import Setting
+from bayesdrill.solver.symbolic.expressions import tidied
+from bayesdrill.solver.symbolic.terms import ONE, expand, ratio
+from bayesdrill.solver.validation import validate
+from bayesdrill.solver.vectors import all_components, as_scalars, with_dirichlet_priors
+from bayesdrill.solver.verified import Verified
+
+
+def evidence(setting: Setting) -> Verified:
+    _need_data(setting)
+    if setting.problem.summarised:
+        raise ModelError("The evidence depends on each observation, which a Summary hides.")
+    bench = setting.bench()
+    parts = _parts(setting.problem, bench)
+    _need_proper(parts)
+    return _ratio("the evidence", parts, [], bench)
+
+
+def bayes_factor(setting: Setting, hypothesis: Event) -> Verified:
+    _need_data(setting)
+    if point := point_of(hypothesis, setting):
+        return _against_the_prior(setting, hypothesis, *point)
+    focus = setting.focus(names_in(*hypothesis.nodes()), hypothesis)
+    after, event = focus.routes, hypothesis.map(focus.node)
+    _need_proper([after])
+    before = focus.bench.routes(replace(after.derivation.problem, observed=()), after.target)
+    sides = [[event], event.complement()]
+    (was_for, was_against), (now_for, now_against) = (
+        [sympy.Add(*map(routes.derivation.probability, side)) for side in sides]
+        for routes in (before, after)
+    )
+    if 0 in (was_for, was_against):
+        raise ModelError("The prior gives one of the two hypotheses no probability.")
+    if now_against == 0:
+        raise ModelError("The data rule out the alternative, so the Bayes factor is infinite.")
+
+    def odds(routes: Routes, trial: Trial) -> mpmath.mpf:
+        second = routes.second(trial)
+        one, other = (sum(second.expectation(x.map(trial)).value for x in side) for side in sides)
+        return one / other
+
+    derived = tidied(now_for / now_against * was_against / was_for)
+    return focus.verify("the Bayes factor", derived, lambda _, t: odds(after, t) / odds(before, t))
+
+
+def point_of(hypothesis: Event, setting: Setting) -> tuple[str, Node] | None:
+    """The name and value, if the hypothesis is that an unknown has one value."""
+    first, *others = hypothesis.comparisons
+    for unknown, value in ((first.left, first.right), (first.right, first.left)):
+        is_point = not others and first.sign == "=" and names_in(value).isdisjoint(setting.names)
+        if is_point and isinstance(unknown, Name) and unknown.name in setting.names:
+            return unknown.name, value
+    return None
+
+
+def probability_of_counts(setting: Setting, name: str, counts: Sequence[Node]) -> Verified:
+    """Of a whole multinomial prediction: the evidence with it, over the evidence without."""
+    problem = setting.problem
+    unknowns = {other: law for other, law in problem.unknowns.items() if other != name}
+    seen = Observed(name, problem.unknowns[name], Sample(tuple(counts)))
+    with_it = with_dirichlet_priors(Problem(unknowns, (*problem.observed, seen)))
+    bench = setting.moved_to(with_it).bench()
+    return _ratio("a probability", _parts(with_it, bench), _parts(problem, bench), bench)
+
+
+def _against_the_prior(setting: Setting, hypothesis: Event, name: str, value: Node) -> Verified:
+    focus = setting.focus(names_in(*hypothesis.nodes()), hypothesis)
+    bench, whole = focus.bench, focus.routes.derivation.problem
+    _need_proper([focus.routes])
+    fixed, below = whole.observing({name: value}), [focus.routes]
+    if whole.unknowns[name].names.isdisjoint(whole.unknowns):
+        fixed = replace(fixed, observed=fixed.observed[:-1])
+    else:
+        below.append(bench.routes(replace(fixed, observed=fixed.observed[-1:])))
+    try:
+        validate(fixed, bench.witness)
+        return _ratio("the Bayes factor", [bench.routes(fixed)], below, bench)
+    except ImpossibleError:
+        raise ModelError("The data are impossible under that value, so it is ruled out.") from None
+
+
+def _parts(problem: Problem, bench: Bench) -> list[Routes]:
+    scalars, _ = as_scalars(problem, all_components(problem))
+    return [bench.routes(part) for part in scalars.independent_parts()]
+
+
+def _ratio(what: str, above: Sequence[Routes], below: Sequence[Routes], bench: Bench) -> Verified:
+    bottom, top = (expand([[ONE], *(x.derivation.mass for x in side)]) for side in (below, above))
+    derived = tidied(ratio(top, bottom, above[0].derivation.context))
+
+    def product(side: Sequence[Routes]) -> Callable[[Trial], mpmath.mpf]:
+        return lambda trial: mpmath.fprod(routes.second(trial).evidence for routes in side)
+
+    methods = {routes.method for routes in (*above, *below)}
+    method: Method = "quadrature" if "quadrature" in methods else "enumeration"
+    return bench.verify(what, derived, lambda t: product(above)(t) / product(below)(t), method)
+
+
+def _need_data(setting: Setting) -> None:
+    if not setting.problem.observed:
+        raise ModelError("Nothing is observed, so there is no evidence. Add data, as in x = 7.")
+
+
+def _need_proper(parts: Sequence[Routes]) -> None:
+    for name in (name for routes in parts for name in routes.derivation.improper):
+        raise ModelError(
+            f"The prior of {name} is improper. Its constant is arbitrary, so the evidence and any "
+            "Bayes factor are undefined."
+        )

@@ -1,0 +1,145 @@
+"""A solution in words, as Markdown: what was read, and why each answer is what it is."""
+
+from collections.abc import Iterator
+
+from bayesdrill.notation.events import Event
+from bayesdrill.notation.families import POSITIVE, REAL
+from bayesdrill.notation.latex import expression_latex, law_latex, name_latex
+from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.statements import SampleSummary
+from bayesdrill.notation.tree import Name, substitute
+from bayesdrill.solver.evidence import point_of
+from bayesdrill.solver.posterior import Posterior
+from bayesdrill.solver.problem import Observed
+from bayesdrill.solver.solution import Result
+from bayesdrill.solver.symbolic.writing import latex
+
+_MOST_LISTED = 12
+_SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
+_FORMULAS = {
+    "Beta": ("a beta with parameters $a$ and $b$", "a/(a + b)", r"\dfrac{ab}{(a + b)^2 (a + b + 1)}", "(a - 1)/(a + b - 2)$, if both exceed $1"),
+    "Gamma": ("a gamma with shape $a$ and rate $b$", "a/b", "a/b^2", "(a - 1)/b$, if $a > 1"),
+    "InverseGamma": ("an inverse gamma with shape $a$ and scale $b$", "b/(a - 1)", r"\dfrac{b^2}{(a - 1)^2 (a - 2)}", "b/(a + 1)"),
+    "Pareto": ("a Pareto with shape $a$ and minimum $m$", "a m/(a - 1)", r"\dfrac{a m^2}{(a - 1)^2 (a - 2)}", "m"),
+    "Normal": ("a normal with mean $m$ and variance $v$", "m", "v", "m"),
+    "StudentT": (r"a t with $\nu$ degrees of freedom, location $m$ and scale $s$", "m", r"s^2 \nu/(\nu - 2)", "m"),
+    "Uniform": ("a uniform from $l$ to $h$", "(l + h)/2", "(h - l)^2/12", ""),
+}  # fmt: skip
+_DEFINITIONS = {
+    "mean": "The mean weights each value by its posterior probability.",
+    "var": "The variance is the mean of the square, less the square of the mean.",
+    "sd": "The standard deviation is the square root of the variance.",
+    "mode": "The mode is where the posterior is highest.",
+    "median": "The median is the least value with half of the posterior at or below it.",
+    "quantile": "This is the least value with that much of the posterior at or below it.",
+    "interval": "The equal-tailed interval leaves half of the remaining probability on each side.",
+    "hpd": "Lower a level line over the posterior until the values above it hold that probability.",
+    "evidence": "The evidence is the likelihood, with all its constants, averaged over the prior.",
+    "conditional": "Hold the other unknowns fixed, and keep only the factors that hold this one.",
+}
+
+
+def what_was_read(posterior: Posterior) -> str:
+    return "\n".join(f"- {line}" for line in _readings(posterior))
+
+
+def reason(result: Result, posterior: Posterior) -> str:
+    query = result.query
+    shown = [expression_latex(node) for node in query.arguments]
+    if query.event:
+        return _event_reason(query.kind, query.event, posterior)
+    match query.kind:
+        case "E":
+            return f"Average ${shown[0]}$ over the posterior."
+        case "estimate":
+            return (
+                f"The Bayes estimate is the $d$ that minimises the posterior mean of ${shown[0]}$."
+            )
+        case "risk":
+            return (
+                f"Put $d = {shown[0]}$ in the loss ${shown[1]}$, and average over the data alone."
+            )
+        case "bayes_risk":
+            rule = f"$d = {shown[0]}$" if len(shown) > 1 else "the Bayes rule"
+            if result.rule and result.rule.exact is not None:
+                rule += f", $d = {latex(result.rule.exact)}$,"
+            return f"Put {rule} in the loss ${shown[-1]}$, and average over both data and prior."
+    return _textbook_formula(result) or _DEFINITIONS[query.kind]
+
+
+def _readings(posterior: Posterior) -> Iterator[str]:
+    setting = posterior.setting
+    stated, problem = setting.stated, setting.problem
+    for name, law in stated.unknowns.items():
+        role = "Unknown" if name in problem.parameters else "Not observed, so predicted"
+        meaning = (
+            _written_out(name, problem.unknowns[name]) if law != problem.unknowns[name] else ""
+        )
+        yield f"{role}: ${name_latex(name)} \\sim {law_latex(law, name)}${meaning}."
+    for item in stated.observed:
+        yield f"Observed: ${name_latex(item.name)} \\sim {law_latex(item.law, item.name)}$, {_data(item)}."
+    if not stated.observed:
+        yield "Nothing is observed, so these are prior answers. To observe a symbol, write `x = k`."
+    by_domain: dict[str, list[str]] = {}
+    for name, domain in setting.bench().domains.items():
+        words = {REAL: "any number", POSITIVE: "positive"}.get(domain, domain.description)
+        by_domain.setdefault(words, []).append(f"${name_latex(name)}$")
+    if by_domain:
+        yield f"Free: {'; '.join(f'{_listed(names)} ({words})' for words, names in by_domain.items())}."
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names)
+
+
+def _written_out(name: str, law: Law) -> str:
+    if law.vector:
+        return f", which here is ${law_latex(law, name)}$"
+    given = {key: expression_latex(substitute(x, {POINT: Name(name)})) for key, x in law.arguments}
+    low, high = given.get("lo", r"-\infty"), given.get("hi", r"\infty")
+    source = " (the root of its Fisher information)" if given["f"] != "1" else ""
+    return f", a density proportional to ${given['f']}${source} on $({low}, {high})$"
+
+
+def _data(item: Observed) -> str:
+    shown = [expression_latex(node) for node in item.data.nodes()]
+    if isinstance(item.data, SampleSummary):
+        spread = f" and standard deviation ${shown[2]}$" if item.data.sd else ""
+        return f"with ${shown[0]}$ independent values whose mean is ${shown[1]}${spread}"
+    if len(shown) == 1:
+        return f"with ${name_latex(item.name)} = {shown[0]}$"
+    listed = ", ".join(f"${x}$" for x in shown[:_MOST_LISTED]) + ", …" * (len(shown) > _MOST_LISTED)
+    return (
+        f"with counts {listed}"
+        if item.law.vector
+        else f"with {len(shown)} independent values: {listed}"
+    )
+
+
+def _event_reason(kind: str, event: Event, posterior: Posterior) -> str:
+    where = " and ".join(
+        f"${expression_latex(x.left)} {_SIGNS.get(x.sign, x.sign)} {expression_latex(x.right)}$"
+        for x in event.comparisons
+    )
+    if kind == "P":
+        return f"Add up the posterior probability where {where}."
+    if point_of(event, posterior.setting):
+        return (
+            f"This is the probability of the data if {where}, over their probability averaged "
+            "across the whole prior."
+        )
+    return f"This is the posterior odds that {where}, over the prior odds."
+
+
+def _textbook_formula(result: Result) -> str:
+    about, kind = result.about, result.query.kind
+    place = {"mean": 1, "var": 2, "sd": 2, "mode": 3}.get(kind)
+    if not (place and about and isinstance(about.subject, Name)) or about.components:
+        return ""
+    text = about.description.text if about.description else ""
+    row = _FORMULAS.get(text.partition("(")[0])
+    if not row or not row[place] or "lower=" in text or "upper=" in text:
+        return ""
+    if kind == "sd":
+        return f"It is the square root of the variance, which for {row[0]} is ${row[2]}$."
+    return f"For {row[0]}, the {'variance' if kind == 'var' else kind} is ${row[place]}$."

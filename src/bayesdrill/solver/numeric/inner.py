@@ -1,0 +1,98 @@
+"""Many one-variable sums or integrals at once: one for each value of the outer variables.
+
+Each density is taken to have one peak. If it has more, the result misses the derivation's, and
+the question is refused.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit, log_expit
+
+from bayesdrill.solver.numeric.functions import Array, Signed, signed_sum
+
+Rows = NDArray[np.intp]
+RowIntegrand = Callable[[Rows, Array, bool], Signed]
+"""Takes row numbers, a row of points for each, and whether the query's weight is wanted."""
+
+_HALF_SCAN = np.array([2.0, 4.5, 7.5, 11, 16, 24, 36, 60])
+_SCAN = np.concatenate([-_HALF_SCAN[::-1], [0], _HALF_SCAN])
+_STEP = 1 / 8
+_GRID = np.arange(-40, 41) * _STEP
+_MOST_COUNTS = 8192
+
+
+def integrate_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
+    """The trapezoid rule, on a scale that widens as sinh away from each row's own peak."""
+    whole_line = bool(np.isinf(low).all() and np.isinf(high).all())
+
+    def stretched(rows: Rows, s: Array, weighted: bool) -> Signed:
+        x, log_slope = (s, 0.0) if whole_line else _stretch(s, low[rows, None], high[rows, None])
+        signs, logs = integrand(rows, x, weighted)
+        return signs, logs + log_slope
+
+    rows, centres, widths = _peaks(
+        lambda rows, s: stretched(rows, s, False)[1],
+        np.flatnonzero(low < high),
+        np.sinh(_SCAN) if whole_line else _SCAN,
+    )
+    widths = (widths if whole_line else np.minimum(widths, 1))[:, None]
+    signs, logs = np.zeros(len(low)), np.full(len(low), -np.inf)
+    if len(rows):
+        terms = stretched(rows, centres[:, None] + widths * np.sinh(_GRID), True)
+        steps = np.log(_STEP * widths * np.cosh(_GRID))
+        signs[rows], logs[rows] = signed_sum(terms[0], terms[1] + steps)
+    return signs, logs
+
+
+def sum_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
+    """Over whole numbers, in growing blocks until the terms have died away."""
+    low, high = np.ceil(low - 1e-9), np.floor(high + 1e-9)
+    signs, logs = np.zeros(len(low)), np.full(len(low), -np.inf)
+    rows, done, size = np.flatnonzero(low <= high), 0, 32
+    while len(rows) and done < _MOST_COUNTS:
+        x = low[rows, None] + np.arange(done, done + size)
+        terms = integrand(rows, x, True)
+        more = np.where(x <= high[rows, None], terms[1], -np.inf)
+        signs[rows], logs[rows] = signed_sum(
+            np.column_stack([signs[rows], terms[0] + np.zeros_like(x)]),
+            np.column_stack([logs[rows], more]),
+        )
+        last, before = integrand(rows, x[:, :-3:-1], False)[1].T
+        dead = (last <= before) & ~(last > np.maximum(logs[rows], -1e300) - 60)
+        rows, done, size = rows[(x[:, -1] < high[rows]) & ~dead], done + size, 2 * size
+    logs[rows] = -np.inf
+    return signs, logs
+
+
+def _stretch(u: Array, low: Array, high: Array) -> tuple[Array, Array]:
+    if np.isinf(high).all():
+        return low + np.exp(u), u
+    if np.isinf(low).all():
+        return high - np.exp(-u), -u
+    span = high - low
+    x = np.where(u < 0, low + span * expit(u), high - span * expit(-u))
+    return x, np.log(span) + log_expit(u) + log_expit(-u)
+
+
+def _peaks(
+    height: Callable[[Rows, Array], Array], rows: Rows, scan: Array
+) -> tuple[Rows, Array, Array]:
+    """The rows whose peak floats can resolve, with its place and width."""
+    found: list[tuple[Rows, Array, Array]] = [(rows[:0], scan[:0], scan[:0])]
+    grid = np.broadcast_to(scan, (len(rows), len(scan)))
+    for _ in range(24):
+        if not len(rows):
+            break
+        levels = height(rows, grid)
+        near = np.clip(levels.argmax(1), 1, grid.shape[1] - 2)[:, None] + np.arange(-1, 2)
+        (a, b, c), (fa, fb, fc) = (np.take_along_axis(x, near, 1).T for x in (grid, levels))
+        settled = fb - np.minimum(fa, fc) < 2
+        curvature = 2 * ((fb - fa) / (b - a) + (fb - fc) / (c - b)) / (c - a)
+        width = np.where(curvature > 0, curvature**-0.5, 1e3 * (c - a))
+        found.append((rows[settled], b[settled], width[settled]))
+        going = ~settled & (levels.max(1) > -np.inf) & (c - a > 1e-12 * np.abs(b))
+        rows, grid = rows[going], np.linspace(a[going], c[going], 9, axis=1)
+    rows, centres, widths = (np.concatenate(column) for column in zip(*found, strict=True))
+    return rows, centres, widths

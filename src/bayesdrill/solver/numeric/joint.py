@@ -1,0 +1,205 @@
+"""Likelihood times prior, with all the unknowns but one summed or integrated out."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.statements import Sample
+from bayesdrill.notation.tree import Apply, Name, Node, names_in, substitute
+from bayesdrill.solver.numeric.factors import (
+    Factor,
+    choices_of,
+    numbers_in,
+    observed_factor,
+    roots_of,
+    unknown_factor,
+)
+from bayesdrill.solver.numeric.functions import (
+    Array,
+    Signed,
+    Values,
+    Weight,
+    kinks_in,
+    signed_sum,
+    value_of,
+)
+from bayesdrill.solver.numeric.inner import Rows, integrate_rows, sum_rows
+from bayesdrill.solver.numeric.log_densities import log_formula
+from bayesdrill.solver.problem import Problem, TooHardError
+
+MOST_DEPTH = 3
+_WORK_PER_CALL = 400_000
+_POINTS_PER_INTEGRAL = 80
+_MOST_CENTRES = 200
+
+
+class Joint:
+    def __init__(self, problem: Problem, target: str) -> None:
+        self._problem, self.target = problem, target
+        self._inner = [name for name in problem.unknowns if name != target]
+        self.depth = 1 + sum(not _is_short(problem.unknowns[name]) for name in self._inner)
+        if self.depth > MOST_DEPTH or len(self._inner) > 16:
+            raise TooHardError(
+                f"This needs a sum over {len(problem.unknowns)} unknowns at once, which is more "
+                "than the check can do. Full conditionals, as in conditional(mu), still work."
+            )
+        self._data = [observed_factor(item, bool(self._inner)) for item in problem.observed]
+
+    def choices(self, name: str) -> list[tuple[Factor, Law]]:
+        """The unknown's prior, one plain component at a time."""
+
+        def factor(log_weight: Callable[[Values], Array], law: Law) -> Factor:
+            return Factor(
+                lambda values: log_weight(values) + log_formula(law, values[name], values),
+                unknown_factor(name, law).margins,
+            )
+
+        return [(factor(*choice), choice[1]) for choice in choices_of(self._problem.unknowns[name])]
+
+    def marginal(self, own: Factor, x: Array, weight: Weight | None = None) -> Signed:
+        """At each value of the target, under one component of its prior."""
+        load = _POINTS_PER_INTEGRAL ** (self.depth - 1) * (len(self._inner) + 1)
+        chunks = np.array_split(x, max(1, len(x) * load // _WORK_PER_CALL))
+        factors = [own, *self._data]
+        results = [self._sum_out(self._inner, {self.target: xs}, factors, weight) for xs in chunks]
+        signs, logs = zip(*(np.broadcast_arrays(*result) for result in results), strict=True)
+        return np.concatenate(signs), np.concatenate(logs)
+
+    def support(self, own: Factor) -> tuple[float, float, list[float]] | None:
+        """The range that the prior and the data leave for the target, and the breaks within it."""
+        factors = [own, *self._data]
+        margins = [x for one in factors for x in one.margins if names_in(x) <= {self.target}]
+        roots = sorted({x for margin in margins for x in roots_of(margin, self.target)})
+        cuts = [-np.inf, *roots, np.inf]
+
+        def allowed(x: float) -> bool:
+            return all(
+                value_of(one, {self.target: np.asarray(x)}) >= -1e-12 * abs(x) for one in margins
+            )
+
+        spans = [(a, b) for a, b in pairwise(cuts) if allowed(_between(a, b))]
+        spans += [(x, x) for x in roots if allowed(x)]
+        return (min(spans)[0], max(b for _, b in spans), roots) if spans else None
+
+    def corners(self) -> list[float]:
+        """Where the target's density may jump or bend."""
+        return [x for kink in self._kinks() for x in roots_of(kink, self.target)]
+
+    def landmarks(self) -> list[float]:
+        """Where it may have a peak too narrow for a plain scan."""
+        problem = self._problem
+        plain = all(
+            not law.components
+            and law.family not in ("Density", "StudentT", "Cauchy")
+            and all(isinstance(node, Name) or not names_in(node) for node in law.nodes())
+            for _, law in problem.laws
+        )
+        if plain and not self._inner:
+            return []
+        centres = [
+            Apply("-", (value, centre))
+            for item in problem.observed
+            for law in item.law.leaves()
+            if (centre := dict(law.arguments).get("location") or dict(law.arguments).get("mean"))
+            for value in list(dict.fromkeys(item.data.nodes()))[:_MOST_CENTRES]
+        ]
+        nodes = [node for _, law in problem.laws for node in law.nodes()]
+        nodes += [node for item in problem.observed for node in item.data.nodes()]
+        return numbers_in(nodes) + [x for gap in centres for x in roots_of(gap, self.target)]
+
+    def _kinks(self) -> list[Node]:
+        stated: list[tuple[Node, Law]] = [(Name(n), x) for n, x in self._problem.unknowns.items()]
+        for item in self._problem.observed:
+            values = item.data.values if isinstance(item.data, Sample) else item.data.nodes()[1:2]
+            bends = kinks_in(*item.law.nodes()) or item.law.components
+            stated += [(value, item.law) for value in set(values) if bends]
+        kinks = []
+        for value, law in stated:
+            found = kinks_in(*law.nodes())
+            for one in law.leaves() if law.components else ():
+                found += unknown_factor(POINT, one).margins
+            kinks += [substitute(kink, {POINT: value}) for kink in found]
+        return list(dict.fromkeys(kinks))
+
+    def _sum_out(
+        self, names: Sequence[str], values: Values, factors: list[Factor], weight: Weight | None
+    ) -> Signed:
+        shape = np.broadcast_shapes(*(array.shape for array in values.values()))
+        if not names:
+            total = sum((factor.log_value(values) for factor in factors), np.zeros(shape))
+            # A pole that a point hits exactly carries no mass.
+            density = np.ones(()), np.where(total < np.inf, total, -np.inf)
+            return weight.times(density, values) if weight else density
+        flat = {name: np.broadcast_to(array, shape).ravel() for name, array in values.items()}
+        parts = [
+            part
+            for factor, law in self.choices(names[0])
+            for part in self._parts(names, flat, [*factors, factor], law, weight)
+        ]
+        signs, logs = signed_sum(*(np.stack(column, -1) for column in zip(*parts, strict=True)))
+        return signs.reshape(shape), logs.reshape(shape)
+
+    def _parts(
+        self,
+        names: Sequence[str],
+        values: Values,
+        factors: list[Factor],
+        law: Law,
+        weight: Weight | None,
+    ) -> list[Signed]:
+        name, count = names[0], len(values[self.target])
+
+        def integrand(rows: Rows, x: Array, weighted: bool) -> Signed:
+            inner = {**{k: array[rows, None] for k, array in values.items()}, name: x}
+            return self._sum_out(names[1:], inner, factors, weight if weighted else None)
+
+        if law.atoms or law.family == "Bernoulli":
+            atoms = [value_of(x, values) for x, _ in law.atoms] or [np.zeros(()), np.ones(())]
+            points = np.stack([np.broadcast_to(x, count) for x in atoms], -1)
+            return [signed_sum(*integrand(np.arange(count), points, True))]
+        low, high = np.full(count, -np.inf), np.full(count, np.inf)
+        for margin in (margin for factor in factors for margin in factor.margins):
+            if crossing := _crossing(margin, name, values):
+                root, slope = crossing
+                low = np.where(slope > 0, np.maximum(low, root), low)
+                high = np.where(slope < 0, np.minimum(high, root), high)
+        if law.counts:
+            return [sum_rows(integrand, low, high)]
+        kinks = [*self._kinks(), *(weight.kinks if weight else ())]
+        crossings = filter(None, (_crossing(kink, name, values) for kink in kinks))
+        cuts = np.sort([low, *(np.clip(root, low, high) for root, _ in crossings), high], axis=0)
+        return [integrate_rows(integrand, start, stop) for start, stop in pairwise(cuts)]
+
+
+def _is_short(law: Law) -> bool:
+    return all(one.atoms or one.family == "Bernoulli" for one in law.leaves())
+
+
+def _crossing(node: Node, name: str, values: Values) -> tuple[Array, Array] | None:
+    """The root and slope of an expression that is linear in this name, the others being known."""
+    if not {name} <= names_in(node) <= {name, *values} or not _is_linear(node, name):
+        return None
+    at_zero = value_of(node, {**values, name: np.zeros(())})
+    step = np.maximum(np.abs(at_zero), 1)
+    slope = (value_of(node, {**values, name: step}) - at_zero) / step
+    return -at_zero / slope, slope
+
+
+def _is_linear(node: Node, name: str) -> bool:
+    if not isinstance(node, Apply) or name not in names_in(node):
+        return True
+    holding = [index for index, part in enumerate(node.arguments) if name in names_in(part)]
+    keeps = node.function in ("+", "-", "neg") or holding in {"*": [[0], [1]], "/": [[0]]}.get(
+        node.function, []
+    )
+    return keeps and all(_is_linear(part, name) for part in node.arguments)
+
+
+def _between(low: float, high: float) -> float:
+    if np.isfinite(low) and np.isfinite(high):
+        return (low + high) / 2
+    if np.isfinite(low) or np.isfinite(high):
+        return low + 1 + abs(low) if np.isfinite(low) else high - 1 - abs(high)
+    return 1.0

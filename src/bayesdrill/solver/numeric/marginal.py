@@ -1,0 +1,144 @@
+"""One unknown's posterior, as sums and integrals of likelihood times prior."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import mpmath
+import numpy as np
+
+from bayesdrill.checks import Method
+from bayesdrill.notation.events import Event
+from bayesdrill.notation.laws import Law
+from bayesdrill.notation.tree import Node
+from bayesdrill.solver.numeric.factors import Factor, roots_of
+from bayesdrill.solver.numeric.functions import Array, Signed, Weight, signed_sum, value_of
+from bayesdrill.solver.numeric.joint import Joint
+from bayesdrill.solver.numeric.panels import Line, LogDensity, Total
+from bayesdrill.solver.numeric.points import Counts, Points
+from bayesdrill.solver.problem import ModelError, Problem
+
+# By the depth of nesting, since each level multiplies the cost of a point by about a hundred.
+_REACH = {1: 1e100, 2: 1e40, 3: 1e20}
+_MOST_COUNTS = {1: 10**6, 2: 20_000, 3: 500}
+
+
+@dataclass(frozen=True)
+class _Part:
+    """The posterior under one component of the target's prior, not yet normalised."""
+
+    factor: Factor
+    spread: Line | Points
+
+
+class Marginal:
+    def __init__(self, problem: Problem, target: str) -> None:
+        self.target = target
+        self._joint = Joint(problem, target)
+        discrete = all(law.is_discrete for law in problem.unknowns.values())
+        self.method: Method = "enumeration" if discrete else "quadrature"
+        self._parts = [
+            _Part(factor, spread)
+            for factor, law in self._joint.choices(target)
+            if (spread := self._spread(factor, law))
+        ]
+
+    @cached_property
+    def evidence(self) -> mpmath.mpf:
+        total = mpmath.fsum(self._masses)
+        if not total > 0:
+            raise ModelError("The check finds the data impossible under this model.")
+        return total
+
+    def expectation(self, source: Node | Event) -> Total:
+        """The mean of an expression, and of its size; or the probability of an event."""
+        weight = Weight(source)
+        corners = [x for kink in weight.kinks for x in roots_of(kink, self.target)]
+        total = Total(mpmath.mpf(0), mpmath.mpf(0))
+        for part in self._parts:
+            total += part.spread.integral(self._weighted(part, weight), corners)
+        return Total(total.value / self.evidence, total.size / self.evidence)
+
+    @cached_property
+    def table(self) -> tuple[Array, Array]:
+        """The values that have a probability of their own, in order, and those probabilities."""
+        spreads = [part.spread for part in self._parts if isinstance(part.spread, Points)]
+        values = np.concatenate([[], *(spread.values for spread in spreads)])
+        logs = np.concatenate([[], *(spread.logs for spread in spreads)])
+        points, places = np.unique(values, return_inverse=True)
+        masses = np.bincount(places, np.exp(logs - self._log_evidence), len(points))
+        return points, masses.astype(float)
+
+    @cached_property
+    def lines(self) -> list[tuple[Line, float]]:
+        """The continuous parts, each with its probability."""
+        return [
+            (part.spread, float(mass / self.evidence))
+            for part, mass in zip(self._parts, self._masses, strict=True)
+            if isinstance(part.spread, Line) and mass
+        ]
+
+    @cached_property
+    def curve(self) -> Line:
+        """The continuous parts together."""
+        lines = [line for line, _ in self.lines]
+        if len(lines) == 1:
+            return lines[0]
+        return Line(
+            self.log_density,
+            min(line.low for line in lines),
+            max(line.high for line in lines),
+            [x + k * width for line in lines for x, width in line.peaks for k in (-8, 0, 8)],
+            [x for line in lines for x in (line.low, line.high, *line.corners)],
+        )
+
+    def log_density(self, x: Array) -> Array:
+        logs = np.stack([line.log_density(x) for line, _ in self.lines], -1)
+        return signed_sum(np.ones(()), logs)[1] - self._log_evidence
+
+    @cached_property
+    def _masses(self) -> list[mpmath.mpf]:
+        return [part.spread.integral(None).value for part in self._parts]
+
+    @cached_property
+    def _log_evidence(self) -> float:
+        return float(mpmath.log(self.evidence))
+
+    def _weighted(self, part: _Part, weight: Weight) -> Callable[[Array], Signed]:
+        if weight.names <= {self.target}:
+            density = part.spread.log_density
+            return lambda x: weight.times((np.ones(()), density(x)), {self.target: x})
+        return lambda x: self._joint.marginal(part.factor, x, weight)
+
+    def _spread(self, factor: Factor, law: Law) -> Line | Points | None:
+        joint = self._joint
+
+        def log_density(x: Array) -> Array:
+            return joint.marginal(factor, x)[1]
+
+        density = _remembering(log_density) if joint.depth > 1 else log_density
+        if law.atoms:
+            if law.names and any(Weight(value).names for value, _ in law.atoms):
+                raise ModelError(f"The values of {self.target} must not depend on an unknown.")
+            return Points(density, np.array([float(value_of(x, {})) for x, _ in law.atoms]))
+        support = joint.support(factor)
+        if support is None or (support[0] == support[1] and not law.counts):
+            return None
+        low, high, breaks = support
+        if law.counts:
+            return Counts(density, low, high, _MOST_COUNTS[joint.depth])
+        corners = breaks + joint.corners()
+        return Line(density, low, high, joint.landmarks(), corners, _REACH[joint.depth])
+
+
+def _remembering(log_density: LogDensity) -> LogDensity:
+    """Most points recur from one query to the next, and each costs a whole integral."""
+    known: dict[float, float] = {}
+
+    def remembered(x: Array) -> Array:
+        new = [point for point in dict.fromkeys(x.tolist()) if point not in known]
+        if new:
+            known.update(zip(new, log_density(np.array(new)).tolist(), strict=True))
+        return np.array([known[point] for point in x.tolist()])
+
+    return remembered

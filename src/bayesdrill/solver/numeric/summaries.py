@@ -1,0 +1,240 @@
+"""Quantiles, modes, highest-density sets and Bayes estimates, each from its definition."""
+
+import math
+from contextlib import suppress
+from itertools import pairwise
+
+import numpy as np
+
+from bayesdrill.notation.decimals import as_fraction
+from bayesdrill.notation.queries import ACTION
+from bayesdrill.notation.tree import Apply, Constant, Name, Node, number, substitute, subtrees
+from bayesdrill.solver.numeric.factors import roots_of
+from bayesdrill.solver.numeric.functions import Array, kinks_in, value_of
+from bayesdrill.solver.numeric.marginal import Marginal
+from bayesdrill.solver.numeric.panels import Line
+from bayesdrill.solver.numeric.search import rising_root, root, sign_changes
+from bayesdrill.solver.problem import InfiniteError, ModelError
+
+_TIE = 1e-11
+
+
+def share_beyond(posterior: Marginal, x: float, direction: int) -> float:
+    """The probability at or above x, or at or below it if the direction is -1."""
+    points, masses = posterior.table
+    smooth = sum(share * line.share_beyond(x, direction) for line, share in posterior.lines)
+    return smooth + float(masses[direction * (points - x) >= 0].sum())
+
+
+def quantile(posterior: Marginal, level: float) -> float:
+    points, masses = posterior.table
+    if not posterior.lines:
+        return float(points[np.argmax(np.cumsum(masses) >= level - _TIE)])
+    for point, mass in zip(points.tolist(), masses, strict=True):
+        if 0 <= share_beyond(posterior, point, -1) - level < mass:
+            return float(point)
+    # From the nearer end, where the tail's mass has full relative precision.
+    direction, wanted = (-1, level) if level <= 0.5 else (1, 1 - level)
+
+    def excess(x: float) -> float:
+        return direction * (wanted - share_beyond(posterior, x, direction))
+
+    edges = np.unique(np.concatenate([line.edges for line, _ in posterior.lines]))
+    low, high = 0, len(edges) - 1
+    if excess(edges[low]) > 0 or excess(edges[high]) < 0:
+        raise ModelError("That quantile is too close to the end of the support to be checked.")
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if excess(edges[middle]) < 0 else (low, middle)
+    return root(excess, edges[low], edges[high])
+
+
+def spread(posterior: Marginal) -> float:
+    """A width that every posterior has, whether or not its variance is finite."""
+    points, masses = posterior.table
+    if not posterior.lines:
+        return float(np.ptp(points[masses > 1e-3 * masses.max()])) or 1.0
+    line, _ = max(posterior.lines, key=lambda pair: pair[1])
+    return line.width
+
+
+def mode(posterior: Marginal) -> float:
+    if not posterior.lines:
+        points, masses = posterior.table
+        return float(points[masses.argmax()])
+    curve = posterior.curve
+
+    def height(x: float) -> float:
+        return float(curve.log_density(np.array([x]))[0])
+
+    inner = [*curve.corners, *(top for x, _ in curve.peaks for top in _level_points(curve, x))]
+    best = max(inner, key=height, default=None)
+    end, edge = max(
+        (curve.low, curve.edges[0]), (curve.high, curve.edges[-1]), key=lambda pair: height(pair[1])
+    )
+    return end if best is None or height(edge) >= height(best) - 1e-12 else best
+
+
+def _level_points(curve: Line, near: float) -> list[float]:
+    """Where the slope is zero, beside a peak that the scan has roughly placed."""
+    room = min(near - curve.low, curve.high - near, 100 * curve.width)
+    steps = 0.9 * room / 2.0 ** np.arange(50)
+    above, below = np.split(curve.log_density(np.concatenate([near + steps, near - steps])), 2)
+    falls = 2 * curve.log_density(np.array([near])) - above - below
+    width = steps[np.argmax(falls < 1)]
+    stencil, weights = 1e-3 * width * np.array([-2, -1, 1, 2]), np.array([1, -8, 8, -1])
+
+    def slope(x: Array) -> Array:
+        heights = curve.log_density((x[:, None] + stencil).ravel()).reshape(-1, 4)
+        return np.asarray(heights @ weights)
+
+    return sign_changes(slope, near + width * np.linspace(-1, 1, 8))
+
+
+def likeliest_values(posterior: Marginal, level: float) -> list[float]:
+    """The fewest values that hold this much probability, with any that tie for the last place."""
+    points, masses = posterior.table
+    ranked = np.sort(masses)[::-1]
+    least = ranked[np.argmax(np.cumsum(ranked) >= level - _TIE)]
+    return [float(x) for x in points[masses >= least * (1 - _TIE)]]
+
+
+def set_above(posterior: Marginal, log_height: float) -> tuple[list[float], float]:
+    """The ends of the intervals where the density is above this height, and their probability."""
+    curve = posterior.curve
+
+    def clearance(x: Array) -> Array:
+        return np.maximum(posterior.log_density(x) - log_height, -1e300)
+
+    grid = np.unique([*curve.edges, *((a + b) / 2 for a, b in pairwise(curve.edges))])
+    at_low, at_high = clearance(grid[[0, -1]]) > 0
+    ends = [
+        *[curve.low][: int(at_low)],
+        *sign_changes(clearance, grid),
+        *[curve.high][: int(at_high)],
+    ]
+    below = [share_beyond(posterior, x, -1) for x in ends]
+    return ends, sum(below[1::2]) - sum(below[::2])
+
+
+def estimate(posterior: Marginal, loss: Node) -> float:
+    """The action with the least expected loss."""
+    width = spread(posterior)
+
+    def at(action: float) -> Node:
+        return substitute(loss, {ACTION: Constant(as_fraction(action))})
+
+    def mean_of(node: Node) -> float:
+        with suppress(ModelError):
+            return float(posterior.expectation(node).value)
+        return math.nan
+
+    def step_at(action: float) -> float:
+        return 2e-5 * min(width, max(abs(action), 1e-3 * width))
+
+    def slope(action: float) -> float:
+        step = step_at(action)
+        return mean_of(Apply("-", (at(action + step), at(action - step)))) / step
+
+    def expected(action: float) -> float:
+        value = mean_of(at(action))
+        return math.inf if math.isnan(value) else value
+
+    # A bounded loss may have several minima, so the walk starts from the best of many actions.
+    levels = np.linspace(0.02, 0.98, 25) if _may_be_bounded(loss) else [0.5]
+    start = min({quantile(posterior, level) for level in levels}, key=expected)
+    if math.isnan(slope(start)):
+        ends = [x for line, _ in posterior.lines for x in (line.low, line.high) if math.isfinite(x)]
+        for end in (end for end in ends if expected(end) < math.inf):
+            return end
+        raise InfiniteError("The check finds the expected loss infinite, or not real.")
+    smooth = rising_root(slope, start, width / 8)
+    # Over single values, a loss with a corner has its minimum there, which a slope only nears.
+    corners = [
+        action
+        for kink in kinks_in(loss)
+        for point in posterior.table[0][np.argsort(-posterior.table[1])[:50]].tolist()
+        for action in roots_of(
+            substitute(kink, {posterior.target: Constant(as_fraction(point))}), ACTION
+        )
+        if abs(action - smooth) <= 2 * step_at(smooth)
+    ]
+    return min([*corners, smooth], key=expected)
+
+
+def _may_be_bounded(loss: Node) -> bool:
+    """Whether the action is under a minimum, an exponential or a division."""
+    if not isinstance(loss, Apply):
+        return False
+    risky = loss.arguments[-1:] if loss.function == "/" else loss.arguments
+    holds_action = Name(ACTION) in {part for node in risky for part in subtrees(node)}
+    if loss.function in ("min", "exp", "log", "sqrt", "/") and holds_action:
+        return True
+    return any(map(_may_be_bounded, loss.arguments))
+
+
+def mean_and_variance(posterior: Marginal, node: Node | None = None) -> tuple[float, float]:
+    node = node or Name(posterior.target)
+    mean = float(posterior.expectation(node).value)
+    gap = Apply("-", (node, Constant(as_fraction(mean))))
+    return mean, float(posterior.expectation(Apply("^", (gap, number(2)))).value)
+
+
+def direction_of(posterior: Marginal, node: Node) -> int:
+    """1 if the expression never falls across the posterior, -1 if it never rises, and else 0."""
+    points = np.unique(np.concatenate([posterior.table[0], *(x.edges for x, _ in posterior.lines)]))
+    values = value_of(node, {posterior.target: points})
+    changes = np.diff(values[np.isfinite(values)])
+    noise = 1e-13 * np.abs(values[np.isfinite(values)][1:])
+    return (
+        0
+        if np.isnan(values).any()
+        else int((changes > noise).any()) - int((changes < -noise).any())
+    )
+
+
+def distance(one: Marginal, other: Marginal, shift: float = 0) -> float:
+    """The greatest gap between their distribution functions, over points spread through the first."""
+    points, masses = one.table
+    places = [x for line, _ in one.lines for x in line.landmarks([0.05, 0.25, 0.5, 0.75, 0.95])]
+    # Just past each single value, since the other's may be rounded.
+    places += [x + 1e-9 * abs(x) for x in points[np.argsort(-masses)[:50]].tolist()]
+    return max(abs(share_beyond(one, x, -1) - share_beyond(other, x - shift, -1)) for x in places)
+
+
+def plot_points(
+    prior: Marginal | None, posterior: Marginal, count: int
+) -> list[tuple[float, float, float]]:
+    """Nearly all of the posterior, and as much of the prior as leaves the posterior readable."""
+    if not posterior.lines:
+        points, masses = posterior.table
+        before = dict(zip(*prior.table, strict=True)) if prior else {}
+        rows = [
+            (float(x), float(before.get(x, 0)), float(p))
+            for x, p in zip(points, masses, strict=True)
+        ]
+        return rows if len(rows) <= 12 else [row for row in rows if row[2] > 2e-3 * masses.max()]
+    low, lower, upper, high = (quantile(posterior, p) for p in (0.0005, 0.25, 0.75, 0.9995))
+    reach = upper - lower
+    low, high = (
+        max(low, min(lower - 4 * reach, quantile(posterior, 0.02))),
+        min(high, max(upper + 4 * reach, quantile(posterior, 0.98))),
+    )
+    if prior and prior.lines:
+        low = min(low, max(quantile(prior, 0.01), low - 6 * reach))
+        high = max(high, min(quantile(prior, 0.99), high + 6 * reach))
+    x = low + (high - low) * (np.arange(count) + 0.5) / count
+    heights = [
+        np.exp(one.log_density(x)) if one and one.lines else 0 * x for one in (prior, posterior)
+    ]
+    return list(zip(x.tolist(), *(y.tolist() for y in heights), strict=True))
+
+
+def grain(posterior: Marginal) -> float:
+    """How much probability lies between neighbouring floats, where a narrow peak is far out."""
+    grains = (
+        np.spacing(abs(x)) / line.width
+        for line, _ in posterior.lines
+        for x in line.landmarks([0.5])
+    )
+    return float(max(grains, default=0))

@@ -1,0 +1,127 @@
+"""Flat and Jeffreys priors, written out as densities before either route sees them."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import sympy
+
+from bayesdrill.notation.decimals import brief
+from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.tree import Name, Node, number, substitute
+from bayesdrill.solver.numeric import fisher as numeric
+from bayesdrill.solver.numeric.factors import log_mass
+from bayesdrill.solver.problem import InfiniteError, ModelError, Problem
+from bayesdrill.solver.routes import Bench, Trial
+from bayesdrill.solver.supports import ordinary_point, trial_points
+from bayesdrill.solver.symbolic import fisher as symbolic
+from bayesdrill.solver.symbolic.context import Context
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError
+from bayesdrill.solver.symbolic.writing import to_node
+from bayesdrill.solver.validation import with_natural_bounds
+from bayesdrill.solver.verified import agree
+
+
+def with_explicit_priors(problem: Problem, bench: Bench) -> dict[str, Law]:
+    """The priors that change."""
+    problem = with_natural_bounds(problem, bench.witness)
+    return {
+        name: _density(
+            _jeffreys(problem, name, bench) if law.family == "Jeffreys" else number(1), law
+        )
+        for name, law in problem.unknowns.items()
+        if law.family in ("Flat", "Jeffreys")
+    }
+
+
+def check_densities(problem: Problem, bench: Bench) -> None:
+    """A Density that holds an unknown is never rescaled: its constant may hold that unknown too."""
+    for name, whole in problem.laws:
+        for law in whole.leaves():
+            if law.family != "Density" or law.names.isdisjoint(problem.unknowns):
+                continue
+            for other in sorted(law.names & problem.unknowns.keys()):
+                for point in _points_along(problem, other, bench):
+                    _check_mass(
+                        name, law.untruncated.map(Trial(point)), f"{other} = {brief(point[other])}"
+                    )
+
+
+def _check_mass(name: str, law: Law, where: str) -> None:
+    ends = [evaluate(node) for _, node in law.arguments[1:]]
+    if len(ends) == 2 and ends[0] >= ends[1]:
+        return
+    try:
+        with np.errstate(all="ignore"):
+            mass = float(np.exp(log_mass(law)))
+    except InfiniteError:
+        mass = np.inf
+    if abs(mass - 1) > 1e-7:
+        raise ModelError(
+            f"The Density of {name} must integrate to 1, but at {where} it integrates to "
+            f"{mass:.6g}. Check its constant and bounds. For counts, use a count family or Discrete."
+        )
+
+
+def _points_along(problem: Problem, name: str, bench: Bench) -> list[dict[str, Fraction]]:
+    ordinary = ordinary_point(problem.unknowns, bench.witness)
+    points = trial_points(problem.unknowns[name], ordinary)
+    # The second trial point lies very near an end, where differences are least accurate.
+    moderate = [x for index, x in enumerate(points) if index != 1 and abs(x) > Fraction(1, 100)][
+        :3
+    ] or points[:1]
+    return [ordinary_point(problem.unknowns, {**bench.witness, name: x}) for x in moderate]
+
+
+def _density(formula: Node, bounded: Law) -> Law:
+    ends = {"lo": bounded.lower, "hi": bounded.upper}
+    return Law("Density", (("f", formula), *((name, end) for name, end in ends.items() if end)))
+
+
+def _jeffreys(problem: Problem, name: str, bench: Bench) -> Node:
+    """The root of the information about this unknown, with any others held fixed."""
+    sources = [(item.law, item.size) for item in problem.observed if name in item.law.names]
+    sources = sources or [(x, number(1)) for x in problem.unknowns.values() if name in x.names]
+    if not sources:
+        raise ModelError(
+            f"A Jeffreys prior comes from the likelihood, and nothing depends on {name}."
+        )
+    sources = [_as_single_draws(*source) for source in sources]
+    context = Context(problem, bench.domains, bench.witness)
+    theta = context.symbols[name]
+    try:
+        parts = [context.read(n) * symbolic.information(law, theta, context) for law, n in sources]
+        information = sympy.factor(sympy.Add(*parts))
+        _, varying = information.as_independent(theta, as_Add=False)
+        if varying.has(*(x for x in context.variables if x != theta)):
+            raise NoClosedFormError
+    except NoClosedFormError:
+        raise ModelError(
+            f"The solver finds no formula for the Jeffreys prior of {name}. State it with Density."
+        ) from None
+    for point in _points_along(problem, name, bench):
+        step = abs(point[name]) / 200_000 if point[name] > 0 else Fraction(1, 100_000)
+        trials = [Trial({**point, name: point[name] + k * step}) for k in (-1, 0, 1)]
+        second = 0.0
+        for law, n in sources:
+            below, here, above = (law.map(trial) for trial in trials)
+            with np.errstate(all="ignore"):
+                each = numeric.information(below, here, above, float(step))
+            second += float(evaluate(n, point)) * each
+        agree("the Fisher information", trials[1].of(information), second, "quadrature")
+    return substitute(to_node(_root_of(varying, context), context.symbols), {name: Name(POINT)})
+
+
+def _as_single_draws(law: Law, size: Node) -> tuple[Law, Node]:
+    if not law.vector:
+        return law, size
+    atoms = tuple((number(index), chance) for index, chance in enumerate(law.vector))
+    return replace(law, family="Discrete", arguments=(), vector=(), atoms=atoms), law.arguments[0][
+        1
+    ]
+
+
+def _root_of(information: sympy.Expr, context: Context) -> sympy.Expr:
+    powers = (factor.as_base_exp() for factor in sympy.Mul.make_args(information))
+    return sympy.Mul(*((context.sign(base) * base) ** (exponent / 2) for base, exponent in powers))

@@ -1,0 +1,185 @@
+"""Risk and Bayes risk: expected losses before the data are seen."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import mpmath
+import sympy
+
+from bayesdrill.notation.events import compare
+from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.laws import Law
+from bayesdrill.notation.queries import ACTION
+from bayesdrill.notation.tree import Apply, Constant, Name, Node, names_in, number, substitute
+from bayesdrill.solver.posterior import Posterior
+from bayesdrill.solver.problem import ModelError, Observed, Problem
+from bayesdrill.solver.setting import Setting
+from bayesdrill.solver.supports import ordinary_point, span_of, trial_points
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError, evaluated, rational
+from bayesdrill.solver.symbolic.writing import to_node
+from bayesdrill.solver.verified import Verified, agree
+
+_MOST_OUTCOMES = 101
+_CERTAIN = Law("Discrete", atoms=((number(0), number(1)),))
+
+
+class Experiment:
+    """The model before its data are seen.
+
+    Its data are the unobserved names that nothing depends on. If there are none, they are the
+    observed names, drawn afresh. A sample `x` is then represented by its mean, `xbar`.
+    """
+
+    def __init__(self, posterior: Posterior) -> None:
+        setting = posterior.setting
+        problem, constants = setting.problem, dict(setting.constants)
+        self.data = [name for name in problem.unknowns if name not in problem.parameters]
+        observations = setting.observations
+        if not self.data:
+            fresh = dict(_redrawn(item, constants) for item in problem.observed)
+            problem, self.data, observations = (
+                Problem({**problem.unknowns, **fresh}),
+                list(fresh),
+                {},
+            )
+        # With no prior, the parameter is a free symbol and the data are the only unknown.
+        self.data = self.data or list(problem.unknowns)
+        self._samples = {item.name for item in setting.problem.observed} - {
+            *self.data,
+            *observations,
+        }
+        self._before = Posterior(Setting(problem, problem, constants, observations))
+
+    def risk(self, rule: Node, loss: Node) -> Verified:
+        """The mean loss over the data, as a formula in the parameter."""
+        problem = self._before.setting.problem
+        fixed = {name: Name(name) for name in problem.unknowns if name not in self.data}
+        problem = problem.observing(fixed)
+        # A rule that ignores the data still needs an unknown to be averaged over.
+        problem = replace(problem, unknowns={**problem.unknowns, "no data": _CERTAIN})
+        given = Posterior(self._before.setting.moved_to(problem))
+        return given.expectation(Apply("+", (self._loss_of(rule, loss), Name("no data"))))
+
+    def bayes_risk(self, loss: Node, rule: Node | None = None) -> tuple[Verified, Verified | None]:
+        """The rule's risk, averaged over the prior. Without a rule, also the Bayes rule's formula."""
+        setting = self._before.setting
+        names = names_in(self._before.read_loss(loss, {})) - {ACTION}
+        if setting.focus(names).routes.derivation.improper and not setting.problem.observed:
+            raise ModelError("Bayes risk is an average over the prior, so that must be proper.")
+        if rule is not None:
+            return self._before.expectation(self._loss_of(rule, loss)), None
+        try:
+            best = self._bayes_rule(loss)
+            formula = sympy.Float(best.value, 15) if best.exact is None else best.exact
+            rule = to_node(formula, {*setting.names, *setting.problem.free, *names})
+            result = self._before.expectation(self._loss_of(rule, loss))
+        except NoClosedFormError:
+            return self._over_outcomes(loss), None
+        if formula.has(sympy.Float):
+            result = replace(
+                result, exact=result.exact.evalf(10) if result.is_formula and result.exact else None
+            )
+        return result, best
+
+    def _loss_of(self, rule: Node, loss: Node) -> Node:
+        for name in names_in(rule) & self._samples:
+            raise ModelError(f"{name} is a sample. Write the rule in its mean, {name}bar.")
+        setting = self._before.setting
+        for name in sorted(names_in(rule) & (setting.problem.unknowns.keys() - set(self.data))):
+            raise ModelError(f"A rule can use the data ({', '.join(self.data)}), but not {name}.")
+        return substitute(self._before.read_loss(loss, {}), {ACTION: rule})
+
+    def _bayes_rule(self, loss: Node) -> Verified:
+        setting = self._before.setting
+        problem = setting.problem
+        after = Posterior(setting.moved_to(problem.observing({x: Name(x) for x in self.data})))
+        best = after.estimate(loss)
+        # The formula must be the best action for all data, not only where it was derived.
+        witness = setting.bench(names_in(loss) - {ACTION, *setting.constants}).witness
+        ordinary = ordinary_point(problem.unknowns, witness)
+        for name in self.data:
+            for x in trial_points(problem.unknowns[name], ordinary):
+                point = {**ordinary, name: x}
+                for condition in best.conditions:
+                    values = {one: rational(point[one.name]) for one in condition.free_symbols}
+                    if evaluated(condition.xreplace(values)) < 0:
+                        raise NoClosedFormError
+        return best
+
+    def _over_outcomes(self, loss: Node) -> Verified:
+        """Each outcome's least expected loss, weighted by its probability."""
+        setting, name = self._before.setting, self.data[0]
+        outcomes = _outcomes(setting.problem.unknowns[name], setting)
+        if len(self.data) > 1 or outcomes is None or setting.problem.free:
+            raise ModelError(
+                "The solver finds no formula for the Bayes rule, and the data have too many "
+                "values to go through. Give the rule: bayes_risk(RULE, LOSS)."
+            )
+        derived, second = sympy.S.Zero, mpmath.mpf(0)
+        for x in outcomes:
+            chance = self._before.probability(compare(Name(name), "=", Constant(x)))
+            if chance.value:
+                after = Posterior(setting.moved_to(setting.problem.observing({name: Constant(x)})))
+                best = after.estimate(loss)
+                least = after.expectation(substitute(loss, {ACTION: Constant(best.as_fraction())}))
+                exact = best.exact is not None and best.exact.is_Rational
+                derived += _number(chance, True) * _number(least, exact)
+                second += (chance.check.second or 0) * (least.check.second or 0)
+        return agree("the Bayes risk", derived, second, "minimisation")
+
+
+def _number(result: Verified, may_be_exact: bool) -> sympy.Expr:
+    return result.exact if may_be_exact and result.exact is not None else sympy.Float(result.value)
+
+
+def _outcomes(law: Law, setting: Setting) -> list[Fraction] | None:
+    known = names_in(*(x for x, _ in law.atoms), *(x for k, x in law.arguments if k == "n"))
+    if known or law.family not in ("Discrete", "Bernoulli", "Binomial"):
+        return None
+    if law.atoms:
+        return [evaluate(value) for value, _ in law.atoms]
+    _, most = span_of(law.untruncated, {})
+    return (
+        list(map(Fraction, range(int(most) + 1)))
+        if most is not None and most < _MOST_OUTCOMES
+        else None
+    )
+
+
+def _redrawn(item: Observed, constants: dict[str, Node]) -> tuple[str, Law]:
+    """An observed name as an unknown again. For a sample, its sufficient total or mean."""
+    law, n = item.law, item.size
+    if n == number(1):
+        return item.name, law
+    given, mean = dict(law.arguments), f"{item.name}bar"
+
+    def times_n(name: str) -> Node:
+        return Apply("*", (n, given[name])) if name in given else n
+
+    def scaled(name: str, exponent: Fraction) -> tuple[str, Node]:
+        return name, Apply("*", (given[name], Apply("^", (n, Constant(exponent)))))
+
+    last = law.arguments[-1][0] if law.arguments and not law.is_truncated else ""
+    total = {
+        "Bernoulli": lambda: Law("Binomial", (("n", n), ("p", given["p"]))),
+        "Binomial": lambda: Law("Binomial", (("n", times_n("n")), ("p", given["p"]))),
+        "Poisson": lambda: Law("Poisson", (("mean", times_n("mean")),)),
+        "Geometric": lambda: Law("NegativeBinomial", (("r", n), ("p", given["p"]))),
+        "NegativeBinomial": lambda: Law(
+            "NegativeBinomial", (("r", times_n("r")), ("p", given["p"]))
+        ),
+    }.get(law.family)
+    if total and last:
+        constants[mean] = Apply("/", (Name(f"{item.name}_total"), n))
+        return f"{item.name}_total", total()
+    if law.family in ("Gamma", "Exponential") and last:
+        _, size = scaled(last, Fraction(1 if last == "rate" else -1))
+        return mean, Law(
+            "Gamma", (("shape", times_n("shape")), ("rate" if last == "rate" else "scale", size))
+        )
+    if law.family == "Normal" and last:
+        exponent = {"sd": Fraction(-1, 2), "var": Fraction(-1), "precision": Fraction(1)}[last]
+        return mean, Law("Normal", (("mean", given["mean"]), scaled(last, exponent)))
+    raise ModelError(
+        f"For a risk, {item.name} must be one observation: its mean is not sufficient."
+    )

@@ -1,0 +1,129 @@
+"""A model with its numbers, ready to be narrowed to what one query needs."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from sympy import Expr
+
+from bayesdrill.checks import Method
+from bayesdrill.errors import unknown_name
+from bayesdrill.notation.events import Event
+from bayesdrill.notation.laws import Law
+from bayesdrill.notation.statements import Sample
+from bayesdrill.notation.tree import Name, Node, names_in, substitute
+from bayesdrill.solver.numeric.marginal import Marginal
+from bayesdrill.solver.priors import check_densities, with_explicit_priors
+from bayesdrill.solver.problem import ModelError, Observed, Problem
+from bayesdrill.solver.routes import Bench, Number, Routes, Trial
+from bayesdrill.solver.vectors import all_components, as_scalars, with_dirichlet_priors
+from bayesdrill.solver.verified import Verified
+
+
+@dataclass(frozen=True)
+class Focus:
+    """The two routes for one query."""
+
+    bench: Bench
+    routes: Routes
+    components: Mapping[str, Node]
+
+    def node(self, node: Node) -> Node:
+        return substitute(node, self.components)
+
+    def read(self, node: Node) -> Expr:
+        return self.routes.derivation.context.read(self.node(node))
+
+    def verify(
+        self,
+        what: str,
+        derived: Expr,
+        second: Callable[[Marginal, Trial], Number | tuple[Number, Number]],
+        method: Method | None = None,
+    ) -> Verified:
+        routes = self.routes
+        return self.bench.verify(
+            what,
+            derived,
+            lambda trial: second(routes.second(trial), trial),
+            method or routes.method,
+        )
+
+
+@dataclass(frozen=True)
+class Setting:
+    stated: Problem
+    """As it was typed."""
+    problem: Problem
+    """With flat and Jeffreys priors written out."""
+    constants: Mapping[str, Node]
+    """What the model's definitions mean."""
+    observations: Mapping[str, Node]
+    """Each name observed as one value."""
+    _benches: list[Bench] = field(default_factory=list, compare=False)
+
+    @classmethod
+    def of(
+        cls, stated: Problem, constants: Mapping[str, Node], observations: Mapping[str, Node]
+    ) -> "Setting":
+        problem = with_dirichlet_priors(stated)
+        scalars, _ = as_scalars(problem, all_components(problem))
+        bench = Bench(scalars)
+        explicit = with_explicit_priors(scalars, bench)
+        check_densities(replace(scalars, unknowns={**scalars.unknowns, **explicit}), bench)
+        problem = replace(problem, unknowns={**problem.unknowns, **explicit})
+        return cls(stated, problem, constants, observations, [bench] * (not bench.domains))
+
+    def moved_to(self, problem: Problem) -> "Setting":
+        return Setting(problem, problem, self.constants, self.observations)
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Every unknown that is one number."""
+        whole = [name for name, law in self.problem.unknowns.items() if not law.vector]
+        return whole + all_components(self.problem)
+
+    def bench(self, symbols: Iterable[str] = (), event: Event | None = None) -> Bench:
+        """One with symbols serves one query, since it gathers what that query assumes."""
+        symbols = set(symbols) - set(self.names)
+        if self._benches and not symbols:
+            return self._benches[0]
+        scalars, _ = as_scalars(self.problem, self.names)
+        return Bench(_placing_thresholds(scalars, event) if event else scalars, symbols)
+
+    def focus(
+        self, names: Iterable[str], event: Event | None = None, jointly: bool = False
+    ) -> Focus:
+        names = sorted(names)
+        for name in names:
+            if name not in self.names and (name in self.problem.unknowns or "[" in name):
+                raise ModelError(unknown_name("single unknown called", name, self.names))
+        if set(names).isdisjoint(self.names):
+            hint = unknown_name("unknown called", names[0], self.names) if names else ""
+            raise ModelError(f"This names none of the model's unknowns. {hint}".strip())
+        scalars, components = as_scalars(self.problem, names, jointly)
+        wanted = names_in(*(components.get(x, Name(x)) for x in names)) & scalars.unknowns.keys()
+        bench = self.bench(names, event)
+        target = next(iter(wanted)) if len(wanted) == 1 else None
+        return Focus(bench, bench.routes(scalars.bearing_on(wanted), target), components)
+
+
+def _placing_thresholds(problem: Problem, event: Event) -> Problem:
+    """So that the c of P(theta > c) is tried where theta can be, and the ends of a range in order."""
+    new = names_in(*event.nodes()) - problem.unknowns.keys() - set(problem.free)
+    placed = [
+        Observed(unknown.name, problem.unknowns[unknown.name], Sample((other,)))
+        for one in event.comparisons
+        for unknown, other in ((one.left, one.right), (one.right, one.left))
+        if isinstance(unknown, Name) and unknown.name in problem.unknowns
+        if isinstance(other, Name) and other.name in new
+    ]
+    unknowns = dict(problem.unknowns)
+    if len(placed) == 2 and placed[0].name == placed[1].name:
+        low, high = (
+            item.data.nodes()[0]
+            for item in placed[:: 1 if event.comparisons[0].sign[0] == "<" else -1]
+        )
+        unknowns["the range"] = Law("Uniform", (("lo", low), ("hi", high)))
+        return Problem(unknowns, tuple(placed))
+    return Problem(unknowns, (*problem.observed, *placed))

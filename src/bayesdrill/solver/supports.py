@@ -1,0 +1,87 @@
+"""Where a law lives, and trial points inside it, in exact arithmetic."""
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+
+from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.families import FAMILIES, End
+from bayesdrill.notation.laws import Law
+
+Values = Mapping[str, Fraction]
+Span = tuple[Fraction | None, Fraction | None]
+
+# Unround, so that no trial point falls on a model's own special value.
+_SHARES = [Fraction(k, 10**6) for k in (413_700, 137, 191_300, 772_900, 999_863)]
+_DISTANCES = [Fraction(k, 10**4) for k in (13_700, 13, 4_130, 57_100, 1_371_000, 10**11 + 7)]
+
+
+def span_of(law: Law, values: Values) -> Span:
+    """For a law that is not a list of values or a mixture. None is no end."""
+    arguments = dict(law.arguments)
+
+    def end(named: End) -> Fraction | None:
+        if isinstance(named, str):
+            return evaluate(arguments[named], values) if named in arguments else None
+        return None if named is None else Fraction(named)
+
+    low, high = map(end, FAMILIES[law.family].support)
+    return overlap((low, high), _bounds(law, values))
+
+
+def overlap(one: Span, other: Span) -> Span:
+    lows = [end for end in (one[0], other[0]) if end is not None]
+    highs = [end for end in (one[1], other[1]) if end is not None]
+    return max(lows, default=None), min(highs, default=None)
+
+
+def within(x: Fraction, span: Span) -> bool:
+    return (span[0] is None or span[0] <= x) and (span[1] is None or x <= span[1])
+
+
+def allows(law: Law, x: Fraction, values: Values) -> bool:
+    if law.components:
+        inside = any(allows(one, x, values) for _, one in law.components)
+    elif law.atoms:
+        inside = any(evaluate(value, values) == x for value, _ in law.atoms)
+    else:
+        inside = within(x, span_of(law, values)) and not (law.counts and x.denominator != 1)
+    return inside and within(x, _bounds(law, values))
+
+
+def trial_points(law: Law, values: Values) -> list[Fraction]:
+    """An ordinary value first, then others out to near both ends."""
+    if law.components:
+        points = [x for _, one in law.components for x in trial_points(one, values)]
+    elif law.atoms:
+        points = [evaluate(value, values) for value, _ in law.atoms]
+    else:
+        points = points_in(span_of(law, values))
+        if law.counts:
+            points = [Fraction(whole(x)) for x in points for whole in (math.ceil, math.floor)]
+    return [x for x in dict.fromkeys(points) if allows(law, x, values)]
+
+
+def points_in(span: Span) -> list[Fraction]:
+    match span:
+        case (Fraction() as low, Fraction() as high):
+            return [low + (high - low) * share for share in _SHARES]
+        case (Fraction() as low, None):
+            return [low + distance for distance in _DISTANCES]
+        case (None, Fraction() as high):
+            return [high - distance for distance in _DISTANCES]
+    return [sign * distance for distance in _DISTANCES for sign in (1, -1)]
+
+
+def ordinary_point(unknowns: Mapping[str, Law], chosen: Values) -> dict[str, Fraction]:
+    """The chosen values, with an ordinary one for every other unknown."""
+    values = dict(chosen)
+    for name, law in unknowns.items():
+        if name not in values:
+            values[name] = next(iter(trial_points(law, values)), Fraction(1))
+    return values
+
+
+def _bounds(law: Law, values: Values) -> Span:
+    low, high = (evaluate(end, values) if end else None for end in (law.lower, law.upper))
+    return low, high

@@ -1,0 +1,69 @@
+"""The symbols of one derivation, and what has been assumed about them."""
+
+from collections.abc import Mapping
+
+import sympy
+from sympy import Expr, Symbol
+
+from bayesdrill.notation.families import COUNT, NON_NEGATIVE, REAL, Domain
+from bayesdrill.notation.tree import Node
+from bayesdrill.solver.problem import Problem
+from bayesdrill.solver.supports import Values, ordinary_point, trial_points
+from bayesdrill.solver.symbolic.expressions import evaluated, rational, to_sympy
+
+
+class Context:
+    """Where a step turns on a sign, it takes the sign at a witness: one value for every symbol.
+
+    A formula holds wherever the recorded `conditions` are all positive.
+    """
+
+    def __init__(self, problem: Problem, domains: Mapping[str, Domain], witness: Values) -> None:
+        point = ordinary_point(problem.unknowns, witness)
+        self.symbols = {name: _symbol(name, domain) for name, domain in domains.items()}
+        for name, law in problem.unknowns.items():
+            signed = any(x < 0 for x in trial_points(law, point))
+            self.symbols[name] = (
+                Symbol(name, real=True)
+                if signed
+                else Symbol(name, **{"nonnegative" if law.is_discrete else "positive": True})
+            )
+        self.variables = [self.symbols[name] for name in problem.unknowns]
+        self.counts = {self.symbols[name] for name, law in problem.unknowns.items() if law.counts}
+        self.witness = {self.symbols[name]: rational(x) for name, x in point.items()}
+        self.conditions: list[Expr] = []
+
+    def read(self, node: Node, more: Mapping[str, Expr] | None = None) -> Expr:
+        return to_sympy(node, {**self.symbols, **more} if more else self.symbols)
+
+    def new_variable(self, witness: Expr, counts: bool) -> Symbol:
+        """One more symbol to sum or integrate over."""
+        symbol = sympy.Dummy("x", real=True)
+        self.variables.append(symbol)
+        self.witness[symbol] = witness
+        self.counts |= {symbol} if counts else set()
+        return symbol
+
+    def varies(self, expression: Expr) -> bool:
+        return bool(expression.has(*self.variables))
+
+    def sign(self, expression: Expr, moved: Mapping[Symbol, Expr] | None = None) -> int:
+        if not expression.is_Number:
+            expression = evaluated(expression.xreplace({**self.witness, **(moved or {})}))
+        return int(bool(expression.is_extended_positive)) - bool(expression.is_extended_negative)
+
+    def decide(self, expression: Expr) -> int:
+        """Its sign, which the result is then known to rest on."""
+        sign = self.sign(expression)
+        if sign and not expression.is_number and not self.varies(expression):
+            claim = sign * expression
+            known = claim.is_nonnegative or any((claim - x).is_nonnegative for x in self.conditions)
+            if not known:
+                self.conditions.append(claim)
+        return sign
+
+
+def _symbol(name: str, domain: Domain) -> Symbol:
+    if domain is REAL:
+        return Symbol(name, real=True)
+    return Symbol(name, **{"nonnegative" if domain in (COUNT, NON_NEGATIVE) else "positive": True})

@@ -1,0 +1,114 @@
+"""Likelihood times prior, and the ratios of its integrals that answer a query."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import sympy
+from sympy import Expr
+
+from bayesdrill.notation.events import Comparison, Event
+from bayesdrill.notation.families import Domain
+from bayesdrill.solver.problem import ImpossibleError, InfiniteError, ModelError, Problem
+from bayesdrill.solver.supports import Values
+from bayesdrill.solver.symbolic.context import Context
+from bayesdrill.solver.symbolic.densities import likelihood_term, prior_terms
+from bayesdrill.solver.symbolic.elimination import integrate
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError, evaluated, tidied
+from bayesdrill.solver.symbolic.ranges import move_inside
+from bayesdrill.solver.symbolic.terms import (
+    Limit,
+    Term,
+    cases_of,
+    expand,
+    multiply,
+    ratio,
+    term,
+    terms_of,
+)
+
+
+class Derivation:
+    def __init__(self, problem: Problem, domains: Mapping[str, Domain], witness: Values) -> None:
+        self.problem = problem
+        self.context = context = Context(problem, domains, witness)
+        self.unknowns = list(context.variables)
+        priors = {
+            name: prior_terms(law, context.symbols[name], context)
+            for name, law in problem.unknowns.items()
+        }
+        self.improper = [name for name, (_, proper) in priors.items() if not proper]
+        self.prior = expand([terms for terms, _ in priors.values()])
+        self.likelihood = multiply([likelihood_term(item, context) for item in problem.observed])
+        self.joint = expand([self.prior, [self.likelihood]])
+        for t in self.unknowns if self.joint else ():
+            move_inside(self.joint[0].limits, t, context)
+        self._given = len(context.conditions)
+
+    @cached_property
+    def mass(self) -> list[Term]:
+        try:
+            terms = integrate(self.joint, self.unknowns, self.context)
+        except InfiniteError:
+            raise ModelError(
+                "The posterior is improper: likelihood times prior has an infinite integral. "
+                "It needs a proper prior, or more data."
+            ) from None
+        sign = self.context.decide
+        terms = [x for x in terms if all(sign(one.margin) >= one.strict for one in x.limits)]
+        if not terms:
+            raise ImpossibleError(
+                "The data are impossible under every value that the prior allows."
+            )
+        if not self.improper:
+            self._given = len(self.context.conditions)
+        return terms
+
+    @property
+    def conditions(self) -> list[Expr]:
+        """Those that the model's own sense does not imply."""
+        return self.context.conditions[self._given :]
+
+    def share(self, terms: Sequence[Term]) -> Expr:
+        """Terms with no variable left, over the whole mass."""
+        return tidied(ratio(terms, self.mass, self.context))
+
+    def expectation(self, expression: Expr) -> Expr:
+        try:
+            return self._share_of(terms_of(expression, self.context))
+        except NoClosedFormError:
+            if not expression.has(sympy.Abs, sympy.Min, sympy.Max):
+                raise
+        # A short sum needs no cases: it can hold each |...| as it is.
+        return self._share_of([term([(expression, 1)])])
+
+    def probability(self, event: Event) -> Expr:
+        return self._share_of(expand([self._limits(one) for one in event.comparisons]))
+
+    def variance(self, expression: Expr) -> Expr:
+        mean = self.expectation(expression)
+        if not mean.has(sympy.Float):
+            second = self.expectation(expression**2)
+            if not second.has(sympy.Float):
+                return tidied(second - mean**2)
+        # About the mean, since floats would lose a narrow spread in E(x^2) - E(x)^2.
+        centre = sympy.Rational(evaluated(mean)) if mean.is_number else mean
+        return self.expectation((expression - centre) ** 2)
+
+    def _share_of(self, weights: Sequence[Term]) -> Expr:
+        # First, so that an improper posterior is not reported as an infinite mean.
+        _ = self.mass
+        return self.share(integrate(expand([self.joint, weights]), self.unknowns, self.context))
+
+    def _limits(self, comparison: Comparison) -> list[Term]:
+        return [
+            term((), [*limits, *wanted])
+            for gap, limits in cases_of(self.context.read(comparison.gap), self.context)
+            for wanted in {
+                "<": [[Limit(-gap, True)]],
+                "<=": [[Limit(-gap)]],
+                "=": [[Limit(gap), Limit(-gap)]],
+                ">=": [[Limit(gap)]],
+                ">": [[Limit(gap, True)]],
+                "!=": [[Limit(-gap, True)], [Limit(gap, True)]],
+            }[comparison.sign]
+        ]

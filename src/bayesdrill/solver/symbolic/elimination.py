@@ -1,0 +1,115 @@
+"""Summing and integrating variables out of a density: exactly if any order allows it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import sympy
+from sympy import E, Symbol
+
+from bayesdrill.solver.problem import InfiniteError, TooHardError
+from bayesdrill.solver.symbolic.context import Context
+from bayesdrill.solver.symbolic.count_forms import recognise_count
+from bayesdrill.solver.symbolic.curves import Curve
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError
+from bayesdrill.solver.symbolic.kernels import Kernel
+from bayesdrill.solver.symbolic.ranges import Range, ranges_of
+from bayesdrill.solver.symbolic.recognition import recognise
+from bayesdrill.solver.symbolic.terms import MOST_TERMS, Term, ratio, term
+
+_FEW, _MOST_LISTED = 2, 300
+
+
+def integrate(
+    terms: Sequence[Term], variables: Sequence[Symbol], context: Context, exactly: bool = False
+) -> list[Term]:
+    """Unless `exactly`, the last variable of each term may be left to floating point."""
+    results: list[Term] = []
+    for one in terms:
+        results += _integrate(one, variables, context, exactly)
+        if len(results) > MOST_TERMS:
+            raise TooHardError(f"This model has more than {MOST_TERMS} cases to go through.")
+    return results
+
+
+def _integrate(
+    one: Term, variables: Sequence[Symbol], context: Context, exactly: bool
+) -> list[Term]:
+    for t in variables:
+        if t in one.points:
+            one = one.at({t: one.points[t]})
+            return _integrate(one, [x for x in variables if x != t], context, exactly)
+    if one.is_zero or not variables:
+        return [one] * (not one.is_zero)
+    for strictly in (True,) if exactly else (True, False):
+        if not strictly and len(variables) == 1:
+            return _numerically(one, variables[0], context)
+        # Children first, since a prediction's own sum is the likeliest to be closed.
+        for t in reversed(variables):
+            with suppress(NoClosedFormError):
+                rest = [x for x in variables if x != t]
+                return _integrate_parts(_exactly(one, t, context), rest, context, strictly)
+    raise NoClosedFormError(
+        "The solver cannot integrate these unknowns out in closed form. "
+        "Their full conditionals, as in conditional(mu), may still be found."
+    )
+
+
+def _integrate_parts(
+    parts: list[Term], variables: Sequence[Symbol], context: Context, exactly: bool
+) -> list[Term]:
+    """Parts of opposite signs may each diverge, and yet their sum converge."""
+    try:
+        return integrate(parts, variables, context, exactly)
+    except InfiniteError:
+        parts = [part for part in parts if not part.is_zero]
+        if len(parts) < 2 or len({part.limits for part in parts}) > 1:
+            raise
+    whole = parts[0] * term([(sympy.factor(ratio(parts, parts[:1], context)), 1)])
+    return integrate([whole], variables, context, exactly)
+
+
+def _exactly(one: Term, t: Symbol, context: Context) -> list[Term]:
+    results = []
+    for span in ranges_of(one.limits, t, context):
+        rest = Term({}, span.provided.limits, one.points)
+        if t in context.counts:
+            parts = _summed(Term(one.powers), t, span, context)
+        else:
+            parts = recognise(Kernel(dict(one.powers), t, span.low, span.high, context)).integral()
+        results += [_merged(part * rest, context) for part in parts]
+    return results
+
+
+def _summed(one: Term, t: Symbol, span: Range, context: Context) -> list[Term]:
+    def listed(first: sympy.Expr, count: sympy.Expr) -> list[Term]:
+        if not (count.is_Integer and 0 <= count <= _MOST_LISTED):
+            raise NoClosedFormError
+        return [one.at({t: first + k}) for k in range(count)]
+
+    count = span.high - span.low + 1
+    if not (count.is_Integer and count <= _FEW):
+        with suppress(NoClosedFormError):
+            form = recognise_count(Kernel(dict(one.powers), t, span.low, span.high, context))
+            head = span.low - form.start
+            if form.stop == span.high and (not head or not count.is_Integer):
+                return form.total() + [x * term([(-1, 1)]) for x in listed(form.start, head)]
+    return listed(span.low, count)
+
+
+def _merged(one: Term, context: Context) -> Term:
+    """With its exponent over one denominator, so that what completing a square left cancels."""
+    exponent = one.powers.get(E)
+    if exponent is None or not context.varies(exponent) or not exponent.is_rational_function():
+        return one
+    if exponent.is_polynomial(*context.variables):
+        return one
+    return term({**one.powers, E: sympy.factor(exponent)}.items(), one.limits, one.points)
+
+
+def _numerically(one: Term, t: Symbol, context: Context) -> list[Term]:
+    results = []
+    for span in ranges_of(one.limits, t, context):
+        curve = Curve(one, t, span.low, span.high)
+        total = curve.sum() if t in context.counts else curve.integral()
+        results.append(total * Term({}, span.provided.limits, one.points))
+    return [result for result in results if not result.is_zero]

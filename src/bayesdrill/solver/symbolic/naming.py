@@ -1,0 +1,97 @@
+"""A marginal posterior, written in the model notation."""
+
+from contextlib import suppress
+
+import sympy
+from sympy import Expr
+
+from bayesdrill.notation.families import FAMILIES
+from bayesdrill.solver.symbolic.count_forms import recognise_count
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError, tidied
+from bayesdrill.solver.symbolic.forms import Named
+from bayesdrill.solver.symbolic.shape import MOST_LISTED, Piece, Shape
+from bayesdrill.solver.symbolic.writing import is_short, notation, parameter_notation
+
+_LONGEST_KERNEL = 400
+
+
+def describe(shape: Shape) -> str | None:
+    """None if it is too long, or the notation cannot say it. A count may be `4 + Poisson(7)`."""
+    try:
+        pieces = shape.pieces
+    except NoClosedFormError:
+        return None
+    laws = [_law(piece) for piece in pieces] if len(pieces) <= MOST_LISTED else [None]
+    atoms = shape.atoms
+    if len(laws) == 1 and laws[0] and not atoms:
+        return laws[0]
+    if shape.listed is not None:
+        pairs = (map(parameter_notation, pair) for pair in shape.listed.items())
+        return f"Discrete({', '.join(': '.join(pair) for pair in pairs)})"
+    if (
+        not all(law and law.partition("(")[0] in FAMILIES for law in laws)
+        or len(atoms) > MOST_LISTED
+    ):
+        return None
+    parts = [(weight, f"Discrete({parameter_notation(x)}: 1)") for x, weight in atoms.items()]
+    parts += [(piece.probability, str(law)) for piece, law in zip(pieces, laws, strict=True)]
+    return f"Mixture({', '.join(f'{parameter_notation(w)}: {law}' for w, law in parts)})"
+
+
+def family_of(piece: Piece) -> tuple[Named, tuple[Expr, Expr]] | None:
+    """Its family and parameters, and that family's own support."""
+    if not piece.shape.counts:
+        return piece.form.named() if piece.form else None
+    with suppress(NoClosedFormError):
+        if piece.kernel and (named := (form := recognise_count(piece.kernel)).named()):
+            return named, (form.start, form.stop)
+    return None
+
+
+def kernel_of(piece: Piece) -> Expr:
+    """The factors that hold the unknown, each without a constant of its own."""
+    t, kernel = piece.shape.t, piece.kernel
+    if kernel is None or piece.shape.counts:
+        powers = list(piece.term.holding(t).items())
+    else:
+        powers = [(t - root, x) for root, x in kernel.below.items()]
+        powers += [(root - t, x) for root, x in kernel.above.items()] + kernel.polynomial
+        powers += [((t - mid) ** 2 + gap, x) for (mid, gap), x in kernel.quadratics.items()]
+        powers += [(sympy.gamma(argument), x) for argument, x in kernel.gammas.items()]
+        powers.append((sympy.E, sympy.Add(*(x * t**k for k, x in kernel.under_exp.items()))))
+    return sympy.Mul(*(_without_constant(base, exponent, t) for base, exponent in powers))
+
+
+def _without_constant(base: Expr, exponent: Expr, t: sympy.Symbol) -> Expr:
+    if not base.has(t):
+        return base ** exponent.as_independent(t, as_Add=True)[1]
+    size, rest = base.as_independent(t, as_Add=False)
+    return (rest if size.is_positive else base) ** exponent
+
+
+def _law(piece: Piece) -> str | None:
+    found = family_of(piece)
+    if found is None:
+        kernel = kernel_of(piece)
+        if piece.shape.counts or not is_short(kernel, _LONGEST_KERNEL) or not _is_sayable(kernel):
+            return None
+        ends = map(parameter_notation, (piece.low, piece.high))
+        return f"Density({notation(kernel)}, {', '.join(ends)})"
+    (family, parameters), support = found
+    shown = [
+        f"{name}=" * (len(names) > 1) + parameter_notation(tidied(value))
+        for names, (name, value) in zip(
+            FAMILIES[family].parameters, parameters.items(), strict=True
+        )
+    ]
+    start = support[0] if piece.shape.counts else sympy.S.Zero
+    for name, end, natural in zip(
+        ("lower", "upper"), (piece.low, piece.high), support, strict=True
+    ):
+        shown += [f"{name}={parameter_notation(end - start)}"] * (end != natural)
+    return f"{parameter_notation(start)} + " * bool(start) + f"{family}({', '.join(shown)})"
+
+
+def _is_sayable(kernel: Expr) -> bool:
+    names = {call.func.__name__ for call in kernel.atoms(sympy.Function)}
+    return names <= {"exp", "log", "Abs", "gamma", "LazyGamma"}

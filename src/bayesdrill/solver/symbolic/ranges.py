@@ -1,0 +1,122 @@
+"""A term's limits, solved for one variable."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, product
+
+import sympy
+from sympy import Expr, S, Symbol, oo
+
+from bayesdrill.solver.symbolic.context import Context
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError, inner_point
+from bayesdrill.solver.symbolic.floats import roots_between
+from bayesdrill.solver.symbolic.terms import Limit, Term, term, winning
+
+
+@dataclass(frozen=True)
+class Range:
+    low: Expr
+    high: Expr
+    provided: Term
+    """The limits that are left on the other variables."""
+
+
+def ranges_of(limits: Sequence[Limit], t: Symbol, context: Context) -> Iterator[Range]:
+    """Where an end is the tighter of several that move with other unknowns, each is a case."""
+    counts = t in context.counts
+    ends: dict[int, list[Expr]] = {1: [], -1: []}
+    rest, curved = [], []
+    for limit in limits:
+        if not limit.margin.has(t):
+            rest.append(limit)
+        elif line := _solved(limit.margin, t, context):
+            direction, end = line
+            ends[direction].append(_whole(end, direction, limit.strict) if counts else end)
+        else:
+            curved.append(limit)
+    if pinned := [end for end in ends[1] if end in ends[-1]]:
+        rest += [Limit(side * (pinned[0] - end)) for side in ends for end in ends[side]]
+        ends = {1: pinned[:1], -1: pinned[:1]}
+    lows, highs = (_contenders(ends[side], side, context) for side in (1, -1))
+    for (i, low), (j, high) in product(enumerate(lows), enumerate(highs)):
+        room = [Limit(high - low, strict=not counts)] if low != -oo and high != oo else []
+        provided = term((), [*rest, *room, *winning(i, lows, 1), *winning(j, highs, -1)])
+        if not provided.is_zero:
+            spans = _cut(curved, t, low, high, counts) if curved else [(low, high)]
+            yield from (Range(start, stop, provided) for start, stop in spans)
+
+
+def move_inside(limits: Sequence[Limit], t: Symbol, context: Context) -> None:
+    """Moves t's witness to where the data allow, given the variables before it."""
+    later = context.variables[context.variables.index(t) + 1 :]
+    others = {name: x for name, x in context.witness.items() if name != t}
+    own = [x for x in limits if x.margin.has(t) and not x.margin.has(*later)]
+    if any(context.sign(limit.margin) <= 0 for limit in own):
+        numeric = [Limit(limit.margin.xreplace(others), limit.strict) for limit in own]
+        for span in ranges_of(numeric, t, context):
+            inside = inner_point(span.low, span.high)
+            context.witness[t] = sympy.ceiling(inside) if t in context.counts else inside
+
+
+def _solved(margin: Expr, t: Symbol, context: Context) -> tuple[int, Expr] | None:
+    slope = margin.diff(t)
+    if slope.has(t):
+        top, bottom = sympy.fraction(sympy.together(margin))
+        if not bottom.is_positive or (slope := top.diff(t)).has(t):
+            return None
+        margin = top
+    steady = slope.is_positive or slope.is_negative or not context.varies(slope)
+    if not steady or not (direction := context.decide(slope)):
+        return None
+    return direction, -margin.xreplace({t: S.Zero}) / slope
+
+
+def _whole(end: Expr, direction: int, strict: bool) -> Expr:
+    """The first whole number inside. An end that holds symbols is taken to be whole."""
+    inside = direction * sympy.ceiling(direction * end) if end.is_number else end
+    return inside + direction if strict and inside == end else inside
+
+
+def _contenders(ends: list[Expr], direction: int, context: Context) -> list[Expr]:
+    kept: list[Expr] = []
+    for end in ends:
+        if not any((direction * (other - end)).is_nonnegative for other in kept):
+            kept = [x for x in kept if not (direction * (end - x)).is_nonnegative] + [end]
+    fixed = [end for end in kept if not context.varies(end)]
+    if len(fixed) > 1:
+        tightest = (sympy.Max if direction > 0 else sympy.Min)(*fixed)
+        kept = [tightest, *(end for end in kept if end not in fixed)]
+    return kept or [-direction * oo]
+
+
+def _cut(
+    limits: Sequence[Limit], t: Symbol, low: Expr, high: Expr, counts: bool
+) -> Iterator[tuple[Expr, Expr]]:
+    """The parts of the range where limits that are not linear hold."""
+    if any(x.free_symbols - {t} for x in (low, high, *(limit.margin for limit in limits))):
+        raise NoClosedFormError
+    roots = {
+        _exact(x, one.margin, t) for one in limits for x in roots_between(one.margin, t, low, high)
+    }
+
+    def holds(x: Expr) -> bool:
+        margins = [limit.margin.xreplace({t: x}) for limit in limits]
+        return (
+            all(margin.is_extended_real for margin in margins)
+            and not Term({}, tuple(limits)).at({t: x}).is_zero
+        )
+
+    cuts = sorted({low, high, *roots})
+    if counts:
+        yield from ((x, x) for x in cuts if x.is_Integer and holds(x))
+    for start, stop in pairwise(cuts):
+        if holds(inner_point(start, stop)):
+            first, last = (
+                (_whole(start, 1, True), _whole(stop, -1, True)) if counts else (start, stop)
+            )
+            yield from [(first, last)] * bool(first <= last)
+
+
+def _exact(root: float, margin: Expr, t: Symbol) -> Expr:
+    guess = sympy.Rational(root).limit_denominator(10**6)
+    return guess if margin.xreplace({t: guess}) == 0 else sympy.Float(root)

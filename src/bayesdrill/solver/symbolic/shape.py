@@ -1,0 +1,184 @@
+"""One unknown's marginal posterior: its single values, and its continuous pieces."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import sympy
+from sympy import Expr, Symbol
+
+from bayesdrill.notation.events import compare
+from bayesdrill.notation.tree import Name, number
+from bayesdrill.solver.problem import TooHardError
+from bayesdrill.solver.symbolic.curves import Curve
+from bayesdrill.solver.symbolic.derivation import Derivation
+from bayesdrill.solver.symbolic.elimination import integrate
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError, evaluated
+from bayesdrill.solver.symbolic.forms import Form
+from bayesdrill.solver.symbolic.kernels import Kernel
+from bayesdrill.solver.symbolic.ranges import ranges_of
+from bayesdrill.solver.symbolic.recognition import recognise
+from bayesdrill.solver.symbolic.terms import Limit, Term, ratio, term
+
+MOST_LISTED = 30
+_MOST_INTEGRALS = 300
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A term in the unknown alone, from low to high."""
+
+    shape: "Shape"
+    term: Term
+    low: Expr
+    high: Expr
+
+    @cached_property
+    def kernel(self) -> Kernel | None:
+        with suppress(NoClosedFormError):
+            powers, shape = dict(self.term.powers), self.shape
+            return Kernel(powers, shape.t, self.low, self.high, shape.context)
+        return None
+
+    @cached_property
+    def form(self) -> Form | None:
+        with suppress(NoClosedFormError):
+            if self.kernel and not self.shape.counts and (found := recognise(self.kernel)).is_plain:
+                return found.form
+        return None
+
+    @cached_property
+    def probability(self) -> Expr:
+        t, derivation = self.shape.t, self.shape.derivation
+        margins = [x for x in (t - self.low, self.high - t) if not x.has(sympy.oo, -sympy.oo)]
+        whole = self.term * term((), map(Limit, margins))
+        return derivation.share(integrate([whole], [t], derivation.context))
+
+    @cached_property
+    def curve(self) -> Curve:
+        return Curve(self.term, self.shape.t, self.low, self.high)
+
+    @cached_property
+    def _log_scale(self) -> float:
+        derivation = self.shape.derivation
+        scale = ratio([self.curve.constant], derivation.mass, derivation.context)
+        return float(sympy.log(abs(evaluated(scale))))
+
+    @cached_property
+    def sign(self) -> int:
+        return self.shape.context.sign(self.curve.constant.value(self.shape.context))
+
+    def log_density(self, x: float) -> float:
+        inside = self.curve.low <= x <= self.curve.high
+        return self.curve.log_size(x) + self._log_scale if inside else -math.inf
+
+    def expect(
+        self,
+        function: Callable[[float], float] | None,
+        low: float = -math.inf,
+        high: float = math.inf,
+        corners: Sequence[float] = (),
+    ) -> float:
+        """This piece's part of a posterior expectation."""
+        integrator = self.curve.integrator
+        scale = math.exp(integrator.log_peak + self._log_scale)
+        return scale * integrator.integral(function, low, high, corners) if scale else 0.0
+
+
+class Shape:
+    def __init__(self, derivation: Derivation, name: str) -> None:
+        self.derivation, self.context = derivation, derivation.context
+        self.t: Symbol = self.context.symbols[name]
+        self.counts = self.t in self.context.counts
+        self.is_discrete = derivation.problem.unknowns[name].is_discrete
+        self._others = [x for x in derivation.unknowns if x != self.t]
+        # With free symbols, a kernel is worth having even where its integral has no formula.
+        with suppress(NoClosedFormError):
+            _ = derivation.mass
+
+    @cached_property
+    def atoms(self) -> dict[Expr, Expr]:
+        """The values that a Discrete law lists, each with its posterior probability."""
+        grouped: dict[Expr, list[Term]] = defaultdict(list)
+        for one in self.derivation.prior:
+            if self.t in one.points:
+                at_point = (one * self.derivation.likelihood).at({self.t: one.points[self.t]})
+                grouped[one.points[self.t]] += integrate([at_point], self._others, self.context)
+        return {point: self.derivation.share(terms) for point, terms in grouped.items()}
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        """Raises NoClosedFormError if the other unknowns cannot be integrated out exactly."""
+        spread = [one for one in self.derivation.joint if self.t not in one.points]
+        return [
+            Piece(self, Term(one.powers), span.low, span.high)
+            for one in integrate(spread, self._others, self.context, exactly=True)
+            for span in ranges_of(one.limits, self.t, self.context)
+            if span.provided.value(self.context)
+        ]
+
+    @cached_property
+    def form(self) -> Form | None:
+        """Where the whole posterior is one standard form."""
+        with suppress(NoClosedFormError):
+            if len(self.pieces) == 1 and not any(self.atoms.values()):
+                return self.pieces[0].form
+        return None
+
+    @cached_property
+    def table(self) -> dict[Expr, float]:
+        """Every value that has a probability of its own, in order."""
+        if any(not (point + weight).is_number for point, weight in self.atoms.items()):
+            raise NoClosedFormError("There is no formula for this in the free symbols.")
+        table: dict[Expr, float] = defaultdict(float)
+        for point, weight in self.atoms.items():
+            table[point] += float(evaluated(weight))
+        try:
+            pieces = self.pieces if self.counts else []
+        except NoClosedFormError:
+            return self._table_by_probabilities()
+        for piece in pieces:
+            for k in piece.curve.terms:
+                table[sympy.Integer(k)] += piece.sign * math.exp(piece.log_density(k))
+        return dict(sorted(table.items(), key=lambda item: float(item[0])))
+
+    @cached_property
+    def listed(self) -> dict[Expr, Expr] | None:
+        """Exact probabilities, if the posterior has only a few values."""
+        few = self.is_discrete and all(
+            x.high.is_Integer and x.high <= MOST_LISTED for x in self.pieces
+        )
+        if not few or len(self.atoms) > MOST_LISTED:
+            return None
+        weights = defaultdict(lambda: sympy.S.Zero, self.atoms)
+        for piece in self.pieces:
+            for k in map(sympy.Integer, range(piece.low, piece.high + 1)):
+                weights[k] += self.derivation.share([piece.term.at({self.t: k})])
+        numbers = all(point.is_number for point in weights)
+        return dict(sorted(weights.items(), key=lambda item: item[0]) if numbers else weights)
+
+    @property
+    def curves(self) -> list[Piece]:
+        return [] if self.counts else self.pieces
+
+    def _table_by_probabilities(self) -> dict[Expr, float]:
+        """For a count with no formula, each of whose probabilities is still one integral."""
+        table: dict[Expr, float] = {}
+        while sum(table.values()) < 1 - 1e-9:
+            if (k := len(table)) > _MOST_INTEGRALS:
+                raise TooHardError("This count has too many likely values to go through.")
+            chance = self.derivation.probability(compare(Name(self.t.name), "=", number(k)))
+            table[sympy.Integer(k)] = float(chance)
+        return table
+
+    def log_density(self, x: float) -> float:
+        logs = [piece.log_density(x) for piece in self.curves]
+        top = max(logs)
+        return top + math.log(sum(math.exp(x - top) for x in logs)) if top > -math.inf else top
+
+    def probability_between(self, low: float, high: float) -> float:
+        single = sum(p for point, p in self.table.items() if low <= float(point) <= high)
+        return single + sum(piece.expect(None, low, high) for piece in self.curves)

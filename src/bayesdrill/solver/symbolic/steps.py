@@ -1,0 +1,255 @@
+"""The derivation of a posterior, in Markdown, as a teacher would write it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import sympy
+from sympy import Expr
+
+from bayesdrill.notation.latex import equals_latex, name_latex
+from bayesdrill.solver.problem import ModelError
+from bayesdrill.solver.symbolic.elimination import integrate
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError, to_fraction
+from bayesdrill.solver.symbolic.forms import Normal
+from bayesdrill.solver.symbolic.kernels import Kernel
+from bayesdrill.solver.symbolic.naming import family_of, kernel_of
+from bayesdrill.solver.symbolic.shape import Piece, Shape
+from bayesdrill.solver.symbolic.terms import Term, sum_of
+from bayesdrill.solver.symbolic.writing import is_short, latex, rounded_latex
+
+_LONGEST_ROW = 160
+_KERNELS = {
+    "Beta": "a beta kernel, $T^{a-1} (1 - T)^{b-1}$",
+    "Gamma": "a gamma kernel, $T^{a-1} e^{-b T}$ with shape $a$ and rate $b$",
+    "InverseGamma": "an inverse gamma kernel, $T^{-a-1} e^{-b/T}$ with shape $a$ and scale $b$",
+    "Pareto": "a Pareto kernel, $T^{-a-1}$ above a minimum, with shape $a$",
+    "Uniform": "flat",
+    "Normal": "a normal kernel, once the square is completed",
+    "StudentT": r"a t kernel, $\left(\nu s^2 + (T - m)^2\right)^{-(\nu + 1)/2}$ with scale $s$",
+    "Poisson": "a Poisson kernel, $m^{T} / T!$",
+    "Binomial": "a binomial kernel",
+    "NegativeBinomial": r"a negative binomial kernel, $\Gamma(T + r) (1 - p)^{T} / T!$",
+}
+
+
+def derivation_steps(shape: Shape, named: bool) -> str:
+    """If `named`, it ends with words that lead into the posterior's name."""
+    symbol = name_latex(shape.t.name)
+    try:
+        _ = shape.pieces
+    except NoClosedFormError:
+        return (
+            f"The other unknowns cannot be integrated out in closed form, so ${symbol}$ has no "
+            "named distribution. Each answer is an integral of likelihood times prior."
+        )
+    if is_tabled(shape):
+        return _table(shape, symbol)
+    opening = (
+        _marginal(shape, symbol) if len(shape.derivation.unknowns) > 1 else _product(shape, symbol)
+    )
+    return f"{opening}\n\n{_recognition(shape, symbol, named)}"
+
+
+def is_tabled(shape: Shape) -> bool:
+    """Whether its working is a table of values, which needs no name after it."""
+    with suppress(NoClosedFormError):
+        return not shape.pieces or shape.listed is not None
+    return False
+
+
+def _product(shape: Shape, symbol: str) -> str:
+    derivation = shape.derivation
+    if len(derivation.prior) > 1:
+        return (
+            "By Bayes' theorem the posterior is proportional to likelihood times prior, where\n\n"
+            rf"$$\text{{likelihood}} \propto {_kernel(derivation.likelihood, shape)}.$$"
+        )
+    kernels = {"likelihood": derivation.likelihood, "prior": derivation.prior[0]}
+    rows = {name: _kernel(one, shape) for name, one in kernels.items()}
+    rows["posterior"] = _kernel(shape.pieces[0].term, shape)
+    lines = r" \\ ".join(rf"\text{{{name}}} &\propto {row}" for name, row in rows.items())
+    return (
+        "By Bayes' theorem the posterior is proportional to likelihood times prior. "
+        f"Factors free of ${symbol}$ only rescale it, so drop them:\n\n"
+        f"$$\\begin{{aligned}} {lines} \\end{{aligned}}$${_range(shape, symbol)}"
+    )
+
+
+def _marginal(shape: Shape, symbol: str) -> str:
+    derivation = shape.derivation
+    others = ", ".join(f"${name_latex(x.name)}$" for x in derivation.unknowns if x != shape.t)
+    text = f"The distribution of ${symbol}$ averages over {others}."
+    if len(derivation.joint) == 1:
+        joint = _plain_product(derivation.joint[0].holding(*derivation.unknowns))
+        text += f" Likelihood times prior is proportional to\n\n$${joint}.$$\n\n"
+    if len(shape.pieces) == 1:
+        text += f"Integrating out {others} leaves\n\n$${_kernel(shape.pieces[0].term, shape)}.$$"
+    return text + _range(shape, symbol)
+
+
+def _range(shape: Shape, symbol: str) -> str:
+    """Said only where the data, or a truncation, set an end."""
+    piece, *others = shape.pieces
+    found = family_of(piece)
+    natural = (
+        found and found[1] == (piece.low, piece.high) and found[0][0] not in ("Pareto", "Uniform")
+    )
+    if others or natural or (piece.low.is_infinite and piece.high.is_infinite):
+        return ""
+    below = "" if piece.low.is_infinite else rf"{rounded_latex(piece.low)} \le "
+    above = "" if piece.high.is_infinite else rf" \le {rounded_latex(piece.high)}"
+    return f"\n\nPrior and likelihood are both positive only for ${below}{symbol}{above}$."
+
+
+def _recognition(shape: Shape, symbol: str, named: bool) -> str:
+    piece, *others = shape.pieces
+    if others and not any(law.components for law in shape.derivation.problem.unknowns.values()):
+        return "It takes a different form in each of several cases" + (", so" if named else ".")
+    if others or shape.atoms:
+        return (
+            "Each component is updated by itself. Its weight is then multiplied by the probability "
+            f"that it gave the data, and the weights are rescaled to sum to 1{', so' if named else '.'}"
+        )
+    found = family_of(piece)
+    if found is None:
+        return (
+            "This is not the kernel of a standard family, so each answer comes from summing or "
+            f"integrating it{'. In the notation,' if named else '.'}"
+        )
+    if isinstance(piece.form, Normal) and (square := _completed_square(shape)):
+        return square
+    return f"This is {_KERNELS[found[0][0]].replace('T', f'{{{symbol}}}')}, so"
+
+
+def _completed_square(shape: Shape) -> str:
+    derivation = shape.derivation
+    if len(derivation.unknowns) > 1:
+        return ""
+    bells = [_bell(_sorted(one, shape)) for one in (derivation.prior[0], derivation.likelihood)]
+    numbers = [x for bell in bells if bell for x in bell]
+    if len(numbers) < 4 or not all(x.is_Rational for x in numbers):
+        return ""
+    p0, m0, p1, m1 = (f"({rounded_latex(x)})" if x < 0 else rounded_latex(x) for x in numbers)
+    total = numbers[0] + numbers[2]
+    mean = (numbers[0] * numbers[1] + numbers[2] * numbers[3]) / total
+    return (
+        "The last line comes from completing the square. The precisions (reciprocal variances) "
+        f"add, ${p0} + {p1} {equals_latex(to_fraction(total), 3)}$, and they weight the two "
+        "centres:\n\n"
+        rf"$$\frac{{{p0} \times {m0} + {p1} \times {m1}}}{{{rounded_latex(total)}}} "
+        f"{equals_latex(to_fraction(mean))}.$$\n\nThe variance is $1/{rounded_latex(total)}$, so"
+    )
+
+
+def _sorted(one: Term, shape: Shape) -> Kernel | None:
+    return _piece(one, shape).kernel
+
+
+def _piece(one: Term, shape: Shape) -> Piece:
+    return Piece(shape, Term(one.powers), shape.pieces[0].low, shape.pieces[0].high)
+
+
+def _bell(kernel: Kernel | None) -> tuple[Expr, Expr] | None:
+    """The precision and centre, if what is under the exponential is a quadratic."""
+    if kernel is None or 2 not in kernel.under_exp or not kernel.under_exp.keys() <= {1, 2}:
+        return None
+    precision = sympy.factor(-2 * kernel.under_exp[2])
+    return precision, sympy.factor(kernel.under_exp.get(1, 0) / precision)
+
+
+def _kernel(one: Term, shape: Shape) -> str:
+    piece = _piece(one, shape)
+    kernel, t = piece.kernel, shape.t
+    if kernel is None or shape.counts or kernel.gammas:
+        return _plain_product({kernel_of(piece): sympy.S.One})
+    symbol = name_latex(t.name)
+    factors = [(_gap(symbol, root), x) for root, x in kernel.below.items()]
+    factors += [(f"({rounded_latex(root)} - {symbol})", x) for root, x in kernel.above.items()]
+    factors += [(rf"\left({latex(base)}\right)", x) for base, x in kernel.polynomial]
+    factors += [
+        (rf"\left({rounded_latex(offset)} + {_gap(symbol, centre)}^2\right)", x)
+        for (centre, offset), x in kernel.quadratics.items()
+    ]
+    shown = [base if x == 1 else f"{base}^{{{rounded_latex(x)}}}" for base, x in factors]
+    shown = shown if len(shown) <= 4 else [*shown[:2], r"\cdots", shown[-1]]
+    if bell := _bell(kernel):
+        size = _grouped(bell[0])
+        shown.append(
+            rf"\exp\left\{{-\tfrac{{1}}{{2}} \times {size}\,{_gap(symbol, bell[1])}^2\right\}}"
+        )
+    elif kernel.under_exp:
+        shown.append(f"e^{{{_signed_sum(kernel.under_exp, symbol)}}}")
+    return " ".join(shown) or "1"
+
+
+def _gap(symbol: str, root: Expr) -> str:
+    if root == 0:
+        return symbol
+    sign, size = ("+", -root) if root.could_extract_minus_sign() else ("-", root)
+    return rf"\left({symbol} {sign} {_grouped(size)}\right)"
+
+
+def _grouped(size: Expr) -> str:
+    return (
+        rf"\left({rounded_latex(size)}\right)"
+        if size.is_Add and not size.is_number
+        else rounded_latex(size)
+    )
+
+
+def _signed_sum(sizes: dict[Expr, Expr], symbol: str) -> str:
+    text = ""
+    for degree, size in sorted(sizes.items(), reverse=True):
+        negative = size < 0 if size.is_number else size.could_extract_minus_sign()
+        shown = _grouped(-size if negative else size)
+        variable = symbol if abs(degree) == 1 else f"{symbol}^{{{latex(abs(degree))}}}"
+        body = (
+            f"{shown}/{variable}" if degree < 0 else f"{'' if shown == '1' else shown} {variable}"
+        )
+        text += ("-" if negative else "+" * bool(text)) + body
+    return text
+
+
+def _plain_product(powers: dict[Expr, Expr]) -> str:
+    product = sympy.Mul(*(base**exponent for base, exponent in powers.items()))
+    factors: Sequence[Expr] = [x for x in sympy.Mul.make_args(product) if not x.is_number]
+    if is_short(whole := sympy.Mul(*factors), _LONGEST_ROW):
+        return rounded_latex(whole)
+    if is_short(factors[0], _LONGEST_ROW):
+        return rf"{latex(factors[0])} \times \cdots"
+    return r"\text{a product too long to print}"
+
+
+def _table(shape: Shape, symbol: str) -> str:
+    derivation, listed = shape.derivation, shape.listed or {}
+    heading, rows = ["Probability"], [[x, p] for x, p in listed.items()]
+    if shape.t.name not in derivation.problem.parameters:
+        others = ", ".join(f"${name_latex(x.name)}$" for x in derivation.unknowns if x != shape.t)
+        words = (
+            f"Average the probability of each value of ${symbol}$ over the posterior of {others}."
+        )
+    else:
+        words = (
+            f"For each value of ${symbol}$, multiply prior by likelihood. Dividing each product by "
+            "their sum makes the posterior probabilities add up to 1."
+        )
+        with suppress(ModelError):
+            rows = [[x, *_prior_likelihood_product(shape, x), p] for x, p in listed.items()]
+            heading = ["Prior", "Likelihood", "Product", "Posterior"]
+    lines = [[f"${symbol}$", *heading], [":-:"] * (len(heading) + 1)]
+    lines += [[f"${rounded_latex(cell)}$" for cell in row] for row in rows]
+    if len(heading) > 1:
+        lines.append(["Sum", "", "", f"${rounded_latex(sum(row[3] for row in rows))}$", "$1$"])
+    return words + "\n" * 2 + "\n".join(f"| {' | '.join(line)} |" for line in lines if rows)
+
+
+def _prior_likelihood_product(shape: Shape, point: Expr) -> list[Expr]:
+    derivation, t = shape.derivation, shape.t
+    others = [x for x in derivation.unknowns if x != t]
+    own = [x.at({t: point}) for x in derivation.prior if x.points.get(t, point) == point]
+    likelihood = derivation.likelihood.at({t: point})
+    prior, product = (
+        sum_of(integrate(terms, others, shape.context), shape.context)
+        for terms in (own, [x * likelihood for x in own])
+    )
+    return [prior, product / prior if prior else likelihood.value(shape.context), product]

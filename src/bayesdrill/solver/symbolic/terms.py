@@ -1,0 +1,201 @@
+"""A density as a sum of terms, each a product of powers that holds between some limits.
+
+SymPy would multiply such a product out. Kept apart, its factors can be matched to a kernel, and
+its huge constants cancel without ever being worked out.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from itertools import product as combinations
+
+import sympy
+from sympy import Expr, S, Symbol
+
+from bayesdrill.solver.problem import TooHardError
+from bayesdrill.solver.symbolic.context import Context
+from bayesdrill.solver.symbolic.expressions import LazyGamma, evaluated, gamma, power
+
+Power = tuple[Expr | int, Expr | int]
+
+MOST_TERMS = 5000
+_MOST_RISING = 200
+
+
+@dataclass(frozen=True)
+class Limit:
+    """`margin` is above zero or, unless `strict`, equal to it."""
+
+    margin: Expr
+    strict: bool = False
+
+
+@dataclass(frozen=True)
+class Term:
+    powers: Mapping[Expr, Expr]
+    limits: tuple[Limit, ...] = ()
+    points: Mapping[Symbol, Expr] = field(default_factory=dict)
+    """Variables that take just one value."""
+
+    @property
+    def is_zero(self) -> bool:
+        return self is ZERO
+
+    def __mul__(self, other: "Term") -> "Term":
+        return multiply([self, other])
+
+    def __pow__(self, count: Expr | int) -> "Term":
+        return term(((b, e * count) for b, e in self.powers.items()), self.limits, self.points)
+
+    def at(self, values: Mapping[Symbol, Expr]) -> "Term":
+        limits = [Limit(x.margin.xreplace(values), x.strict) for x in self.limits]
+        if term((), limits).is_zero:
+            return ZERO
+        return term(
+            ((b.xreplace(values), e.xreplace(values)) for b, e in self.powers.items()),
+            limits,
+            {name: x.xreplace(values) for name, x in self.points.items() if name not in values},
+        )
+
+    def holding(self, *variables: Symbol) -> dict[Expr, Expr]:
+        return {b: e for b, e in self.powers.items() if b.has(*variables) or e.has(*variables)}
+
+    def value(self, context: Context) -> Expr:
+        """Limits on free symbols alone are taken as they stand at the witness."""
+        cases = []
+        for limit in self.limits:
+            if context.varies(limit.margin):
+                cases.append(limit.margin > 0 if limit.strict else limit.margin >= 0)
+            elif context.decide(limit.margin) < limit.strict:
+                return S.Zero
+        plain = (power(b, e) for b, e in self.powers.items() if not isinstance(b, LazyGamma))
+        value = sympy.Mul(*plain, *_gamma_factors(self.powers))
+        return sympy.Piecewise((value, sympy.And(*cases)), (0, True)) if cases else value
+
+
+ZERO = Term({}, (Limit(S.NegativeOne),))
+ONE = Term({})
+
+
+def term(
+    powers: Iterable[Power],
+    limits: Iterable[Limit] = (),
+    points: Mapping[Symbol, Expr] | None = None,
+) -> Term:
+    exponents: dict[Expr, list[Expr]] = defaultdict(list)
+    for base, exponent in powers:
+        if isinstance(base, sympy.exp):
+            base, exponent = sympy.E, base.exp * exponent
+        exponents[S(base)].append(S(exponent))
+    summed = {base: x[0] if len(x) == 1 else sympy.Add(*x) for base, x in exponents.items()}
+    # Zero to a power is 1 if the power is zero, and otherwise 0.
+    limits = [*limits, *(Limit(-e) for b in [S.Zero] if (e := summed.pop(b, None)) is not None)]
+    open_limits = []
+    for limit in dict.fromkeys(limits):
+        if not limit.margin.is_number:
+            open_limits.append(limit)
+        elif (margin := evaluated(limit.margin)) < 0 or (limit.strict and margin.is_zero):
+            return ZERO
+    kept = {base: x for base, x in summed.items() if x is not S.Zero and base is not S.One}
+    return Term(kept, tuple(open_limits), points or {})
+
+
+def multiply(terms: Sequence[Term]) -> Term:
+    return term(
+        chain.from_iterable(one.powers.items() for one in terms),
+        chain.from_iterable(one.limits for one in terms),
+        {name: x for one in terms for name, x in one.points.items()},
+    )
+
+
+def expand(sums: Sequence[Sequence[Term]]) -> list[Term]:
+    """A product of sums, as one sum."""
+    count = 1
+    for terms in sums:
+        if (count := count * len(terms)) > MOST_TERMS:
+            raise TooHardError(f"This model has more than {MOST_TERMS} cases to go through.")
+    return [one for choice in combinations(*sums) if not (one := multiply(choice)).is_zero]
+
+
+def sum_of(terms: Iterable[Term], context: Context) -> Expr:
+    return sympy.Add(*(one.value(context) for one in terms))
+
+
+def ratio(top: Sequence[Term], bottom: Sequence[Term], context: Context) -> Expr:
+    common = Term(bottom[0].powers) ** -1
+    above, below = (sum_of((one * common for one in terms), context) for terms in (top, bottom))
+    return above / below
+
+
+def cases_of(expression: Expr, context: Context) -> list[tuple[Expr, list[Limit]]]:
+    """The expression with no abs, min or max of an unknown, between the limits of each case."""
+    corners = [x for x in expression.atoms(sympy.Abs, sympy.Min, sympy.Max) if context.varies(x)]
+    if not corners:
+        return [(expression, [])]
+    corner = min(corners, key=lambda x: (sympy.count_ops(x), sympy.default_sort_key(x)))
+    options = [*corner.args, -corner.args[0]] if isinstance(corner, sympy.Abs) else corner.args
+    direction = -1 if isinstance(corner, sympy.Min) else 1
+    return [
+        (plain, [*limits, *winning(index, options, direction)])
+        for index, option in enumerate(options)
+        for plain, limits in cases_of(expression.xreplace({corner: option}), context)
+    ]
+
+
+def winning(index: int, options: Sequence[Expr], direction: int) -> Iterator[Limit]:
+    """The limits under which one option is the greatest, or the least. The first wins a tie."""
+    for place, other in enumerate(options):
+        if place != index:
+            yield Limit(direction * (options[index] - other), strict=place < index)
+
+
+def terms_of(expression: Expr, context: Context) -> list[Term]:
+    return [
+        one
+        for plain, limits in cases_of(expression, context)
+        for summand in _summands(plain, context)
+        if not (one := term([(summand, 1)], limits)).is_zero
+    ]
+
+
+def _summands(expression: Expr, context: Context) -> list[Expr]:
+    """Multiplied out, except for rational parts: those are matched to a kernel whole."""
+    if expression.is_rational_function(*context.variables):
+        return [expression]
+    if expression.is_Add:
+        return [x for part in expression.args for x in _summands(part, context)]
+    if expression.is_Pow and expression.exp in (2, 3, 4):
+        factors = [expression.base] * int(expression.exp)
+    elif expression.is_Mul:
+        factors = expression.args
+    else:
+        return [expression]
+    return [sympy.Mul(*x) for x in combinations(*(_summands(one, context) for one in factors))]
+
+
+def _gamma_factors(powers: Mapping[Expr, Expr]) -> Iterator[Expr]:
+    """Gamma(x + k) is written as Gamma(x) times k factors, so that the Gamma(x) can cancel."""
+    families: dict[tuple[Expr, Expr], list[tuple[Expr, Expr]]] = defaultdict(list)
+    for base, exponent in powers.items():
+        if isinstance(base, LazyGamma):
+            offset, rest = base.args[0].as_coeff_Add(rational=True)
+            families[rest, offset % 1].append((offset, exponent))
+    for (rest, _), members in families.items():
+        members.sort(key=lambda member: member[0])
+        while members:
+            start = members[0][0]
+            near = [member for member in members if member[0] - start <= _MOST_RISING]
+            members = members[len(near) :]
+            total = sympy.Add(*(exponent for _, exponent in near))
+            if total or not rest:
+                yield power(gamma(rest + start), total) if total else S.One
+            if rest and total and len(near) > 1:
+                # Nothing cancels, so the formula reads better as it was.
+                yield from (power(gamma(rest + x) / gamma(rest + start), e) for x, e in near[1:])
+            else:
+                yield from (power(_rising(rest + start, x - start), e) for x, e in near[1:])
+
+
+def _rising(x: Expr, count: Expr) -> Expr:
+    return sympy.Mul(*(x + step for step in range(count)))

@@ -1,0 +1,213 @@
+"""Refusing a problem that makes no sense, with the reason, before either route starts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from bayesdrill.notation.decimals import brief
+from bayesdrill.notation.exact import OutOfRangeError, evaluate
+from bayesdrill.notation.families import COUNT, FAMILIES
+from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.statements import SampleSummary
+from bayesdrill.notation.tokens import NotationError
+from bayesdrill.notation.tree import Constant, Node, names_in
+from bayesdrill.solver.problem import ImpossibleError, ModelError, Observed, Problem
+from bayesdrill.solver.supports import (
+    Span,
+    Values,
+    allows,
+    ordinary_point,
+    overlap,
+    points_in,
+    span_of,
+    trial_points,
+    within,
+)
+
+# For each family, the parameters for which the sample mean is sufficient.
+_MEAN_SUFFICES = {
+    "Bernoulli": {"p"},
+    "Binomial": {"p"},
+    "Poisson": {"mean"},
+    "Geometric": {"p"},
+    "NegativeBinomial": {"p"},
+    "Normal": {"mean"},
+    "Gamma": {"rate", "scale"},
+    "Exponential": {"rate", "mean"},
+}
+_ZERO, _ONE = Fraction(0), Fraction(1)
+_USUAL_SPANS: list[Span] = [(None, None), (_ZERO, None), (-_ONE, _ONE), (_ZERO, _ONE)]
+# Irrational steps are rounded to 40 figures, so exp(-t) and 1 - exp(-t) may miss 1 by that much.
+_ROUNDING = Fraction(1, 10**30)
+
+
+def validate(problem: Problem, free: Values) -> None:
+    """Every law must make sense at trial values of the unknowns, across their priors."""
+    for name, law in problem.laws:
+        if law.names.isdisjoint(problem.unknowns):
+            _check_law(name, law, free, {})
+    for values, moved in _trials(problem, free):
+        _check_dependants(problem, values, moved)
+    point = ordinary_point(problem.unknowns, free)
+    for item in problem.observed:
+        _check_data(item, problem, point)
+
+
+def with_natural_bounds(problem: Problem, free: Values) -> Problem:
+    """Flat and Jeffreys priors, cut to the widest usual range on which the model makes sense."""
+    open_ended = [n for n, law in problem.unknowns.items() if law.family in ("Flat", "Jeffreys")]
+    for name in open_ended:
+        law = problem.unknowns[name]
+        stated = span_of(law, ordinary_point(problem.unknowns, free))
+        # Others yet to be cut stand at a value that suits every usual range.
+        others = {other: Fraction(2, 5) for other in open_ended[open_ended.index(name) + 1 :]}
+        for usual in _USUAL_SPANS:
+            low, high = overlap(stated, usual)
+            if _makes_sense(problem, name, points_in((low, high)), {**free, **others}):
+                lower = law.lower if low == stated[0] or low is None else Constant(low)
+                upper = law.upper if high == stated[1] or high is None else Constant(high)
+                cut = replace(law, lower=lower, upper=upper)
+                problem = replace(problem, unknowns={**problem.unknowns, name: cut})
+                break
+    return problem
+
+
+def _makes_sense(problem: Problem, name: str, points: Sequence[Fraction], fixed: Values) -> bool:
+    try:
+        for x in points:
+            _check_dependants(problem, ordinary_point(problem.unknowns, {**fixed, name: x}), name)
+    except (ModelError, NotationError):
+        return False
+    return True
+
+
+def _trials(problem: Problem, free: Values) -> Iterator[tuple[Values, str]]:
+    """Values for all the unknowns, with one at a time moved about."""
+    ordinary = ordinary_point(problem.unknowns, free)
+    for name in problem.parameters:
+        for x in trial_points(problem.unknowns[name], ordinary):
+            try:
+                yield ordinary_point(problem.unknowns, {**free, name: x}), name
+            except OutOfRangeError:
+                continue
+
+
+def _check_dependants(problem: Problem, values: Values, moved: str) -> None:
+    for name, law in problem.laws:
+        if moved in law.names:
+            # Data rule out the values of an unknown end that would leave no room for them.
+            _check_law(name, law, values, {moved: values[moved]}, bool(problem.observed))
+
+
+def _check_law(name: str, law: Law, values: Values, trial: Values, may_close: bool = False) -> None:
+    try:
+        fault = next(_faults(law, values, may_close), None)
+    except OutOfRangeError:
+        if not trial:
+            raise
+        return
+    except NotationError as error:
+        fault = f"a parameter cannot be worked out. {error.reason.rstrip('.')}"
+    if fault:
+        where = "".join(
+            f" That is at {other} = {brief(x)}, which its prior allows."
+            for other, x in trial.items()
+        )
+        remedy = " Narrow the prior, as with lower= and upper=." * bool(
+            trial and "sum" not in fault
+        )
+        raise ModelError(f"In {name} ~ {law.family}, {fault}.{where}{remedy}")
+
+
+def _faults(law: Law, values: Values, may_close: bool) -> Iterator[str]:
+    domains = {name: x for names in FAMILIES[law.family].parameters for name, x in names.items()}
+    for name, node in law.arguments:
+        if name != "f" and not domains[name].holds(value := evaluate(node, values)):
+            yield f"{name} must be {domains[name].description}, not {brief(value)}"
+    weights = [weight for _, weight in law.atoms] + [weight for weight, _ in law.components]
+    yield from _weight_faults([evaluate(weight, values) for weight in [*weights, *law.vector]])
+    if len({evaluate(value, values) for value, _ in law.atoms}) < len(law.atoms):
+        yield "a value is listed twice"
+    for _, component in law.components:
+        yield from _faults(component, values, may_close)
+    if law.counts and not law.is_discrete:
+        yield "counts cannot be mixed with a density"
+    low, high = span_of(law, values)
+    closed = (
+        low is not None
+        and high is not None
+        and (low > high or (low == high and not law.is_discrete))
+    )
+    if not may_close and (closed or not trial_points(law, values)):
+        yield "the bounds leave no values"
+    if law.family == "Density" and not closed:
+        for x in points_in((low, high))[:5]:
+            if evaluate(law.arguments[0][1], {**values, POINT: x}) < 0:
+                yield f"the density is negative at {brief(x)}"
+
+
+def _weight_faults(weights: Sequence[Fraction]) -> Iterator[str]:
+    if any(weight < 0 for weight in weights):
+        yield "a probability is negative"
+    if weights and abs(sum(weights, _ZERO) - 1) > _ROUNDING:
+        yield f"the probabilities sum to {brief(sum(weights, _ZERO))}, not 1"
+
+
+def _check_data(item: Observed, problem: Problem, point: Values) -> None:
+    law, data = item.law, item.data
+    if law.family in ("Flat", "Jeffreys"):
+        raise ModelError(f"{item.name} is observed, and {law.family} can only be a prior.")
+    if not law.is_discrete and any(one.atoms for one in law.leaves()):
+        raise ModelError(f"{item.name} is observed, so it cannot mix single values and a density.")
+    if isinstance(data, SampleSummary):
+        _check_summary(item, data, problem, point)
+        return
+    observations = [evaluate(node, point) for node in data.values]
+    if law.vector:
+        check_tallies(
+            item.name, observations, len(law.vector), evaluate(law.arguments[0][1], point)
+        )
+        return
+    ends = [
+        dict(one.arguments).get(str(end))
+        for one in law.leaves()
+        for end in FAMILIES[one.family].support
+    ]
+    ends += [x for one in (law, *law.leaves()) for x in (one.lower, one.upper)]
+    ends += [value for one in law.leaves() for value, _ in one.atoms]
+    fixed = _is_known([end for end in ends if end], problem)
+    for x in set(observations):
+        if (law.counts and not COUNT.holds(x)) or (fixed and not allows(law, x, point)):
+            raise ImpossibleError(
+                f"The data are impossible: {item.name} ~ {law.family} cannot be {brief(x)}."
+            )
+
+
+def check_tallies(name: str, counts: Sequence[Fraction], categories: int, total: Fraction) -> None:
+    if len(counts) != categories or not all(map(COUNT.holds, counts)) or sum(counts) != total:
+        raise ModelError(
+            f"The data are impossible: {name} must be {categories} counts that sum to {brief(total)}."
+        )
+
+
+def _check_summary(item: Observed, data: SampleSummary, problem: Problem, point: Values) -> None:
+    law = item.law
+    n, mean, *sd = (evaluate(node, point) for node in data.nodes())
+    if not COUNT.holds(n - 1) or any(x < 0 for x in sd):
+        raise ModelError("A Summary needs a whole n of 1 or more, and an sd of 0 or more.")
+    if sd and law.family != "Normal":
+        raise ModelError("Only a Summary of normal data takes an sd.")
+    needed = {name for name, node in law.arguments if not _is_known([node], problem)}
+    suffices = law.family in _MEAN_SUFFICES and (sd or needed <= _MEAN_SUFFICES[law.family])
+    if not suffices or law.is_truncated:
+        remedy = "Add sd=" if law.family == "Normal" and not sd else "List the observations"
+        raise ModelError(f"The mean of {item.name} is not sufficient here. {remedy}.")
+    if not within(mean, span_of(law, point)) or (law.counts and not COUNT.holds(n * mean)):
+        raise ModelError(
+            f"The data are impossible: {n} values of {item.name} ~ {law.family} cannot have mean "
+            f"{brief(mean)}." + " Give a mean of counts exactly, as total/n." * law.counts
+        )
+
+
+def _is_known(nodes: Sequence[Node], problem: Problem) -> bool:
+    return names_in(*nodes).isdisjoint(problem.unknowns)

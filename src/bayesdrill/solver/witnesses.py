@@ -1,0 +1,119 @@
+"""Random values for a problem's free symbols, at which a formula can be checked."""
+
+import random
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+
+from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.families import (
+    CHANCE,
+    COUNT,
+    FAMILIES,
+    POSITIVE,
+    PROBABILITY,
+    REAL,
+    Domain,
+)
+from bayesdrill.notation.laws import Law
+from bayesdrill.notation.statements import SampleSummary
+from bayesdrill.notation.tokens import NotationError
+from bayesdrill.notation.tree import Name, Node
+from bayesdrill.solver.problem import ModelError, Problem
+from bayesdrill.solver.supports import Values, ordinary_point, span_of, trial_points
+from bayesdrill.solver.validation import validate, with_natural_bounds
+
+_ATTEMPTS = 300
+
+
+def domains_of(problem: Problem, more: Iterable[str] = ()) -> dict[str, Domain]:
+    """Each symbol takes the range of a place where it stands alone. Any other is positive."""
+    found: dict[str, Domain] = {}
+
+    def note(node: Node, domain: Domain) -> None:
+        if isinstance(node, Name) and found.get(node.name, REAL) is REAL:
+            found[node.name] = domain
+
+    for _, whole in problem.laws:
+        for law in (whole, *whole.leaves()):
+            ranges = {k: v for names in FAMILIES[law.family].parameters for k, v in names.items()}
+            for name, node in law.arguments:
+                if name not in ("lo", "hi", "f"):
+                    note(node, ranges[name])
+            for weight in [w for _, w in law.atoms] + [w for w, _ in law.components]:
+                note(weight, PROBABILITY)
+    for item in problem.observed:
+        data, law = item.data, item.law
+        if isinstance(data, SampleSummary):
+            note(data.n, COUNT)
+        for node in [data.mean] if isinstance(data, SampleSummary) else data.values:
+            whole_numbers = (law.counts or law.vector) and not isinstance(data, SampleSummary)
+            signed = any(FAMILIES[one.family].support[0] != 0 for one in law.leaves())
+            if whole_numbers or (signed and law.family not in ("Uniform", "Pareto", "Density")):
+                note(node, COUNT if whole_numbers else REAL)
+    return {name: found.get(name, POSITIVE) for name in sorted({*problem.free, *more})}
+
+
+def witnesses(problem: Problem, domains: Mapping[str, Domain]) -> Iterator[Values]:
+    """Values at which the problem makes sense. They are seeded, so a run can be repeated."""
+    if not domains:
+        validate(with_natural_bounds(problem, {}), {})
+        yield {}
+        return
+    generator, faults, found = random.Random(0), [], False
+    for attempt in range(_ATTEMPTS):
+        values = {name: _draw(domain, generator, attempt) for name, domain in domains.items()}
+        try:
+            _draw_data(problem, values, generator)
+            validate(with_natural_bounds(problem, values), values)
+        except (ModelError, NotationError) as fault:
+            faults.append(fault)
+        else:
+            found = True
+            yield values
+    if not found:
+        raise ModelError(f"No values of {', '.join(domains)} suit this model. {faults[0]}")
+
+
+def _draw(domain: Domain, generator: random.Random, attempt: int) -> Fraction:
+    if domain is COUNT:
+        return Fraction(3 + int(10 * generator.random()))
+    share = Fraction(1 + int(97 * generator.random()), 100)
+    # A symbol of no known range may have to be small, as in Bernoulli(1 - q).
+    if domain in (PROBABILITY, CHANCE) or (attempt > 20 and generator.random() < 0.5):
+        return share
+    return (2 + 5 * share) * (-1 if domain is REAL and attempt and generator.random() < 0.4 else 1)
+
+
+def _draw_data(problem: Problem, values: dict[str, Fraction], generator: random.Random) -> None:
+    """Symbols that stand for data are moved to where their law could have put them."""
+    for item in problem.observed:
+        point = ordinary_point(problem.unknowns, values)
+        data, law = item.data, item.law
+        if isinstance(data, SampleSummary):
+            if isinstance(data.mean, Name) and law.counts:
+                n = evaluate(data.n, values)
+                values[data.mean.name] = Fraction(1 + int((n - 1) * generator.random())) / n
+        elif law.vector:
+            if isinstance(size := law.arguments[0][1], Name):
+                values[size.name] = sum((evaluate(x, values) for x in data.values), Fraction(0))
+        else:
+            for node in data.values:
+                if isinstance(node, Name):
+                    values[node.name] = _inside(law, point, values[node.name], generator)
+
+
+def _inside(law: Law, point: Values, drawn: Fraction, generator: random.Random) -> Fraction:
+    share = Fraction(1 + int(97 * generator.random()), 100)
+    if law.atoms or law.components:
+        points = trial_points(law, point)[: len(law.atoms) or 3]
+        return points[int(share * len(points))]
+    low, high = span_of(law, point)
+    if low is None:
+        return drawn if high is None else high - abs(drawn)
+    if high is None:
+        return low + abs(drawn)
+    if not law.counts:
+        return low + (high - low) * share
+    # Away from the ends where there is room, since a formula for the mode may fail there.
+    margin = int(high - low >= 2)
+    return low + margin + int((high - low + 1 - 2 * margin) * share)

@@ -1,62 +1,93 @@
 """A wrong formula on either route must stop the run."""
 
 import importlib.util
+import sys
+from functools import reduce
 from pathlib import Path
 
 import pytest
 
-from bayesdrill.solver.numeric import log_densities
-from bayesdrill.solver.symbolic import closed_forms, conjugate, densities
-
-
-def forget_derivations():
-    for module in (densities, conjugate):
-        for value in vars(module).values():
-            getattr(value, "cache_clear", int)()
+from bayesdrill.solver import DisagreementError
+from bayesdrill.solver.solution import solve
 
 
 @pytest.fixture
 def plant(monkeypatch):
     """Edits one function's source, as a typo would, until the test ends."""
 
-    def edit(module, name, old, new):
+    def edit(place, old, new):
+        module_name, _, name = place.partition(":")
+        module = sys.modules[f"bayesdrill.solver.{module_name}"]
         source = Path(module.__file__).read_text("utf-8")
         assert source.count(old) == 1
         mutant = importlib.util.module_from_spec(module.__spec__)
         exec(compile(source.replace(old, new), module.__file__, "exec"), vars(mutant))
-        sound, faulty = module, mutant
-        for attribute in name.split("."):
-            sound, faulty = getattr(sound, attribute), getattr(faulty, attribute)
-        sound, faulty = (getattr(one, "__wrapped__", one) for one in (sound, faulty))
+        sound, faulty = (reduce(getattr, name.split("."), one) for one in (module, mutant))
+        assert sound.__code__ != faulty.__code__
         monkeypatch.setattr(sound, "__code__", faulty.__code__)
-        forget_derivations()
 
-    yield edit
-    forget_derivations()
+    return edit
+
+
+N_FOR_N_MINUS_X = "symbolic.densities:_formula", "(1 - p, n - x)", "(1 - p, n)"
+SCALE_FOR_RATE = "symbolic.densities:_rate", 'return given["rate"]', 'return 1 / given["rate"]'
 
 
 @pytest.mark.parametrize(
-    ("question", "module", "function", "old", "new"),
+    ("question", "fault"),
     [
-        ("conjugate/germination", densities, "density_of", "(1 - p) ** (n - X)", "(1 - p) ** n"),
-        ("bayes-rule/seed-lot", densities, "density_of", "(1 - p) ** (n - X)", "(1 - p) ** n"),
-        (
-            "conjugate/pest-counts",
-            densities,
-            "_rate",
-            'return given["rate"]',
-            'return 1/given["rate"]',
-        ),
-        ("conjugate/plot-yield", densities, "_precision", 'given["sd"] ** 2', 'given["sd"]'),
-        ("decision/three-losses", closed_forms, "Gamma.mode", "(self.shape - 1) /", "self.shape /"),
-        ("conjugate/germination", log_densities, "_binomial", "(n - x, 1 - p)", "(n, 1 - p)"),
+        ("conjugate/germination", N_FOR_N_MINUS_X),
+        ("bayes-rule/seed-lot", N_FOR_N_MINUS_X),
+        ("conjugate/pest-counts", SCALE_FOR_RATE),
+        ("conjugate/plot-yield", ("symbolic.densities:_precision", '["sd"] ** 2', '["sd"]')),
+        ("conjugate/germination", ("symbolic.forms:Beta.mode", "self.b - 2)", "self.b - 1)")),
+        ("conjugate/germination", ("numeric.log_densities:_binomial", "(n - x, -p)", "(n, -p)")),
     ],
 )
-def test_a_planted_fault_stops_the_run(cli, plant, question, module, function, old, new):
+def test_a_planted_fault_stops_a_worksheet(cli, plant, question, fault):
     arguments = ["worksheet", "--question", question, "-n", 1, "--seed", 5, "--format", "html"]
     cli(*arguments, "-o", "sound")
-    plant(module, function, old, new)
+    plant(*fault)
     message = cli(*arguments, "-o", "faulty", ok=False).stderr
     assert f"{question} with seed 5" in message
     assert "disagree" in message
     assert not Path("faulty").exists()
+
+
+@pytest.mark.parametrize(
+    ("model", "query", "fault"),
+    [
+        ("t ~ Beta(a, b); x ~ Binomial(n, t); x = k", "mean", N_FOR_N_MINUS_X),
+        ("b ~ Gamma(1, rate=2); t ~ Gamma(2, rate=b)", "conditional(b)", SCALE_FOR_RATE),
+        (
+            "t ~ Normal(0, sd=1); x ~ Cauchy(t, 2); x = 3",
+            "median",
+            ("symbolic.densities:_formula", "(df * scale**2)", "(df * scale)"),
+        ),
+        (
+            "t ~ Jeffreys; x ~ Poisson(t); x = 3",
+            "mean",
+            ("symbolic.fisher:information", "diff(theta, 2))", "diff(theta, 2) * theta)"),
+        ),
+        (
+            "t ~ Gamma(3, rate=1)",
+            "hpd(0.9)",
+            ("symbolic.locations:densest_set", "if form and form.is_symmetric", "if form"),
+        ),
+        (
+            "t ~ Gamma(3, rate=1)",
+            "estimate(max(3*(t - d), d - t))",
+            ("symbolic.losses:bayes_estimate", "(under / (under", "(over / (under"),
+        ),
+        (
+            "t ~ Gamma(3, rate=1); x ~ Poisson(t); x = 2",
+            "mean",
+            ("symbolic.forms:Gamma.named", '"rate": self.rate', '"rate": 1 / self.rate'),
+        ),
+    ],
+)
+def test_a_planted_fault_stops_solve(plant, model, query, fault):
+    solve(model, [query])
+    plant(*fault)
+    with pytest.raises(DisagreementError):
+        solve(model, [query])

@@ -1,7 +1,7 @@
 """Effective sample size and Monte Carlo error from autocorrelations."""
 
 from bayesdrill.questions import Draw, Number, Question, Slip, question, table
-from bayesdrill.solver import effective_sample_size, monte_carlo_error
+from bayesdrill.solver.results import effective_sample_size, monte_carlo_error
 
 
 @question(level=1)

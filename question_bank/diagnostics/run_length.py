@@ -1,7 +1,7 @@
 """How long to run a chain for a target Monte Carlo error."""
 
 from bayesdrill.questions import Count, Draw, Question, Slip, question
-from bayesdrill.solver import draws_needed
+from bayesdrill.solver.results import draws_needed
 
 # Each makes (1 + rho)/(1 - rho) a short decimal, so that no rounding can move the exact count.
 LAG_ONE = [0.2, 0.5, 0.6, 0.75, 0.8, 0.84, 0.9, 0.92, 0.95]

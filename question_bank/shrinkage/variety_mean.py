@@ -10,7 +10,7 @@ from bayesdrill.questions import (
     prior_and_posterior,
     question,
 )
-from bayesdrill.solver import shrinkage_factor
+from bayesdrill.solver.results import shrinkage_factor
 
 MODEL = Model("theta ~ Normal(mu, sd=tau); y ~ Normal(theta, sd=sigma)")
 

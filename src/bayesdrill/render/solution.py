@@ -118,7 +118,8 @@ def _worked(result: Result, posterior: Posterior) -> str:
     leaves, why = _leaves(result.value), reason(result, posterior)
     if isinstance(result.value, NamedDistribution):
         assert result.about
-        return f"{why}\n\n{result.about.steps}\n\n*{_check(leaves, bool(result.about.setting.problem.free))}*"
+        check = _check(leaves, bool(result.about.setting.problem.free))
+        return f"{why}\n\n{result.about.steps}\n\n*{check}*"
     numbers = [leaf for leaf in leaves if isinstance(leaf, Verified)]
     conditions = " and ".join(f"${latex(x)} > 0$" for x in _conditions(numbers))
     provided = f"Provided that {conditions}. " if conditions else ""

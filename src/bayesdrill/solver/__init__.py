@@ -5,22 +5,9 @@
 2/3
 """
 
-from bayesdrill.solver.chains import draws_needed, effective_sample_size, monte_carlo_error
 from bayesdrill.solver.model import Model, Summary
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError
-from bayesdrill.solver.shrinkage import shrinkage_factor
 from bayesdrill.solver.verified import DisagreementError, Verified
 
-__all__ = [
-    "DisagreementError",
-    "Model",
-    "ModelError",
-    "Posterior",
-    "Summary",
-    "Verified",
-    "draws_needed",
-    "effective_sample_size",
-    "monte_carlo_error",
-    "shrinkage_factor",
-]
+__all__ = ["DisagreementError", "Model", "ModelError", "Posterior", "Summary", "Verified"]

@@ -100,6 +100,7 @@ def parameter(focus: Focus, name: str) -> Verified:
 
     def matched(second: Marginal, _: Trial) -> float:
         mean, var = summaries.mean_and_variance(second)
+        var = float(var)
         total = mean * (1 - mean) / var - 1
         by_name = {"a": mean * total, "b": (1 - mean) * total, "shape": mean**2 / var}
         return by_name.get(name, mean / var)

@@ -16,15 +16,29 @@ from bayesdrill.solver.symbolic.writing import latex
 
 _MOST_LISTED = 12
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
+_FAMILIES = {
+    "Beta": "a beta with parameters $a$ and $b$",
+    "Gamma": "a gamma with shape $a$ and rate $b$",
+    "InverseGamma": "an inverse gamma with shape $a$ and scale $b$",
+    "Pareto": "a Pareto with shape $a$ and minimum $m$",
+    "Normal": "a normal with mean $m$ and variance $v$",
+    "StudentT": r"a t with $\nu$ degrees of freedom, location $m$ and scale $s$",
+    "Uniform": "a uniform from $l$ to $h$",
+}
+# The mean, the variance and the mode.
 _FORMULAS = {
-    "Beta": ("a beta with parameters $a$ and $b$", "a/(a + b)", r"\dfrac{ab}{(a + b)^2 (a + b + 1)}", "(a - 1)/(a + b - 2)$, if both exceed $1"),
-    "Gamma": ("a gamma with shape $a$ and rate $b$", "a/b", "a/b^2", "(a - 1)/b$, if $a > 1"),
-    "InverseGamma": ("an inverse gamma with shape $a$ and scale $b$", "b/(a - 1)", r"\dfrac{b^2}{(a - 1)^2 (a - 2)}", "b/(a + 1)"),
-    "Pareto": ("a Pareto with shape $a$ and minimum $m$", "a m/(a - 1)", r"\dfrac{a m^2}{(a - 1)^2 (a - 2)}", "m"),
-    "Normal": ("a normal with mean $m$ and variance $v$", "m", "v", "m"),
-    "StudentT": (r"a t with $\nu$ degrees of freedom, location $m$ and scale $s$", "m", r"s^2 \nu/(\nu - 2)", "m"),
-    "Uniform": ("a uniform from $l$ to $h$", "(l + h)/2", "(h - l)^2/12", ""),
-}  # fmt: skip
+    "Beta": (
+        "$a/(a + b)$",
+        r"$\dfrac{ab}{(a + b)^2 (a + b + 1)}$",
+        "$(a - 1)/(a + b - 2)$ if both exceed 1, and otherwise an end",
+    ),
+    "Gamma": ("$a/b$", "$a/b^2$", "$(a - 1)/b$ if $a > 1$, and otherwise 0"),
+    "InverseGamma": ("$b/(a - 1)$", r"$\dfrac{b^2}{(a - 1)^2 (a - 2)}$", "$b/(a + 1)$"),
+    "Pareto": ("$a m/(a - 1)$", r"$\dfrac{a m^2}{(a - 1)^2 (a - 2)}$", "$m$"),
+    "Normal": ("$m$", "$v$", "$m$"),
+    "StudentT": ("$m$", r"$s^2 \nu/(\nu - 2)$", "$m$"),
+    "Uniform": ("$(l + h)/2$", "$(h - l)^2/12$", "not unique"),
+}
 _DEFINITIONS = {
     "mean": "The mean weights each value by its posterior probability.",
     "var": "The variance is the mean of the square, less the square of the mean.",
@@ -77,7 +91,8 @@ def _readings(posterior: Posterior) -> Iterator[str]:
         )
         yield f"{role}: ${name_latex(name)} \\sim {law_latex(law, name)}${meaning}."
     for item in stated.observed:
-        yield f"Observed: ${name_latex(item.name)} \\sim {law_latex(item.law, item.name)}$, {_data(item)}."
+        law_shown = law_latex(item.law, item.name)
+        yield f"Observed: ${name_latex(item.name)} \\sim {law_shown}$, {_data(item)}."
     if not stated.observed:
         yield "Nothing is observed, so these are prior answers. To observe a symbol, write `x = k`."
     by_domain: dict[str, list[str]] = {}
@@ -85,11 +100,8 @@ def _readings(posterior: Posterior) -> Iterator[str]:
         words = {REAL: "any number", POSITIVE: "positive"}.get(domain, domain.description)
         by_domain.setdefault(words, []).append(f"${name_latex(name)}$")
     if by_domain:
-        yield f"Free: {'; '.join(f'{_listed(names)} ({words})' for words, names in by_domain.items())}."
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(names)
+        groups = (f"{', '.join(names)} ({words})" for words, names in by_domain.items())
+        yield f"Free: {'; '.join(groups)}."
 
 
 def _written_out(name: str, law: Law) -> str:
@@ -133,13 +145,14 @@ def _event_reason(kind: str, event: Event, posterior: Posterior) -> str:
 
 def _textbook_formula(result: Result) -> str:
     about, kind = result.about, result.query.kind
-    place = {"mean": 1, "var": 2, "sd": 2, "mode": 3}.get(kind)
-    if not (place and about and isinstance(about.subject, Name)) or about.components:
+    place = {"mean": 0, "var": 1, "sd": 1, "mode": 2}.get(kind)
+    if place is None or not (about and isinstance(about.subject, Name)) or about.components:
         return ""
     text = about.description.text if about.description else ""
-    row = _FORMULAS.get(text.partition("(")[0])
-    if not row or not row[place] or "lower=" in text or "upper=" in text:
+    family = text.partition("(")[0]
+    if family not in _FORMULAS or "lower=" in text or "upper=" in text:
         return ""
+    words, formula = _FAMILIES[family], _FORMULAS[family][place]
     if kind == "sd":
-        return f"It is the square root of the variance, which for {row[0]} is ${row[2]}$."
-    return f"For {row[0]}, the {'variance' if kind == 'var' else kind} is ${row[place]}$."
+        return f"It is the square root of the variance, which for {words} is {formula}."
+    return f"For {words}, the {'variance' if kind == 'var' else kind} is {formula}."

@@ -14,7 +14,7 @@ from bayesdrill.solver.numeric import fisher as numeric
 from bayesdrill.solver.numeric.factors import log_mass
 from bayesdrill.solver.problem import InfiniteError, ModelError, Problem
 from bayesdrill.solver.routes import Bench, Trial
-from bayesdrill.solver.supports import ordinary_point, trial_points
+from bayesdrill.solver.supports import ordinary_point, span_of, trial_points
 from bayesdrill.solver.symbolic import fisher as symbolic
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError
@@ -60,7 +60,7 @@ def _check_mass(name: str, law: Law, where: str) -> None:
     if abs(mass - 1) > 1e-7:
         raise ModelError(
             f"The Density of {name} must integrate to 1, but at {where} it integrates to "
-            f"{mass:.6g}. Check its constant and bounds. For counts, use a count family or Discrete."
+            f"{mass:.6g}. Check its constant and bounds. For counts, use Discrete or a family."
         )
 
 
@@ -101,7 +101,20 @@ def _jeffreys(problem: Problem, name: str, bench: Bench) -> Node:
             f"The solver finds no formula for the Jeffreys prior of {name}. State it with Density."
         ) from None
     for point in _points_along(problem, name, bench):
-        step = abs(point[name]) / 200_000 if point[name] > 0 else Fraction(1, 100_000)
+        expected = Trial(point).of(information)
+        # The step is a small share of the parameter's own scale, which the information sets.
+        size = sum(evaluate(n, point) for _, n in sources)
+        step = (
+            Fraction(f"{3e-5 * float(size / expected) ** 0.5:.2g}")
+            if expected
+            else Fraction(1, 10**5)
+        )
+        room = [
+            abs(point[name] - end)
+            for end in span_of(problem.unknowns[name], point)
+            if end is not None
+        ]
+        step = min([step, *(gap / 10_000 for gap in room)])
         trials = [Trial({**point, name: point[name] + k * step}) for k in (-1, 0, 1)]
         second = 0.0
         for law, n in sources:
@@ -109,7 +122,8 @@ def _jeffreys(problem: Problem, name: str, bench: Bench) -> Node:
             with np.errstate(all="ignore"):
                 each = numeric.information(below, here, above, float(step))
             second += float(evaluate(n, point)) * each
-        agree("the Fisher information", trials[1].of(information), second, "quadrature")
+        # Differences are good to five figures, which is ample to expose a wrong formula.
+        agree("the Fisher information", expected, second, "quadrature", 1000 * second)
     return substitute(to_node(_root_of(varying, context), context.symbols), {name: Name(POINT)})
 
 

@@ -62,7 +62,7 @@ class Problem:
 
     @property
     def parameters(self) -> list[str]:
-        """The unknowns that something depends on, or that depend on nothing. Others are forecasts."""
+        """The unknowns that are not predictions: each has a dependant, or depends on none."""
         used = frozenset[str]().union(*(law.names for _, law in self.laws))
         return [
             name

@@ -61,7 +61,7 @@ class Experiment:
         return given.expectation(Apply("+", (self._loss_of(rule, loss), Name("no data"))))
 
     def bayes_risk(self, loss: Node, rule: Node | None = None) -> tuple[Verified, Verified | None]:
-        """The rule's risk, averaged over the prior. Without a rule, also the Bayes rule's formula."""
+        """The rule's risk, averaged over the prior. Without one, also the Bayes rule."""
         setting = self._before.setting
         names = names_in(self._before.read_loss(loss, {})) - {ACTION}
         if setting.focus(names).routes.derivation.improper and not setting.problem.observed:

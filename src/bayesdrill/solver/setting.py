@@ -109,7 +109,7 @@ class Setting:
 
 
 def _placing_thresholds(problem: Problem, event: Event) -> Problem:
-    """So that the c of P(theta > c) is tried where theta can be, and the ends of a range in order."""
+    """So that the c of P(theta > c) is tried where theta can be, and a range's ends in order."""
     new = names_in(*event.nodes()) - problem.unknowns.keys() - set(problem.free)
     placed = [
         Observed(unknown.name, problem.unknowns[unknown.name], Sample((other,)))

@@ -1,6 +1,7 @@
 """Refusing a problem that makes no sense, with the reason, before either route starts."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
@@ -142,8 +143,9 @@ def _faults(law: Law, values: Values, may_close: bool) -> Iterator[str]:
         yield "the bounds leave no values"
     if law.family == "Density" and not closed:
         for x in points_in((low, high))[:5]:
-            if evaluate(law.arguments[0][1], {**values, POINT: x}) < 0:
-                yield f"the density is negative at {brief(x)}"
+            with suppress(OutOfRangeError):
+                if evaluate(law.arguments[0][1], {**values, POINT: x}) < 0:
+                    yield f"the density is negative at {brief(x)}"
 
 
 def _weight_faults(weights: Sequence[Fraction]) -> Iterator[str]:
@@ -186,7 +188,8 @@ def _check_data(item: Observed, problem: Problem, point: Values) -> None:
 def check_tallies(name: str, counts: Sequence[Fraction], categories: int, total: Fraction) -> None:
     if len(counts) != categories or not all(map(COUNT.holds, counts)) or sum(counts) != total:
         raise ModelError(
-            f"The data are impossible: {name} must be {categories} counts that sum to {brief(total)}."
+            f"The data are impossible: {name} must be {categories} counts "
+            f"that sum to {brief(total)}."
         )
 
 

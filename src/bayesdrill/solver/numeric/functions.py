@@ -26,6 +26,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "^": np.power,
     "neg": np.negative,
     "abs": np.abs,
+    "sign": np.sign,
     "min": lambda *xs: reduce(np.minimum, xs),
     "max": lambda *xs: reduce(np.maximum, xs),
     "exp": np.exp,
@@ -91,7 +92,7 @@ def kinks_in(*nodes: Node) -> list[Node]:
     """Expressions that are zero wherever one of these has a corner."""
     kinks: list[Node] = []
     for part in (part for node in nodes for part in subtrees(node) if isinstance(part, Apply)):
-        if part.function == "abs":
+        if part.function in ("abs", "sign"):
             kinks += part.arguments
         elif part.function in ("min", "max"):
             pairs = enumerate(part.arguments)

@@ -19,7 +19,7 @@ from bayesdrill.solver.numeric.points import Counts, Points
 from bayesdrill.solver.problem import ModelError, Problem
 
 # By the depth of nesting, since each level multiplies the cost of a point by about a hundred.
-_REACH = {1: 1e100, 2: 1e40, 3: 1e20}
+_REACH = {1: 1e100, 2: 1e24, 3: 1e15}
 _MOST_COUNTS = {1: 10**6, 2: 20_000, 3: 500}
 
 

@@ -50,7 +50,7 @@ class _Pieces:
 
 
 def steps_from(centre: float, first: float, last: float) -> Array:
-    """Distances in a ratio of 4, from about `first` to `last`, that floats resolve at the centre."""
+    """Distances in a ratio of 4, from about `first` to `last`, that floats can resolve."""
     first = max(first, abs(centre) * _CLOSEST)
     return last / 4.0 ** np.arange(max(np.log(last / first) // np.log(4), 0), -1, -1)
 
@@ -104,7 +104,8 @@ class Line:
         scan: list[Array | Sequence[float]]
         scan = [frame, np.linspace(low, high, 33) if len(ends) == 2 else [], self.corners]
         scan += [around(x, 1e-6 * abs(x), 2 * abs(x)) for x in landmarks if x and reach > 1e30]
-        self.peaks = self._peaks(self._inside(*scan, landmarks))
+        self.peaks = _peaks(log_density, self._inside(*scan, landmarks))
+        self._top = log_density(np.array([x for x, _ in self.peaks])).max(initial=-np.inf)
         # Over the whole line, the grid round zero only helps the scan.
         edges: list[Array | Sequence[float]]
         edges = [frame if ends else frame[np.abs(frame) > 1e-2 * self._least_width], self.corners]
@@ -129,6 +130,16 @@ class Line:
             heights = np.exp(self.log_density(x + half * (1 + _FINE[0])) - own.shift)
             mass += abs(half) * heights @ _FINE[1]
         return float(mass / (own.masses.sum() + sum(own.tails)))
+
+    def troughs(self) -> list[float]:
+        if len(self.peaks) < 2:
+            return []
+        return [
+            x
+            for x, _ in _peaks(
+                lambda x: -100 * np.maximum(self.log_density(x), self._top - 1e3), self.edges
+            )
+        ]
 
     def landmarks(self, levels: Sequence[float]) -> list[float]:
         """Rough quantiles, which need no more of the density."""
@@ -158,35 +169,19 @@ class Line:
         points = np.unique(np.concatenate([np.asarray(grid, float) for grid in grids]))
         return np.extract((self._frame[0] <= points) & (points <= self._frame[-1]), points)
 
-    def _peaks(self, scan: Array) -> list[tuple[float, float]]:
-        """Each inner maximum, with a width over which the density changes little."""
-        heights = self.log_density(scan)
-        middle, lower = heights[1:-1], np.minimum(heights[:-2], heights[2:])
-        stands_out = middle - lower > 1e-9 * (1 + np.abs(middle))
-        found = np.flatnonzero((heights[:-2] <= middle) & (middle >= heights[2:]) & stands_out) + 1
-        found = np.append(found, np.clip(heights.argmax(), 1, len(scan) - 2))
-        found = np.unique(found[np.argsort(-heights[found])[:_MOST_PEAKS]])
-        grids = np.stack([scan[found - 1], scan[found], scan[found + 1]], 1)
-        peaks: list[tuple[float, float]] = []
-        for _ in range(40):
-            halves = [np.linspace(grids[:, k], grids[:, k + 1], 9, axis=1) for k in (0, 1)]
-            fine = np.concatenate([halves[0][:, :-1], halves[1]], 1)
-            levels = self.log_density(fine.ravel()).reshape(fine.shape)
-            near = np.clip(levels.argmax(1), 1, 15)[:, None] + np.arange(-1, 2)
-            grids, levels = np.take_along_axis(fine, near, 1), np.take_along_axis(levels, near, 1)
-            widths = grids[:, 2] - grids[:, 0]
-            settled = ~(np.ptp(levels, axis=1) > 0.2) | (widths < _CLOSEST * np.abs(grids[:, 1]))
-            peaks += zip(grids[settled, 1].tolist(), widths[settled].tolist(), strict=True)
-            if not len(grids := grids[~settled]):
-                break
-        return peaks
-
     def _integrate(self, integrand: Integrand, corners: Sequence[float]) -> _Pieces:
         width = min((width for _, width in self.peaks), default=1)
         extra = (around(x, 1e-3 * width, abs(x) + width) for x in corners)
         edges = self._inside(self.edges, *extra)
         probes = np.concatenate([edges, (edges[:-1] + edges[1:]) / 2])
         logs = integrand(probes)[1]
+        best = probes[np.nan_to_num(logs, nan=-np.inf).argmax()]
+        if self.log_density(np.array([best]))[0] < self._top - 30 and not corners:
+            # A steep weight has moved the peak to where the panels are coarse.
+            moved = _peaks(lambda x: integrand(x)[1], edges)
+            edges = self._inside(edges, *(around(x, width, abs(x)) for x, width in moved if x))
+            probes = np.concatenate([edges, (edges[:-1] + edges[1:]) / 2])
+            logs = integrand(probes)[1]
         if np.isnan(logs).any():
             raise ModelError("The expression has no real value over part of the posterior.")
         # A pole that an edge hits exactly says nothing about the mass beside it.
@@ -213,6 +208,30 @@ class Line:
             mass, doubt = power_tail(distances, logs[part], shift)
             tails.append((float(signs[part][0] * mass) if mass else 0.0, doubt))
         return tails
+
+
+def _peaks(log_density: LogDensity, scan: Array) -> list[tuple[float, float]]:
+    """Each inner maximum, with a width over which the density changes little."""
+    heights = log_density(scan)
+    middle, lower = heights[1:-1], np.minimum(heights[:-2], heights[2:])
+    stands_out = middle - lower > 1e-9 * (1 + np.abs(middle))
+    found = np.flatnonzero((heights[:-2] <= middle) & (middle >= heights[2:]) & stands_out) + 1
+    found = np.append(found, np.clip(heights.argmax(), 1, len(scan) - 2))
+    found = np.unique(found[np.argsort(-heights[found])[:_MOST_PEAKS]])
+    grids = np.stack([scan[found - 1], scan[found], scan[found + 1]], 1)
+    peaks: list[tuple[float, float]] = []
+    for _ in range(40):
+        halves = [np.linspace(grids[:, k], grids[:, k + 1], 9, axis=1) for k in (0, 1)]
+        fine = np.concatenate([halves[0][:, :-1], halves[1]], 1)
+        levels = log_density(fine.ravel()).reshape(fine.shape)
+        near = np.clip(levels.argmax(1), 1, 15)[:, None] + np.arange(-1, 2)
+        grids, levels = np.take_along_axis(fine, near, 1), np.take_along_axis(levels, near, 1)
+        widths = grids[:, 2] - grids[:, 0]
+        settled = ~(np.ptp(levels, axis=1) > 0.2) | (widths < _CLOSEST * np.abs(grids[:, 1]))
+        peaks += zip(grids[settled, 1].tolist(), widths[settled].tolist(), strict=True)
+        if not len(grids := grids[~settled]):
+            break
+    return peaks
 
 
 def _refine(integrand: Integrand, starts: Array, stops: Array) -> tuple[Array, Array, Array, float]:

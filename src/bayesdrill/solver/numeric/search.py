@@ -38,6 +38,6 @@ def rising_root(slope: Callable[[float], float], start: float, step: float) -> f
         there = direction * slope(end)
         if there >= 0:
             low, high = sorted((start, end))
-            return float(brentq(slope, low, high, xtol=1e-11 * step, rtol=1e-12))
+            return float(brentq(slope, low, high, xtol=1e-12 * step, rtol=1e-13, maxiter=200))
         start, step = (start, step / 2) if math.isnan(there) else (end, 2 * step)
     raise ModelError("The expected loss has no minimum.")

@@ -1,19 +1,31 @@
 """Quantiles, modes, highest-density sets and Bayes estimates, each from its definition."""
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
+from fractions import Fraction
 from itertools import pairwise
 
+import mpmath
 import numpy as np
 
 from bayesdrill.notation.decimals import as_fraction
 from bayesdrill.notation.queries import ACTION
-from bayesdrill.notation.tree import Apply, Constant, Name, Node, number, substitute, subtrees
-from bayesdrill.solver.numeric.factors import roots_of
-from bayesdrill.solver.numeric.functions import Array, kinks_in, value_of
+from bayesdrill.notation.tree import (
+    Apply,
+    Constant,
+    Name,
+    Node,
+    names_in,
+    number,
+    substitute,
+    subtrees,
+)
+from bayesdrill.solver.numeric.functions import Array, value_of
 from bayesdrill.solver.numeric.marginal import Marginal
 from bayesdrill.solver.numeric.panels import Line
 from bayesdrill.solver.numeric.search import rising_root, root, sign_changes
+from bayesdrill.solver.numeric.slopes import slope_of
 from bayesdrill.solver.problem import InfiniteError, ModelError
 
 _TIE = 1e-11
@@ -106,7 +118,8 @@ def set_above(posterior: Marginal, log_height: float) -> tuple[list[float], floa
     def clearance(x: Array) -> Array:
         return np.maximum(posterior.log_density(x) - log_height, -1e300)
 
-    grid = np.unique([*curve.edges, *((a + b) / 2 for a, b in pairwise(curve.edges))])
+    middles = ((a + b) / 2 for a, b in pairwise(curve.edges))
+    grid = np.unique([*curve.edges, *middles, *curve.troughs()])
     at_low, at_high = clearance(grid[[0, -1]]) > 0
     ends = [
         *[curve.low][: int(at_low)],
@@ -119,47 +132,38 @@ def set_above(posterior: Marginal, log_height: float) -> tuple[list[float], floa
 
 def estimate(posterior: Marginal, loss: Node) -> float:
     """The action with the least expected loss."""
-    width = spread(posterior)
 
-    def at(action: float) -> Node:
-        return substitute(loss, {ACTION: Constant(as_fraction(action))})
+    def mean_of(node: Node) -> Callable[[float], float]:
+        def mean(action: float) -> float:
+            with suppress(ModelError):
+                chosen = substitute(node, {ACTION: Constant(as_fraction(action))})
+                return float(max(-1e300, min(posterior.expectation(chosen).value, 1e300)))
+            return math.nan
 
-    def mean_of(node: Node) -> float:
-        with suppress(ModelError):
-            return float(posterior.expectation(node).value)
-        return math.nan
+        return mean
 
-    def step_at(action: float) -> float:
-        return 2e-5 * min(width, max(abs(action), 1e-3 * width))
-
-    def slope(action: float) -> float:
-        step = step_at(action)
-        return mean_of(Apply("-", (at(action + step), at(action - step)))) / step
+    slope, mean_loss = mean_of(slope_of(loss, ACTION)), mean_of(loss)
 
     def expected(action: float) -> float:
-        value = mean_of(at(action))
-        return math.inf if math.isnan(value) else value
+        return math.inf if math.isnan(value := mean_loss(action)) else value
 
     # A bounded loss may have several minima, so the walk starts from the best of many actions.
-    levels = np.linspace(0.02, 0.98, 25) if _may_be_bounded(loss) else [0.5]
-    start = min({quantile(posterior, level) for level in levels}, key=expected)
+    levels = np.linspace(0.02, 0.98, 13) if _may_be_bounded(loss) else [0.5]
+    starts = sorted({quantile(posterior, level) for level in levels})
+    start = min(starts, key=expected) if len(starts) > 1 else starts[0]
     if math.isnan(slope(start)):
         ends = [x for line, _ in posterior.lines for x in (line.low, line.high) if math.isfinite(x)]
         for end in (end for end in ends if expected(end) < math.inf):
             return end
         raise InfiniteError("The check finds the expected loss infinite, or not real.")
-    smooth = rising_root(slope, start, width / 8)
-    # Over single values, a loss with a corner has its minimum there, which a slope only nears.
-    corners = [
-        action
-        for kink in kinks_in(loss)
-        for point in posterior.table[0][np.argsort(-posterior.table[1])[:50]].tolist()
-        for action in roots_of(
-            substitute(kink, {posterior.target: Constant(as_fraction(point))}), ACTION
-        )
-        if abs(action - smooth) <= 2 * step_at(smooth)
-    ]
-    return min([*corners, smooth], key=expected)
+
+    def slope_where_real(action: float) -> float:
+        """A log's slope exists at negative actions, where the log itself does not."""
+        values = {name: np.asarray(start) for name in names_in(loss)}
+        here, there = (value_of(loss, values | {ACTION: np.asarray(x)}) for x in (start, action))
+        return math.nan if np.isnan(there) and not np.isnan(here) else slope(action)
+
+    return rising_root(slope_where_real, start, spread(posterior) / 8)
 
 
 def _may_be_bounded(loss: Node) -> bool:
@@ -173,11 +177,13 @@ def _may_be_bounded(loss: Node) -> bool:
     return any(map(_may_be_bounded, loss.arguments))
 
 
-def mean_and_variance(posterior: Marginal, node: Node | None = None) -> tuple[float, float]:
+def mean_and_variance(posterior: Marginal, node: Node | None = None) -> tuple[float, mpmath.mpf]:
     node = node or Name(posterior.target)
     mean = float(posterior.expectation(node).value)
-    gap = Apply("-", (node, Constant(as_fraction(mean))))
-    return mean, float(posterior.expectation(Apply("^", (gap, number(2)))).value)
+    # About a rounded mean, so that a nearly certain value adds nothing to the squares.
+    gap = Apply("-", (node, Constant(Fraction(f"{mean:.11g}"))))
+    offset, squares = (posterior.expectation(x).value for x in (gap, Apply("^", (gap, number(2)))))
+    return mean, max(squares - offset**2, 0)
 
 
 def direction_of(posterior: Marginal, node: Node) -> int:
@@ -194,7 +200,7 @@ def direction_of(posterior: Marginal, node: Node) -> int:
 
 
 def distance(one: Marginal, other: Marginal, shift: float = 0) -> float:
-    """The greatest gap between their distribution functions, over points spread through the first."""
+    """The greatest gap between their distribution functions, at points across the first."""
     points, masses = one.table
     places = [x for line, _ in one.lines for x in line.landmarks([0.05, 0.25, 0.5, 0.75, 0.95])]
     # Just past each single value, since the other's may be rounded.

@@ -6,9 +6,10 @@ import sympy
 from sympy import Expr, Symbol
 
 from bayesdrill.notation.families import COUNT, NON_NEGATIVE, REAL, Domain
+from bayesdrill.notation.laws import Law
 from bayesdrill.notation.tree import Node
 from bayesdrill.solver.problem import Problem
-from bayesdrill.solver.supports import Values, ordinary_point, trial_points
+from bayesdrill.solver.supports import Values, ordinary_point
 from bayesdrill.solver.symbolic.expressions import evaluated, rational, to_sympy
 
 
@@ -22,11 +23,9 @@ class Context:
         point = ordinary_point(problem.unknowns, witness)
         self.symbols = {name: _symbol(name, domain) for name, domain in domains.items()}
         for name, law in problem.unknowns.items():
-            signed = any(x < 0 for x in trial_points(law, point))
-            self.symbols[name] = (
-                Symbol(name, real=True)
-                if signed
-                else Symbol(name, **{"nonnegative" if law.is_discrete else "positive": True})
+            kind = "nonnegative" if law.is_discrete else "positive"
+            self.symbols[name] = Symbol(
+                name, **{kind if self._never_negative(law) else "real": True}
             )
         self.variables = [self.symbols[name] for name in problem.unknowns]
         self.counts = {self.symbols[name] for name, law in problem.unknowns.items() if law.counts}
@@ -61,6 +60,17 @@ class Context:
             if not known:
                 self.conditions.append(claim)
         return sign
+
+    def _never_negative(self, law: Law) -> bool:
+        if law.lower and self.read(law.lower).is_nonnegative:
+            return True
+        if law.components:
+            return all(self._never_negative(one) for _, one in law.components)
+        given = dict(law.arguments)
+        ends = [value for value, _ in law.atoms] or [given[x] for x in ("lo", "min") if x in given]
+        if ends:
+            return all(self.read(end).is_nonnegative for end in ends)
+        return law.family not in ("Normal", "StudentT", "Cauchy", "Density", "Flat", "Jeffreys")
 
 
 def _symbol(name: str, domain: Domain) -> Symbol:

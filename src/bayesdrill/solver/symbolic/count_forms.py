@@ -104,4 +104,6 @@ def recognise_count(kernel: Kernel) -> CountForm:
     a = found[1, 1] + start if (1, 1) in found else None
     size = found[-1, -1] - start - 1 if (-1, -1) in found else None
     b = found[-1, 1] - start - size if (-1, 1) in found else None
+    if any(kernel.context.sign(shape) <= 0 for shape in (a, b) if shape is not None):
+        raise NoClosedFormError
     return CountForm(kernel, start, ratio, a, size, b)

@@ -53,7 +53,7 @@ class Curve:
 
     @cached_property
     def terms(self) -> dict[int, float]:
-        """For a count: the log size at each value, outwards from the peak until it has died away."""
+        """For a count: the log size at each value, out from the peak until it has died away."""
         logs: dict[int, float] = {}
         start = self._likeliest_count()
         top = self.log_size(start)

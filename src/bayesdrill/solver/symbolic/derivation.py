@@ -13,7 +13,7 @@ from bayesdrill.solver.supports import Values
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.densities import likelihood_term, prior_terms
 from bayesdrill.solver.symbolic.elimination import integrate
-from bayesdrill.solver.symbolic.expressions import NoClosedFormError, evaluated, tidied
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError, tidied
 from bayesdrill.solver.symbolic.ranges import move_inside
 from bayesdrill.solver.symbolic.terms import (
     Limit,
@@ -91,8 +91,8 @@ class Derivation:
             if not second.has(sympy.Float):
                 return tidied(second - mean**2)
         # About the mean, since floats would lose a narrow spread in E(x^2) - E(x)^2.
-        centre = sympy.Rational(evaluated(mean)) if mean.is_number else mean
-        return self.expectation((expression - centre) ** 2)
+        gap = expression - (sympy.Rational(str(mean.evalf(12))) if mean.is_number else mean)
+        return self.expectation(gap**2) - self.expectation(gap) ** 2
 
     def _share_of(self, weights: Sequence[Term]) -> Expr:
         # First, so that an improper posterior is not reported as an infinite mean.

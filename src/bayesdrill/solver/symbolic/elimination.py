@@ -64,7 +64,8 @@ def _integrate_parts(
         parts = [part for part in parts if not part.is_zero]
         if len(parts) < 2 or len({part.limits for part in parts}) > 1:
             raise
-    whole = parts[0] * term([(sympy.factor(ratio(parts, parts[:1], context)), 1)])
+    bare = [Term(part.powers) for part in parts]
+    whole = parts[0] * term([(sympy.factor(ratio(bare, bare[:1], context)), 1)])
     return integrate([whole], variables, context, exactly)
 
 

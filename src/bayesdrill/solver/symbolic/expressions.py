@@ -112,6 +112,9 @@ def factored(expression: Expr) -> Expr:
 def tidied(formula: Expr) -> Expr:
     """As a textbook would leave it, where that is quick to find."""
     formula = formula.replace(LazyGamma, gamma)
+    if formula.is_number and not formula.is_Atom and not _is_readable(formula):
+        # No one wants such a form, and SymPy is very slow to work with it.
+        return formula.evalf(DIGITS, maxn=2000)
     if formula.is_Atom or formula.is_number or sympy.count_ops(formula) > 150:
         return formula
     if formula.has(sympy.Float):
@@ -124,6 +127,13 @@ def tidied(formula: Expr) -> Expr:
     if not formula.is_rational_function():
         forms = [sympy.powsimp(form) for form in forms]
     return min(map(_without_leading_minus, forms), key=sympy.count_ops)
+
+
+def _is_readable(number: Expr) -> bool:
+    calls = number.atoms(sympy.Function)
+    bits = sum(x.p.bit_length() + x.q.bit_length() for x in number.atoms(sympy.Rational))
+    plain = all(isinstance(call, sympy.exp | sympy.log) for call in calls)
+    return plain and bits < 300 and not number.has(sympy.Float) and sympy.count_ops(number) < 30
 
 
 def _without_leading_minus(formula: Expr) -> Expr:

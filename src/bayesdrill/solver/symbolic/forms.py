@@ -63,7 +63,7 @@ class Form(ABC):
         return self.high if self.high.is_finite and self.context.decide(self.high - t) <= 0 else t
 
     def _need_positive(self, parameter: Expr, reaches_end: bool) -> None:
-        """The integral diverges at an end without it. If that end is cut off, it is just unnamed."""
+        """Without it, the integral diverges at an end. If that is cut off, it has no formula."""
         if self.context.decide(parameter) <= 0:
             raise InfiniteError if reaches_end else NoClosedFormError
 
@@ -239,6 +239,8 @@ class Normal(_Bell):
     def integral(self, degree: int) -> Term:
         self._need_positive(self.precision, self.high == oo or self.low == -oo)
         near, far = self._standard_ends(1 / sympy.sqrt(self.precision))
+        if degree > 2 and not self.is_symmetric and near.is_number and far.is_number:
+            raise NoClosedFormError
 
         def edges(k: int) -> Expr:
             heights = (0 if z.is_infinite else z**k * sympy.exp(-(z**2) / 2) for z in (near, far))

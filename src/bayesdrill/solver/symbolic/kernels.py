@@ -59,7 +59,7 @@ class Kernel:
         self.under_exp = {degree: size for degree, size in sums.items() if size != 0}
 
     def monomials(self, anchor: Expr, direction: int, more: dict[Expr, Expr]) -> dict[int, Expr]:
-        """The polynomial, times these distances from roots, in powers of direction × (t - anchor)."""
+        """The polynomial, times more factors, in powers of direction × (t - anchor)."""
         z = sympy.Dummy()
         factors = [*self.polynomial, *more.items()]
         if not factors:

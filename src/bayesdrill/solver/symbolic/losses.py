@@ -11,7 +11,7 @@ from sympy import Expr, S, Symbol
 from bayesdrill.notation.queries import ACTION
 from bayesdrill.notation.tree import Node
 from bayesdrill.solver.problem import InfiniteError, ModelError
-from bayesdrill.solver.symbolic.expressions import NoClosedFormError, power, tidied
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError, evaluated, power, tidied
 from bayesdrill.solver.symbolic.floats import compile_sum, corners_of, crossings, root
 from bayesdrill.solver.symbolic.locations import TIE, quantile
 from bayesdrill.solver.symbolic.shape import Shape
@@ -119,6 +119,8 @@ def _solved(function: Expr, value: Expr) -> Expr:
     if base == _D and exponent.is_number:
         return power(value, 1 / exponent)
     if base is sympy.E and not (exponent / _D).has(_D):
+        # SymPy can spend minutes on the log of an exact sum.
+        value = evaluated(value) if value.is_number and value.has(sympy.Add) else value
         return sympy.expand_log(sympy.log(value), force=True) / (exponent / _D)
     raise NoClosedFormError
 
@@ -139,6 +141,7 @@ def _by_search(loss: Expr, shape: Shape) -> Expr:
 
         return mean
 
+    loss_at = compile_sum([loss], shape.t, _D)
     expected, slope = mean_of(loss), mean_of(loss.diff(_D))
     actions = sorted({float(quantile(shape, sympy.Rational(k, 32))) for k in range(1, 32, 2)})
     values = {d: value for d in actions if math.isfinite(value := expected(d))}
@@ -148,7 +151,7 @@ def _by_search(loss: Expr, shape: Shape) -> Expr:
     direction, step = -1 if slope(start) > 0 else 1, (actions[-1] - actions[0] or 1) / 32
     for _ in range(80):
         end = start + direction * step
-        there = direction * slope(end)
+        there = math.nan if math.isnan(loss_at(actions[0], end)) else direction * slope(end)
         if there >= 0:
             best = root(slope, min(start, end), max(start, end))
             exact = (

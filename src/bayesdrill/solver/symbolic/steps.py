@@ -108,7 +108,8 @@ def _recognition(shape: Shape, symbol: str, named: bool) -> str:
     if others or shape.atoms:
         return (
             "Each component is updated by itself. Its weight is then multiplied by the probability "
-            f"that it gave the data, and the weights are rescaled to sum to 1{', so' if named else '.'}"
+            "that it gave the data, and the weights are rescaled to sum to 1"
+            + (", so" if named else ".")
         )
     found = family_of(piece)
     if found is None:

@@ -13,7 +13,7 @@ from itertools import product as combinations
 import sympy
 from sympy import Expr, S, Symbol
 
-from bayesdrill.solver.problem import TooHardError
+from bayesdrill.solver.problem import InfiniteError, TooHardError
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.expressions import LazyGamma, evaluated, gamma, power
 
@@ -179,6 +179,8 @@ def _gamma_factors(powers: Mapping[Expr, Expr]) -> Iterator[Expr]:
     families: dict[tuple[Expr, Expr], list[tuple[Expr, Expr]]] = defaultdict(list)
     for base, exponent in powers.items():
         if isinstance(base, LazyGamma):
+            if base.args[0].is_nonpositive and exponent.is_positive:
+                raise InfiniteError
             offset, rest = base.args[0].as_coeff_Add(rational=True)
             families[rest, offset % 1].append((offset, exponent))
     for (rest, _), members in families.items():

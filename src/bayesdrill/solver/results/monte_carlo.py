@@ -15,6 +15,7 @@ from scipy.linalg import toeplitz
 
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.problem import ModelError
+from bayesdrill.solver.results import inputs
 from bayesdrill.solver.verified import Verified, agree
 
 _MAX_LAG_ONE = Fraction(99, 100)
@@ -24,7 +25,7 @@ def effective_sample_size(
     draws: int, *, autocorrelations: Sequence[Numeric] = (), lag_one: Numeric | None = None
 ) -> Verified:
     """N / (1 + 2 * sum of autocorrelations). It exceeds N if that sum is negative."""
-    _require_positive(draws=draws)
+    inputs.positive("draws", draws)
     derived, second = _inflation(autocorrelations, lag_one)
     return agree("the effective sample size", draws / derived, draws / second, "linear-algebra")
 
@@ -37,8 +38,7 @@ def monte_carlo_error(
     lag_one: Numeric | None = None,
 ) -> Verified:
     """sd / sqrt(ESS): the standard error of the chain's mean."""
-    _require_positive(sd=sd, draws=draws)
-    spread = as_fraction(sd)
+    spread, _ = inputs.positive("sd", sd), inputs.positive("draws", draws)
     inflation, second = _inflation(autocorrelations, lag_one)
     derived = sympy.Rational(spread) / sympy.sqrt(draws / inflation)
     variance_of_sum = float(spread) ** 2 * second * draws
@@ -53,19 +53,12 @@ def draws_needed(
     lag_one: Numeric | None = None,
 ) -> Verified:
     """The least number of draws whose Monte Carlo standard error is at most `target`."""
-    _require_positive(sd=sd, target=target)
-    ratio = (as_fraction(sd) / as_fraction(target)) ** 2
+    ratio = (inputs.positive("sd", sd) / inputs.positive("target", target)) ** 2
     inflation, second = _inflation(autocorrelations, lag_one)
     derived = sympy.ceiling(sympy.Rational(ratio) * inflation)
     # Rounding error must not push an exact whole number up to the next one.
     enough = math.ceil(float(ratio) * second * (1 - 1e-10))
     return agree("the draws needed", derived, enough, "linear-algebra")
-
-
-def _require_positive(**values: Numeric) -> None:
-    for name, value in values.items():
-        if as_fraction(value) <= 0:
-            raise ModelError(f"{name} must be positive.")
 
 
 def _inflation(listed: Sequence[Numeric], lag_one: Numeric | None) -> tuple[sympy.Expr, float]:

@@ -1,9 +1,7 @@
 import pytest
 
-from bayesdrill.solver import (
-    Model,
-    ModelError,
-    Summary,
+from bayesdrill.solver import Model, ModelError, Summary
+from bayesdrill.solver.results import (
     draws_needed,
     effective_sample_size,
     monte_carlo_error,

@@ -1,0 +1,45 @@
+"""Comparing models by BIC, and reading a Bayes factor."""
+
+import sympy
+
+from bayesdrill.checks import Check
+from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.solver.model import Model
+from bayesdrill.solver.problem import ModelError
+from bayesdrill.solver.results import inputs
+from bayesdrill.solver.verified import Verified, agree
+
+# Data whose probabilities under the two hypotheses stand in the ratio of the Bayes factor.
+_TWO_MODELS = Model("h ~ Bernoulli(prior); x ~ Bernoulli((h*factor + 1 - h)/(factor + 1)); x = 1")
+_LABELS = [(3, "not worth more than a bare mention"), (20, "positive"), (150, "strong")]
+
+
+def bic(log_likelihood: Numeric, *, parameters: int, observations: int) -> Verified:
+    """k log n - 2 log L, with L the maximised likelihood. Smaller is better."""
+    n = sympy.Rational(inputs.positive("observations", observations))
+    return _formula(parameters * sympy.log(n) - 2 * sympy.Rational(as_fraction(log_likelihood)))
+
+
+def bic_bayes_factor(bic_for: Numeric, bic_against: Numeric) -> Verified:
+    """exp((BIC against - BIC for)/2): a large-sample approximation to the Bayes factor."""
+    difference = as_fraction(bic_against) - as_fraction(bic_for)
+    if abs(difference) > 1300:
+        raise ModelError("That Bayes factor is beyond the range of floating-point numbers.")
+    return _formula(sympy.exp(sympy.Rational(difference / 2)))
+
+
+def kass_raftery(bayes_factor: Numeric) -> str:
+    """The strength of evidence, for whichever model is favoured. It changes at 3, 20 and 150."""
+    factor = inputs.positive("A Bayes factor", bayes_factor)
+    return next((label for top, label in _LABELS if max(factor, 1 / factor) < top), "very strong")
+
+
+def posterior_probability(bayes_factor: Numeric, *, prior: Numeric) -> Verified:
+    """Of a hypothesis, from its prior probability and the Bayes factor in its favour."""
+    factor, p = inputs.positive("A Bayes factor", bayes_factor), as_fraction(prior)
+    second = _TWO_MODELS.posterior(prior=p, factor=factor).probability("h = 1").check.second
+    return agree("a probability", factor * p / (factor * p + 1 - p), second or 0, "enumeration")
+
+
+def _formula(value: sympy.Expr) -> Verified:
+    return Verified(float(value), value, Check("formula"))

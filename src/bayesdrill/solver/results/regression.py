@@ -1,0 +1,119 @@
+"""Normal linear regression with a conjugate prior."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+import sympy
+from scipy.linalg import solve_triangular
+
+from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.solver.problem import ModelError
+from bayesdrill.solver.results import inputs
+from bayesdrill.solver.results.inputs import Table, Vector
+from bayesdrill.solver.verified import Verified, agree
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A t distribution with the regression's `df`, or a normal if the variance is known."""
+
+    location: Verified
+    scale: Verified
+
+
+@dataclass(frozen=True)
+class Regression:
+    coefficients: list[Estimate]
+    df: Fraction | None
+    sigma: Verified
+    """The known sd; or s, where the variance is InverseGamma(df/2, df s^2/2)."""
+    expected_at: Callable[[Vector], Estimate]
+    """The mean response, at one row of covariates."""
+    new_at: Callable[[Vector], Estimate]
+    """A new observation there."""
+
+
+def conjugate_regression(
+    covariates: Table,
+    responses: Vector,
+    *,
+    prior_mean: Vector | None = None,
+    prior_precision: Table | None = None,
+    variance: Numeric | tuple[Numeric, Numeric] | None = None,
+) -> Regression:
+    """Include a 1 in each row of `covariates` for an intercept.
+
+    Given the variance v, the coefficients have this prior mean (zero by default) and the precision
+    matrix `prior_precision` / v. Without one their prior is flat. `variance` is its known value,
+    or the shape and scale of its inverse gamma prior. Without it, its prior is 1/v.
+
+    The derivation solves the normal equations exactly. The second route appends the prior to the
+    data as extra rows, and finds least squares by a QR decomposition.
+    """
+    ys = inputs.vector("responses", responses)
+    rows = inputs.table("covariates", covariates, len(ys))
+    size = len(rows[0])
+    centre = inputs.vector("prior_mean", prior_mean or [0] * size)
+    precision = inputs.table("prior_precision", prior_precision or [[0] * size] * size, size)
+    x, y, m, p = map(sympy.Matrix, (rows, ys, centre, precision))
+    if (
+        (len(centre), len(precision[0])) != (size, size)
+        or not p.is_symmetric()
+        or not p.is_positive_semidefinite
+    ):
+        raise ModelError(f"The prior needs {size} means and a symmetric, non-negative precision.")
+    if (x.T * x + p).det() == 0:
+        raise ModelError("The posterior is improper: the data do not fix every coefficient.")
+    covariance = (x.T * x + p).inv()
+    beta = covariance * (x.T * y + p * m)
+    squares = (y.T * y + m.T * p * m - beta.T * (x.T * x + p) * beta)[0]
+
+    values, vectors = np.linalg.eigh(inputs.floats(precision))
+    extra = np.sqrt(np.maximum(values, 0))[:, None] * vectors.T
+    design = np.vstack([inputs.floats(rows), extra])
+    targets = np.append(inputs.floats(ys), extra @ inputs.floats(centre))
+    q, r = np.linalg.qr(design)
+    fitted = solve_triangular(r, q.T @ targets)
+    second_squares = float(((targets - design @ fitted) ** 2).sum())
+
+    df, spread, second_spread = _noise(variance, len(ys) - size + p.rank(), squares, second_squares)
+
+    def at(row: Vector, noise: int) -> Estimate:
+        if len(point := inputs.vector("The row", row)) != size:
+            raise ModelError(f"The row needs {size} values.")
+        z, z_floats = sympy.Matrix(point), inputs.floats(point)
+        leverage = float((solve_triangular(r, z_floats, trans="T") ** 2).sum())
+        derived = sympy.sqrt(spread * ((z.T * covariance * z)[0] + noise))
+        scale = agree(
+            "a scale", derived, (second_spread * (leverage + noise)) ** 0.5, "linear-algebra"
+        )
+        return Estimate(
+            agree("a location", z.dot(beta), z_floats @ fitted, "linear-algebra", scale.value),
+            scale,
+        )
+
+    return Regression(
+        [at([int(i == j) for j in range(size)], 0) for i in range(size)],
+        df,
+        agree("sigma", sympy.sqrt(spread), second_spread**0.5, "linear-algebra"),
+        lambda row: at(row, 0),
+        lambda row: at(row, 1),
+    )
+
+
+def _noise(
+    variance: Numeric | tuple[Numeric, Numeric] | None, df: int, squares: sympy.Expr, second: float
+) -> tuple[Fraction | None, sympy.Expr, float]:
+    """The degrees of freedom, and the variance's scale by both routes."""
+    if variance is not None and not isinstance(variance, tuple):
+        known = inputs.positive("variance", variance)
+        return None, sympy.Rational(known), float(known)
+    shape, scale = (
+        (inputs.positive("variance", x) for x in variance) if variance else (as_fraction(0),) * 2
+    )
+    total = df + 2 * shape
+    if total <= 0 or not squares + scale:
+        raise ModelError("The posterior is improper: nothing is left to estimate the variance.")
+    return total, (squares + 2 * scale) / total, (second + 2 * float(scale)) / float(total)

@@ -1,0 +1,120 @@
+"""Laws that every posterior obeys, on seeded random models."""
+
+import random
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from bayesdrill.notation.families import FAMILIES
+from bayesdrill.solver import Model
+
+DENSITIES = {
+    "Bernoulli(0.3)": stats.bernoulli(0.3),
+    "Binomial(9, 0.3)": stats.binom(9, 0.3),
+    "Poisson(2.5)": stats.poisson(2.5),
+    "Geometric(0.3)": stats.geom(0.3, loc=-1),
+    "NegativeBinomial(2.5, 0.3)": stats.nbinom(2.5, 0.3),
+    "Discrete(1: 0.2, 4: 0.8)": stats.rv_discrete(values=([1, 4], [0.2, 0.8]))(),
+    "Beta(2.5, 0.7)": stats.beta(2.5, 0.7),
+    "Uniform(-1, 3)": stats.uniform(-1, 4),
+    "Pareto(2.5, 3)": stats.pareto(2.5, scale=3),
+    "Normal(1, sd=3)": stats.norm(1, 3),
+    "Normal(1, var=9)": stats.norm(1, 3),
+    "Normal(1, precision=4)": stats.norm(1, 0.5),
+    "Normal(1, sd=2, lower=0, upper=4)": stats.truncnorm(-0.5, 1.5, 1, 2),
+    "Gamma(2.5, rate=4)": stats.gamma(2.5, scale=0.25),
+    "Gamma(2.5, scale=4)": stats.gamma(2.5, scale=4),
+    "InverseGamma(2.5, 4)": stats.invgamma(2.5, scale=4),
+    "Exponential(rate=4)": stats.expon(scale=0.25),
+    "Exponential(mean=4)": stats.expon(scale=4),
+    "Exponential(mean=4, upper=6)": stats.truncexpon(1.5, scale=4),
+    "StudentT(5, 1, 3)": stats.t(5, 1, 3),
+    "Cauchy(1, 3)": stats.cauchy(1, 3),
+    "HalfNormal(3)": stats.halfnorm(scale=3),
+    "HalfCauchy(3)": stats.halfcauchy(scale=3),
+    "HalfStudentT(1, 3)": stats.halfcauchy(scale=3),
+    "Density(x*exp(-x^2/8), 0, inf)": stats.rayleigh(scale=2),
+    "Density(exp(-abs(x - 1)), -inf, inf)": stats.laplace(1),
+    "Mixture(0.5: Uniform(0, 1), 0.5: Uniform(1, 2))": stats.uniform(0, 2),
+}
+
+
+def test_the_densities_cover_every_family_of_one_value():
+    others = {"Flat", "Jeffreys", "Dirichlet", "Multinomial"}
+    assert {law.partition("(")[0] for law in DENSITIES} == FAMILIES.keys() - others
+
+
+@pytest.mark.parametrize("law", DENSITIES)
+def test_every_density_agrees_with_scipy(law):
+    reference = DENSITIES[law]
+    sample = [round(float(x), 6) for x in reference.ppf([0.11, 0.43, 0.87])]
+    density = getattr(reference, "pmf", None) or reference.pdf
+    # An evidence is verified, so this holds both routes' formulas to SciPy's.
+    observed = Model(f"idle ~ Bernoulli(0.5); x ~ {law}").posterior(x=sample)
+    assert observed.evidence().value == pytest.approx(density(sample).prod(), rel=1e-9)
+    prior = Model(f"x ~ {law}").posterior()
+    assert prior.probability("x <= c", c=sample[1]).value == pytest.approx(reference.cdf(sample[1]))
+    assert prior.quantile(0.3).value == pytest.approx(reference.ppf(0.3))
+
+
+def random_model(seed):
+    """A prior, a likelihood and a sample, at any of several scales."""
+    rng = random.Random(seed)
+    a, b, scale = rng.randint(25, 90) / 10, rng.randint(5, 90) / 10, 10 ** rng.randint(-3, 4)
+    counts = [rng.randint(0, 12) for _ in range(4)]
+    sizes = [float(f"{rng.uniform(0.2, 3) * scale:.3g}") for _ in range(4)]
+    return [
+        (f"Beta({a}, {b})", "Binomial(12, t)", counts),
+        (f"Beta({a}, {b}, upper=0.6)", "Geometric(t)", counts),
+        (f"Mixture(0.4: Beta({a}, 2), 0.6: Beta(3, {b}))", "Binomial(12, t)", counts),
+        (f"Gamma({a}, rate={b})", "Poisson(t)", counts),
+        (f"Gamma({a}, rate={scale})", "Exponential(rate=t)", sizes),
+        (f"InverseGamma({a}, {scale**2})", "Normal(0, var=t)", sizes),
+        (f"Pareto({a}, {scale})", "Uniform(0, t)", sizes),
+        (f"Normal({scale}, sd={scale})", f"Normal(t, sd={scale})", sizes),
+        (f"HalfCauchy({scale})", "Normal(0, sd=t)", sizes),
+        (f"StudentT(4, 0, {scale})", f"Cauchy(t, {scale})", sizes),
+    ][seed % 10]
+
+
+def posterior_of(prior, likelihood, sample):
+    return Model(f"t ~ {prior}; x ~ {likelihood}").posterior(x=sample)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_updating_in_steps_equals_updating_at_once(seed):
+    prior, likelihood, sample = random_model(seed)
+    first = posterior_of(prior, likelihood, sample[:2])
+    second = posterior_of(first.distribution.text, likelihood, sample[2:])
+    whole = posterior_of(prior, likelihood, sample)
+    assert second.median().value == pytest.approx(whole.median().value, rel=1e-8)
+    stepwise = first.evidence().value * second.evidence().value
+    assert stepwise == pytest.approx(whole.evidence().value, rel=1e-8, abs=0)
+
+
+@pytest.mark.parametrize("seed", range(20, 40))
+def test_a_quantile_inverts_the_distribution_function(seed):
+    posterior, level = posterior_of(*random_model(seed)), random.Random(seed).randint(1, 999) / 1000
+    below = posterior.probability("t < q", q=posterior.quantile(level))
+    assert below.value == pytest.approx(level, rel=1e-8)
+
+
+@pytest.mark.parametrize("seed", range(40, 60))
+def test_a_highest_density_set_is_no_longer_than_the_equal_tailed_one(seed):
+    posterior = posterior_of(*random_model(seed))
+    pieces, (lower, upper) = posterior.hpd(0.8), posterior.interval(0.8)
+    held = sum(posterior.probability("lo < t < hi", lo=lo, hi=hi).value for lo, hi in pieces)
+    assert held == pytest.approx(0.8)
+    assert sum(hi.value - lo.value for lo, hi in pieces) <= (upper.value - lower.value) * (1 + 1e-9)
+
+
+@pytest.mark.parametrize("seed", range(60, 80))
+def test_no_action_beats_the_bayes_estimate(seed):
+    posterior = posterior_of(*random_model(seed))
+    losses = ["(t - d)^2", "max(4*(t - d), d - t)", "abs(t - d)^1.5", "min(1, ((t - d)/s)^2)"]
+    loss, width = random.Random(seed).choice(losses), float(f"{posterior.sd().value:.2g}")
+    best = posterior.estimate(loss, s=width).value
+    actions = best + width * np.array([0, -1, -0.02, 0.02, 1])
+    least, *others = (posterior.expectation(loss, s=width, d=float(d)).value for d in actions)
+    assert least < min(others)

@@ -77,7 +77,7 @@ def test_a_planted_fault_stops_a_worksheet(cli, plant, question, fault):
         (
             "t ~ Gamma(3, rate=1)",
             "estimate(max(3*(t - d), d - t))",
-            ("symbolic.losses:bayes_estimate", "(under / (under", "(over / (under"),
+            ("symbolic.losses:_cost_share", "under / (under", "over / (under"),
         ),
         (
             "t ~ Gamma(3, rate=1); x ~ Poisson(t); x = 2",

@@ -326,6 +326,18 @@ def test_the_working_reads_in_a_teachers_order(cli):
     assert places == sorted(places)
 
 
+@pytest.mark.parametrize(
+    ("loss", "rule"),
+    [
+        ("(theta - d)^2", "d = E(θ)"),
+        ("(theta - d)^2/theta", "d = 1/(E(1/θ))"),
+        ("max(3*(theta - d), d - theta)", "3/4 quantile"),
+    ],
+)
+def test_an_estimate_comes_with_its_textbook_rule(cli, loss, rule):
+    assert rule in " ".join(cli("solve", SEEDS, "--find", f"estimate({loss})").stdout.split())
+
+
 def test_with_no_query_it_gives_what_exists_and_says_what_does_not(cli):
     text = cli("solve", "t ~ Pareto(1.5, 1)").stdout
     assert "1.58740" in text

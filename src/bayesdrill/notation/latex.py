@@ -65,7 +65,9 @@ def law_latex(law: Law, variable: str, show: Callable[[Node], str] = expression_
     shown += map(show, law.vector)
     ends = {"lower": law.lower, "upper": law.upper}
     shown += [rf"\text{{{name}}} = {show(end)}" for name, end in ends.items() if end]
-    return rf"\operatorname{{{law.family}}}" + (f"({', '.join(shown)})" if shown else "")
+    listed = ", ".join(shown)
+    opening, closing = (r"\left(", r"\right)") if r"\frac" in listed else ("(", ")")
+    return rf"\operatorname{{{law.family}}}" + (opening + listed + closing) * bool(shown)
 
 
 def rounded_latex(node: Node) -> str:

@@ -9,6 +9,7 @@ from bayesdrill.render.templating import new_environment
 
 _ENVIRONMENT = new_environment()
 _LEFT, _RIGHT, _TOP, _AXIS = 16, 344, 22, 112
+_MOST_LABELS = 8
 _SYMBOLS = {name: letter for letter, name in GREEK.items()}
 
 Point = tuple[float, float, float]
@@ -31,11 +32,13 @@ def _bars(points: Sequence[Point]) -> dict[str, object]:
     slot = (_RIGHT - _LEFT) / len(points)
     height = _scale(0, max(max(point[1:]) for point in points), _AXIS, _TOP + 12)
     centres = [round(_LEFT + slot * (index + 0.5), 1) for index in range(len(points))]
+    ticks = [(x, _label(point[0])) for x, point in zip(centres, points, strict=True)]
+    crowding = math.ceil(len(points) / _MOST_LABELS)
     return {
-        "ticks": [(x, _label(point[0])) for x, point in zip(centres, points, strict=True)],
+        "ticks": ticks[::crowding],
         "bar_width": round(min(30, slot * 0.4), 1),
         "bars": [
-            (x, [(height(p), f"{p:.2f}") for p in point[1:]])
+            (x, [(height(p), f"{p:.2f}" if crowding == 1 else "") for p in point[1:]])
             for x, point in zip(centres, points, strict=True)
         ],
     }

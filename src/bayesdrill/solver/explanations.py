@@ -6,12 +6,14 @@ from bayesdrill.notation.events import Event
 from bayesdrill.notation.families import POSITIVE, REAL
 from bayesdrill.notation.latex import expression_latex, law_latex, name_latex
 from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.queries import ACTION
 from bayesdrill.notation.statements import SampleSummary
-from bayesdrill.notation.tree import Name, substitute
+from bayesdrill.notation.tree import Name, names_in, substitute
 from bayesdrill.solver.evidence import point_of
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import Observed
 from bayesdrill.solver.solution import Result
+from bayesdrill.solver.symbolic.losses import textbook_rule
 from bayesdrill.solver.symbolic.writing import latex
 
 _MOST_LISTED = 12
@@ -66,9 +68,10 @@ def reason(result: Result, posterior: Posterior) -> str:
         case "E":
             return f"Average ${shown[0]}$ over the posterior."
         case "estimate":
-            return (
-                f"The Bayes estimate is the $d$ that minimises the posterior mean of ${shown[0]}$."
-            )
+            loss = posterior.read_loss(query.arguments[0], {})
+            focus = posterior.setting.focus(names_in(loss) - {ACTION})
+            rule = textbook_rule(focus.node(loss), focus.routes.shape)
+            return f"Choose $d$ to minimise the posterior mean of ${shown[0]}$. {rule}"
         case "risk":
             return (
                 f"Put $d = {shown[0]}$ in the loss ${shown[1]}$, and average over the data alone."

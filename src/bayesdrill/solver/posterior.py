@@ -66,7 +66,7 @@ class Posterior:
     @property
     def unknown(self) -> str:
         if not isinstance(self.subject, Name):
-            raise ModelError("This needs one unknown by name, not an expression.")
+            raise ModelError("This needs one unknown by name, not an expression or an observation.")
         return self.subject.name
 
     @property

@@ -19,6 +19,8 @@ from bayesdrill.solver.routes import Bench, Number, Routes, Trial
 from bayesdrill.solver.vectors import all_components, as_scalars, with_dirichlet_priors
 from bayesdrill.solver.verified import Verified
 
+_NO_NAMES = "An observed name stands for its value. To predict it, leave it unobserved."
+
 
 @dataclass(frozen=True)
 class Focus:
@@ -99,8 +101,8 @@ class Setting:
             if name not in self.names and (name in self.problem.unknowns or "[" in name):
                 raise ModelError(unknown_name("single unknown called", name, self.names))
         if set(names).isdisjoint(self.names):
-            hint = unknown_name("unknown called", names[0], self.names) if names else ""
-            raise ModelError(f"This names none of the model's unknowns. {hint}".strip())
+            hint = unknown_name("unknown called", names[0], self.names) if names else _NO_NAMES
+            raise ModelError(f"This names none of the model's unknowns. {hint}")
         scalars, components = as_scalars(self.problem, names, jointly)
         wanted = names_in(*(components.get(x, Name(x)) for x in names)) & scalars.unknowns.keys()
         bench = self.bench(names, event)

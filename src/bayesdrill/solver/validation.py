@@ -38,8 +38,8 @@ _MEAN_SUFFICES = {
 }
 _ZERO, _ONE = Fraction(0), Fraction(1)
 _USUAL_SPANS: list[Span] = [(None, None), (_ZERO, None), (-_ONE, _ONE), (_ZERO, _ONE)]
-# Irrational steps are rounded to 40 figures, so exp(-t) and 1 - exp(-t) may miss 1 by that much.
-_ROUNDING = Fraction(1, 10**30)
+# A posterior is printed to twelve figures, and must serve as the next prior.
+_ROUNDING = Fraction(1, 10**10)
 
 
 def validate(problem: Problem, free: Values) -> None:
@@ -152,7 +152,7 @@ def _weight_faults(weights: Sequence[Fraction]) -> Iterator[str]:
     if any(weight < 0 for weight in weights):
         yield "a probability is negative"
     if weights and abs(sum(weights, _ZERO) - 1) > _ROUNDING:
-        yield f"the probabilities sum to {brief(sum(weights, _ZERO))}, not 1"
+        yield f"the probabilities sum to {float(sum(weights)):.12g}, not 1"
 
 
 def _check_data(item: Observed, problem: Problem, point: Values) -> None:

@@ -123,10 +123,10 @@ def spread_of(law: Law, log_density: LogDensity) -> Line | Points | None:
     return Line(log_density, low, high, numbers_in(law.nodes()), corners)
 
 
-def roots_of(node: Node, name: str) -> list[float]:
+def roots_of(node: Node, name: str, near: Sequence[float] = ()) -> list[float]:
     if names_in(node) != {name}:
         return []
-    return sign_changes(lambda x: value_of(node, {name: x}), GRID)
+    return sign_changes(lambda x: value_of(node, {name: x}), np.union1d(GRID, near))
 
 
 def numbers_in(nodes: Sequence[Node]) -> list[float]:

@@ -20,7 +20,6 @@ _HALF_SCAN = np.array([2.0, 4.5, 7.5, 11, 16, 24, 36, 60])
 _SCAN = np.concatenate([-_HALF_SCAN[::-1], [0], _HALF_SCAN])
 _STEP = 1 / 8
 _GRID = np.arange(-40, 41) * _STEP
-_MOST_COUNTS = 8192
 
 
 def integrate_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
@@ -46,12 +45,15 @@ def integrate_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
     return signs, logs
 
 
-def sum_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
-    """Over whole numbers, in growing blocks until the terms have died away."""
+def sum_rows(integrand: RowIntegrand, low: Array, high: Array, most: int = 8192) -> Signed:
+    """Over whole numbers, in growing blocks until the terms have died away.
+
+    A row that needs more than `most` terms counts as zero.
+    """
     low, high = np.ceil(low - 1e-9), np.floor(high + 1e-9)
     signs, logs = np.zeros(len(low)), np.full(len(low), -np.inf)
     rows, done, size = np.flatnonzero(low <= high), 0, 32
-    while len(rows) and done < _MOST_COUNTS:
+    while len(rows) and done < most:
         x = low[rows, None] + np.arange(done, done + size)
         terms = integrand(rows, x, True)
         more = np.where(x <= high[rows, None], terms[1], -np.inf)
@@ -61,7 +63,9 @@ def sum_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
         )
         last, before = integrand(rows, x[:, :-3:-1], False)[1].T
         dead = (last <= before) & ~(last > np.maximum(logs[rows], -1e300) - 60)
-        rows, done, size = rows[(x[:, -1] < high[rows]) & ~dead], done + size, 2 * size
+        hopeless = (np.exp(last - before) * (done + size) > most) & (high - low > most)[rows]
+        logs[rows[hopeless]] = -np.inf
+        rows, done, size = rows[(x[:, -1] < high[rows]) & ~dead & ~hopeless], done + size, 2 * size
     logs[rows] = -np.inf
     return signs, logs
 

@@ -166,7 +166,7 @@ class Joint:
                 low = np.where(slope > 0, np.maximum(low, root), low)
                 high = np.where(slope < 0, np.minimum(high, root), high)
         if law.counts:
-            return [sum_rows(integrand, low, high)]
+            return [sum_rows(integrand, low, high, 8192 if self.depth < MOST_DEPTH else 200)]
         kinks = [*self._kinks(), *(weight.kinks if weight else ())]
         crossings = filter(None, (_crossing(kink, name, values) for kink in kinks))
         cuts = np.sort([low, *(np.clip(root, low, high) for root, _ in crossings), high], axis=0)

@@ -53,7 +53,7 @@ class Marginal:
     def expectation(self, source: Node | Event) -> Total:
         """The mean of an expression, and of its size; or the probability of an event."""
         weight = Weight(source)
-        corners = [x for kink in weight.kinks for x in roots_of(kink, self.target)]
+        corners = [x for kink in weight.kinks for x in roots_of(kink, self.target, self._places)]
         total = Total(mpmath.mpf(0), mpmath.mpf(0))
         for part in self._parts:
             total += part.spread.integral(self._weighted(part, weight), corners)
@@ -95,6 +95,13 @@ class Marginal:
     def log_density(self, x: Array) -> Array:
         logs = np.stack([line.log_density(x) for line, _ in self.lines], -1)
         return signed_sum(np.ones(()), logs)[1] - self._log_evidence
+
+    @cached_property
+    def _places(self) -> list[float]:
+        """Spread through the mass, to bracket roots that lie close together."""
+        return [
+            x for line, _ in self.lines for x in line.landmarks(np.linspace(0, 1, 200).tolist())
+        ]
 
     @cached_property
     def _masses(self) -> list[mpmath.mpf]:

@@ -48,7 +48,12 @@ def likelihood_term(item: Observed, context: Context) -> Term:
     if isinstance(item.data, SampleSummary):
         n, mean, *sd = data
         return _sample_at_mean(law, n, mean, sd[0] ** 2 * (n - 1) if sd else S.Zero, context)
-    if law.family == "Normal" and not law.is_truncated and len(data) > 1:
+    if (
+        law.family == "Normal"
+        and not law.is_truncated
+        and len(data) > 1
+        and sympy.Add(*data).is_number
+    ):
         mean = sympy.Add(*data) / len(data)
         scatter = sympy.Add(*((x - mean) ** 2 for x in data))
         return _sample_at_mean(law, S(len(data)), mean, scatter, context)

@@ -43,6 +43,7 @@ class Derivation:
         for t in self.unknowns if self.joint else ():
             move_inside(self.joint[0].limits, t, context)
         self._given = len(context.conditions)
+        self._expectations: dict[Expr, Expr] = {}
 
     @cached_property
     def mass(self) -> list[Term]:
@@ -73,6 +74,11 @@ class Derivation:
         return tidied(ratio(terms, self.mass, self.context))
 
     def expectation(self, expression: Expr) -> Expr:
+        if expression not in self._expectations:
+            self._expectations[expression] = self._expectation(expression)
+        return self._expectations[expression]
+
+    def _expectation(self, expression: Expr) -> Expr:
         try:
             return self._share_of(terms_of(expression, self.context))
         except NoClosedFormError:

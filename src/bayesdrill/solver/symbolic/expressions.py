@@ -15,6 +15,7 @@ DIGITS = 40
 _MOST_BITS = 6000
 _MOST_FACTORIAL = 500
 _MOST_ROOT = 12
+_MOST_EXPONENT = 20_000
 
 
 class NoClosedFormError(TooHardError):
@@ -54,6 +55,13 @@ def _inexact(exponent: Expr) -> Expr:
     return exponent if exponent.is_Integer else exponent.evalf(DIGITS)
 
 
+def _typed_power(base: Expr, exponent: Expr) -> Expr:
+    """SymPy would work the power out in full at each exact value of the base."""
+    if not base.is_number and exponent.is_number and abs(exponent) > _MOST_EXPONENT:
+        raise TooHardError(f"An unknown may be raised to a power of at most {_MOST_EXPONENT}.")
+    return power(base, exponent)
+
+
 def _gamma_of(x: Expr) -> Expr:
     return gamma(x) if x.is_number else LazyGamma(x)
 
@@ -63,7 +71,7 @@ _FUNCTIONS: dict[str, Callable[..., Expr]] = {
     "-": operator.sub,
     "*": operator.mul,
     "/": operator.truediv,
-    "^": power,
+    "^": _typed_power,
     "neg": operator.neg,
     "abs": sympy.Abs,
     "min": sympy.Min,
@@ -119,8 +127,12 @@ def tidied(formula: Expr) -> Expr:
         return formula
     if formula.has(sympy.Float):
         return formula
-    forms = [sympy.factor(formula), sympy.factor_terms(sympy.together(formula)), formula]
-    if formula.is_polynomial() and forms[0].is_Add:
+    forms = [
+        sympy.factor(formula),
+        sympy.factor_terms(sympy.together(formula), clear=True),
+        formula,
+    ]
+    if formula.is_polynomial() and forms[0].is_Add and sympy.total_degree(formula) > 2:
         forms += [
             sympy.collect(forms[0], x, sympy.factor) for x in sympy.ordered(formula.free_symbols)
         ]

@@ -86,7 +86,14 @@ def roots_between(expression: Expr, t: Symbol, low: Expr, high: Expr) -> list[fl
     if slope.is_number and slope:
         root = float(-expression.xreplace({t: sympy.S.Zero}) / slope)
         return [root] * bool(low < root < high)
-    return crossings(compile_sum([expression], t), Stretch(float(low), float(high)).scan_points)
+    grid = Stretch(float(low), float(high)).scan_points
+    # Two roots may lie between neighbouring points, and then a turning point separates them.
+    for derivative in (slope.diff(t), slope):
+        if derivative.has(t) and not derivative.has(
+            sympy.Derivative, sympy.DiracDelta, sympy.polygamma
+        ):
+            grid = sorted([*grid, *crossings(compile_sum([derivative], t), grid)])
+    return crossings(compile_sum([expression], t), grid)
 
 
 def crossings(function: Callable[[float], float], grid: Sequence[float]) -> list[float]:

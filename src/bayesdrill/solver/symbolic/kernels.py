@@ -17,7 +17,8 @@ from bayesdrill.solver.symbolic.expressions import (
 from bayesdrill.solver.symbolic.terms import Power
 
 _MOST_FACTORED_DEGREE = 8
-MOST_DEGREE = 200
+_MOST_QUADRATICS = 12
+_MOST_DEGREE = 200
 
 
 class Kernel:
@@ -43,6 +44,8 @@ class Kernel:
         self._poles: dict[Expr, Expr] = {}
         for base, exponent in powers.items():
             self._absorb(base, exponent)
+            if len(self.quadratics) > _MOST_QUADRATICS:
+                raise NoClosedFormError
         for root, exponent in self._poles.items():
             softened = t in context.counts or any(
                 not b.xreplace({t: root}) for b, _ in self.polynomial
@@ -69,7 +72,7 @@ class Kernel:
         shifted = [
             (sympy.Poly(b.xreplace({self.t: anchor + direction * z}), z), e) for b, e in factors
         ]
-        if sum(base.degree() * exponent for base, exponent in shifted) > MOST_DEGREE:
+        if sum(base.degree() * exponent for base, exponent in shifted) > _MOST_DEGREE:
             raise NoClosedFormError
         whole = sympy.prod(base ** int(exponent) for base, exponent in shifted)
         return {degree: size for (degree,), size in whole.terms()}

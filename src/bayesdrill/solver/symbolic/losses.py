@@ -15,23 +15,17 @@ from bayesdrill.solver.symbolic.expressions import NoClosedFormError, evaluated,
 from bayesdrill.solver.symbolic.floats import compile_sum, corners_of, crossings, root
 from bayesdrill.solver.symbolic.locations import TIE, quantile
 from bayesdrill.solver.symbolic.shape import Shape
+from bayesdrill.solver.symbolic.writing import latex
 
 _D = Symbol(ACTION, real=True)
+_MEAN = sympy.Function("E")
 _GAP = sympy.Dummy("gap", positive=True)
 
 
 def bayes_estimate(loss: Node, shape: Shape) -> Expr:
-    read = shape.context.read
-    under, over = (
-        read(loss, {ACTION: _D, shape.t.name: _D + sign * _GAP}) / _GAP for sign in (1, -1)
-    )
-    if (
-        not (under + over).has(_D, _GAP, *shape.context.variables)
-        and under.is_positive
-        and over.is_positive
-    ):
-        return _balance_costs(under / (under + over), shape)
-    formula = read(loss, {ACTION: _D})
+    if level := _cost_share(loss, shape):
+        return _balance_costs(level, shape)
+    formula = shape.context.read(loss, {ACTION: _D})
     try:
         return tidied(_by_expectations(formula, shape))
     except InfiniteError:
@@ -41,6 +35,33 @@ def bayes_estimate(loss: Node, shape: Shape) -> Expr:
     if formula.free_symbols - {shape.t, _D} or shape.derivation.problem.free:
         raise NoClosedFormError("The solver finds no formula for the estimate under this loss.")
     return _by_search(formula, shape)
+
+
+def textbook_rule(loss: Node, shape: Shape) -> str:
+    """What the estimate is for any posterior, in Markdown."""
+    if level := _cost_share(loss, shape):
+        name = "median" if level == S.Half else f"${latex(tidied(level))}$ quantile"
+        return f"The costs of erring on the two sides balance at the posterior {name}."
+
+    def in_symbols(weight: Expr) -> Expr:
+        size, rest = sympy.factor(weight).as_independent(*shape.context.variables, as_Add=False)
+        return size if rest == 1 else size * _MEAN(rest)
+
+    try:
+        rule, _ = _level_point(_weights(shape.context.read(loss, {ACTION: _D}), shape), in_symbols)
+    except ModelError:
+        return "A numerical search finds where its derivative is zero."
+    return f"Its derivative is zero at $d = {latex(rule)}$, where $E$ is the posterior mean."
+
+
+def _cost_share(loss: Node, shape: Shape) -> Expr | None:
+    """For a loss that is linear on each side, the cost of falling short over the sum of both."""
+    context = shape.context
+    under, over = (
+        context.read(loss, {ACTION: _D, shape.t.name: _D + sign * _GAP}) / _GAP for sign in (1, -1)
+    )
+    constant = not (under + over).has(_D, _GAP, *context.variables)
+    return under / (under + over) if constant and under.is_positive and over.is_positive else None
 
 
 def _balance_costs(level: Expr, shape: Shape) -> Expr:
@@ -61,7 +82,18 @@ def _balance_costs(level: Expr, shape: Shape) -> Expr:
 
 
 def _by_expectations(loss: Expr, shape: Shape) -> Expr:
-    """Where the loss is a sum of (a function of d) × (a function of the unknowns)."""
+    weights, expectation = _weights(loss, shape), shape.derivation.expectation
+    # The constant term does not move the minimum, but if it is infinite every action is as bad.
+    with suppress(NoClosedFormError):
+        expectation(weights.get(S.One, S.Zero))
+    estimate, slope = _level_point(weights, expectation)
+    if shape.context.sign(slope.diff(_D).xreplace({_D: estimate})) <= 0:
+        raise ModelError("The expected loss has no minimum.")
+    return estimate
+
+
+def _weights(loss: Expr, shape: Shape) -> dict[Expr, Expr]:
+    """The loss as a sum of (a function of d) × (a function of the unknowns)."""
     if loss.has(sympy.Abs, sympy.Min, sympy.Max) or sympy.count_ops(loss) > 200:
         raise NoClosedFormError
     weights: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
@@ -70,25 +102,22 @@ def _by_expectations(loss: Expr, shape: Shape) -> Expr:
         if shape.context.varies(action):
             raise NoClosedFormError
         weights[action] += weight
-    expectation = shape.derivation.expectation
-    # The constant term does not move the minimum, but if it is infinite every action is as bad.
-    with suppress(NoClosedFormError):
-        expectation(weights.pop(S.One, S.Zero))
+    return weights
+
+
+def _level_point(weights: dict[Expr, Expr], mean: Callable[[Expr], Expr]) -> tuple[Expr, Expr]:
+    """Where the expected loss's slope is zero, and that slope."""
     slopes: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
     for action, weight in weights.items():
-        mean = expectation(weight)
-        for part in sympy.Add.make_args(action.diff(_D)):
+        for part in sympy.Add.make_args(action.diff(_D)) if action != 1 else ():
             size, rest = part.as_independent(_D, as_Add=False)
-            slopes[rest] += size * mean
+            slopes[rest] += size * mean(weight)
     if len(slopes) < 2:
         raise ModelError("The expected loss has no minimum.")
     if len(slopes) > 2:
         raise NoClosedFormError
     (one, a), (other, b) = slopes.items()
-    estimate = _solved(sympy.powsimp(one / other), -b / a)
-    if shape.context.sign((a * one + b * other).diff(_D).xreplace({_D: estimate})) <= 0:
-        raise ModelError("The expected loss has no minimum.")
-    return estimate
+    return _solved(sympy.powsimp(one / other), -b / a), a * one + b * other
 
 
 def _only_finite_action(loss: Expr, shape: Shape) -> Expr:

@@ -9,7 +9,7 @@ from sympy import Expr
 from bayesdrill.notation.latex import equals_latex, name_latex
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.symbolic.elimination import integrate
-from bayesdrill.solver.symbolic.expressions import NoClosedFormError, to_fraction
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError, tidied, to_fraction
 from bayesdrill.solver.symbolic.forms import Normal
 from bayesdrill.solver.symbolic.kernels import Kernel
 from bayesdrill.solver.symbolic.naming import family_of, kernel_of
@@ -201,6 +201,7 @@ def _grouped(size: Expr) -> str:
 def _signed_sum(sizes: dict[Expr, Expr], symbol: str) -> str:
     text = ""
     for degree, size in sorted(sizes.items(), reverse=True):
+        size = size if size.is_number else tidied(size)
         negative = size < 0 if size.is_number else size.could_extract_minus_sign()
         shown = _grouped(-size if negative else size)
         variable = symbol if abs(degree) == 1 else f"{symbol}^{{{latex(abs(degree))}}}"
@@ -239,7 +240,7 @@ def _table(shape: Shape, symbol: str) -> str:
             heading = ["Prior", "Likelihood", "Product", "Posterior"]
     lines = [[f"${symbol}$", *heading], [":-:"] * (len(heading) + 1)]
     lines += [[f"${rounded_latex(cell)}$" for cell in row] for row in rows]
-    if len(heading) > 1:
+    if rows and len(heading) > 1:
         lines.append(["Sum", "", "", f"${rounded_latex(sum(row[3] for row in rows))}$", "$1$"])
     return words + "\n" * 2 + "\n".join(f"| {' | '.join(line)} |" for line in lines if rows)
 

@@ -56,3 +56,9 @@ def test_a_key_follows_from_the_printed_words(seed):
     posterior, estimate = variant.parts
     assert posterior.options["ABCD".index(posterior.answer)].endswith(f"({a + x}, {b + n - x})$")
     assert float(estimate.answer) == pytest.approx((a + x) / (a + b + n), abs=5.01e-4)
+
+
+def test_a_variant_whose_numbers_put_two_scan_points_a_rounding_apart():
+    variant = make_variant(BANK["conjugate/pest-counts"], SCHEMES["plain"], 1437)
+    shape, rate, mean = variant.parts
+    assert f"{(int(shape.answer) - 1) / int(rate.answer):.3f}" in [x.answer for x in mean.slips]

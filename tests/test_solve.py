@@ -4,7 +4,6 @@ import json
 import math
 import re
 import shlex
-import time
 from fractions import Fraction
 from pathlib import Path
 
@@ -306,6 +305,7 @@ def test_an_evidence_too_small_for_a_float_is_not_printed_as_zero(cli):
         (SEEDS, "meen", "Did you mean mean"),
         (SEEDS, "E(__import__('os'))", "Cannot read '_'"),
         ("t ~ Beta(1, 1); x ~ Binomial(9^9^9, t); x = 1", "mean", "too large"),
+        ("t ~ Discrete(2: 0.5, 1e9: 0.5)", "E(t^1e9)", "power of at most"),
         ("model.txt", "mean", "neither a file nor a model"),
     ],
 )
@@ -315,7 +315,7 @@ def test_what_has_no_answer_is_refused_with_the_reason(find, model, query, reaso
 
 def test_work_that_would_not_end_is_given_up(find, monkeypatch):
     monkeypatch.setattr(command, "SECONDS", 0.05)
-    monkeypatch.setattr(solution, "solve", lambda *_: time.sleep(60))
+    monkeypatch.setattr(solution, "solve", lambda *_: 3 ** int("1" + "0" * 9))
     assert "gave up" in find(SEEDS, "mean", ok=False)
 
 

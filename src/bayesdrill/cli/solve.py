@@ -1,18 +1,16 @@
 """`bayesdrill solve`"""
 
 import os
-import threading
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 import click
 
 from bayesdrill.cli import common
-from bayesdrill.errors import BayesdrillError, printable
+from bayesdrill.cli.deadline import deadline
+from bayesdrill.errors import BayesdrillError
 from bayesdrill.folders import replace_own_file
-
-T = TypeVar("T")
 
 SECONDS = 15
 MOST_CHARACTERS = 100_000
@@ -91,13 +89,10 @@ def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bo
         raise BayesdrillError(f"-o needs a name that ends in .pdf or .html, not {output}.")
     text = _model_text(model)
 
-    def work() -> tuple[dict[str, object], list[document.Section]]:
+    with deadline(SECONDS, f"The solver gave up after {SECONDS} seconds."), _refusing_failures():
         solved = solution.solve(text, queries)
-        wanted = bool(output) or not as_json
-        sections = document.solution_sections(solved, bool(output)) if wanted else []
-        return document.solution_record(solved), sections
-
-    record, sections = _in_time(work)
+        record = document.solution_record(solved)
+        sections = document.solution_sections(solved, bool(output)) if output or not as_json else []
     if output:
         from bayesdrill.render.html import html_page
         from bayesdrill.render.pdf import pdf_pages
@@ -132,25 +127,13 @@ def _model_text(model: str) -> str:
     return model
 
 
-def _in_time(work: Callable[[], T]) -> T:
-    """Algebra can run on without end, so it runs in a thread that the process can leave behind."""
-    results: list[T] = []
-    errors: list[Exception] = []
-
-    def run() -> None:
-        try:
-            results.append(work())
-        except Exception as error:
-            errors.append(error)
-
-    thread = threading.Thread(target=run, daemon=True)
-    thread.start()
-    thread.join(SECONDS)
-    if results:
-        return results[0]
-    if not errors:
-        raise BayesdrillError(f"The solver gave up after {SECONDS} seconds. Try a smaller model.")
-    if isinstance(errors[0], BayesdrillError):
-        raise errors[0]
-    cause = printable(f"{type(errors[0]).__name__}: {errors[0]}")[:200]
-    raise BayesdrillError(f"The solver cannot work this out. It failed with {cause}")
+@contextmanager
+def _refusing_failures() -> Iterator[None]:
+    """A model can take SymPy or floating point anywhere, and the user can only try another."""
+    try:
+        yield
+    except BayesdrillError:
+        raise
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"[:200]
+        raise BayesdrillError(f"The solver cannot work this out. It failed with {cause}") from error

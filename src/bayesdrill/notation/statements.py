@@ -1,6 +1,5 @@
 """The model notation: `theta ~ Beta(a, b); x ~ Binomial(n, theta); x = 7`."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -45,7 +44,7 @@ class Statement:
 
 
 def parse_model(text: str) -> list[Statement]:
-    parser = Parser(re.sub("#.*", "", text))
+    parser = Parser("\n".join(line.partition("#")[0] for line in text.splitlines()))
     statements = []
     while parser.peek().kind != "end":
         if parser.accept(";"):

@@ -212,6 +212,8 @@ class Line:
 
 def _peaks(log_density: LogDensity, scan: Array) -> list[tuple[float, float]]:
     """Each inner maximum, with a width over which the density changes little."""
+    # Two points that differ only by rounding would seem to be a level top.
+    scan = scan[np.append(True, np.diff(scan) > _CLOSEST / 10 * np.abs(scan[1:]))]
     heights = log_density(scan)
     middle, lower = heights[1:-1], np.minimum(heights[:-2], heights[2:])
     stands_out = middle - lower > 1e-9 * (1 + np.abs(middle))

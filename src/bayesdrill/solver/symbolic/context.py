@@ -10,7 +10,7 @@ from bayesdrill.notation.laws import Law
 from bayesdrill.notation.tree import Node
 from bayesdrill.solver.problem import Problem
 from bayesdrill.solver.supports import Values, ordinary_point
-from bayesdrill.solver.symbolic.expressions import evaluated, rational, to_sympy
+from bayesdrill.solver.symbolic.expressions import evaluated, rational, substituted, to_sympy
 
 
 class Context:
@@ -48,7 +48,7 @@ class Context:
 
     def sign(self, expression: Expr, moved: Mapping[Symbol, Expr] | None = None) -> int:
         if not expression.is_Number:
-            expression = evaluated(expression.xreplace({**self.witness, **(moved or {})}))
+            expression = evaluated(substituted(expression, {**self.witness, **(moved or {})}))
         return int(bool(expression.is_extended_positive)) - bool(expression.is_extended_negative)
 
     def decide(self, expression: Expr) -> int:

@@ -8,7 +8,13 @@ from sympy import Expr
 
 from bayesdrill.notation.events import Comparison, Event
 from bayesdrill.notation.families import Domain
-from bayesdrill.solver.problem import ImpossibleError, InfiniteError, ModelError, Problem
+from bayesdrill.solver.problem import (
+    ImpossibleError,
+    InfiniteError,
+    ModelError,
+    Problem,
+    TooHardError,
+)
 from bayesdrill.solver.supports import Values
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.densities import likelihood_term, prior_terms
@@ -50,6 +56,10 @@ class Derivation:
         try:
             terms = integrate(self.joint, self.unknowns, self.context)
         except InfiniteError:
+            if not self.improper:
+                raise TooHardError(
+                    "The posterior piles up at an end of its range, too sharply to be integrated."
+                ) from None
             raise ModelError(
                 "The posterior is improper: likelihood times prior has an infinite integral. "
                 "It needs a proper prior, or more data."
@@ -97,7 +107,8 @@ class Derivation:
             if not second.has(sympy.Float):
                 return tidied(second - mean**2)
         # About the mean, since floats would lose a narrow spread in E(x^2) - E(x)^2.
-        gap = expression - (sympy.Rational(str(mean.evalf(12))) if mean.is_number else mean)
+        in_range = mean.is_number and 1e-300 < abs(mean) < 1e300
+        gap = expression - (sympy.Rational(str(mean.evalf(12))) if in_range else mean)
         return self.expectation(gap**2) - self.expectation(gap) ** 2
 
     def _share_of(self, weights: Sequence[Term]) -> Expr:

@@ -51,6 +51,16 @@ def power(base: Expr, exponent: Expr) -> Expr:
     return base**exponent if tame or base in (0, 1) else base.evalf(DIGITS) ** _inexact(exponent)
 
 
+def substituted(expression: Expr, values: Mapping[Expr, Expr]) -> Expr:
+    """As `xreplace`, which would write out 3^t in full at t = 10^9."""
+    if expression.is_Atom:
+        return values.get(expression, expression)
+    parts = tuple(substituted(part, values) for part in expression.args)
+    if all(new is old for new, old in zip(parts, expression.args, strict=True)):
+        return expression
+    return power(*parts) if expression.is_Pow else expression.func(*parts)
+
+
 def _inexact(exponent: Expr) -> Expr:
     return exponent if exponent.is_Integer else exponent.evalf(DIGITS)
 

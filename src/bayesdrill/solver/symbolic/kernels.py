@@ -18,7 +18,7 @@ from bayesdrill.solver.symbolic.terms import Power
 
 _MOST_FACTORED_DEGREE = 8
 _MOST_QUADRATICS = 12
-_MOST_DEGREE = 200
+_MOST_DEGREE, _MOST_SHIFTED_DEGREE = 200, 40
 
 
 class Kernel:
@@ -69,12 +69,12 @@ class Kernel:
             return {0: S.One}
         if not all(is_whole(exponent) for _, exponent in factors):
             raise NoClosedFormError
-        shifted = [
-            (sympy.Poly(b.xreplace({self.t: anchor + direction * z}), z), e) for b, e in factors
-        ]
-        if sum(base.degree() * exponent for base, exponent in shifted) > _MOST_DEGREE:
+        # About any other anchor, the coefficients of a high power run to thousands of digits.
+        most = _MOST_DEGREE if anchor in (0, 1) else _MOST_SHIFTED_DEGREE
+        if sum((_degree(base, self.t) or 0) * exponent for base, exponent in factors) > most:
             raise NoClosedFormError
-        whole = sympy.prod(base ** int(exponent) for base, exponent in shifted)
+        shift = {self.t: anchor + direction * z}
+        whole = sympy.prod(sympy.Poly(base.xreplace(shift), z) ** int(x) for base, x in factors)
         return {degree: size for (degree,), size in whole.terms()}
 
     def _absorb(self, base: Expr, exponent: Expr) -> None:

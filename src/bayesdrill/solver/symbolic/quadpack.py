@@ -82,7 +82,7 @@ class Integrator:
             {u for u in map(self.stretch.position, points) if first < u < last}
             for points in (corners, landmarks)
         )
-        self._scan = sorted({*self.stretch.scan, *bends, *marks})
+        self._scan = _distinct([*self.stretch.scan, *bends, *marks])
         peaks = self._peaks()
         self.log_peak = max(map(self._height, peaks), default=-math.inf)
         peaks = [peak for peak in peaks if self._height(peak) > self.log_peak - 200]
@@ -91,7 +91,8 @@ class Integrator:
     @cached_property
     def grid(self) -> list[float]:
         """Points that are dense wherever the density changes fast."""
-        return sorted({self.stretch.point(u)[0] for u in (*self._scan, *self._cuts)})
+        places = _distinct([*self._scan, *self._cuts])
+        return sorted({self.stretch.point(u)[0] for u in places})
 
     @cached_property
     def total(self) -> float:
@@ -186,6 +187,12 @@ class Integrator:
                 if fall > 800:
                     break
                 step *= 4
+
+
+def _distinct(places: list[float]) -> list[float]:
+    """In order. Two that differ only by rounding would seem to be a level top."""
+    ordered = sorted(places)
+    return ordered[:1] + [later for earlier, later in pairwise(ordered) if later - earlier > 1e-12]
 
 
 def summit(height: Callable[[float], float], left: float, middle: float, right: float) -> float:

@@ -8,7 +8,7 @@ import sympy
 from sympy import Expr, S, Symbol, oo
 
 from bayesdrill.solver.symbolic.context import Context
-from bayesdrill.solver.symbolic.expressions import NoClosedFormError, inner_point
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError, inner_point, substituted
 from bayesdrill.solver.symbolic.floats import roots_between
 from bayesdrill.solver.symbolic.terms import Limit, Term, term, winning
 
@@ -52,7 +52,7 @@ def move_inside(limits: Sequence[Limit], t: Symbol, context: Context) -> None:
     others = {name: x for name, x in context.witness.items() if name != t}
     own = [x for x in limits if x.margin.has(t) and not x.margin.has(*later)]
     if any(context.sign(limit.margin) <= 0 for limit in own):
-        numeric = [Limit(limit.margin.xreplace(others), limit.strict) for limit in own]
+        numeric = [Limit(substituted(limit.margin, others), limit.strict) for limit in own]
         for span in ranges_of(numeric, t, context):
             inside = inner_point(span.low, span.high)
             context.witness[t] = sympy.ceiling(inside) if t in context.counts else inside
@@ -100,7 +100,7 @@ def _cut(
     }
 
     def holds(x: Expr) -> bool:
-        margins = [limit.margin.xreplace({t: x}) for limit in limits]
+        margins = [substituted(limit.margin, {t: x}) for limit in limits]
         return (
             all(margin.is_extended_real for margin in margins)
             and not Term({}, tuple(limits)).at({t: x}).is_zero
@@ -119,4 +119,4 @@ def _cut(
 
 def _exact(root: float, margin: Expr, t: Symbol) -> Expr:
     guess = sympy.Rational(root).limit_denominator(10**6)
-    return guess if margin.xreplace({t: guess}) == 0 else sympy.Float(root)
+    return guess if substituted(margin, {t: guess}) == 0 else sympy.Float(root)

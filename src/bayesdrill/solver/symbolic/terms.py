@@ -15,7 +15,7 @@ from sympy import Expr, S, Symbol
 
 from bayesdrill.solver.problem import InfiniteError, TooHardError
 from bayesdrill.solver.symbolic.context import Context
-from bayesdrill.solver.symbolic.expressions import LazyGamma, evaluated, gamma, power
+from bayesdrill.solver.symbolic.expressions import LazyGamma, evaluated, gamma, power, substituted
 
 Power = tuple[Expr | int, Expr | int]
 
@@ -49,11 +49,11 @@ class Term:
         return term(((b, e * count) for b, e in self.powers.items()), self.limits, self.points)
 
     def at(self, values: Mapping[Symbol, Expr]) -> "Term":
-        limits = [Limit(x.margin.xreplace(values), x.strict) for x in self.limits]
+        limits = [Limit(substituted(x.margin, values), x.strict) for x in self.limits]
         if term((), limits).is_zero:
             return ZERO
         return term(
-            ((b.xreplace(values), e.xreplace(values)) for b, e in self.powers.items()),
+            ((substituted(b, values), substituted(e, values)) for b, e in self.powers.items()),
             limits,
             {name: x.xreplace(values) for name, x in self.points.items() if name not in values},
         )

@@ -3,27 +3,15 @@
 Both run as new processes, in turn, so that the machine's load bears on them equally.
 """
 
-import os
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
+
+from processes import run
 
 ROUNDS = 15
 MOST_RATIO = 2
 MOST_MEGABYTES = 300
-
-
-def run(*arguments: str) -> tuple[float, float]:
-    """Seconds, and peak megabytes."""
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{arguments} failed")
-    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
-    return time.perf_counter() - start, usage.ru_maxrss * bytes_per_unit / 1e6
 
 
 def main() -> None:
@@ -31,9 +19,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         # The first round only fills Python's bytecode cache, as installing would.
         for seed in range(ROUNDS + 1):
-            floor, _ = run("-c", "import sympy, scipy.integrate, scipy.optimize")
+            floor, *_ = run("-c", "import sympy, scipy.integrate, scipy.optimize")
             command = ["worksheet", "-n", "10", "--seed", str(seed), "-o", f"{folder}/{seed}"]
-            seconds, megabytes = run("-m", "bayesdrill", *command)
+            seconds, megabytes, _ = run("-m", "bayesdrill", *command)
             if seed:
                 floors.append(floor)
                 sheets.append(seconds)

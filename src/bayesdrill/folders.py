@@ -20,6 +20,15 @@ def new_folder(stem: str) -> Path:
     raise AssertionError
 
 
+def refuse_if_taken(folder: Path, names: Collection[str], owner: str) -> None:
+    for name in names:
+        if os.path.lexists(folder / name):
+            raise BayesdrillError(
+                f"{folder} already holds another {owner}'s {name}, so nothing was written. "
+                "Give -o a new folder."
+            )
+
+
 def save_with_key(
     folder: Path, key_name: str, files: Mapping[str, bytes], reserved: Collection[str]
 ) -> list[str]:
@@ -30,12 +39,7 @@ def save_with_key(
     """
     key = folder / key_name
     if not (key.is_file() and key.read_bytes() == files[key_name]):
-        for name in (key_name, *reserved):
-            if os.path.lexists(folder / name):
-                raise BayesdrillError(
-                    f"{folder} already holds another sheet's {name}, so nothing was written. "
-                    "Give -o a new folder, or leave -o out."
-                )
+        refuse_if_taken(folder, (key_name, *reserved), "sheet")
     make_folder(folder)
     # The key goes first, so that no sheet ever exists without it.
     names = sorted(files, key=lambda name: name != key_name)

@@ -1,5 +1,6 @@
 """Options and output that several commands share."""
 
+import os
 import secrets
 from collections.abc import Callable
 from functools import wraps
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from bayesdrill.errors import printable
+from bayesdrill.errors import BayesdrillError, printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 
 _WIDEST = 100
+_MOST_CHARACTERS = 100_000
 
 bank_option = click.option(
     "--bank",
@@ -71,12 +73,29 @@ def seed_option(bits: int) -> Callable[[Command], Command]:
         type=int,
         metavar="N",
         default=lambda: secrets.randbits(bits),
-        help="The same seed gives the same questions. By default it is random.",
+        help="The same seed gives the same output. By default it is random.",
     )
 
 
 def output_option(what: str) -> Callable[[Command], Command]:
     return click.option("-o", "--output", metavar="DIR", type=click.Path(path_type=Path), help=what)
+
+
+def model_text(model: str) -> str:
+    """The argument itself, or the file that it names."""
+    from bayesdrill.marking.files import decode, read_bytes
+
+    # Unlike Path.is_file, this takes a long model for what it is, not for a faulty name.
+    if os.path.isfile(model):  # noqa: PTH113
+        model = decode(read_bytes(Path(model)))
+    elif not set(model) & set("~∼"):
+        raise BayesdrillError(
+            f"{model[:80]!r} is neither a file nor a model. Put a model in quotation marks, as in "
+            '"theta ~ Beta(1, 1); x ~ Binomial(10, theta); x = 7".'
+        )
+    if len(model) > _MOST_CHARACTERS:
+        raise BayesdrillError(f"A model has at most {_MOST_CHARACTERS} characters.")
+    return model
 
 
 def notify(text: str) -> None:

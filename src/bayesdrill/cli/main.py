@@ -7,8 +7,10 @@ import sys
 
 import click
 
+from bayesdrill.cli.diagnose import diagnose
 from bayesdrill.cli.grade import grade
 from bayesdrill.cli.listing import list_questions
+from bayesdrill.cli.sample import sample
 from bayesdrill.cli.show import show
 from bayesdrill.cli.solve import solve
 from bayesdrill.cli.worksheet import worksheet
@@ -32,7 +34,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[worksheet, grade, list_questions, show, solve],
+    commands=[worksheet, grade, list_questions, show, solve, sample, diagnose],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="bayesdrill")

@@ -1,6 +1,5 @@
 """`bayesdrill solve`"""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +12,6 @@ from bayesdrill.errors import BayesdrillError
 from bayesdrill.folders import replace_own_file
 
 SECONDS = 15
-MOST_CHARACTERS = 100_000
 _MARK = "bayesdrill solve"
 
 EXAMPLES = {
@@ -87,7 +85,7 @@ def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bo
     kind = output.suffix.lower() if output else ""
     if output and kind not in (".pdf", ".html"):
         raise BayesdrillError(f"-o needs a name that ends in .pdf or .html, not {output}.")
-    text = _model_text(model)
+    text = common.model_text(model)
 
     with deadline(SECONDS, f"The solver gave up after {SECONDS} seconds."), _refusing_failures():
         solved = solution.solve(text, queries)
@@ -109,22 +107,6 @@ def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bo
         common.print_json(record)
     else:
         common.print_rich(sections_terminal((section.title, section.text) for section in sections))
-
-
-def _model_text(model: str) -> str:
-    from bayesdrill.marking.files import decode, read_bytes
-
-    # Unlike Path.is_file, this takes a long model for what it is, not for a faulty name.
-    if os.path.isfile(model):  # noqa: PTH113
-        model = decode(read_bytes(Path(model)))
-    elif not set(model) & set("~∼"):
-        raise BayesdrillError(
-            f"{model[:80]!r} is neither a file nor a model. Put a model in quotation marks, as in "
-            '"theta ~ Beta(1, 1); x ~ Binomial(10, theta); x = 7".'
-        )
-    if len(model) > MOST_CHARACTERS:
-        raise BayesdrillError(f"A model has at most {MOST_CHARACTERS} characters.")
-    return model
 
 
 @contextmanager

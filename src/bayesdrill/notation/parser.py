@@ -42,6 +42,15 @@ class Parser:
     def name(self) -> str:
         return self._take().text if self.peek().kind == "name" else self._missing("a name")
 
+    def indexed_name(self) -> str:
+        """A name with any index, as `p[1]` or `u[site,block]`."""
+
+        def index() -> str:
+            return self._take().text if self.peek().kind == "number" else self.name()
+
+        name = self.name()
+        return f"{name}[{','.join(self.separated(index, ']'))}]" if self.accept("[") else name
+
     def finish(self) -> None:
         if self.peek().kind != "end":
             raise self.error(f"Did not expect {self.peek().text!r} here.")
@@ -108,11 +117,7 @@ class Parser:
         if token.text.lower() in FUNCTIONS and self.peek(1).text == "(":
             return self._call()
         if token.kind == "name":
-            name = self.name()
-            if self.peek().text == "[" and self.peek(1).text.isdigit():
-                _, index, _ = self._take(), self._take(), self.expect("]")
-                name += f"[{index.text}]"
-            return Name(name)
+            return Name(self.indexed_name())
         if not self.accept("("):
             self._missing("a number, a name or '('")
         node = self.expression()

@@ -49,7 +49,7 @@ def parse_model(text: str) -> list[Statement]:
     while parser.peek().kind != "end":
         if parser.accept(";"):
             continue
-        name = parser.name()
+        name = parser.indexed_name()
         right = read_law(parser, name) if parser.expect("~", "=") == "~" else _value(parser)
         statements.append(Statement(name, right))
         if not parser.accept(";"):

@@ -30,12 +30,12 @@ def draw_figure(figure: Figure) -> str:
 
 def _bars(points: Sequence[Point]) -> dict[str, object]:
     slot = (_RIGHT - _LEFT) / len(points)
-    height = _scale(0, max(max(point[1:]) for point in points), _AXIS, _TOP + 12)
+    height = scale(0, max(max(point[1:]) for point in points), _AXIS, _TOP + 12)
     centres = [round(_LEFT + slot * (index + 0.5), 1) for index in range(len(points))]
-    ticks = [(x, _label(point[0])) for x, point in zip(centres, points, strict=True)]
+    labelled = [(x, tick_label(point[0])) for x, point in zip(centres, points, strict=True)]
     crowding = math.ceil(len(points) / _MOST_LABELS)
     return {
-        "ticks": ticks[::crowding],
+        "ticks": labelled[::crowding],
         "bar_width": round(min(30, slot * 0.4), 1),
         "bars": [
             (x, [(height(p), f"{p:.2f}" if crowding == 1 else "") for p in point[1:]])
@@ -49,7 +49,7 @@ def _curves(points: Sequence[Point], shaded: tuple[float, float] | None) -> dict
     peak = max(posterior for _, _, posterior in points)
     # A prior that is unbounded at an end would otherwise flatten the posterior.
     top = min(max(peak, *(prior for _, prior, _ in points)), 2 * peak)
-    across, up = _scale(low, high, _LEFT, _RIGHT), _scale(0, top, _AXIS, _TOP)
+    across, up = scale(low, high, _LEFT, _RIGHT), scale(0, top, _AXIS, _TOP)
 
     def path(pairs: Sequence[tuple[float, float]]) -> str:
         return " ".join(f"{across(x)},{up(min(y, top))}" for x, y in pairs)
@@ -59,7 +59,7 @@ def _curves(points: Sequence[Point], shaded: tuple[float, float] | None) -> dict
     inside = [(x, y) for x, y in posterior if start < x < stop]
     edges = [(x, _height_at(x, posterior)) for x in (start, stop)]
     return {
-        "ticks": [(across(x), _label(x)) for x in _ticks(low, high)],
+        "ticks": [(across(x), tick_label(x)) for x in ticks(low, high, 8)],
         "prior": path([(x, y) for x, y, _ in points]),
         "posterior": path(posterior),
         "shaded": path([(start, 0), edges[0], *inside, edges[1], (stop, 0)]),
@@ -71,15 +71,15 @@ def _height_at(x: float, curve: Sequence[tuple[float, float]]) -> float:
     return y0 + (y1 - y0) * (x - x0) / (x1 - x0)
 
 
-def _scale(low: float, high: float, start: float, stop: float) -> Callable[[float], float]:
+def scale(low: float, high: float, start: float, stop: float) -> Callable[[float], float]:
     return lambda value: round(start + (stop - start) * (value - low) / (high - low), 1)
 
 
-def _ticks(low: float, high: float) -> list[float]:
-    unit = 10.0 ** math.floor(math.log10((high - low) / 8))
-    step = next(unit * size for size in (1, 2, 5, 10) if (high - low) / (unit * size) <= 8)
+def ticks(low: float, high: float, most: int) -> list[float]:
+    unit = 10.0 ** math.floor(math.log10((high - low) / most))
+    step = next(unit * size for size in (1, 2, 5, 10) if (high - low) / (unit * size) <= most)
     return [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
-def _label(value: float) -> str:
+def tick_label(value: float) -> str:
     return f"{value:.8g}".replace("-", "−")

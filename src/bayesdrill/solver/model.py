@@ -55,6 +55,8 @@ class Model:
         equations: dict[str, Data | Node] = {}
         for statement in statements:
             name, right = statement.name, statement.right
+            if "[" in name:
+                raise ModelError(f"{name} has an index, which needs `bayesdrill sample --data`.")
             if name in (laws if isinstance(right, Law) else equations):
                 raise ModelError(f"{name} is stated twice.")
             if isinstance(right, Law):
@@ -70,7 +72,7 @@ class Model:
         constants = {name: node for name, node in NAMED_CONSTANTS.items() if name not in laws}
         self._meanings = _inline({**constants, **definitions})
         laws = {name: law.map(self._expand) for name, law in laws.items()}
-        order = _dependency_order({name: law.names for name, law in laws.items()})
+        order = dependency_order({name: law.names for name, law in laws.items()})
         self._laws = {name: laws[name] for name in order}
         self._data = {name: one.map(self._expand) for name, one in data.items()}
         used = names_in(*(node for one in self._data.values() for node in one.nodes()))
@@ -178,14 +180,14 @@ def _refuse_unused(definitions: Mapping[str, Node], used: set[str], laws: Iterab
 def _inline(definitions: Mapping[str, Node]) -> dict[str, Node]:
     """Each definition with the others written out inside it."""
     inlined: dict[str, Node] = {}
-    for name in _dependency_order({name: names_in(node) for name, node in definitions.items()}):
+    for name in dependency_order({name: names_in(node) for name, node in definitions.items()}):
         inlined[name] = substitute(definitions[name], inlined)
         if sum(1 for _ in subtrees(inlined[name])) > _LARGEST_EXPRESSION:
             raise ModelError(f"Written out, {name} has more than {_LARGEST_EXPRESSION} parts.")
     return inlined
 
 
-def _dependency_order(needs: Mapping[str, frozenset[str]]) -> list[str]:
+def dependency_order(needs: Mapping[str, frozenset[str]]) -> list[str]:
     """As they were written, except that each comes after what it needs."""
     try:
         TopologicalSorter(needs).prepare()

@@ -1,6 +1,6 @@
 """Refusing a problem that makes no sense, with the reason, before either route starts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -11,7 +11,7 @@ from bayesdrill.notation.families import COUNT, FAMILIES
 from bayesdrill.notation.laws import POINT, Law
 from bayesdrill.notation.statements import SampleSummary
 from bayesdrill.notation.tokens import NotationError
-from bayesdrill.notation.tree import Constant, Node, names_in
+from bayesdrill.notation.tree import Constant, names_in
 from bayesdrill.solver.problem import ImpossibleError, ModelError, Observed, Problem
 from bayesdrill.solver.supports import (
     Span,
@@ -162,7 +162,7 @@ def _check_data(item: Observed, problem: Problem, point: Values) -> None:
     if not law.is_discrete and any(one.atoms for one in law.leaves()):
         raise ModelError(f"{item.name} is observed, so it cannot mix single values and a density.")
     if isinstance(data, SampleSummary):
-        _check_summary(item, data, problem, point)
+        check_summary(item, data, problem.unknowns, point)
         return
     observations = [evaluate(node, point) for node in data.values]
     if law.vector:
@@ -177,7 +177,7 @@ def _check_data(item: Observed, problem: Problem, point: Values) -> None:
     ]
     ends += [x for one in (law, *law.leaves()) for x in (one.lower, one.upper)]
     ends += [value for one in law.leaves() for value, _ in one.atoms]
-    fixed = _is_known([end for end in ends if end], problem)
+    fixed = names_in(*filter(None, ends)).isdisjoint(problem.unknowns)
     for x in set(observations):
         if (law.counts and not COUNT.holds(x)) or (fixed and not allows(law, x, point)):
             raise ImpossibleError(
@@ -193,14 +193,16 @@ def check_tallies(name: str, counts: Sequence[Fraction], categories: int, total:
         )
 
 
-def _check_summary(item: Observed, data: SampleSummary, problem: Problem, point: Values) -> None:
+def check_summary(
+    item: Observed, data: SampleSummary, unknowns: Collection[str], point: Values
+) -> None:
     law = item.law
     n, mean, *sd = (evaluate(node, point) for node in data.nodes())
     if not COUNT.holds(n - 1) or any(x < 0 for x in sd):
         raise ModelError("A Summary needs a whole n of 1 or more, and an sd of 0 or more.")
     if sd and law.family != "Normal":
         raise ModelError("Only a Summary of normal data takes an sd.")
-    needed = {name for name, node in law.arguments if not _is_known([node], problem)}
+    needed = {name for name, node in law.arguments if not names_in(node).isdisjoint(unknowns)}
     suffices = law.family in _MEAN_SUFFICES and (sd or needed <= _MEAN_SUFFICES[law.family])
     if not suffices or law.is_truncated:
         remedy = "Add sd=" if law.family == "Normal" and not sd else "List the observations"
@@ -210,7 +212,3 @@ def _check_summary(item: Observed, data: SampleSummary, problem: Problem, point:
             f"The data are impossible: {n} values of {item.name} ~ {law.family} cannot have mean "
             f"{brief(mean)}." + " Give a mean of counts exactly, as total/n." * law.counts
         )
-
-
-def _is_known(nodes: Sequence[Node], problem: Problem) -> bool:
-    return names_in(*nodes).isdisjoint(problem.unknowns)

@@ -52,7 +52,7 @@ def observed_factor(item: Observed, compress: bool) -> Factor:
         law = Law("Discrete", atoms=tuple((number(k), p) for k, p in enumerate(law.vector)))
         constant = math.lgamma(counts.sum() + 1) - sum(math.lgamma(count + 1) for count in counts)
     else:
-        x, counts = _tallies(item, compress)
+        x, counts = tallies(item, compress)
     x, counts = x[counts > 0], counts[counts > 0]
 
     def log_value(values: Values) -> Array:
@@ -184,7 +184,7 @@ def _margin(value: Node, direction: int, end: Node) -> Node:
     return Apply("-", (value, end) if direction > 0 else (end, value))
 
 
-def _tallies(item: Observed, compress: bool) -> tuple[Array, Array]:
+def tallies(item: Observed, compress: bool) -> tuple[Array, Array]:
     """Observations and their counts. For a Summary, an uneven sample that has that summary."""
     law, exact = item.law, [evaluate(node) for node in item.data.nodes()]
     if not isinstance(item.data, SampleSummary):

@@ -112,6 +112,26 @@ def _branches(node: Node) -> list[Node]:
     return [Apply(node.function, choice) for choice in islice(product(*options), _MOST_BRANCHES)]
 
 
+def linear_root(node: Node, name: str, values: Values) -> tuple[Array, Array] | None:
+    """The root and slope of an expression that is linear in this name, the others being known."""
+    if not {name} <= names_in(node) <= {name, *values} or not _is_linear(node, name):
+        return None
+    at_zero = value_of(node, {**values, name: np.zeros(())})
+    step = np.maximum(np.abs(at_zero), 1)
+    slope = (value_of(node, {**values, name: step}) - at_zero) / step
+    return -at_zero / slope, slope
+
+
+def _is_linear(node: Node, name: str) -> bool:
+    if not isinstance(node, Apply) or name not in names_in(node):
+        return True
+    holding = [index for index, part in enumerate(node.arguments) if name in names_in(part)]
+    keeps = node.function in ("+", "-", "neg") or holding in {"*": [[0], [1]], "/": [[0]]}.get(
+        node.function, []
+    )
+    return keeps and all(_is_linear(part, name) for part in node.arguments)
+
+
 @dataclass(frozen=True)
 class Weight:
     """What the joint density is multiplied by: an expression, or an event's indicator."""

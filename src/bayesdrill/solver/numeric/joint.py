@@ -22,6 +22,7 @@ from bayesdrill.solver.numeric.functions import (
     Values,
     Weight,
     kinks_in,
+    linear_root,
     signed_sum,
     value_of,
 )
@@ -161,40 +162,20 @@ class Joint:
             return [signed_sum(*integrand(np.arange(count), points, True))]
         low, high = np.full(count, -np.inf), np.full(count, np.inf)
         for margin in (margin for factor in factors for margin in factor.margins):
-            if crossing := _crossing(margin, name, values):
+            if crossing := linear_root(margin, name, values):
                 root, slope = crossing
                 low = np.where(slope > 0, np.maximum(low, root), low)
                 high = np.where(slope < 0, np.minimum(high, root), high)
         if law.counts:
             return [sum_rows(integrand, low, high, 8192 if self.depth < MOST_DEPTH else 200)]
         kinks = [*self._kinks(), *(weight.kinks if weight else ())]
-        crossings = filter(None, (_crossing(kink, name, values) for kink in kinks))
+        crossings = filter(None, (linear_root(kink, name, values) for kink in kinks))
         cuts = np.sort([low, *(np.clip(root, low, high) for root, _ in crossings), high], axis=0)
         return [integrate_rows(integrand, start, stop) for start, stop in pairwise(cuts)]
 
 
 def _is_short(law: Law) -> bool:
     return all(one.atoms or one.family == "Bernoulli" for one in law.leaves())
-
-
-def _crossing(node: Node, name: str, values: Values) -> tuple[Array, Array] | None:
-    """The root and slope of an expression that is linear in this name, the others being known."""
-    if not {name} <= names_in(node) <= {name, *values} or not _is_linear(node, name):
-        return None
-    at_zero = value_of(node, {**values, name: np.zeros(())})
-    step = np.maximum(np.abs(at_zero), 1)
-    slope = (value_of(node, {**values, name: step}) - at_zero) / step
-    return -at_zero / slope, slope
-
-
-def _is_linear(node: Node, name: str) -> bool:
-    if not isinstance(node, Apply) or name not in names_in(node):
-        return True
-    holding = [index for index, part in enumerate(node.arguments) if name in names_in(part)]
-    keeps = node.function in ("+", "-", "neg") or holding in {"*": [[0], [1]], "/": [[0]]}.get(
-        node.function, []
-    )
-    return keeps and all(_is_linear(part, name) for part in node.arguments)
 
 
 def _between(low: float, high: float) -> float:

@@ -1,0 +1,128 @@
+"""`bayesdrill sample`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from bayesdrill.cli import common
+from bayesdrill.folders import create_file, make_folder, refuse_if_taken
+
+if TYPE_CHECKING:
+    from bayesdrill.mcmc.runner import Fit
+
+
+@click.command()
+@click.argument("model")
+@click.option(
+    "--data",
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A CSV file or workbook, whose columns are names in the model.",
+)
+@click.option(
+    "--sampler",
+    default="nuts",
+    type=click.Choice(["nuts", "metropolis", "gibbs"], case_sensitive=False),
+    help="NUTS by default.",
+)
+@click.option("--chains", default=4, metavar="N", type=click.IntRange(1, 64), help="4 by default.")
+@click.option(
+    "--draws", default=1000, metavar="N", type=click.IntRange(10), help="Kept in each: 1000."
+)
+@click.option(
+    "--warmup", default=1000, metavar="N", type=click.IntRange(0), help="Dropped from each: 1000."
+)
+@click.option("--thin", default=1, metavar="N", type=click.IntRange(1), help="Keep every Nth.")
+@click.option("--step", type=float, metavar="SD", help="For Metropolis: a fixed, untuned step.")
+@click.option(
+    "--acceptance",
+    default=0.9,
+    metavar="P",
+    type=click.FloatRange(0.5, 0.999),
+    help="For NUTS: the rate to tune for, 0.9 by default.",
+)
+@common.seed_option(bits=16)
+@common.output_option("Save the draws, and a report with plots, in this folder.")
+@common.json_option
+def sample(
+    model: str, data: Path | None, output: Path | None, as_json: bool, **settings: Any
+) -> None:
+    """Fit a model by MCMC, and say whether the chains can be trusted.
+
+    MODEL is the text, or a file, in the notation of `solve`. With --data, columns are names, and
+    z[school] has one entry for each level of the column `school`:
+
+    \b
+        mu ~ Normal(0, sd=5);  tau ~ HalfCauchy(5);  z[school] ~ Normal(0, sd=1)
+        theta[school] = mu + tau*z[school];  y ~ Normal(theta[school], sd=sigma)
+    """
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from bayesdrill.mcmc import criteria, diagnostics, runner
+    from bayesdrill.mcmc.data_table import read_table
+    from bayesdrill.mcmc.program import Program
+    from bayesdrill.render import chains
+
+    program = Program(common.model_text(model))
+    table = read_table(data, program.names) if data else None
+    if output:
+        refuse_if_taken(output, (chains.DRAWS, chains.REPORT, chains.STEPS), "run")
+    total = settings["chains"] * (settings["warmup"] + settings["draws"] * settings["thin"])
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        common.notify(f"Sampling {total} iterations...")
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Sampling", total=total)
+        fit = runner.sample(program, table, progress=lambda: bar.advance(task), **settings)
+    summaries = {name: diagnostics.summarise(draws) for name, draws in fit.draws.items()}
+    kept = total - settings["chains"] * settings["warmup"]
+    problems = diagnostics.problems(summaries, fit.divergences / kept, fit.sampler)
+    found = criteria.criteria_of(fit)
+    report = chains.Report(
+        fit.draws, summaries, problems, fit.divergences, _opening(fit, settings), found
+    )
+    if output:
+        files = {
+            chains.DRAWS: chains.draws_csv(fit.draws, fit.divergent),
+            chains.REPORT: chains.report_html(report),
+        }
+        files |= {chains.STEPS: chains.steps_csv(fit.log)} if fit.log else {}
+        make_folder(output)
+        for name, content in files.items():
+            create_file(output / name, content)
+        common.notify(f"Saved in {output}: {', '.join(files)}")
+    if not as_json:
+        common.print_rich(chains.report_terminal(report))
+        return
+    values = {name: found[name].value if name in found else None for name in ("dic", "waic", "loo")}
+    more = {"criteria": found, "conditionals": fit.conditionals, "seed": settings["seed"]}
+    common.print_json({**report.record(), **values, **more})
+    for line in [report.verdict, *problems] * bool(problems):
+        common.notify(line)
+
+
+def _opening(fit: "Fit", settings: dict[str, Any]) -> list[str]:
+    layout = fit.target.layout
+    roles = {
+        "Unknown": [x for x in layout.sites if not x.is_observed],
+        "Observed": [x for x in layout.sites if x.is_observed],
+        "Predicted": layout.predictions,
+    }
+    lines = []
+    for role, sites in roles.items():
+        sizes = (
+            round(len(x.frame.labels) if x.weights is None else x.weights.sum()) for x in sites
+        )
+        shown = [x.name + f" ({n})" * (n > 1) for x, n in zip(sites, sizes, strict=True)]
+        lines += [f"{role}: {', '.join(shown) or 'nothing'}."] * (
+            role != "Predicted" or bool(shown)
+        )
+    lines.append(
+        "Sampler {sampler}, seed {seed}: {chains} chains of {draws} draws, after {warmup} of "
+        "warm-up.".format(**settings)
+    )
+    if fit.conditionals:
+        lines.append("Full conditionals, where a sum runs over the rows that hold the unknown:")
+    return lines + [f"  {name} | the rest: {text}" for name, text in fit.conditionals.items()]

@@ -1,0 +1,62 @@
+"""The diagnostics that students work by hand. `chains` has a row for each chain."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from bayesdrill.solver.numeric.functions import Array
+from bayesdrill.solver.problem import ModelError
+
+
+def gelman_rubin(means: Sequence[float], variances: Sequence[float], draws: int) -> float:
+    """sqrt(((n - 1)/n W + B/n) / W), unsplit, from each chain's mean and variance of n draws."""
+    within = float(np.mean(variances))
+    if len(means) < 2 or len(means) != len(variances) or not within > 0:
+        raise ModelError("R-hat needs a mean and a variance for two or more chains that move.")
+    return math.sqrt(((draws - 1) / draws * within + float(np.var(means, ddof=1))) / within)
+
+
+def autocorrelations(chain: Array, lags: int) -> Array:
+    """At lags 1 to `lags`, with the usual divisor n."""
+    if not np.ptp(chain):
+        raise ModelError("A chain that never moves has no autocorrelation.")
+    spectrum = np.abs(np.fft.rfft(chain - chain.mean(), 2 * len(chain))) ** 2
+    products = np.fft.irfft(spectrum)[: min(lags + 1, len(chain))]
+    return np.asarray(products[1:] / products[0])
+
+
+def effective_size(chain: Array) -> float:
+    """N / (1 + 2 Σρ), summing lags in pairs until a pair's sum is negative. It may exceed N."""
+    rho = np.append(1, autocorrelations(chain, len(chain)))
+    pairs = rho[: len(rho) // 2 * 2].reshape(-1, 2).sum(1)
+    inflation = 2 * float(pairs[np.cumprod(pairs > 0) > 0].sum()) - 1
+    return len(chain) / max(inflation, 1 / len(chain))
+
+
+def geweke(chain: Array, early: float = 0.1, late: float = 0.5) -> float:
+    """The z-score between the means of the first and last shares, allowing for autocorrelation."""
+    parts = chain[: int(early * len(chain))], chain[len(chain) - int(late * len(chain)) :]
+    if early + late > 1 or min(map(len, parts)) < 4:
+        raise ModelError("Geweke's two parts must not overlap, and each needs at least 4 draws.")
+    variance = sum(part.var(ddof=1) / effective_size(part) for part in parts)
+    return float((parts[0].mean() - parts[1].mean()) / math.sqrt(variance))
+
+
+def equal_tailed_interval(draws: Array, level: float) -> tuple[float, float]:
+    lower, upper = np.quantile(draws, [(1 - level) / 2, (1 + level) / 2])
+    return float(lower), float(upper)
+
+
+def shortest_interval(draws: Array, level: float) -> tuple[float, float]:
+    """The narrowest that holds at least this share of the draws."""
+    ordered, held = np.sort(draws, axis=None), math.ceil(level * draws.size - 1e-9)
+    start = int(np.argmin(ordered[held - 1 :] - ordered[: draws.size - held + 1]))
+    return float(ordered[start]), float(ordered[start + held - 1])
+
+
+def predictive_p_value(
+    observed: Array, replicates: Array, statistic: Callable[[Array], float]
+) -> float:
+    """The share of replicated data sets whose statistic is at least the observed one."""
+    return float(np.mean(np.array([statistic(row) for row in replicates]) >= statistic(observed)))

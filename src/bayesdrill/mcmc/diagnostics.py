@@ -97,7 +97,7 @@ def problems(
 
 
 def read_draws(path: Path) -> tuple[dict[str, Array], int]:
-    """Each numeric column's draws by chain, and the divergences if a column marks them as Stan's does."""
+    """Each numeric column by chain, and the divergences if a column marks them as Stan does."""
     table = read_table(path, ["chain"])
     if not (heading := table.find("chain")):
         raise DataError(f"{path} needs a column called chain, and one for each parameter.")

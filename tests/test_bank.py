@@ -30,7 +30,7 @@ def test_each_variant_marks_its_own_key_right_and_its_slips_wrong(question_id, s
             assert len(part.slips) >= 3
             for slip in part.slips if part.kind != "multi" else ():
                 mark = mark_part(part, slip.answer, SCHEMES[scheme])
-                assert (mark.verdict, slip.why in mark.slips) == ("wrong", True)
+                assert (mark.verdict, slip in mark.slips) == ("wrong", True)
 
 
 def test_every_number_in_the_bank_has_a_second_route():

@@ -131,12 +131,14 @@ def test_typed_text_stays_text_in_the_terminal_and_the_spreadsheet(grade):
     assert "\n'=cmd()[red]," in Path("out/marks.csv").read_text("utf-8-sig")
 
 
-def test_marking_again_overwrites_nothing(grade):
-    grade(CLEAN, KEY, "-o", ".", name="marks.csv")
-    grade(CLEAN.replace("0.5", "0.667"), KEY, "-o", ".")
-    assert Path("marks.csv").read_text("utf-8") == CLEAN
-    assert "Zoë,-0.3333" in Path("marks-2.csv").read_text("utf-8")
-    assert "Zoë,1.6667" in Path("marks-3.csv").read_text("utf-8")
+def test_marking_again_loses_nothing_and_the_newest_marks_have_the_plain_name(grade):
+    assert "another folder" in grade(CLEAN, KEY, "-o", ".", name="marks.csv", ok=False).stderr
+    for responses in (CLEAN, CLEAN, CLEAN.replace("Zoë,0.5", "Max,0.667")):
+        grade(responses, KEY, "-o", "out")
+    assert "Max,1.6667" in Path("out/marks.csv").read_text("utf-8")
+    assert {path.name for path in Path("out/feedback").iterdir()} == {"007.html", "Max.html"}
+    (earlier,) = Path("out/earlier").iterdir()
+    assert "Zoë,-0.3333" in (earlier / "marks.csv").read_text("utf-8")
 
 
 def test_the_frozen_example_keeps_its_marks(cli):
@@ -154,12 +156,15 @@ def test_item_analysis_matches_moodles(grade, reference):
     parts = [{"label": row["item"], "kind": "written", "marks": 1} for row in expected]
     key = json.dumps({"format": 1, "scheme": "plain", "papers": [{"parts": parts}]})
     marks = (reference / "quiz00_marks.csv").read_text().replace("attempt", "student")
-    items = json.loads(grade(marks, key, "--json").stdout)["items"]
-    for item, row in zip(items, expected, strict=True):
-        assert item["facility"] == pytest.approx(float(row["facility"]), abs=1e-6)
-        if row["discrimination_index_pct"]:
-            percent = float(row["discrimination_index_pct"])
-            assert 100 * item["discrimination"] == pytest.approx(percent, abs=1e-4)
+    found = json.loads(grade(marks, key, "--json").stdout)
+    columns = ["facility", "sd", "weight", "discrimination", "efficiency"]
+    for item, row in zip(found["items"], expected, strict=True):
+        theirs = [float(x) / (100 if "pct" in name else 1) for name, x in list(row.items())[2:]]
+        assert [item[name] for name in columns] == pytest.approx(theirs, abs=1e-6)
+    _, *rows = csv.reader((reference / "quiz00_expected_test.csv").read_text().splitlines())
+    theirs = [float(x) / (100 if "pct" in name else 1) for name, x in rows]
+    assert list(found["totals"].values()) == pytest.approx([25, *theirs], abs=1e-6)
+    assert found["alpha"] == found["totals"]["alpha"]
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ FORMULAS = (CASES / "formulas.txt").read_text("utf-8").splitlines()
 
 
 def pdf_text(markdown):
-    question = SheetQuestion("", parse_prose(markdown), (), None)
+    question = SheetQuestion("", parse_prose(markdown), (), (), None)
     pdf = sheet_pdf(Sheet("T", "", "", "", (question,), solved=False, seed=""))
     return PdfReader(io.BytesIO(pdf)).pages[0].extract_text()
 

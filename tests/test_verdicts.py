@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import msgspec
 import pytest
+import sympy
 from conftest import read_cases
 
 from bayesdrill.marking.key import FollowThrough, KeyPart, KeySlip
@@ -14,7 +15,6 @@ PLAIN = SCHEMES["plain"]
 ROWS = [
     (case["key"], typed, verdict)
     for case in read_cases("answers.jsonl")
-    if case["key"]["kind"] in ("number", "choice", "multi")
     for verdict in ("right", "wrong", "unclear", "blank")
     for typed in case.get(verdict, [])
 ]
@@ -56,7 +56,7 @@ def test_a_wrong_number_costs_nothing_under_gate():
 def test_a_wrong_number_is_traced_to_its_slip():
     slips = (KeySlip("0.700", "The MLE.", ("0.699", "0.701")), KeySlip("0.500", "The prior."))
     key = KeyPart("Q1", "number", Decimal(1), "0.667", ("0.666", "0.668"), slips=slips)
-    assert mark_part(key, "7/10", PLAIN).slips == ("The MLE.",)
+    assert mark_part(key, "7/10", PLAIN).slips == slips[:1]
     assert mark_part(key, "0.9", PLAIN).slips == ()
     assert "not to 3 places" in mark_part(key, "0.67", PLAIN).note
 
@@ -91,20 +91,175 @@ def test_a_written_part_takes_the_instructors_mark(typed, verdict, marks):
     assert (mark.verdict, mark.marks) == (verdict, marks)
 
 
-def test_a_formula_not_written_as_in_the_key_is_never_marked_wrong():
-    key = part(kind="formula", answer="a/(a+b)", symbols=["a", "b"])
-    assert mark_part(key, "a / (a + b)", PLAIN).verdict == "right"
-    assert mark_part(key, "1 - b/(a+b)", PLAIN).marks is None
+GAMMA = {"kind": "distribution", "answer": "Gamma(7, rate=3)"}
+NORMAL = {
+    "kind": "distribution",
+    "answer": "Normal(4.517, sd=0.186)",
+    "ranges": {"mean": ["4.516", "4.518"], "sd": ["0.185", "0.187"]},
+}
+BINOMIAL = {
+    "kind": "kernel",
+    "answer": "p^x*(1-p)^(n-x)",
+    "symbols": ["p", "n", "x"],
+    "variable": "p",
+    "domains": {"p": [0, 1]},
+}
+SPRAYS = ["Beta(2, 3)", "Gamma(2, 3)", "Uniform(0, 1)", r"$\frac{1}{12}$"]
 
 
-def test_other_graders_agree_on_ranges(reference):
-    with (reference / "graders_numeric.tsv").open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    rows = [row for row in rows if row["rule"].startswith("rel=") and row["reference"] != "pi"]
-    assert len(rows) > 5
-    for row in rows:
-        centre = Fraction(row["reference"])
-        margin = abs(centre) * Fraction(row["rule"].removeprefix("rel="))
+def law(answer, **fields):
+    return {"kind": "distribution", "answer": answer, **fields}
+
+
+def formula(answer, symbols, **fields):
+    return {"kind": "formula", "answer": answer, "symbols": symbols.split(), **fields}
+
+
+# A key; then what is right, wrong and unclear, with " | " between answers.
+MORE = [
+    (
+        GAMMA,
+        "λ ~ Gamma(α=7, β=3) | GAMMA (rate = 3, 7) | Gamma(7, scale=0.333) | Γ(3+4; 3,0)",
+        "Gamma(7, scale=0.3) | Gamma(3, 7) | Gamma(7, rate=3.01) | Gamma(7, scale=0) | Exp(3)",
+        "Gamma(α=7, β=1/3) | Gamma(7) | gamma | Gamma(7,3) or Beta(7,3) | Gamma(7, sd=3) | 7, 3",
+    ),
+    (
+        NORMAL,
+        "N(4.517, 0.186) | N(131/29, var=1/29) | N(μ=4.518, σ²=0.034) | N(4.516, precision=29)",
+        "N(4.519, 0.186) | N(4.517, var=0.186) | N(4.517, sd=-0.186) | N(4.52, 0.19)",
+        "N(4.517, 0.0345) | N(4.517, 29) | N(4,517, 0,186)",
+    ),
+    (law("Normal(4.52, sd=0.19)"), "N(4.517, sd=0.186)", "N(4.53, sd=0.19)", ""),
+    (law("Normal(0, sd=sqrt(2))"), "N(0, var=2) | N(0, 1.414)", "N(0, 1.4143)", "N(0, 2)"),
+    (law("Gamma(1, scale=2)"), "Exp(2) | Exponential(rate=0.5) | χ²(2)", "chi2(1)", "Exp(0.5)"),
+    (
+        law("Beta(0.5, 8)"),
+        "B(1/2, 8) | Beta(0,5; 8) | Dir(.5, 8)",
+        "Beta(0.54, 8) | Beta(8, .5)",
+        "",
+    ),
+    (law("Dirichlet([3, 4, 5])"), "Dir(3,4,5)", "Dir(3,5,4) | Dir(3,4)", ""),
+    (law("InverseGamma(3, 4)"), "Inv-Gamma(3,4) | Inv-χ²(6, 4/3)", "Gamma(3, 4)", "IG(3, 1/4)"),
+    (
+        law("Pareto(5, 2)"),
+        "Pa(min=2, shape=5)",
+        "Pareto(5, 3) | Pareto(min=5, shape=2)",
+        "Pa(2, 5)",
+    ),
+    (law("StudentT(1, 0, 2)"), "Cauchy(0, 2) | t_1(0, 2)", "t(1)", "t(1, 0, 4)"),
+    (law("Mixture(0.5: Beta(1, 2), 0.5: Beta(2, 1))"), "", "", "Beta(1, 1)"),
+    (
+        law("Gamma(a + x, rate=b + n)", symbols=["a", "b", "n", "x"]),
+        "Ga(x+a, n+b) | Gamma(a+x, scale=1/(b+n))",
+        "Gamma(a+x, b+1)",
+        "Gamma(a+x, 1/(b+n))",
+    ),
+    (
+        BINOMIAL,
+        "pˣ(1−p)ⁿ⁻ˣ | C(n,x) p^x (1-p)^{n-x} | f(p) ∝ (p/(1-p))^x (1-p)^n / B(x+1, n-x+1)",
+        "p^x (1-p)^n | p^(n-x) (1-p)^x | n | p^x (1-p)^(n-x) + 1",
+        "(n-x) p^x (1-p)^(n-x) | k p^x (1-p)^(n-x)",
+    ),
+    (
+        formula("(mu0 + n*xbar)/(n + 1)", "mu0 n xbar", domains={"xbar": [None, None]}),
+        r"(μ₀+nx̄)/(n+1) | \frac{\mu_0 + n\bar{x}}{n+1} | "
+        "n/(n+1) x_bar + Mu0/(1+n) | [mu_0+n xbar]/[n+1]",
+        "mu0 + n xbar/n + 1 | (mu0 + n |xbar|)/(n+1)",
+        "(mu0 + N xbar)/(n+1) | 2026-03-01 | #NAME? | exp(exp(exp(exp(9+n))))",
+    ),
+    (formula("x^2/(2*s^2)", "x s"), "(x/s)²/2", "x^2/3s^2", "x^2/2s^2"),
+    (formula("exp(-3*t)", "t"), "e^(-3t) | Exp(-t)^3", "e^(-3)t", "e^-3t | exp -3t"),
+    (formula("gamma*(n+1)", "gamma n"), "γ(n+1)", "Γ(n+1)", ""),
+    (formula("x", "x"), "1 - (1 - x e^-80) + x - x e^-80", "min(x, 500) | x + 1e-12", ""),
+    (formula("0*x", "x"), "(x+1/3)^2 - x^2 - 2x/3 - 1/9", "1e-60", ""),
+    (formula("ab + a", "a b ab ba"), "a + ab", "a*b + a", "aba"),
+    (
+        {"kind": "multi", "answer": "A;C", "options": SPRAYS},
+        "Beta(2, 3);Uniform(0, 1); | uniform(0,1), Beta(2, 3) | A. Beta(2, 3), (c) Uniform(0, 1)",
+        "Beta(2, 3) | Beta(2, 3), Gamma(2, 3)",
+        "Beta(2, 4) | A. Gamma(2, 3)",
+    ),
+    ({"kind": "choice", "answer": "D", "options": SPRAYS}, "1/12", "Gamma(2, 3)", "11/2"),
+    ({"kind": "choice", "answer": "A", "options": ["B", "A", "Both"]}, "", "both", "A | B"),
+    ({"kind": "number", "answer": "0.33", "range": ["0.32", "0.34"]}, "", "46000", "46082 | 46025"),
+]
+
+
+@pytest.mark.parametrize(("key", "right", "wrong", "unclear"), MORE)
+def test_every_kind_as_people_type_it(key, right, wrong, unclear):
+    lists = {"right": f"{key['answer']} | {right}", "wrong": wrong, "unclear": unclear}
+    if key.get("options") == ["B", "A", "Both"]:
+        del lists["right"]
+    expected = {x: verdict for verdict, text in lists.items() for x in text.split(" | ") if x}
+    assert {x: mark_part(part(**key), x, PLAIN).verdict for x in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("key", "slip", "typed"),
+    [
+        (GAMMA, "Gamma(7, rate=2)", "Ga(7, scale=0.5)"),
+        (formula("(a+x)/(a+b+n)", "a b n x"), "x/n", "1 - (n-x)/n"),
+        (BINOMIAL, "p^x*(1-p)^n", "2(1-p)^n p^x"),
+    ],
+)
+def test_every_kind_names_its_slip(key, slip, typed):
+    slips = [{"answer": slip, "why": "That one."}]
+    assert [x.why for x in mark_part(part(**key, slips=slips), typed, PLAIN).slips] == ["That one."]
+
+
+@pytest.mark.parametrize(
+    ("first", "mean", "updated", "verdict"),
+    [
+        ("Gamma(9, 4)", "2.25", "Gamma(11, 5)", "right"),
+        ("Gamma(9, scale=1/4)", "9/4", "Gamma(11, scale=0.2)", "right"),
+        ("Gamma(9, 4)", "2.33", "Gamma(9, 4)", "right"),
+        ("Gamma(9, 4)", "36", "Gamma(11, 4)", "wrong"),
+        ("Beta(9, 4)", "2.25", "Gamma(11, 5)", "wrong"),
+    ],
+)
+def test_follow_through_runs_from_and_to_a_distribution(first, mean, updated, verdict):
+    sources = {"A": "Q1.shape", "B": "Q1.rate"}
+    later = [
+        part(
+            kind="number",
+            answer="2.33",
+            range=["2.32", "2.34"],
+            follow_through={"formula": "A/B", "parts": sources},
+        ),
+        part(
+            **law("Gamma(9, rate=4)"),
+            follow_through={"formula": "Gamma(A + 2, rate=B + 1)", "parts": sources},
+        ),
+    ]
+    earlier = {"Q1": mark_part(part(**GAMMA), first, PLAIN)}
+    for key, typed in zip(later, (mean, updated), strict=True):
+        assert mark_part(key, typed, PLAIN, earlier).verdict == verdict
+
+
+def other_graders(reference, name):
+    with (reference / name).open(encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def test_other_graders_agree_on_algebra(reference):
+    symbols = "a b c k m n r s x y z R X alpha mu0"
+    for row in other_graders(reference, "graders_algebra.tsv"):
+        mark = mark_part(part(**formula(row["reference"], symbols)), row["input"], PLAIN)
+        assert (
+            mark.verdict == {"equivalent": "right", "different": "wrong"}[row["expected_verdict"]]
+        ), row
+
+
+def test_other_graders_agree_on_numbers(reference):
+    for row in other_graders(reference, "graders_numeric.tsv"):
+        rule, _, size = row["rule"].partition("=")
+        centre = sympy.S(row["reference"] or 0, rational=True)
+        if rule in ("sf", "dp"):
+            places = int(size) - (rule == "sf") * (sympy.floor(sympy.log(abs(centre), 10).n()) + 1)
+            centre = sympy.floor(centre * 10**places + sympy.S.Half) / 10**places
+        centre = Fraction(str(centre if centre.is_Rational else centre.n(30)))
+        margin = {"rel": abs(centre), "abs": 1}.get(rule, 0) * Fraction(size or 0)
         ends = [str(centre - margin), str(centre + margin)]
         mark = mark_part(part(kind="number", answer=str(centre), range=ends), row["input"], PLAIN)
-        assert (mark.verdict == "right") == (row["expected_verdict"] == "correct"), row
+        verdicts = {"correct": ["right"], "incorrect": ["wrong"], "invalid": ["unclear", "blank"]}
+        assert mark.verdict in verdicts[row["expected_verdict"]], row

@@ -27,3 +27,7 @@ def unknown_name(what: str, name: str, known: Iterable[str]) -> str:
 def printable(text: str) -> str:
     """Without the characters that would steer a terminal. Line breaks stay."""
     return _CONTROLS.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.replace("\0", "").split()))

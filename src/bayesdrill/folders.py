@@ -1,9 +1,12 @@
 """Saving output so that nothing is overwritten, and no file is left half written."""
 
 import os
-from collections.abc import Collection, Mapping
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from bayesdrill.errors import BayesdrillError
 
@@ -59,6 +62,47 @@ def save_beside_earlier(path: Path, content: bytes) -> Path:
         if target.is_file() and target.read_bytes() == content:
             return target
     raise AssertionError
+
+
+def save_over_earlier(
+    folder: Path, files: Iterable[tuple[str, bytes]], names: Collection[str]
+) -> Path | None:
+    """The newest files take these names. Older ones move to a folder, which is returned."""
+    make_folder(folder)
+    with TemporaryDirectory(prefix=".draft-", dir=folder) as name:
+        draft, is_same = Path(name), True
+        for relative, content in files:
+            (draft / relative).parent.mkdir(exist_ok=True)
+            (draft / relative).write_bytes(content)
+            old = folder / relative
+            is_same = is_same and old.is_file() and old.read_bytes() == content
+        if is_same:
+            return None
+        earlier = None
+        if taken := [name for name in names if os.path.lexists(folder / name)]:
+            make_folder(folder / "earlier")
+            earlier = new_folder(str(folder / "earlier" / "run"))
+            for name in taken:
+                (folder / name).rename(earlier / name)
+        for path in draft.iterdir():
+            path.rename(folder / path.name)
+    return earlier
+
+
+def safe_names(texts: Iterable[str]) -> list[str]:
+    """A different file name for each, which Windows too will take."""
+    names: dict[str, str] = {}
+    for text in texts:
+        stem = re.sub(r'[\s<>:"/\\|?*\x00-\x1f]+', "_", text)[:50].strip("._-") or "student"
+        stem = "_" * bool(re.match(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", stem, re.I)) + stem
+        numbered = (stem if number == 1 else f"{stem}~{number}" for number in count(1))
+        name = next(one for one in numbered if _folded(one) not in names)
+        names[_folded(name)] = name
+    return list(names.values())
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def replace_own_file(path: Path, content: bytes, mark: bytes) -> None:

@@ -14,7 +14,7 @@
     [#footer #h(1fr) Page #counter(page).display("1 of 1", both: true)]
   })
   show math.equation: set text(weight: 400)
-  show emph: box
+  show emph: it => context if measure(it).width < 70mm { box(it) } else { it }
   show heading: set text(fill: accent-colour)
   show heading.where(level: 1): set text(17pt)
   body
@@ -52,12 +52,21 @@
 
 #let lettered(letter, body) = if letter == "" { body } else { hanging(20pt, [(#letter)], body) }
 
-#let asked-part(letter, label, marks, prompt, pairs) = block(breakable: false, above: 0.9em, grid(
-  columns: (1fr, 30mm), column-gutter: 5mm,
-  lettered(letter, { prompt; options(pairs) }),
-  rect(width: 100%, height: 11mm, stroke: rule, radius: 2pt, inset: 3pt,
-    text(7.5pt, fill: muted)[#label #h(1fr) #marks]),
-))
+#let asked-part(letter, label, marks, room, prompt, pairs) = block(breakable: false, above: 0.9em, {
+  let asked = lettered(letter, { prompt; options(pairs) })
+  let space(width, height) = rect(width: width, height: height, stroke: rule, radius: 2pt,
+    inset: 3pt, align(left, text(7.5pt, fill: muted)[#label #h(1fr) #marks]))
+  if room == "box" {
+    grid(columns: (1fr, 30mm), column-gutter: 5mm, asked, space(100%, 11mm))
+  } else {
+    asked
+    block(width: 100%, above: 0.7em,
+      align(right, if room == "line" { space(80mm, 12mm) } else { space(100%, 50mm) }))
+  }
+})
+
+#let charted(svg, count) = block(width: 100%, align(center,
+  image(bytes(svg), format: "svg", width: if count > 1 { 100% } else { 85mm })))
 
 // A question stays on one page, unless it is too long for any.
 #let asked-question(label, body) = block(above: 1.8em, layout(space => {
@@ -68,7 +77,7 @@
 #let key-table(rows) = {
   set text(9.5pt)
   let half(rows) = table(
-    columns: (auto, auto, 1fr, auto), inset: (x: 4pt, y: 3.5pt), align: (left, left, left, right),
+    columns: (auto, 1.2fr, 1fr, auto), inset: (x: 4pt, y: 3.5pt), align: (left, left, left, right),
     stroke: (_, y) => (bottom: if y == 0 { 0.6pt } else { 0.3pt + luma(210) }),
     table.header([Part], [Answer], [Accepted], [Marks]),
     ..rows.map(((part, answer, range, marks)) => (part, strong(answer), range, marks)).flatten(),

@@ -14,7 +14,7 @@ key-table((
 ))
 <% for question in sheet.questions %>
 solved-heading(<< question.label | quoted >>, << question.solution.title | quoted >>, << question.solution.id | quoted >>)
-block(breakable: false, restated(<< question.stem | prose >>))
+block(breakable: false, restated({<< question.stem | prose >>; <% if question.charts %>charted(<< question.charts | charts | quoted >>, << question.charts | length >>)<% endif %>}))
 <% if question.solution.working %>
 block(width: 100%, << question.solution.working | prose >>)
 <% endif %>
@@ -34,8 +34,10 @@ block(width: 100%, stroke: (bottom: rule), inset: (bottom: 9pt),
 <% for question in sheet.questions %>
 asked-question(<< question.label | quoted >>, {
   << question.stem | prose >>
+  <% if question.charts %>charted(<< question.charts | charts | quoted >>, << question.charts | length >>)<% endif %>
+
 <% for part in question.parts %>
-  asked-part(<< part.letter | quoted >>, << part.label | quoted >>, << part.marks | quoted >>, << part.prompt | prose >>, << pairs(part.options) >>)
+  asked-part(<< part.letter | quoted >>, << part.label | quoted >>, << part.marks | quoted >>, << part.room | quoted >>, << part.prompt | prose >>, << pairs(part.options) >>)
 <% endfor %>
 })
 <% endfor %>

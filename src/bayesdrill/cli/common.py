@@ -98,6 +98,11 @@ def model_text(model: str) -> str:
     return model
 
 
+def quoted(path: Path) -> str:
+    """For a command that the user may paste."""
+    return printable(f'"{path}"' if " " in str(path) else str(path))
+
+
 def notify(text: str) -> None:
     click.echo(printable(text), err=True)
 
@@ -114,6 +119,9 @@ def print_rich(*renderables: "RenderableType") -> None:
     console = Console()
     console.width = min(console.width, _WIDEST) if console.is_terminal else _WIDEST
     for renderable in renderables:
+        if isinstance(renderable, str):
+            click.echo(printable(renderable))
+            continue
         with console.capture() as captured:
             console.print(renderable)
         click.echo("\n".join(line.rstrip() for line in captured.get().split("\n")), nl=False)

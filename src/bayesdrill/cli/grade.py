@@ -1,48 +1,121 @@
 """`bayesdrill grade`"""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from bayesdrill.cli import common
-from bayesdrill.errors import printable
-from bayesdrill.folders import new_folder, save_beside_earlier
+from bayesdrill.errors import BayesdrillError, printable
+from bayesdrill.folders import create_file, new_folder, save_over_earlier
+
+if TYPE_CHECKING:
+    from bayesdrill.marking.grading import Grading
+    from bayesdrill.marking.overrides import Override
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command()
 @click.argument("key_path", metavar="KEY", type=click.Path(exists=True, path_type=Path))
-@click.argument("responses", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@common.output_option("Where marks.csv goes. By default a new folder, or nowhere with --json.")
+@click.argument("responses", type=_FILE)
+@click.option("--roster", type=_FILE, help="The class list, to find absent and unknown students.")
+@click.option(
+    "--overrides",
+    type=_FILE,
+    help="Your own marks, such as a filled review.csv. They are kept for every later run.",
+)
+@click.option(
+    "--scheme", metavar="S", help="For a past paper's key table: gate, jam, iss, icar or plain."
+)
+@common.output_option("Where the marks go. By default a new folder, or nowhere with --json.")
 @common.json_option
-def grade(key_path: Path, responses: Path, output: Path | None, as_json: bool) -> None:
-    """Mark a sheet of answers.
+def grade(
+    key_path: Path,
+    responses: Path,
+    roster: Path | None,
+    overrides: Path | None,
+    scheme: str | None,
+    output: Path | None,
+    as_json: bool,
+) -> None:
+    """Mark a sheet of answers, and write feedback and a class report.
 
-    KEY is a key file, or a folder written by `worksheet`. RESPONSES is a CSV file or a workbook,
-    with a `student` column and one column for each label:
+    KEY is a key file, a folder written by `worksheet`, or a past paper's key table. RESPONSES is a
+    CSV file, a workbook or a form's export, with a `student` column and one for each label:
 
     \b
         student,Q1a,Q1b,Q2
         007,2/3,0.25,B
     """
-    from bayesdrill.marking.key_file import load_key
-    from bayesdrill.marking.outputs import marks_csv, marks_record
+    from bayesdrill.marking import outputs
+    from bayesdrill.marking.grading import grade_class
+    from bayesdrill.marking.item_analysis import Analysis
+    from bayesdrill.marking.key_file import find_key, load_key
+    from bayesdrill.marking.overrides import kept_files, next_file, read_overrides
     from bayesdrill.marking.responses import read_responses
-    from bayesdrill.marking.scripts import mark_scripts
+    from bayesdrill.marking.students import read_roster
 
-    key = load_key(key_path)
-    sheet = read_responses(responses, key.labels)
-    scripts = mark_scripts(key, sheet.responses)
-    saved = None
+    key_path = find_key(key_path)
+    key = load_key(key_path, scheme)
+    marked = grade_class(
+        key, read_responses(responses, key.labels), read_roster(roster) if roster else ()
+    )
+    kept = [one for path in kept_files(key_path) for one in read_overrides(path)]
+    new = read_overrides(overrides) if overrides else []
+    grading = marked.overridden(kept, new)
+    if output:
+        _refuse_to_displace(output, [key_path, responses, *filter(None, [roster])], [*kept, *new])
+    if new and not (set(new) <= set(kept) and marked.overridden(kept).scripts == grading.scripts):
+        create_file(saved := next_file(key_path), outputs.csv_bytes(outputs.overrides_table(new)))
+        common.notify(f"The overrides are kept in {saved}, and apply to every later run.")
+    elif overrides and not new:
+        common.notify(f"{overrides} has nothing in its marks column, so it changes nothing.")
+    analysis = Analysis(grading.scripts)
     if output or not as_json:
-        folder = output or new_folder("marks")
-        saved = save_beside_earlier(folder / "marks.csv", marks_csv(scripts, key.labels))
-    if as_json:
-        common.print_json(marks_record(scripts))
-    else:
-        from bayesdrill.render.terminal_marks import script_terminal
+        from bayesdrill.render.marks_folder import NAMES, marks_files
 
-        common.print_rich(*map(script_terminal, scripts))
-    for notice in sheet.notices:
+        output = output or new_folder("marks")
+        if earlier := save_over_earlier(output, marks_files(grading, analysis), NAMES):
+            common.notify(f"The files of the last run are now in {earlier}")
+    if as_json:
+        common.print_json(outputs.marks_record(grading, analysis))
+    else:
+        from bayesdrill.render.terminal_marks import grading_terminal
+
+        common.print_rich(*grading_terminal(grading))
+    for notice in grading.notices:
         common.notify(notice)
-    if saved:
-        click.echo(printable(f"The marks are in {saved}"), err=as_json)
+    if output:
+        click.echo(printable(_closing(grading, output)), err=as_json)
+
+
+def _refuse_to_displace(output: Path, inputs: Sequence[Path], known: Sequence["Override"]) -> None:
+    from bayesdrill.marking.overrides import read_overrides
+    from bayesdrill.marking.tables import NoHeaderError
+    from bayesdrill.render.marks_folder import NAMES, REVIEW
+
+    for path in inputs:
+        if any(path.resolve().is_relative_to((output / name).resolve()) for name in NAMES):
+            raise BayesdrillError(
+                f"The marks would take the place of {path}. Give -o another folder."
+            )
+    with suppress(FileNotFoundError, NotADirectoryError, NoHeaderError):
+        if not set(read_overrides(output / REVIEW)) <= set(known):
+            raise BayesdrillError(
+                f"{output / REVIEW} holds marks that are not yet applied. "
+                f"Add --overrides {output / REVIEW}, or give -o another folder."
+            )
+
+
+def _closing(grading: "Grading", folder: Path) -> str:
+    text = f"The marks, a report and feedback pages are in {folder}"
+    if waiting := sum(len(script.pending) for script in grading.scripts):
+        review = common.quoted(folder / "review.csv")
+        text += (
+            f"\nAnswers awaiting a mark: {waiting}. Fill in the marks column of {review}, and "
+            f"run this again with --overrides {review}"
+        )
+    return text

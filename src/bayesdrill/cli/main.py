@@ -7,9 +7,11 @@ import sys
 
 import click
 
+from bayesdrill.cli.audit import audit
 from bayesdrill.cli.diagnose import diagnose
 from bayesdrill.cli.grade import grade
 from bayesdrill.cli.listing import list_questions
+from bayesdrill.cli.new import new
 from bayesdrill.cli.sample import sample
 from bayesdrill.cli.show import show
 from bayesdrill.cli.solve import solve
@@ -34,7 +36,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[worksheet, grade, list_questions, show, solve, sample, diagnose],
+    commands=[worksheet, grade, list_questions, show, solve, sample, diagnose, audit, new],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="bayesdrill")

@@ -5,27 +5,39 @@ from pathlib import Path
 import click
 
 from bayesdrill.cli import common
+from bayesdrill.errors import BayesdrillError
 
 
 @click.command()
 @click.argument("question_id", metavar="ID")
 @common.seed_option(bits=16)
 @click.option("--solution", "solved", is_flag=True, help="Add the worked solution.")
+@click.option("--hint", "hinted", is_flag=True, help="Add a hint that names the method.")
 @common.scheme_option
 @common.bank_option
 @common.json_option
 def show(
-    question_id: str, seed: int, solved: bool, scheme: str, banks: tuple[Path, ...], as_json: bool
+    question_id: str,
+    seed: int,
+    solved: bool,
+    hinted: bool,
+    scheme: str,
+    banks: tuple[Path, ...],
+    as_json: bool,
 ) -> None:
     """Print one question. Its JSON always holds the answers."""
     from bayesdrill.marking.schemes import find_scheme
-    from bayesdrill.questions.bank import load_bank
-    from bayesdrill.questions.selection import find
+    from bayesdrill.questions.selection import find_all
     from bayesdrill.questions.variants import make_variant
     from bayesdrill.render.document import build_question
+    from bayesdrill.render.prose import parse_prose
+    from bayesdrill.render.terminal import prose_terminal
     from bayesdrill.render.terminal_question import question_terminal
 
-    variant = make_variant(find(load_bank(banks), question_id), find_scheme(scheme), seed)
+    entry, *others = find_all([question_id], banks)
+    if others:
+        raise BayesdrillError(f"{entry.topic} is a topic. Give one ID, such as {entry.id}.")
+    variant = make_variant(entry, find_scheme(scheme), seed)
     question = variant.question
     # Built for JSON too, so that maths which will not typeset is always reported.
     document = build_question(variant, solved=solved or as_json)
@@ -35,6 +47,8 @@ def show(
                 "id": question.id,
                 "seed": str(seed),
                 "stem": question.stem,
+                "charts": question.charts,
+                "hint": question.hint,
                 "values": question.values,
                 "parts": variant.parts,
                 "solution": variant.solution,
@@ -42,5 +56,9 @@ def show(
         )
         return
     common.print_rich(question_terminal(document))
+    if hinted:
+        common.print_rich(
+            "", prose_terminal(parse_prose(f"**Hint.** {question.hint or 'It has none.'}"))
+        )
     if not solved:
         common.notify(f"\nFor the solution, run this again with: --seed {seed} --solution")

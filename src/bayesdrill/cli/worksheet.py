@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from bayesdrill.cli import common
-from bayesdrill.errors import printable
+from bayesdrill.errors import one_line, printable
 from bayesdrill.folders import new_folder, save_with_key
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ FORMATS = ("pdf", "html")
 def _one_line(_: click.Context, __: click.Parameter, title: str) -> str:
     if len(title) > MAX_TITLE:
         raise click.BadParameter(f"a title has at most {MAX_TITLE} characters.")
-    return " ".join(printable(title).split())
+    return one_line(title)
 
 
 @click.command()
@@ -77,8 +77,6 @@ def worksheet(
     if len(written) < len(files):
         common.notify(f"{folder} already held this same sheet. Its files were left as they are.")
     click.echo(printable(f"Sheet {paper.code} is in {folder}: {', '.join(files)}"))
-    click.echo(f"To mark it: bayesdrill grade {_quoted(folder)} {_quoted(folder / RESPONSES)}")
-
-
-def _quoted(path: Path) -> str:
-    return printable(f'"{path}"' if " " in str(path) else str(path))
+    click.echo(
+        f"To mark it: bayesdrill grade {common.quoted(folder)} {common.quoted(folder / RESPONSES)}"
+    )

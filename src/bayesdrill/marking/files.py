@@ -7,9 +7,9 @@ from bayesdrill.errors import BayesdrillError
 MAX_BYTES = 200_000_000
 
 
-def read_bytes(path: Path) -> bytes:
-    if path.stat().st_size > MAX_BYTES:
-        raise BayesdrillError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB.")
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+    if path.stat().st_size > limit:
+        raise BayesdrillError(f"{path} is over the limit of {limit // 10**6} MB.")
     return path.read_bytes()
 
 

@@ -1,57 +1,168 @@
-"""Facility, discrimination and Cronbach's alpha, as Moodle's quiz statistics define them.
+"""A test's statistics, as Moodle's quiz report defines them. One that is undefined is None.
 
-A statistic that is undefined is None. Parts that await the instructor are left out.
+Variances divide by n - 1. Dropped parts, and those that no one has a mark for yet, are left out.
+A script with any other part pending counts towards facility only.
 """
 
-from collections import defaultdict
+import math
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import correlation, fmean, variance
+from statistics import covariance, fmean, median
 
+from bayesdrill.marking.key import KeyPart, KeySlip, item_names
+from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.scripts import Script
+
+_OWN_TO_A_PAPER = re.compile(r"^\*\*.*?\*\*|-?[\d.]*\d")
 
 
 @dataclass(frozen=True)
 class Item:
+    """One question's part, wherever it stood on each paper."""
+
     label: str
+    question: str
     facility: float | None
     """The mean mark over the maximum."""
+    sd: float | None
     discrimination: float | None
-    """The correlation of the item with the rest of the test."""
+    """Its correlation with the rest of the test."""
+    efficiency: float | None
+    """That, over the most that it could be with these marks."""
+    weight: float | None
+    """Its share of the spread of the totals."""
 
 
-def analyse_items(scripts: Sequence[Script]) -> list[Item]:
-    shares: dict[str, list[float]] = {}
-    with_rest: dict[str, list[tuple[float, float]]] = defaultdict(list)
-    for script in scripts:
-        final = not script.provisional
-        for mark in script.marks:
-            column = shares.setdefault(mark.part.label, [])
-            if mark.marks is not None:
-                column.append(float(mark.marks) / float(mark.part.marks))
-                if final:
-                    rest = script.total - mark.marks
-                    with_rest[mark.part.label].append((float(mark.marks), float(rest)))
-    return [
-        Item(label, fmean(column) if column else None, _correlation(with_rest[label]))
-        for label, column in shares.items()
-    ]
+@dataclass(frozen=True)
+class Totals:
+    count: int
+    mean: float | None = None
+    median: float | None = None
+    sd: float | None = None
+    skewness: float | None = None
+    kurtosis: float | None = None
+    alpha: float | None = None
+    error_ratio: float | None = None
+    standard_error: float | None = None
 
 
-def cronbach_alpha(scripts: Sequence[Script]) -> float | None:
-    final = [script for script in scripts if not script.provisional]
-    columns: dict[str, list[float]] = defaultdict(list)
-    for script in final:
-        for mark in script.marks:
-            columns[mark.part.label].append(float(mark.marks or 0))
-    totals = [float(script.total) for script in final]
-    same_items = all(len(column) == len(final) for column in columns.values())
-    if len(columns) < 2 or len(set(totals)) < 2 or not same_items:
-        return None
-    item_variance = sum(variance(column) for column in columns.values())
-    return len(columns) / (len(columns) - 1) * (1 - item_variance / variance(totals))
+@dataclass(frozen=True)
+class CommonSlip:
+    label: str
+    students: int
+    part: KeyPart
+    slip: KeySlip
+    """As it was worded on one paper."""
 
 
-def _correlation(pairs: list[tuple[float, float]]) -> float | None:
-    item, rest = [mark for mark, _ in pairs], [others for _, others in pairs]
-    return correlation(item, rest) if len(set(item)) > 1 and len(set(rest)) > 1 else None
+class Analysis:
+    def __init__(self, scripts: Sequence[Script]) -> None:
+        names = {id(x.paper): x.paper for x in scripts}
+        items = {number: item_names(paper) for number, paper in names.items()}
+        self._marks: dict[str, dict[int, Mark]] = defaultdict(dict)
+        for index, script in enumerate(scripts):
+            for name, mark in zip(items[id(script.paper)], script.marks, strict=True):
+                self._marks[name][index] = mark
+        scores = {
+            name: {
+                k: float(x.marks)
+                for k, x in marks.items()
+                if x.marks is not None and not x.is_dropped
+            }
+            for name, marks in self._marks.items()
+        }
+        pending = {
+            k
+            for name, marks in self._marks.items()
+            if scores[name]
+            for k, x in marks.items()
+            if x.marks is None
+        }
+        totals = {k: float(x.total) for k, x in enumerate(scripts) if k not in pending}
+        columns = {
+            name: {k: x for k, x in one.items() if k in totals} for name, one in scores.items()
+        }
+        roots = {name: _root_covariance(column, totals) for name, column in columns.items()}
+        spread = sum(filter(None, roots.values()))
+        self.items = [
+            self._item(name, scores[name], columns[name], totals, _ratio(roots[name], spread))
+            for name in self._marks
+        ]
+        self.totals = _totals(
+            list(totals.values()), [list(x.values()) for x in columns.values() if x]
+        )
+
+    def common_slips(self) -> list[CommonSlip]:
+        counts: Counter[tuple[str, str]] = Counter()
+        examples = {}
+        for name, marks in self._marks.items():
+            made = Counter((id(x.part), id(slip)) for x in marks.values() for slip in x.slips)
+            objects = {
+                (id(x.part), id(slip)): (x.part, slip) for x in marks.values() for slip in x.slips
+            }
+            for pair, (part, slip) in objects.items():
+                kind = name, _OWN_TO_A_PAPER.sub("", slip.why)
+                counts[kind] += made[pair]
+                examples[kind] = part, slip
+        labels = {name: self._label(name) for name in self._marks}
+        return [CommonSlip(labels[x[0]], count, *examples[x]) for x, count in counts.most_common()]
+
+    def _item(
+        self,
+        name: str,
+        scores: dict[int, float],
+        column: dict[int, float],
+        totals: dict[int, float],
+        weight: float | None,
+    ) -> Item:
+        marks = self._marks[name]
+        facility = (
+            fmean(x / float(marks[k].part.marks) for k, x in scores.items()) if scores else None
+        )
+        own, rest = list(column.values()), [round(totals[k] - x, 9) for k, x in column.items()]
+        discrimination = efficiency = None
+        if len(set(own)) > 1 and len(set(rest)) > 1:
+            shared = covariance(own, rest)
+            discrimination = shared / math.sqrt(covariance(own, own) * covariance(rest, rest))
+            efficiency = shared / covariance(sorted(own), sorted(rest))
+        sd = math.sqrt(covariance(own, own)) if len(own) > 1 else None
+        return Item(self._label(name), name, facility, sd, discrimination, efficiency, weight)
+
+    def _label(self, name: str) -> str:
+        """Its label if that is the same on every paper, and otherwise its question."""
+        labels = {mark.part.label for mark in self._marks[name].values()}
+        return labels.pop() if len(labels) == 1 else name
+
+
+def _totals(totals: list[float], columns: list[list[float]]) -> Totals:
+    n = len(totals)
+    if len(set(totals)) < 2:
+        middle = totals[0] if totals else None
+        return Totals(n, middle, middle, 0 if n > 1 else None)
+    mean, variance = fmean(totals), covariance(totals, totals)
+    m2, m3, m4 = (fmean((x - mean) ** power for x in totals) for power in (2, 3, 4))
+    skewness = _ratio(n**2 * m3, (n - 1) * (n - 2) * variance**1.5)
+    kurtosis = _ratio(
+        n**2 * ((n + 1) * m4 - 3 * (n - 1) * m2**2), (n - 1) * (n - 2) * (n - 3) * variance**2
+    )
+    figures = n, mean, median(totals), math.sqrt(variance), skewness, kurtosis
+    if len(columns) < 2 or any(len(column) != n for column in columns):
+        return Totals(*figures)
+    alpha = (
+        len(columns) / (len(columns) - 1) * (1 - sum(covariance(x, x) for x in columns) / variance)
+    )
+    error_ratio = math.sqrt(max(0, 1 - alpha))
+    return Totals(*figures, alpha, error_ratio, error_ratio * math.sqrt(variance))
+
+
+def _root_covariance(column: dict[int, float], totals: dict[int, float]) -> float | None:
+    shared = (
+        covariance(list(column.values()), [totals[k] for k in column]) if len(column) > 1 else -1
+    )
+    return math.sqrt(shared) if shared >= 0 else None
+
+
+def _ratio(top: float | None, bottom: float) -> float | None:
+    return top / bottom if top is not None and bottom else None

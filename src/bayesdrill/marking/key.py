@@ -1,6 +1,8 @@
 """What a key holds. It is complete: a paper marks the same under any later version."""
 
+import re
 from collections import Counter
+from collections.abc import Container
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -9,19 +11,34 @@ from typing import Literal
 import msgspec
 
 from bayesdrill.checks import Check
-from bayesdrill.marking.letters import read_letters
+from bayesdrill.notation.algebra import plain_formula, read_formula
+from bayesdrill.notation.equivalence import Domains, Reference, reference
+from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.letters import read_letters
 from bayesdrill.notation.numbers import read_number
 from bayesdrill.notation.parser import parse_expression
-from bayesdrill.notation.tokens import NotationError
+from bayesdrill.notation.tokens import NotationError, normalise
+from bayesdrill.notation.tree import NAMED_CONSTANTS, names_in
+from bayesdrill.notation.typed_laws import UnknownFamilyError, read_distribution
 
 FORMAT = 1
 
 Kind = Literal["number", "choice", "multi", "distribution", "formula", "kernel", "written"]
 Range = tuple[str, str]
 
+_NAMED_FAMILIES = ("Normal", "Gamma", "Exponential")
+
 
 class _Record(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A misspelt field is an error, since ignoring it could change marks."""
+
+
+class Accepted(_Record, frozen=True):
+    """An answer other than the key's own that also earns the marks."""
+
+    answer: str
+    range: Range | None = None
+    ranges: dict[str, Range] = {}
 
 
 class KeySlip(_Record, frozen=True):
@@ -30,10 +47,14 @@ class KeySlip(_Record, frozen=True):
     answer: str
     why: str
     range: Range | None = None
+    ranges: dict[str, Range] = {}
 
 
 class FollowThrough(_Record, frozen=True):
-    """A part's answer as a formula of earlier parts (name to label) and constants."""
+    """A part's answer as a formula of constants and earlier parts.
+
+    `parts` maps a name to a number's label, or to a distribution's parameter, as `Q1a.rate`.
+    """
 
     formula: str
     parts: dict[str, str]
@@ -46,6 +67,10 @@ class KeyPart(_Record, frozen=True):
     marks: Decimal
     answer: str = ""
     range: Range | None = None
+    ranges: dict[str, Range] = {}
+    """A distribution's, by parameter."""
+    also: tuple[Accepted, ...] = ()
+    marks_to_all: bool = False
     symbols: tuple[str, ...] = ()
     variable: str = ""
     domains: dict[str, tuple[float | None, float | None]] = {}
@@ -64,9 +89,43 @@ class KeyPart(_Record, frozen=True):
             raise ValueError(f"{self.label}: {error.reason}") from None
 
     @property
+    def full(self) -> Fraction:
+        return _fraction(self.marks)
+
+    @property
+    def accepted(self) -> tuple["KeyPart | Accepted", ...]:
+        return self, *self.also
+
+    @property
     def option_count(self) -> int:
         """A key typed by hand lists no options: it gets A to E, or A to H if its answer needs."""
         return len(self.options) or (8 if set(self.answer.upper()) & set("FGH") else 5)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Its symbols. A formula that lists none has those that its answer uses."""
+        if self.symbols or self.kind == "distribution":
+            return self.symbols
+        used = names_in(parse_expression(plain_formula(self.answer))) - NAMED_CONSTANTS.keys()
+        return tuple(sorted(used))
+
+    @property
+    def all_domains(self) -> Domains:
+        return tuple((name, *self.domains.get(name, (0, None))) for name in self.names)
+
+    def reference(self, formula: str) -> Reference:
+        """What a typed formula or kernel is compared with."""
+        return _reference(formula, self.all_domains, self.variable * (self.kind == "kernel"))
+
+    def value_of(self, parameter: str) -> Fraction:
+        """A number's answer, or one parameter of a distribution's."""
+        if self.kind == "number" and not parameter:
+            return key_number(self.answer)
+        arguments = read_distribution(self.answer, ()).arguments if parameter else ()
+        for argument in arguments:
+            if argument.name == parameter:
+                return evaluate(argument.node)
+        raise NotationError(f"{self.label} has no {parameter or 'number'} to follow from.")
 
     @property
     def places(self) -> int:
@@ -81,21 +140,75 @@ class KeyPart(_Record, frozen=True):
             raise NotationError("A part needs a label.")
         if not (self.marks.is_finite() and 0 < self.marks <= 1000):
             raise NotationError("Its marks must be above 0 and at most 1000.")
-        if self.kind != "written" and not self.answer.strip():
+        if self.kind == "written" or (self.marks_to_all and not self.answer):
+            return
+        if not self.answer.strip():
             raise NotationError('It needs an "answer".')
+        for name in self.domains.keys() - set(self.names) if self.domains else ():
+            raise NotationError(f'{name} has a domain, but is not among its "symbols".')
+        if any(
+            low is not None and high is not None and low >= high
+            for low, high in self.domains.values()
+        ):
+            raise NotationError("A domain must run from its lower end to its upper.")
+        if self.kind == "kernel" and self.variable not in self.names:
+            raise NotationError('It needs a "variable", which is one of its "symbols".')
+        if self.kind == "number" and not self.range and key_number(self.answer).denominator != 1:
+            raise NotationError('It needs a "range", such as ["0.666", "0.668"].')
+        for answer in self.accepted:
+            self._validate_answer(answer)
+        for slip in self.slips:
+            self._validate_answer(slip)
+        if (rule := self.follow_through) and self.kind == "distribution":
+            read_distribution(rule.formula, (*rule.constants, *rule.parts))
+        elif rule:
+            parse_expression(rule.formula)
+
+    def _validate_answer(self, one: "KeyPart | Accepted | KeySlip") -> None:
         if self.kind in ("choice", "multi"):
-            letters = read_letters(self.answer, self.option_count)
+            letters = read_letters(one.answer, self.option_count)
             if self.kind == "choice" and len(letters) > 1:
                 raise NotationError('A "choice" has one right option. Use "multi" for several.')
-        if self.kind == "number":
-            if self.range is None and key_number(self.answer).denominator != 1:
-                raise NotationError('It needs a "range", such as ["0.666", "0.668"].')
-            answers: list[KeyPart | KeySlip] = [self, *self.slips]
-            for answer in answers:
-                if not in_range(key_number(answer.answer), answer):
-                    raise NotationError(f"The answer {answer.answer} is outside its own range.")
-        if self.follow_through:
-            parse_expression(self.follow_through.formula)
+        elif self.kind == "number":
+            if not in_range(key_number(one.answer), one):
+                raise NotationError(f"The answer {one.answer} is outside its own range.")
+        elif self.kind == "distribution":
+            self._validate_distribution(one)
+        else:
+            self.reference(one.answer)
+
+    def _validate_distribution(self, one: "KeyPart | Accepted | KeySlip") -> None:
+        try:
+            law = read_distribution(one.answer, self.symbols)
+        except UnknownFamilyError:
+            # Such as a mixture. It is right as written, and otherwise goes to the instructor.
+            if one is self and "(" in one.answer:
+                return
+            raise
+        if law.family in _NAMED_FAMILIES and any(x.is_guessed for x in law.arguments):
+            raise NotationError(f"Books differ on {one.answer}, so name its parameters: {law}.")
+        for node in law.standard()[1]:
+            reference(node, self.all_domains) if self.symbols else evaluate(node)
+        values = dict(zip(law.names, law.nodes, strict=True))
+        for name, (low, high) in one.ranges.items():
+            if name not in values:
+                raise NotationError(f"Its ranges are for {', '.join(values)}, not {name}.")
+            if not key_number(low) <= evaluate(values[name]) <= key_number(high):
+                raise NotationError(f"In {one.answer}, {name} is outside its own range.")
+
+
+class Chart(_Record, frozen=True):
+    """Heights at evenly spaced points from `start` to `stop`, for a stem to show."""
+
+    title: str
+    start: float
+    stop: float
+    lines: tuple[tuple[float, ...], ...]
+    bars: bool = False
+
+    def __post_init__(self) -> None:
+        if not (self.start < self.stop and min(map(len, self.lines), default=0) > 1):
+            raise ValueError("A chart needs two or more points, from left to right")
 
 
 class KeyQuestion(_Record, frozen=True):
@@ -106,12 +219,16 @@ class KeyQuestion(_Record, frozen=True):
     stem: str
     values: dict[str, str] = {}
     solution: str = ""
+    hint: str = ""
+    charts: tuple[Chart, ...] = ()
 
 
 class KeyPaper(_Record, frozen=True):
     parts: tuple[KeyPart, ...]
     student: str | None = None
     version: str | None = None
+    name: str = ""
+    email: str = ""
     code: str = ""
     questions: tuple[KeyQuestion, ...] = ()
 
@@ -119,15 +236,20 @@ class KeyPaper(_Record, frozen=True):
         if not self.parts:
             raise ValueError("A paper needs at least one part")
         labels: set[str] = set()
-        numbers: set[str] = set()
+        earlier: dict[str, KeyPart] = {}
         for part in self.parts:
             if plain_label(part.label) in labels:
                 raise ValueError(f"The label {part.label} is used twice")
-            if part.follow_through and not numbers >= set(part.follow_through.parts.values()):
-                raise ValueError(f"{part.label} can follow only from earlier number parts")
+            for source in part.follow_through.parts.values() if part.follow_through else ():
+                label, parameter = split_source(source, earlier)
+                if label not in earlier:
+                    raise ValueError(f"{part.label} can follow only from earlier parts")
+                try:
+                    earlier[label].value_of(parameter)
+                except NotationError as error:
+                    raise ValueError(error.reason) from None
             labels.add(plain_label(part.label))
-            if part.kind == "number":
-                numbers.add(part.label)
+            earlier[part.label] = part
 
 
 class Key(_Record, frozen=True):
@@ -152,14 +274,27 @@ class Key(_Record, frozen=True):
         return list(dict.fromkeys(part.label for paper in self.papers for part in paper.parts))
 
 
+def item_names(paper: KeyPaper) -> list[str]:
+    """For each part, a name that holds wherever its question stands on another paper."""
+    seen: Counter[str] = Counter()
+    names = []
+    for part in paper.parts:
+        letter = part.label[-1] * part.label[-1].isalpha()
+        name = f"{part.question} ({letter})" if letter else part.question
+        seen[name] += 1
+        names.append(name + f" #{seen[name]}" * (seen[name] > 1) if part.question else part.label)
+    return names
+
+
 def plain_id(text: str) -> str:
-    return " ".join(text.split()).casefold()
+    return " ".join(normalise(text).split()).casefold()
 
 
+@lru_cache(maxsize=4096)
 def plain_label(text: str) -> str:
     """One form for `Q3a`, `q3 (a)`, `Question 3a` and `3a`."""
-    label = "".join(letter for letter in text.casefold() if letter not in " \xa0()_")
-    return label.removeprefix("question").removeprefix("q").strip(".") or label
+    label = re.sub(r"[\s()_]|\.(?!\d)", "", text.casefold())
+    return re.sub(r"^(question|answer|response|q)\.?", "", label) or label
 
 
 @lru_cache(maxsize=65536)
@@ -171,7 +306,26 @@ def key_number(text: str) -> Fraction:
     return readings[0]
 
 
-def in_range(value: Fraction, answer: KeyPart | KeySlip) -> bool:
+def split_source(source: str, labels: Container[str]) -> tuple[str, str]:
+    """`Q1a.rate` as a label and a parameter."""
+    label, _, parameter = (source, "", "") if source in labels else source.rpartition(".")
+    return label, parameter
+
+
+@lru_cache(maxsize=8192)
+def _reference(formula: str, domains: Domains, variable: str) -> Reference:
+    readings = read_formula(formula, tuple(name for name, _, _ in domains))
+    if len(readings) > 1:
+        raise NotationError(f"{formula} can be read in two ways. Add brackets or a *.")
+    return reference(readings[0], domains, variable)
+
+
+@lru_cache(maxsize=256)
+def _fraction(marks: Decimal) -> Fraction:
+    return Fraction(marks)
+
+
+def in_range(value: Fraction, answer: KeyPart | KeySlip | Accepted) -> bool:
     """The range is closed. Without one, the answer is exact."""
     low, high = answer.range or (answer.answer, answer.answer)
     return key_number(low) <= value <= key_number(high)

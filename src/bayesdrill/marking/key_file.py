@@ -8,6 +8,7 @@ import msgspec
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.files import decode, read_bytes
 from bayesdrill.marking.key import FORMAT, Key
+from bayesdrill.marking.key_table import read_key_table
 from bayesdrill.marking.schemes import find_scheme
 
 KEY_FILE = "key.json"
@@ -25,11 +26,31 @@ def to_json(value: object) -> str:
     return msgspec.json.format(_ENCODER.encode(value), indent=1).decode() + "\n"
 
 
-def load_key(path: Path) -> Key:
-    """The key in a file, or in a folder that holds `key.json`."""
-    if path.is_dir():
-        path /= KEY_FILE
-    text = decode(read_bytes(path))
+def find_key(path: Path) -> Path:
+    return path / KEY_FILE if path.is_dir() else path
+
+
+def load_key(path: Path, scheme: str | None = None) -> Key:
+    """A key file, which names its own scheme, or a past paper's table, which needs one."""
+    data, wanted = read_bytes(path), scheme and find_scheme(scheme).name
+    if data.startswith(b"%PDF"):
+        raise BayesdrillError(
+            f"{path} is a PDF. Copy its key table into a text file, and give that."
+        )
+    if path.suffix.lower() != ".json" and not decode(data[:4000]).lstrip().startswith("{"):
+        key = read_key_table(path, wanted or "plain")
+        if not wanted:
+            raise BayesdrillError(
+                f"{path} does not say how it is marked. Add --scheme, such as --scheme gate."
+            )
+        return key
+    key = _read_json(path, decode(data))
+    if wanted and wanted != find_scheme(key.scheme).name:
+        raise BayesdrillError(f"{path} was set under the {key.scheme} scheme. Leave out --scheme.")
+    return key
+
+
+def _read_json(path: Path, text: str) -> Key:
     try:
         # Numbers stay as typed, so 0.30 without quotes keeps its places and its exact value.
         raw = json.loads(text, parse_float=str, parse_int=str, object_pairs_hook=_no_repeats)

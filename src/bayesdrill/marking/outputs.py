@@ -1,90 +1,163 @@
-"""The spreadsheets and JSON that marking hands back."""
+"""The tables and JSON that marking hands back."""
 
 import csv
 import io
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
-from bayesdrill.marking.item_analysis import analyse_items, cronbach_alpha
-from bayesdrill.marking.scripts import Script
-from bayesdrill.marking.verdicts import Mark
+import msgspec
+
+from bayesdrill.errors import one_line
+from bayesdrill.marking.grading import Grading
+from bayesdrill.marking.item_analysis import Analysis
+from bayesdrill.marking.key import KeyPart
+from bayesdrill.marking.marks import Mark
+from bayesdrill.marking.overrides import HEADINGS, Override
 from bayesdrill.notation.decimals import trimmed
 
-
-def blank_response_sheet(labels: Sequence[str]) -> bytes:
-    """An xlsx whose cells are text, so that 1/3 does not become a date nor 007 a 7."""
-    # Late, because marking should not pay for this import.
-    import xlsxwriter
-
-    output = io.BytesIO()
-    with xlsxwriter.Workbook(output, {"in_memory": True}) as book:
-        book.set_properties({"created": datetime(2000, 1, 1)})
-        sheet = book.add_worksheet("Responses")
-        text = book.add_format({"num_format": "@"})
-        heading = book.add_format({"num_format": "@", "bold": True, "bottom": 1})
-        sheet.set_column(0, 0, 20, text)
-        sheet.set_column(1, len(labels), 10, text)
-        for column, title in enumerate(["student", *labels]):
-            sheet.write_string(0, column, title, heading)
-        sheet.freeze_panes(1, 1)
-        sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
-    return output.getvalue()
+Cell = str | Fraction | None
+Row = Sequence[Cell]
 
 
-def marks_csv(scripts: Sequence[Script], labels: Sequence[str]) -> bytes:
-    """One row a student. A part that awaits the instructor is empty, not zero."""
-    output = io.StringIO()
-    writer = csv.writer(output)
-    writer.writerow(["student", "total", "out_of", "provisional", *map(_as_text, labels)])
-    for script in scripts:
-        marks = {mark.part.label: mark.marks for mark in script.marks}
-        writer.writerow(
-            [
-                _as_text(script.student),
-                _cell(script.total),
-                _cell(script.out_of),
-                "yes" if script.provisional else "no",
-                *(_cell(marks.get(label)) for label in labels),
+class _PartRecord(msgspec.Struct):
+    label: str
+    typed: str
+    read_as: str | None
+    verdict: str
+    marks: float | None
+    slip: str | None
+    note: str | None
+    dropped: bool
+
+
+def marks_table(grading: Grading) -> Iterator[Row]:
+    """A part that awaits the instructor, and an absent student's total, are empty and not zero."""
+    labels = grading.key.labels
+    students = [*(script.student for script in grading.scripts), *grading.absent]
+    named, penalised = any(x.name for x in students), bool(grading.scheme.choice_penalty)
+    yield [
+        "student",
+        *["name"] * named,
+        "total",
+        "out_of",
+        "status",
+        *["lost"] * penalised,
+        *labels,
+    ]
+    for script in grading.scripts:
+        marks = {x.part.label: "dropped" if x.is_dropped else x.marks for x in script.marks}
+        yield [
+            script.student.id,
+            *[script.student.name] * named,
+            script.total,
+            script.out_of,
+            "provisional" if script.pending else "final",
+            *[script.lost] * penalised,
+            *map(marks.get, labels),
+        ]
+    rest = [None] * (penalised + len(labels))
+    for student in grading.absent:
+        yield [student.id, *[student.name] * named, None, None, "absent", *rest]
+    for one in grading.unmarked:
+        yield [one.student, *[""] * named, None, None, "not marked", *rest]
+
+
+def review_table(grading: Grading) -> Iterator[Row]:
+    """With its last two columns filled in, it is an overrides file."""
+    yield ["student", "label", "typed", "key", "why", "out_of", "marks", "reason"]
+    for script in grading.scripts:
+        for mark in script.pending:
+            # In quotation marks, or a spreadsheet would make 1/3 a date here too.
+            typed, key = (f"“{x}”" if x else "" for x in (mark.typed, key_text(mark.part)))
+            yield [
+                script.student.id,
+                mark.part.label,
+                typed,
+                key,
+                mark.note,
+                mark.part.full,
+                "",
+                "",
             ]
-        )
+    for one in grading.unmarked:
+        yield [one.student, "", "", "", f"Row {one.row} was not marked. {one.why}", "", "", ""]
+
+
+def overrides_table(overrides: Sequence[Override]) -> Iterator[Row]:
+    yield HEADINGS
+    yield from (one.cells for one in overrides)
+
+
+def key_text(part: KeyPart) -> str:
+    """The key as a student should see it. A published one may be only a range."""
+    if part.marks_to_all:
+        return "marks to all"
+    texts = []
+    for one in part.accepted:
+        low, high = one.range or (one.answer, one.answer)
+        texts.append(one.answer if low == high else f"{one.answer} ({low} to {high})")
+    return " or ".join(texts)
+
+
+def csv_bytes(rows: Iterable[Row]) -> bytes:
+    output = io.StringIO()
+    csv.writer(output).writerows(map(_csv_cell, row) for row in rows)
     return output.getvalue().encode("utf-8-sig")
 
 
-def marks_record(scripts: Sequence[Script]) -> dict[str, object]:
+def marks_record(grading: Grading, analysis: Analysis) -> dict[str, object]:
     """What `grade --json` prints."""
     return {
         "students": [
             {
-                "student": script.student,
+                "student": script.student.id,
                 "total": float(script.total),
                 "out_of": float(script.out_of),
-                "provisional": script.provisional,
-                "parts": [_part_record(mark) for mark in script.marks],
+                "lost": float(script.lost),
+                "provisional": bool(script.pending),
+                "parts": list(map(_part_record, script.marks)),
             }
-            for script in scripts
+            for script in grading.scripts
         ],
-        "items": analyse_items(scripts),
-        "alpha": cronbach_alpha(scripts),
+        "items": analysis.items,
+        "alpha": analysis.totals.alpha,
+        "totals": analysis.totals,
+        "absent": [student.id for student in grading.absent],
+        "unmarked": grading.unmarked,
+        "changed": [
+            {"student": x.student, "before": float(x.before[0]), "after": float(x.after[0])}
+            for x in grading.changes
+        ],
+        "notices": grading.notices,
     }
 
 
-def _part_record(mark: Mark) -> dict[str, object]:
-    return {
-        "label": mark.part.label,
-        "typed": mark.typed,
-        "read_as": mark.read_as or None,
-        "verdict": mark.verdict,
-        "marks": None if mark.marks is None else float(mark.marks),
-        "slip": " ".join(mark.slips) or None,
-        "note": mark.note or None,
-    }
+def shown(marks: Fraction | None, places: int = 2) -> str:
+    return "?" if marks is None else _trimmed(marks.numerator, marks.denominator, places)
 
 
-def _cell(marks: Fraction | None) -> str:
-    return "" if marks is None else trimmed(marks, 4)
+@lru_cache(maxsize=4096)
+def _trimmed(top: int, bottom: int, places: int) -> str:
+    return trimmed(Fraction(top, bottom), places)
 
 
-def _as_text(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+def _part_record(mark: Mark) -> _PartRecord:
+    return _PartRecord(
+        mark.part.label,
+        mark.typed,
+        mark.read_as or None,
+        mark.verdict,
+        None if mark.marks is None else float(mark.marks),
+        " ".join(slip.why for slip in mark.slips) or None,
+        mark.note or None,
+        mark.is_dropped,
+    )
+
+
+def _csv_cell(cell: Cell) -> str:
+    if not isinstance(cell, str):
+        return "" if cell is None else shown(cell, 4)
+    # A spreadsheet would run a cell that starts like a formula.
+    text = one_line(cell)
     return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text

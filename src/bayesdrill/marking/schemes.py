@@ -18,6 +18,8 @@ class Scheme:
     choices_only: bool = False
     two_options_are_wrong: bool = False
     follow_through: bool = False
+    takes_every_kind: bool = False
+    """Otherwise a formula or distribution is set as a choice, and nothing is written."""
 
     def marks_for(self, asked: Decimal) -> Decimal:
         return min(self.allowed_marks, key=lambda marks: abs(marks - asked), default=asked)
@@ -37,8 +39,9 @@ SCHEMES = {
         Scheme(
             "plain",
             "There are no negative marks. A multi-select item needs all its right options and "
-            "no others. Right working from a wrong number in an earlier part earns its marks.",
+            "no others. Right working from a wrong answer to an earlier part earns its marks.",
             follow_through=True,
+            takes_every_kind=True,
         ),
         _GATE,
         replace(_GATE, name="jam"),

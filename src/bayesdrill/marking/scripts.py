@@ -1,57 +1,62 @@
-"""Every student's answers against their own paper."""
+"""One student's answers against one paper."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from bayesdrill.errors import BayesdrillError
-from bayesdrill.marking.key import Key, KeyPaper, plain_id
-from bayesdrill.marking.responses import Response
-from bayesdrill.marking.schemes import Scheme, find_scheme
-from bayesdrill.marking.verdicts import Mark, mark_part
+from bayesdrill.marking.key import KeyPaper
+from bayesdrill.marking.marks import Mark
+from bayesdrill.marking.schemes import Scheme
+from bayesdrill.marking.students import Student
+from bayesdrill.marking.verdicts import mark_part
+
+_UNREAD = "No column has this label, and another column's heading was not understood."
 
 
 @dataclass(frozen=True)
 class Script:
-    """One student's marked answers."""
-
-    student: str
+    student: Student
+    paper: KeyPaper
     marks: tuple[Mark, ...]
 
     @cached_property
     def total(self) -> Fraction:
         return sum((mark.marks for mark in self.marks if mark.marks), Fraction(0))
 
-    @property
+    @cached_property
     def out_of(self) -> Fraction:
-        return Fraction(sum(mark.part.marks for mark in self.marks))
+        return Fraction(sum(mark.part.marks for mark in self.marks if not mark.is_dropped))
 
-    @property
-    def provisional(self) -> bool:
-        return any(mark.marks is None for mark in self.marks)
+    @cached_property
+    def lost(self) -> Fraction:
+        """To negative marking."""
+        wrong = (mark.marks for mark in self.marks if mark.verdict == "wrong" and mark.marks)
+        return -sum(wrong, Fraction(0))
 
-
-def mark_scripts(key: Key, responses: Iterable[Response]) -> list[Script]:
-    scheme = find_scheme(key.scheme)
-    personal = {plain_id(paper.student): paper for paper in key.papers if paper.student}
-    shared = {plain_id(paper.version or ""): paper for paper in key.papers if not paper.student}
-    scripts = []
-    for response in responses:
-        paper = personal.get(plain_id(response.student)) or shared.get(
-            plain_id(response.version) if any(shared) else ""
-        )
-        if paper is None:
-            holder = f"student {response.student!r}"
-            if any(shared):
-                holder += f" with version {response.version!r}"
-            raise BayesdrillError(f"Row {response.row}: the key has no paper for {holder}.")
-        scripts.append(_mark_script(paper, response, scheme))
-    return scripts
+    @cached_property
+    def pending(self) -> list[Mark]:
+        return [mark for mark in self.marks if mark.marks is None]
 
 
-def _mark_script(paper: KeyPaper, response: Response, scheme: Scheme) -> Script:
-    marks: dict[str, Mark] = {}
-    for part in paper.parts:
-        marks[part.label] = mark_part(part, response.answers.get(part.label, ""), scheme, marks)
-    return Script(response.student, tuple(marks.values()))
+class Marker:
+    """A class gives the same few answers again and again, so each is marked once."""
+
+    def __init__(self, scheme: Scheme, unread: Collection[str] = ()) -> None:
+        self._scheme, self._unread = scheme, unread
+        self._seen: dict[tuple[int, str], Mark] = {}
+
+    def script(self, student: Student, paper: KeyPaper, answers: Mapping[str, str]) -> Script:
+        marks: dict[str, Mark] = {}
+        for part in paper.parts:
+            typed = answers.get(part.label, "")
+            if part.label in self._unread and not part.marks_to_all:
+                mark = Mark(part, "", "unclear", None, note=_UNREAD)
+            elif paper.student or part.follow_through:
+                mark = mark_part(part, typed, self._scheme, marks)
+            elif (known := self._seen.get((id(part), typed))) is None:
+                mark = self._seen[id(part), typed] = mark_part(part, typed, self._scheme)
+            else:
+                mark = known
+            marks[part.label] = mark
+        return Script(student, paper, tuple(marks.values()))

@@ -7,6 +7,9 @@ from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tokens import NotationError, normalise
 
+DATE_MESSAGE = "It looks like a date or time: a spreadsheet may have changed it."
+
+_PLAIN = re.compile(r"(-?[0-9]{1,30})(?:\.([0-9]{0,30}))?")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 # Most dates are also valid arithmetic, so they are caught before it is tried.
 _DATE = re.compile(
@@ -25,15 +28,22 @@ _DECIMAL_COMMA = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+),\d+")
 
 def read_number(typed: str) -> tuple[Fraction, ...]:
     """Every value that the text can mean: `3,145` has two. Raises NotationError if none."""
+    if plain := _PLAIN.fullmatch(typed):
+        whole, decimals = plain.groups("")
+        return (Fraction(int(whole + decimals), 10 ** len(decimals)),)
     text = " ".join(normalise(typed).split()).lstrip("'=≈ ")
-    if _DATE.fullmatch(text):
-        raise NotationError("It looks like a date or time: a spreadsheet may have changed it.")
+    refuse_dates(text)
     scale = Fraction(1, 100) if text.endswith("%") else Fraction(1)
     text = re.sub(r"(?<=[\d)]) ?[xX] ?(?=[\d(])", "*", text.removesuffix("%"))
     text = _MIXED.sub(_mixed_fraction, text)
     text = _SPACED.sub(lambda number: re.sub("[ ']", "", number[0]), text)
     values = (scale * evaluate(parse_expression(reading)) for reading in _comma_readings(text))
     return tuple(dict.fromkeys(values))
+
+
+def refuse_dates(text: str) -> None:
+    if _DATE.fullmatch(text):
+        raise NotationError(DATE_MESSAGE)
 
 
 def _mixed_fraction(found: re.Match[str]) -> str:

@@ -83,13 +83,21 @@ class Parser:
             elif self.peek().kind != "name" and self.peek().text not in ("(", "√"):
                 break
             elif operator == "/":
-                raise self.error("Add brackets to show where the denominator ends.")
+                self._deepen()
+                node = self._factor_after_quotient(node)
+                continue
             else:
                 operator = "*"
             self._deepen()
             node = Apply(operator, (node, self._signed()))
         self._depth = depth
         return node
+
+    def _factor_after_quotient(self, quotient: Node) -> Node:
+        raise self.error("Add brackets to show where the denominator ends.")
+
+    def _exponent(self) -> Node:
+        return self._signed()
 
     def _signed(self) -> Node:
         depth = self._depth
@@ -103,7 +111,7 @@ class Parser:
             if self.accept("!"):
                 node = Apply("factorial", (node,))
             if self.accept("^"):
-                node = Apply("^", (node, self._signed()))
+                node = Apply("^", (node, self._exponent()))
         self._depth = depth
         return node
 

@@ -54,7 +54,9 @@ class Token:
 
 def normalise(text: str) -> str:
     """Plain signs and digits. Superscripts and fractions go first: NFKC would make 2² into 22."""
-    text = re.sub("[⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: f"^({power[0]})", text)
+    if text.isascii():
+        return text
+    text = re.sub("[⁰ⁱ¹²³⁴-⁻⁽-ⁿᵃ-ᵡʰʲʳʷʸˡˢˣᶜᶠᶻᶿ]+", lambda power: f"^({power[0]})", text)
     text = re.sub("[¼-¾⅐-⅞]", lambda fraction: f" {fraction[0]}", text)
     text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
     return re.sub(r"(?![0-9])\d", lambda digit: str(unicodedata.decimal(digit[0])), text)

@@ -58,6 +58,7 @@ def assemble(
     if not pool:
         raise BayesdrillError("No question fits that selection. `bayesdrill list` shows them all.")
     others = _spread_over_topics([entry for entry in pool if entry not in named], seed)
+    others.sort(key=lambda entry: entry.template.has_written_part)
     notices = []
     while True:
         ranked = named + others

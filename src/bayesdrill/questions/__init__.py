@@ -3,14 +3,19 @@
 from bayesdrill.questions.authoring import (
     Choice,
     Count,
+    Distribution,
+    Formula,
+    Kernel,
     Multi,
     Number,
     Question,
     Slip,
     Statement,
+    Written,
     question,
     stated,
 )
+from bayesdrill.questions.charts import bar_chart, line_chart
 from bayesdrill.questions.draw import Draw
 from bayesdrill.questions.figures import prior_and_posterior
 from bayesdrill.questions.tables import (
@@ -20,14 +25,20 @@ from bayesdrill.questions.tables import (
     normal_points_table,
     phi,
     phi_table,
+    t_point,
+    t_table,
     table,
+    tabled,
 )
 from bayesdrill.solver import Model, Summary
 
 __all__ = [
     "Choice",
     "Count",
+    "Distribution",
     "Draw",
+    "Formula",
+    "Kernel",
     "Model",
     "Multi",
     "Number",
@@ -35,8 +46,11 @@ __all__ = [
     "Slip",
     "Statement",
     "Summary",
+    "Written",
+    "bar_chart",
     "chi_square_point",
     "chi_square_table",
+    "line_chart",
     "normal_point",
     "normal_points_table",
     "phi",
@@ -44,5 +58,8 @@ __all__ = [
     "prior_and_posterior",
     "question",
     "stated",
+    "t_point",
+    "t_table",
     "table",
+    "tabled",
 ]

@@ -1,17 +1,22 @@
 """A question as its author states it. All text is Markdown with LaTeX and << placeholders >>."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 
 from bayesdrill.errors import BayesdrillError, unknown_name
+from bayesdrill.marking.key import Chart
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.questions.draw import Draw
 from bayesdrill.questions.figures import Figure
+from bayesdrill.solver import Posterior
 from bayesdrill.solver.distributions import NamedDistribution
 from bayesdrill.solver.verified import Verified, unchecked
 
 EXAMS = ("gate", "iss", "csir")
 LEVELS = (1, 2, 3)
+
+Ends = tuple[Numeric | None, Numeric | None]
+"""None is no end."""
 
 
 class QuestionError(BayesdrillError):
@@ -22,7 +27,7 @@ class QuestionError(BayesdrillError):
 class Slip:
     """What a real mistake gives, and the mistake, in words addressed to the student.
 
-    In a numeric part, text is a formula of the question's values. In a choice, it is the option.
+    Text is a formula or distribution in the question's values. In a Choice, it is the option.
     """
 
     value: Numeric | str | NamedDistribution
@@ -83,7 +88,71 @@ class Multi:
     marks: int = 2
 
 
-Part = Count | Choice | Multi
+@dataclass(frozen=True)
+class Distribution:
+    """A family with its parameters: `posterior.distribution`, or text that the author vouches for.
+
+    `names` lets later parts call its parameters by name, as "A B", and so follow through from it.
+    """
+
+    prompt: str
+    answer: NamedDistribution | str
+    _: KW_ONLY
+    working: str
+    slips: Sequence[Slip] = ()
+    names: str = ""
+    by_hand: str = ""
+    symbols: str = ""
+    decimals: int = 3
+    marks: int = 1
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A formula in `symbols`, from the solver. `written` is how it is printed, and must equal it.
+
+    Any other name in `written` or in a slip takes this variant's value.
+    """
+
+    prompt: str
+    answer: Verified | str
+    _: KW_ONLY
+    symbols: str
+    working: str
+    written: str = ""
+    slips: Sequence[Slip] = ()
+    domains: Mapping[str, Ends] = field(default_factory=dict)
+    marks: int = 2
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """A density up to a constant. `written` is held to the posterior, or to its derived prior."""
+
+    prompt: str
+    posterior: Posterior
+    written: str
+    _: KW_ONLY
+    between: Ends
+    working: str
+    slips: Sequence[Slip] = ()
+    of_prior: bool = False
+    symbols: str = ""
+    domains: Mapping[str, Ends] = field(default_factory=dict)
+    marks: int = 1
+
+
+@dataclass(frozen=True)
+class Written:
+    """A derivation or an explanation, which the instructor marks against `working`."""
+
+    prompt: str
+    _: KW_ONLY
+    working: str
+    marks: int = 3
+
+
+Part = Count | Choice | Multi | Distribution | Formula | Kernel | Written
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +161,10 @@ class Question:
     values: Mapping[str, object]
     """What placeholders and formulas may name. Usually `locals()`."""
     parts: Sequence[Part]
+    hint: str = ""
+    """It names the method, and gives no part of the answer."""
+    charts: Sequence[Chart] = ()
+    """Printed under the stem."""
     working: str = ""
     """Working that the parts share. It is printed before their own."""
     figure: Figure | None = None
@@ -103,18 +176,22 @@ class Template:
     make: Callable[[Draw], Question]
     level: int
     seen_in: tuple[str, ...]
+    has_written_part: bool
 
 
 def question(
-    *, level: int, seen_in: Sequence[str] = ()
+    *, level: int, seen_in: Sequence[str] = (), has_written_part: bool = False
 ) -> Callable[[Callable[[Draw], Question]], Template]:
-    """Marks the one function in a file that makes its question."""
+    """Marks the one function in a file that makes its question.
+
+    One that has a written part does not mark itself, so a sheet takes it last.
+    """
     if level not in LEVELS:
         raise QuestionError("A level is 1, 2 or 3.")
     for exam in seen_in:
         if exam not in EXAMS:
             raise QuestionError(unknown_name("exam", exam, EXAMS))
-    return lambda make: Template(make, level, tuple(seen_in))
+    return lambda make: Template(make, level, tuple(seen_in), has_written_part)
 
 
 def stated(value: Numeric) -> Verified:

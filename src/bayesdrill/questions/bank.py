@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.resources import files
+from itertools import starmap
 from pathlib import Path
 
 from bayesdrill.errors import BayesdrillError
@@ -34,7 +35,15 @@ class Entry:
 
 def load_bank(own: Iterable[Path] = ()) -> dict[str, Entry]:
     """The built-in questions and those in an instructor's own folders, by ID, in teaching order."""
-    entries: dict[str, Entry] = {}
+    entries = sorted(
+        starmap(load_entry, question_paths(own).items()), key=lambda x: x.teaching_order
+    )
+    return {entry.id: entry for entry in entries}
+
+
+def question_paths(own: Iterable[Path]) -> dict[str, Path]:
+    """Each question's file, by ID. Nothing is run."""
+    found: dict[str, Path] = {}
     for folder in dict.fromkeys(path.resolve() for path in [BUILT_IN, *own]):
         paths = [
             path
@@ -43,11 +52,11 @@ def load_bank(own: Iterable[Path] = ()) -> dict[str, Entry]:
         ]
         if not paths:
             raise BayesdrillError(f"{folder} holds no question files, such as conjugate/mine.py.")
-        for entry in map(_load, paths):
-            if entry.id in entries:
-                raise QuestionError(f"{entry.path}: the ID {entry.id} is taken. Rename the file.")
-            entries[entry.id] = entry
-    return dict(sorted(entries.items(), key=lambda item: item[1].teaching_order))
+        for path in paths:
+            name = f"{path.parent.name}/{path.stem}".lower().replace("_", "-")
+            if found.setdefault(name, path) != path:
+                raise QuestionError(f"{path}: the ID {name} is taken. Rename the file.")
+    return found
 
 
 def describe_fault(path: Path, error: Exception) -> str:
@@ -61,9 +70,8 @@ def describe_fault(path: Path, error: Exception) -> str:
     return f"{path}{f', line {lines[-1]}' if lines else ''}: {kind}{message}"
 
 
-def _load(path: Path) -> Entry:
-    topic, name = (part.lower().replace("_", "-") for part in (path.parent.name, path.stem))
-    spec = importlib.util.spec_from_file_location(f"bayesdrill question {topic}/{name}", path)
+def load_entry(question_id: str, path: Path) -> Entry:
+    spec = importlib.util.spec_from_file_location(f"bayesdrill question {question_id}", path)
     assert spec and spec.loader
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     try:
@@ -76,4 +84,4 @@ def _load(path: Path) -> Entry:
     if not (module.__doc__ or "").strip():
         raise QuestionError(f"{path} must open with a docstring, which is the question's title.")
     title = str(module.__doc__).strip().splitlines()[0].rstrip(".")
-    return Entry(f"{topic}/{name}", topic, title, templates[0], path)
+    return Entry(question_id, question_id.partition("/")[0], title, templates[0], path)

@@ -1,6 +1,6 @@
 """The key of a numeric part: its range, its slips and its follow-through."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -51,31 +51,44 @@ class Band:
 
 
 @dataclass(frozen=True)
-class NumberKey:
+class Source:
+    """An earlier answer, or one parameter of it, that a later part may follow from."""
+
     label: str
     answer: Verified
+    printed: Fraction
+
+
+@dataclass(frozen=True)
+class NumberKey:
     band: Band
     slips: tuple[KeySlip, ...]
-    distractors: tuple[KeySlip, ...]
-    """Those slips that no one could mistake for one another."""
+    slip_bands: tuple[Band, ...]
+    distractors: Mapping[Band, str]
+    """Those slips that no one could mistake for one another, with their reasons."""
     follow_through: FollowThrough | None
 
 
-def number_key(part: Count, label: str, values: Values, earlier: Sequence[NumberKey]) -> NumberKey:
-    band = _band(_checked_answer(part), *_places_and_slack(part))
+def number_key(part: Count, values: Values, earlier: Sequence[Source]) -> NumberKey:
+    band = band_of(_checked_answer(part), *_places_and_slack(part))
     follow_through = None
     if part.by_hand:
         inputs = values.named_in(part.by_hand)
-        sources = {name: key for name in inputs for key in earlier if values[name] is key.answer}
+        sources = sources_among(inputs, values, earlier)
         band = _hold_hand_working(part, band, inputs, sources)
         if sources:
             follow_through = FollowThrough(
                 part.by_hand,
-                {name: key.label for name, key in sources.items()},
+                {name: source.label for name, source in sources.items()},
                 {name: exact_text(x) for name, x in inputs.items() if name not in sources},
             )
-    slips, distractors = _slips(part, band, values)
-    return NumberKey(label, part.answer, band, slips, distractors, follow_through)
+    return NumberKey(band, *_slips(part, band, values), follow_through)
+
+
+def sources_among(
+    names: Iterable[str], values: Values, earlier: Sequence[Source]
+) -> dict[str, Source]:
+    return {name: source for name in names for source in earlier if values[name] is source.answer}
 
 
 def _checked_answer(part: Count) -> Fraction:
@@ -99,13 +112,13 @@ def _places_and_slack(part: Count) -> tuple[int, int]:
     return places, 1
 
 
-def _band(value: Fraction, places: int, slack: int) -> Band:
+def band_of(value: Fraction, places: int, slack: int) -> Band:
     centre, margin = rounded(value, places), slack * last_place(places)
     return Band(centre, centre - margin, centre + margin, places)
 
 
 def _hold_hand_working(
-    part: Count, band: Band, inputs: dict[str, Fraction], sources: dict[str, NumberKey]
+    part: Count, band: Band, inputs: dict[str, Fraction], sources: dict[str, Source]
 ) -> Band:
     formula, unit = parse_expression(part.by_hand), last_place(band.places)
     careful = evaluate(formula, inputs)
@@ -115,7 +128,7 @@ def _hold_hand_working(
             f"by_hand={part.by_hand!r} gives {float(careful):.6g}, "
             f"but the key is {part.answer.value:.6g}."
         )
-    quick = evaluate(formula, inputs | {name: key.band.value for name, key in sources.items()})
+    quick = evaluate(formula, inputs | {name: source.printed for name, source in sources.items()})
     if abs(quick - band.value) > (_MAX_WIDENING * unit if isinstance(part, Number) else allowed):
         raise UnsuitableNumbersError("rounding an earlier part moves a later one too far")
     if not isinstance(part, Number):
@@ -128,19 +141,19 @@ def _hold_hand_working(
 
 def _slips(
     part: Count, key: Band, values: Values
-) -> tuple[tuple[KeySlip, ...], tuple[KeySlip, ...]]:
-    slips: list[KeySlip] = []
-    distinct: dict[Band, KeySlip] = {}
+) -> tuple[tuple[KeySlip, ...], tuple[Band, ...], dict[Band, str]]:
+    slips, bands, distinct = list[KeySlip](), list[Band](), dict[Band, str]()
     for slip in part.slips:
-        band = _band(_slip_value(slip, values), key.places, isinstance(part, Number))
+        band = band_of(_slip_value(slip, values), key.places, isinstance(part, Number))
         if band.overlaps(key):
             raise UnsuitableNumbersError(f"the slip {slip.why!r} would earn the marks")
         slips.append(KeySlip(band.text, values.explain(slip.why), band.range))
+        bands.append(band)
         if not any(map(band.overlaps, distinct)):
-            distinct[band] = slips[-1]
+            distinct[band] = slips[-1].why
     if len(distinct) < min(DISTRACTORS, len(slips)):
         raise UnsuitableNumbersError("two slips give the same number")
-    return tuple(slips), tuple(distinct.values())
+    return tuple(slips), tuple(bands), distinct
 
 
 def _slip_value(slip: Slip, values: Values) -> Fraction:

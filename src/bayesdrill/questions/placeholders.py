@@ -32,13 +32,21 @@ class Values:
     """A question's named values. `printed` records the numbers that the student is shown."""
 
     def __init__(self, values: Mapping[str, object]) -> None:
-        self._values = values
+        self._values = dict(values)
         self.printed: dict[str, str] = {}
 
     def __getitem__(self, name: str) -> object:
         if name not in self._values:
             raise QuestionError(unknown_name("value called", name, self._values))
         return self._values[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._values
+
+    def add(self, name: str, value: object) -> None:
+        if name in self._values:
+            raise QuestionError(f"{name} is already one of the question's values.")
+        self._values[name] = value
 
     def named_in(self, formula: str) -> dict[str, Fraction]:
         names = names_in(parse_expression(formula)) - (NAMED_CONSTANTS.keys() - self._values.keys())
@@ -53,7 +61,7 @@ class Values:
 
     def explain(self, text: str, **more: object) -> str:
         """Text of a solution. Long numbers are rounded."""
-        return Values({**self._values, **more})._fill(text, asking=False)
+        return (Values(self._values | more) if more else self)._fill(text, asking=False)
 
     def _fill(self, text: str, asking: bool) -> str:
         def replace(found: re.Match[str]) -> str:

@@ -1,10 +1,11 @@
 """Which of a bank's questions the user means."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from bayesdrill.errors import BayesdrillError, unknown_name
-from bayesdrill.questions.bank import TOPICS, Entry
+from bayesdrill.questions.bank import TOPICS, Entry, load_entry, question_paths
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,16 @@ def find(bank: Mapping[str, Entry], question_id: str) -> Entry:
     if _plain(question_id) not in bank:
         raise BayesdrillError(unknown_name("question", question_id, bank))
     return bank[_plain(question_id)]
+
+
+def find_all(names: Iterable[str], own: Iterable[Path]) -> list[Entry]:
+    """By ID or topic. No other question's file is run."""
+    paths, ids = question_paths(own), list[str]()
+    for name in names:
+        if not (found := [x for x in paths if _plain(name) in (x, x.partition("/")[0])]):
+            raise BayesdrillError(unknown_name("question", name, paths))
+        ids += found
+    return [load_entry(one, paths[one]) for one in dict.fromkeys(ids)]
 
 
 def _plain(name: str) -> str:

@@ -1,48 +1,37 @@
 """An author's parts, set in the form that a marking scheme allows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
-from string import ascii_uppercase
 
 from msgspec.structs import replace
 
 from bayesdrill.checks import Check
 from bayesdrill.errors import BayesdrillError
-from bayesdrill.marking.key import KeyPart, KeySlip
+from bayesdrill.marking.key import KeyPart
 from bayesdrill.marking.schemes import Scheme
+from bayesdrill.questions.algebra_keys import AlgebraKey, distribution_key, formula_key
 from bayesdrill.questions.authoring import (
     Choice,
     Count,
+    Distribution,
+    Formula,
+    Kernel,
     Multi,
     Number,
     Part,
     QuestionError,
-    Statement,
+    Written,
 )
+from bayesdrill.questions.distractors import distractors
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
-from bayesdrill.questions.number_keys import DISTRACTORS, NumberKey, number_key
+from bayesdrill.questions.number_keys import DISTRACTORS, Source, number_key
+from bayesdrill.questions.options import Option, coded_statements, multi_select, single_choice
 from bayesdrill.questions.placeholders import Values
 from bayesdrill.solver.distributions import NamedDistribution
-
-_STATEMENTS = 4
-_CODES = {
-    (True, False): "1 only",
-    (False, True): "2 only",
-    (True, True): "Both 1 and 2",
-    (False, False): "Neither 1 nor 2",
-}
 
 
 class UnfitForSchemeError(BayesdrillError):
     """The question is sound, but this scheme cannot carry it."""
-
-
-@dataclass(frozen=True)
-class _Option:
-    text: str
-    slip: str | None
-    """None for the right option."""
 
 
 class PartSetter:
@@ -50,24 +39,36 @@ class PartSetter:
 
     def __init__(self, question_id: str, values: Values, scheme: Scheme, draw: Draw) -> None:
         self._id, self._values, self._scheme, self._draw = question_id, values, scheme, draw
-        self._numbers: list[NumberKey] = []
+        self._sources: list[Source] = []
 
     def set(self, part: Part, label: str) -> KeyPart:
-        marks = self._scheme.marks_for(Decimal(str(part.marks)))
+        values, marks = self._values, self._scheme.marks_for(Decimal(str(part.marks)))
         # Its kind and answer are filled in below.
+        prompt = values.ask(part.prompt)
         blank = KeyPart(
-            label, "written", marks, question=self._id, prompt=self._values.ask(part.prompt)
+            label, "written", marks, question=self._id, prompt=prompt, check=Check("stated")
         )
-        if isinstance(part, Multi):
-            blank = replace(blank, check=Check("stated"))
-            return (self._coded if self._scheme.choices_only else self._multi)(part, blank)
-        if isinstance(part, Choice):
-            return self._choice(part, blank)
-        return self._number(part, blank)
+        match part:
+            case Multi():
+                setter = coded_statements if self._scheme.choices_only else multi_select
+                return setter(part, blank, values, self._draw)
+            case Choice():
+                return self._choice(part, blank)
+            case Count():
+                return self._number(part, blank)
+            case Distribution():
+                return self._algebra(
+                    distribution_key(part, blank, values, self._sources), part.working
+                )
+            case Formula() | Kernel():
+                return self._algebra(formula_key(part, blank, values), part.working)
+            case Written() if self._scheme.takes_every_kind:
+                return replace(blank, solution=values.explain(part.working))
+        raise self._unfit("it has a written part")
 
     def _number(self, part: Count, blank: KeyPart) -> KeyPart:
-        key = number_key(part, blank.label, self._values, self._numbers)
-        self._numbers.append(key)
+        key = number_key(part, self._values, self._sources)
+        self._sources.append(Source(blank.label, part.answer, key.band.value))
         exact = key.band.value == part.answer.as_fraction()
         result = ("= " if exact else r"\approx ") + key.band.text
         working = self._values.explain(part.working, answer=result)
@@ -75,10 +76,12 @@ class PartSetter:
         places = key.band.places
         unit = f"{places} decimal place{'s' * (places > 1)}" if places else "the nearest integer"
         if self._scheme.choices_only:
-            wrong = [_Option(f"${slip.answer}$", slip.why) for slip in key.distractors]
+            self._require_slips(len(key.distractors))
             note = f" *(Options are rounded to {unit}.)*" * isinstance(part, Number)
             blank = replace(blank, prompt=blank.prompt + note)
-            return self._among(_Option(f"${key.band.text}$", None), wrong, blank)
+            return self._among(
+                Option(f"${key.band.text}$", None), distractors(key, self._draw), blank
+            )
         note = f"Round to {unit}." if isinstance(part, Number) else "Answer as an integer."
         return replace(
             blank,
@@ -90,19 +93,32 @@ class PartSetter:
             follow_through=key.follow_through,
         )
 
+    def _algebra(self, key: AlgebraKey, working: str) -> KeyPart:
+        self._sources += key.sources
+        typed = key.part
+        solution = self._values.explain(working, answer=key.right.text.strip("$"))
+        if self._scheme.takes_every_kind:
+            return replace(typed, prompt=f"{typed.prompt} *({key.note})*", solution=solution)
+        self._require_slips(len(key.wrong))
+        shared = {name: getattr(typed, name) for name in ("question", "prompt", "check")}
+        blank = KeyPart(typed.label, "written", typed.marks, solution=solution, **shared)
+        return self._among(key.right, key.wrong, blank)
+
     def _choice(self, part: Choice, blank: KeyPart) -> KeyPart:
-        right = _Option(self._option_text(part.answer), None)
+        right = Option(self._option_text(part.answer), None)
         wrong = [
-            _Option(self._option_text(slip.value), self._values.explain(slip.why))
+            Option(self._option_text(slip.value), self._values.explain(slip.why))
             for slip in part.slips
         ]
         if not wrong:
             raise QuestionError("A Choice needs slips, which are its wrong options.")
         if len({option.text for option in [right, *wrong]}) <= len(wrong):
             raise UnsuitableNumbersError("two options are the same")
+        if self._scheme.choices_only:
+            self._require_slips(len(wrong))
         derived = part.answer.check if isinstance(part.answer, NamedDistribution) else None
         working = self._values.explain(part.working)
-        blank = replace(blank, check=derived or Check("stated"), solution=working)
+        blank = replace(blank, check=derived or blank.check, solution=working)
         return self._among(right, wrong, blank)
 
     def _option_text(self, value: object) -> str:
@@ -110,69 +126,15 @@ class PartSetter:
             return f"${value.latex}$"
         if not isinstance(value, str):
             raise QuestionError("A Choice's options must be text or distributions.")
-        return self._values.ask(value)
+        return " ".join(self._values.ask(value).split())
 
-    def _among(self, right: _Option, wrong: Sequence[_Option], blank: KeyPart) -> KeyPart:
-        if self._scheme.choices_only and len(wrong) < DISTRACTORS:
-            raise UnfitForSchemeError(
-                f"{self._id} cannot be set under {self._scheme.name}: "
-                f"a choice of four needs {DISTRACTORS} slips in every part."
-            )
+    def _among(self, right: Option, wrong: Sequence[Option], blank: KeyPart) -> KeyPart:
         chosen = self._draw.shuffle(wrong)[:DISTRACTORS]
-        return _single_choice(self._draw.shuffle([right, *chosen]), blank)
+        return single_choice(self._draw.shuffle([right, *chosen]), blank)
 
-    def _multi(self, part: Multi, blank: KeyPart) -> KeyPart:
-        chosen = self._statements(part, _STATEMENTS)
-        while not any(statement.true for statement in chosen):
-            chosen = self._statements(part, _STATEMENTS)
-        lettered = dict(zip(ascii_uppercase, chosen, strict=False))
-        return replace(
-            blank,
-            kind="multi",
-            prompt=f"{blank.prompt} *(Select all that apply.)*",
-            answer=";".join(letter for letter, statement in lettered.items() if statement.true),
-            options=tuple(statement.text for statement in chosen),
-            slips=tuple(KeySlip(name, _verdict(name, each)) for name, each in lettered.items()),
-            solution="\n\n".join(_verdict(name, each) for name, each in lettered.items()),
-        )
+    def _require_slips(self, count: int) -> None:
+        if count < DISTRACTORS:
+            raise self._unfit(f"a choice of four needs {DISTRACTORS} slips in every part")
 
-    def _coded(self, part: Multi, blank: KeyPart) -> KeyPart:
-        numbered = dict(zip("12", self._statements(part, 2), strict=True))
-        options = []
-        for claims, text in _CODES.items():
-            misjudged = [
-                _verdict(f"Statement {number}", statement)
-                for (number, statement), claim in zip(numbered.items(), claims, strict=True)
-                if claim != statement.true
-            ]
-            options.append(_Option(text, " ".join(misjudged) or None))
-        listed = "\n".join(f"{number}. {each.text}" for number, each in numbered.items())
-        working = "\n\n".join(_verdict(f"Statement {n}", each) for n, each in numbered.items())
-        blank = replace(blank, prompt=f"{blank.prompt}\n\n{listed}", solution=working)
-        return _single_choice(options, blank)
-
-    def _statements(self, part: Multi, count: int) -> list[Statement]:
-        if len(part.pool) < _STATEMENTS or not any(statement.true for statement in part.pool):
-            raise QuestionError(
-                f"A Multi needs {_STATEMENTS} statements, one or more of them true."
-            )
-        return [
-            Statement(self._values.ask(each.text), each.true, self._values.explain(each.why))
-            for each in self._draw.sample(part.pool, count)
-        ]
-
-
-def _single_choice(options: Sequence[_Option], blank: KeyPart) -> KeyPart:
-    lettered = dict(zip(ascii_uppercase, options, strict=False))
-    (answer,) = (letter for letter, option in lettered.items() if option.slip is None)
-    return replace(
-        blank,
-        kind="choice",
-        answer=answer,
-        options=tuple(option.text for option in options),
-        slips=tuple(KeySlip(letter, each.slip) for letter, each in lettered.items() if each.slip),
-    )
-
-
-def _verdict(name: str, statement: Statement) -> str:
-    return f"**{name} is {'true' if statement.true else 'false'}.** {statement.why}"
+    def _unfit(self, why: str) -> UnfitForSchemeError:
+        return UnfitForSchemeError(f"{self._id} cannot be set under {self._scheme.name}: {why}.")

@@ -1,6 +1,6 @@
 """Tables for stems, among them the constants that a scientific calculator lacks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
 from scipy import special
@@ -12,6 +12,15 @@ from bayesdrill.questions.draw import Draw
 _PHI_COLUMNS = 6
 # Entries lie this far apart, so that a student's own rounding cannot change which is nearest.
 _PHI_SPACING = Fraction(1, 10)
+
+
+class Tabled(Fraction):
+    """A constant that a calculator lacks. The audit fails a stem that needs one and omits it."""
+
+
+def tabled(value: Numeric, places: int) -> Tabled:
+    """As a printed table would give it."""
+    return Tabled(rounded(as_fraction(value), places))
 
 
 def table(*rows: Iterable[str | Numeric]) -> str:
@@ -26,7 +35,7 @@ def table(*rows: Iterable[str | Numeric]) -> str:
 
 def phi(z: Numeric) -> Fraction:
     """The standard normal distribution function, as a four-place table gives it."""
-    return rounded(as_fraction(float(special.ndtr(float(rounded(as_fraction(z), 2))))), 4)
+    return tabled(float(special.ndtr(float(rounded(as_fraction(z), 2)))), 4)
 
 
 def phi_table(draw: Draw, needed: Numeric, *decoys: Numeric) -> str:
@@ -45,7 +54,7 @@ def phi_table(draw: Draw, needed: Numeric, *decoys: Numeric) -> str:
 
 def normal_point(p: Numeric) -> Fraction:
     """The standard normal quantile, as a three-place table gives it."""
-    return rounded(as_fraction(float(special.ndtri(float(as_fraction(p))))), 3)
+    return tabled(float(special.ndtri(float(as_fraction(p)))), 3)
 
 
 def normal_points_table(*levels: Numeric) -> str:
@@ -56,14 +65,29 @@ def normal_points_table(*levels: Numeric) -> str:
 
 def chi_square_point(df: int, p: Numeric) -> Fraction:
     """The value with probability p below it, as a three-place table gives it."""
-    return rounded(as_fraction(float(special.chdtri(df, float(1 - as_fraction(p))))), 3)
+    return tabled(float(special.chdtri(df, float(1 - as_fraction(p)))), 3)
 
 
 def chi_square_table(dfs: Iterable[int], levels: Sequence[Numeric]) -> str:
+    return _points_table(chi_square_point, dfs, levels)
+
+
+def t_point(df: int, p: Numeric) -> Fraction:
+    """The value with probability p below it, as a three-place table gives it."""
+    return tabled(float(special.stdtrit(df, float(as_fraction(p)))), 3)
+
+
+def t_table(dfs: Iterable[int], levels: Sequence[Numeric]) -> str:
+    return _points_table(t_point, dfs, levels)
+
+
+def _points_table(
+    point: Callable[[int, Numeric], Fraction], dfs: Iterable[int], levels: Sequence[Numeric]
+) -> str:
     columns = sorted(set(dfs))
     return table(
         ["$p$", *(rf"$\nu = {df}$" for df in columns)],
-        *([p, *(_cell(chi_square_point(df, p), 3) for df in columns)] for p in levels),
+        *([p, *(_cell(point(df, p), 3) for df in columns)] for p in levels),
     )
 
 

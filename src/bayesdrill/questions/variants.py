@@ -1,11 +1,11 @@
 """One question with its numbers drawn and its keys checked."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from string import ascii_lowercase
 
 from bayesdrill.marking.key import KeyPart, KeyQuestion
 from bayesdrill.marking.schemes import Scheme
-from bayesdrill.questions.authoring import Question, QuestionError
+from bayesdrill.questions.authoring import Question, QuestionError, Written
 from bayesdrill.questions.bank import Entry, describe_fault
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
 from bayesdrill.questions.figures import Figure
@@ -21,13 +21,16 @@ class Variant:
     title: str
     question: KeyQuestion
     parts: tuple[KeyPart, ...]
+    source: Question = field(compare=False)
     figure: Figure | None
+    attempt: int = 0
+    """How many unsuitable draws came before it."""
 
     @property
     def as_asked(self) -> tuple[str, ...]:
         """All the text that a student sees."""
         texts = (text for part in self.parts for text in (part.prompt, *part.options))
-        return self.question.stem, *texts
+        return self.question.stem, *map(repr, self.question.charts), *texts
 
     @property
     def solution(self) -> str:
@@ -35,7 +38,8 @@ class Variant:
         sections = [self.question.solution]
         for part in self.parts:
             letter = part.label.removeprefix(self.question.label)
-            sections += [letter and f"**({letter})**", part.solution, f"Answer: {part.answer}"]
+            sections += [letter and f"**({letter})**", part.solution]
+            sections += [f"Answer: `{part.answer}`"] * bool(part.answer)
         return "\n\n".join(filter(None, sections))
 
 
@@ -48,7 +52,8 @@ def make_variant(
         keys = (seed, entry.id, occurrence, attempt)
         try:
             question = entry.template.make(Draw(*keys, "numbers"))
-            return _set(question, entry, scheme, label, Draw(*keys, "options"))
+            variant = set_question(question, entry, scheme, label, Draw(*keys, "options"))
+            return replace(variant, attempt=attempt)
         except UnsuitableNumbersError as error:
             reason = error
         except UnfitForSchemeError:
@@ -60,9 +65,13 @@ def make_variant(
     raise QuestionError(f"{where}: none of {MAX_DRAWS} draws was usable. In the last, {reason}.")
 
 
-def _set(question: Question, entry: Entry, scheme: Scheme, label: str, draw: Draw) -> Variant:
+def set_question(
+    question: Question, entry: Entry, scheme: Scheme, label: str, draw: Draw
+) -> Variant:
     if not isinstance(question, Question) or not 0 < len(question.parts) <= len(ascii_lowercase):
         raise QuestionError("The function must return a Question with 1 to 26 parts.")
+    if any(isinstance(x, Written) for x in question.parts) != entry.template.has_written_part:
+        raise QuestionError("Give @question has_written_part=True just when a part is Written.")
     values = Values(question.values)
     stem = values.ask(question.stem)
     setter = PartSetter(entry.id, values, scheme, draw)
@@ -71,8 +80,9 @@ def _set(question: Question, entry: Entry, scheme: Scheme, label: str, draw: Dra
         setter.set(part, label + letter)
         for part, letter in zip(question.parts, letters, strict=False)
     )
-    shared = KeyQuestion(label, entry.id, stem, values.printed, values.explain(question.working))
+    working, hint = values.explain(question.working), values.explain(question.hint)
+    shared = KeyQuestion(label, entry.id, stem, values.printed, working, hint, (*question.charts,))
     figure = question.figure
     if figure:
         figure = replace(figure, caption=values.explain(figure.caption))
-    return Variant(entry.title, shared, parts, figure)
+    return Variant(entry.title, shared, parts, question, figure)

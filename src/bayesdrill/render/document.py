@@ -3,14 +3,22 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from string import ascii_uppercase
+from typing import Literal
 
-from bayesdrill.marking.key import KeyPart
+from bayesdrill.marking.key import Chart, KeyPart
 from bayesdrill.notation.decimals import trimmed
 from bayesdrill.papers.assembly import Paper
 from bayesdrill.questions.variants import Variant
 from bayesdrill.render.figures import draw_figure
 from bayesdrill.render.maths import RenderError
 from bayesdrill.render.prose import Prose, parse_prose
+
+_ROOM: dict[str, Literal["line", "lines"]] = {
+    "distribution": "line",
+    "formula": "line",
+    "kernel": "line",
+    "written": "lines",
+}
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,8 @@ class SheetPart:
     letter: str
     """Empty if the question has one part."""
     marks: str
+    room: Literal["box", "line", "lines"]
+    """Where its answer is written."""
     prompt: Prose
     options: tuple[tuple[str, Prose], ...]
     solution: PartSolution | None
@@ -52,6 +62,7 @@ class QuestionSolution:
 class SheetQuestion:
     label: str
     stem: Prose
+    charts: tuple[Chart, ...]
     parts: tuple[SheetPart, ...]
     solution: QuestionSolution | None
 
@@ -86,7 +97,9 @@ def build_question(variant: Variant, *, solved: bool) -> SheetQuestion:
     try:
         parts = tuple(_part(part, question.label, solved) for part in variant.parts)
         solution = _solution(variant) if solved else None
-        return SheetQuestion(question.label, parse_prose(question.stem), parts, solution)
+        return SheetQuestion(
+            question.label, parse_prose(question.stem), question.charts, parts, solution
+        )
     except RenderError as error:
         raise RenderError(f"{question.id}: {error}") from None
 
@@ -107,6 +120,7 @@ def _part(part: KeyPart, question_label: str, solved: bool) -> SheetPart:
         part.label,
         part.label.removeprefix(question_label),
         _counted(Fraction(part.marks), "mark"),
+        _ROOM.get(part.kind, "box"),
         parse_prose(part.prompt),
         tuple(zip(ascii_uppercase, map(parse_prose, part.options), strict=False)),
         _part_solution(part) if solved else None,
@@ -114,12 +128,15 @@ def _part(part: KeyPart, question_label: str, solved: bool) -> SheetPart:
 
 
 def _part_solution(part: KeyPart) -> PartSolution:
-    low, high = part.range or ("", "")
+    ranges = {"": part.range} if part.range else part.ranges
+    accepted = (
+        f"{name} {low} to {high}".strip() for name, (low, high) in ranges.items() if low != high
+    )
     # A multi-select's slips are its working over again.
     slips = () if part.kind == "multi" else part.slips
     return PartSolution(
-        _signed(part.answer.replace(";", ", ")),
-        _signed(f"{low} to {high}") if low != high else "",
+        _signed(part.answer.replace(";", ", ")) or "see the working",
+        _signed(", ".join(accepted)),
         str(part.check),
         parse_prose(part.solution),
         tuple((_signed(slip.answer), parse_prose(slip.why)) for slip in slips),

@@ -1,10 +1,11 @@
 """A prior and its posterior as SVG, which serves both HTML and the PDF."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from bayesdrill.notation.tokens import GREEK
 from bayesdrill.questions.figures import Figure
+from bayesdrill.render.axes import scale, tick_label, ticks
 from bayesdrill.render.templating import new_environment
 
 _ENVIRONMENT = new_environment()
@@ -69,17 +70,3 @@ def _curves(points: Sequence[Point], shaded: tuple[float, float] | None) -> dict
 def _height_at(x: float, curve: Sequence[tuple[float, float]]) -> float:
     (x0, y0), (x1, y1) = sorted(curve, key=lambda point: abs(point[0] - x))[:2]
     return y0 + (y1 - y0) * (x - x0) / (x1 - x0)
-
-
-def scale(low: float, high: float, start: float, stop: float) -> Callable[[float], float]:
-    return lambda value: round(start + (stop - start) * (value - low) / (high - low), 1)
-
-
-def ticks(low: float, high: float, most: int) -> list[float]:
-    unit = 10.0 ** math.floor(math.log10((high - low) / most))
-    step = next(unit * size for size in (1, 2, 5, 10) if (high - low) / (unit * size) <= most)
-    return [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
-
-
-def tick_label(value: float) -> str:
-    return f"{value:.8g}".replace("-", "−")

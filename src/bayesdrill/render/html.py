@@ -2,11 +2,13 @@
 
 import base64
 from functools import cache
+from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, tostring
 
+from jinja2 import Template
 from markupsafe import Markup, escape
 
-from bayesdrill.render.document import Sheet
+from bayesdrill.render.charts import charts_svg
 from bayesdrill.render.prose import (
     Block,
     Display,
@@ -20,13 +22,20 @@ from bayesdrill.render.prose import (
 )
 from bayesdrill.render.templating import TEMPLATES, new_environment
 
+if TYPE_CHECKING:
+    from bayesdrill.render.document import Sheet
 
-def sheet_html(sheet: Sheet) -> str:
+
+def sheet_html(sheet: "Sheet") -> str:
     return html_page("sheet", sheet=sheet, heading=sheet.heading, footer=f"Sheet {sheet.code}")
 
 
 def html_page(template: str, **content: object) -> str:
-    return _ENVIRONMENT.get_template(f"html/{template}.html").render(content)
+    return html_template(template).render(content)
+
+
+def html_template(name: str) -> Template:
+    return _ENVIRONMENT.get_template(f"html/{name}.html")
 
 
 def prose_html(prose: Prose) -> Markup:
@@ -94,4 +103,4 @@ def _font_url(name: str) -> str:
 
 
 _ENVIRONMENT = new_environment()
-_ENVIRONMENT.filters |= {"prose": prose_html, "font_url": _font_url}
+_ENVIRONMENT.filters |= {"prose": prose_html, "font_url": _font_url, "charts": charts_svg}

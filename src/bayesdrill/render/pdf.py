@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import typst
 
+from bayesdrill.render.charts import charts_svg
 from bayesdrill.render.document import Sheet
 from bayesdrill.render.maths import RenderError, leaf_text
 from bayesdrill.render.prose import (
@@ -99,4 +100,4 @@ def _span(span: str | Maths | Styled) -> str:
 
 
 _ENVIRONMENT = new_environment()
-_ENVIRONMENT.filters |= {"prose": prose_typst, "quoted": typst_string}
+_ENVIRONMENT.filters |= {"prose": prose_typst, "quoted": typst_string, "charts": charts_svg}

@@ -1,16 +1,17 @@
 """A marked script for the terminal: what was typed, how it was read, and why it scored."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
 from rich import box
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from bayesdrill.marking.grading import Grading
+from bayesdrill.marking.headings import listed
+from bayesdrill.marking.marks import Mark
+from bayesdrill.marking.outputs import key_text, shown
 from bayesdrill.marking.scripts import Script
-from bayesdrill.marking.verdicts import Mark
-from bayesdrill.notation.decimals import trimmed
 from bayesdrill.render.maths import RenderError
 from bayesdrill.render.prose import parse_prose
 from bayesdrill.render.terminal import plain, prose_terminal
@@ -23,13 +24,38 @@ _COLOURS = {
     "blank": "dim",
 }
 _LONGEST_SHOWN = 60
+_MOST_IN_FULL = 50
 
 
-def script_terminal(script: Script) -> Group:
+def grading_terminal(grading: Grading) -> Iterator[RenderableType]:
+    """A small class part by part, and a large one by its totals."""
+    if len(grading.scripts) <= _MOST_IN_FULL:
+        yield from map(_script, grading.scripts)
+    else:
+        yield from ("\n".join(map(_total, grading.scripts)), "")
+    if grading.changes:
+        yield "Overrides changed these totals:"
+        yield "\n".join(
+            f"  {x.student}: from {' out of '.join(map(shown, x.before))} "
+            f"to {' out of '.join(map(shown, x.after))}"
+            for x in grading.changes
+        )
+
+
+def _total(script: Script) -> str:
+    text = f"{script.student.id}: {shown(script.total)} out of {shown(script.out_of)}"
+    if script.lost:
+        text += f", after {shown(script.lost)} lost to negative marking"
+    if script.pending:
+        text += f" (provisional: no mark yet for {listed([x.part.label for x in script.pending])})"
+    return text
+
+
+def _script(script: Script) -> Group:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column("Part", overflow="fold")
-    table.add_column("Typed", overflow="fold", max_width=16)
-    table.add_column("Read as", overflow="fold", max_width=16)
+    table.add_column("Typed", overflow="fold", max_width=22)
+    table.add_column("Read as", overflow="fold", max_width=22)
     table.add_column("Verdict", no_wrap=True)
     table.add_column("Marks", justify="right", no_wrap=True)
     table.add_column("Why", overflow="fold")
@@ -40,28 +66,20 @@ def script_terminal(script: Script) -> Group:
             plain(typed if len(typed) <= _LONGEST_SHOWN else typed[:_LONGEST_SHOWN] + "…"),
             plain(mark.read_as),
             Text(mark.verdict, _COLOURS[mark.verdict]),
-            Text(_shown(mark.marks)),
+            Text(shown(mark.marks)),
             Group(*_reasons(mark)),
         )
-    total = f": {_shown(script.total)} out of {_shown(script.out_of)}"
-    if script.provisional:
-        waiting = ", ".join(mark.part.label for mark in script.marks if mark.marks is None)
-        total += f" (provisional: no mark yet for {waiting})"
-    return Group(plain(" ".join(script.student.split()) + total, "bold"), table, Text())
+    return Group(plain(_total(script), "bold"), table, Text())
 
 
 def _reasons(mark: Mark) -> Iterator[RenderableType]:
     for slip in mark.slips:
         try:
-            yield prose_terminal(parse_prose(slip))
+            yield prose_terminal(parse_prose(slip.why))
         except RenderError:
             # A slip in a key typed by hand may hold a stray $, which must not stop the marking.
-            yield plain(slip)
+            yield plain(slip.why)
     if mark.note:
         yield plain(mark.note)
     if mark.verdict == "wrong" and mark.part.answer:
-        yield plain(f"Key: {mark.part.answer}", "dim")
-
-
-def _shown(marks: Fraction | None) -> str:
-    return "?" if marks is None else trimmed(marks, 2)
+        yield plain(f"Key: {key_text(mark.part)}", "dim")

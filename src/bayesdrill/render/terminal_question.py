@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from bayesdrill.render.charts import chart_text
 from bayesdrill.render.document import PartSolution, SheetPart, SheetQuestion
 from bayesdrill.render.terminal import hanging, plain, prose_terminal, spaced
 
 
 def question_terminal(question: SheetQuestion) -> Group:
     blocks: list[RenderableType] = [prose_terminal(question.stem)]
+    blocks += [plain(chart_text(chart)) for chart in question.charts]
     blocks += [_lettered(part, Group(*_asked(part))) for part in question.parts]
     if question.solution:
         blocks.append(Text("Solution", "bold underline"))

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 
 from bayesdrill.marking.key_file import KEY_FILE, to_json
-from bayesdrill.marking.outputs import blank_response_sheet
+from bayesdrill.marking.workbooks import blank_response_sheet
 from bayesdrill.papers.assembly import Paper
 from bayesdrill.render.document import build_sheet
 from bayesdrill.render.html import sheet_html
@@ -31,5 +31,8 @@ def worksheet_files(paper: Paper, formats: Collection[str]) -> dict[str, bytes]:
             for kind, write in _WRITERS.items()
             if kind in formats
         }
-        others = {KEY_FILE: to_json(key).encode(), RESPONSES: blank_response_sheet(key.labels)}
+        others = {
+            KEY_FILE: to_json(key).encode(),
+            RESPONSES: blank_response_sheet(key.labels, paper.code),
+        }
     return {name: future.result() for name, future in documents.items()} | others

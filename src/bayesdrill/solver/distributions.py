@@ -9,12 +9,14 @@ import numpy as np
 
 from bayesdrill.checks import Check
 from bayesdrill.errors import unknown_name
+from bayesdrill.notation.equivalence import reference
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.latex import law_latex, name_latex, rounded_latex
-from bayesdrill.notation.laws import Law, parse_law
+from bayesdrill.notation.laws import POINT, Law, parse_law
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Node, substitute
+from bayesdrill.notation.writing import expression_text
 from bayesdrill.solver.numeric import summaries
 from bayesdrill.solver.numeric.marginal import Marginal
 from bayesdrill.solver.problem import ModelError, Problem
@@ -31,7 +33,7 @@ from bayesdrill.solver.verified import TOLERANCE, DisagreementError, Verified
 
 @dataclass(frozen=True)
 class NamedDistribution:
-    """A distribution to print. One that the solver derived has a check, and its notation."""
+    """A distribution to print. One that the solver derived has a check."""
 
     latex: str
     check: Check | None = None
@@ -50,6 +52,34 @@ def named(setting: Setting, name: str) -> NamedDistribution | None:
         start, law = _read_back(text, name, focus)
     except NotationError:
         return None
+    _hold_to_second_route(focus, name, law, text, start)
+    latex = (f"{rounded_latex(start)} + " if start else "") + law_latex(law, name, rounded_latex)
+    return NamedDistribution(latex, Check(focus.routes.method), text)
+
+
+def check_kernel(setting: Setting, name: str, law: Law, of_prior: bool) -> Check:
+    """Holds an author's kernel to the posterior; or to the prior, which may be improper."""
+    focus, written = setting.focus([name]), dict(law.arguments)["f"]
+    if not of_prior:
+        _hold_to_second_route(focus, name, law, expression_text(written).replace(POINT, name))
+        return Check(focus.routes.method)
+    prior = setting.problem.unknowns[name]
+    if prior.family != "Density" or prior.names | law.names:
+        raise ModelError(
+            "Only a Jeffreys or Density prior with no free symbols has a kernel to check."
+        )
+    low, high = (dict(law.arguments).get(end) for end in ("lo", "hi"))
+    domain = (POINT, low and float(evaluate(low)), high and float(evaluate(high)))
+    if reference(dict(prior.arguments)["f"], (domain,), POINT).compare(written) != "same":
+        raise DisagreementError(
+            f"The prior of {name} is not proportional to the kernel as written."
+        )
+    return Check("quadrature" if setting.stated.unknowns[name].family == "Jeffreys" else "formula")
+
+
+def _hold_to_second_route(
+    focus: Focus, name: str, law: Law, text: str, start: Node | None = None
+) -> None:
     for trial in focus.bench.trials(f"the posterior of {name}"):
         with np.errstate(all="ignore"):
             printed = Marginal(Problem({name: law.map(trial)}), name)
@@ -60,8 +90,6 @@ def named(setting: Setting, name: str) -> NamedDistribution | None:
                 f"The two routes disagree on the posterior of {name}: the derivation gives {text}, "
                 f"and {focus.routes.method} gives probabilities that differ by {gap:.3g}."
             )
-    latex = (f"{rounded_latex(start)} + " if start else "") + law_latex(law, name, rounded_latex)
-    return NamedDistribution(latex, Check(focus.routes.method), text)
 
 
 def steps(setting: Setting, name: str, distribution: NamedDistribution | None) -> str:
@@ -88,7 +116,10 @@ def steps(setting: Setting, name: str, distribution: NamedDistribution | None) -
 def like(focus: Focus, parameters: Sequence[Fraction]) -> NamedDistribution:
     family, given = _family(focus)
     law = Law(family, tuple(zip(given, map(Constant, parameters), strict=True)))
-    return NamedDistribution(law_latex(law, focus.routes.target, rounded_latex))
+    text = (
+        f"{family}({', '.join(f'{name}={x}' for name, x in zip(given, parameters, strict=True))})"
+    )
+    return NamedDistribution(law_latex(law, focus.routes.target, rounded_latex), text=text)
 
 
 def parameter(focus: Focus, name: str) -> Verified:

@@ -9,10 +9,12 @@ from functools import cached_property
 import mpmath
 import numpy as np
 
+from bayesdrill.checks import Check
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.notation.events import Event, parse_event
 from bayesdrill.notation.latex import law_latex
+from bayesdrill.notation.laws import POINT, Law
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.queries import ACTION
 from bayesdrill.notation.tree import Constant, Name, Node, names_in, substitute
@@ -103,6 +105,16 @@ class Posterior:
     def like(self, *parameters: Numeric) -> NamedDistribution:
         """The posterior's family with other parameters: a wrong option that looks right."""
         return distributions.like(self._focus(), [as_fraction(value) for value in parameters])
+
+    def check_kernel(
+        self, kernel: Node, low: Numeric | None, high: Numeric | None, of_prior: bool = False
+    ) -> Check:
+        """Raises DisagreementError unless the density between these ends is proportional to it."""
+        ends = (
+            (k, Constant(as_fraction(x))) for k, x in (("lo", low), ("hi", high)) if x is not None
+        )
+        law = Law("Density", (("f", substitute(kernel, {self.unknown: Name(POINT)})), *ends))
+        return distributions.check_kernel(self.setting, self.unknown, law, of_prior)
 
     @cached_property
     def steps(self) -> str:

@@ -1,0 +1,95 @@
+"""Trying one question over many variants."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from bayesdrill.audit.givens import constant_faults, hidden_draw_faults
+from bayesdrill.audit.guessing import (
+    best_typed_guess,
+    by_label,
+    distinct_count,
+    guessing_faults,
+    variety_faults,
+)
+from bayesdrill.audit.keys import key_faults
+from bayesdrill.audit.text import printing_faults, text_faults
+from bayesdrill.errors import BayesdrillError
+from bayesdrill.marking.schemes import SCHEMES, Scheme
+from bayesdrill.questions.bank import Entry
+from bayesdrill.questions.draw import Draw
+from bayesdrill.questions.setting import UnfitForSchemeError
+from bayesdrill.questions.variants import MAX_DRAWS, Variant, make_variant, set_question
+
+_MOST_FAULTS = 8
+_VARIANTS_PER_SLOW_CHECK = 50
+_ALL_TYPED, _ALL_CHOICES = SCHEMES["plain"], SCHEMES["iss"]
+
+
+@dataclass(frozen=True)
+class Audit:
+    id: str
+    passed: bool
+    faults: Sequence[str]
+    variants: int
+    distinct: int = 0
+    blind_share: float = 0
+    """The most that one typed answer passes, in any part."""
+    checks: dict[str, int] | None = None
+    """How the numeric keys of the first variant were checked."""
+
+
+def audit(entry: Entry, count: int) -> Audit:
+    try:
+        variants = [make_variant(entry, _ALL_TYPED, seed) for seed in range(count)]
+        faults = _first(_faults(entry, variants))
+    except BayesdrillError as error:
+        return Audit(entry.id, False, [str(error)], count)
+    numbers = (x.check for x in variants[0].parts if x.kind == "number")
+    return Audit(
+        entry.id,
+        not faults,
+        faults,
+        count,
+        distinct_count(variants),
+        max(best_typed_guess(parts)[1] for parts in by_label(variants).values()),
+        dict(Counter(check.method for check in numbers if check)),
+    )
+
+
+def _faults(entry: Entry, variants: list[Variant]) -> Iterator[str]:
+    few = 1 + len(variants) // _VARIANTS_PER_SLOW_CHECK
+    yield from _scheme_faults(variants, _ALL_TYPED, few)
+    yield from variety_faults(variants)
+    yield from constant_faults(variants)
+    for seed, variant in enumerate(variants[: min(few, 2)]):
+        yield from hidden_draw_faults(entry, variant, seed)
+    # One draw in ten must serve, or some seed would find none at all.
+    if sum(x.attempt + 1 for x in variants) > MAX_DRAWS / 20 * max(20, len(variants)):
+        yield "Over nine draws in ten are unsuitable. Narrow the ranges that are drawn from."
+    with suppress(UnfitForSchemeError):
+        as_choices = [
+            set_question(
+                x.source, entry, _ALL_CHOICES, "Q1", Draw(seed, entry.id, 0, x.attempt, "options")
+            )
+            for seed, x in enumerate(variants)
+        ]
+        yield from (f"As choices, {x}" for x in _scheme_faults(as_choices, _ALL_CHOICES, few // 2))
+
+
+def _scheme_faults(variants: list[Variant], scheme: Scheme, printed: int) -> Iterator[str]:
+    for seed, variant in enumerate(variants):
+        faults = [
+            *text_faults(variant),
+            *(x for part in variant.parts for x in key_faults(part, scheme)),
+        ]
+        if faults:
+            yield from (f"{fault} (Seed {seed}.)" for fault in faults)
+            return
+    yield from printing_faults(variants[:printed], scheme) if printed else ()
+    yield from guessing_faults(variants)
+
+
+def _first(faults: Iterator[str]) -> list[str]:
+    return list(dict.fromkeys(faults))[:_MOST_FAULTS]

@@ -1,0 +1,58 @@
+"""One variant's words and maths, as they will be printed."""
+
+import re
+from collections.abc import Iterator
+
+from bayesdrill.marking.schemes import Scheme
+from bayesdrill.papers.assembly import Paper
+from bayesdrill.questions.variants import Variant
+from bayesdrill.render.document import build_sheet
+from bayesdrill.render.html import sheet_html
+from bayesdrill.render.maths import RenderError
+from bayesdrill.render.pdf import sheet_pdf
+from bayesdrill.render.prose import parse_prose
+from bayesdrill.render.terminal_question import question_terminal
+
+_LEFT_OVER = re.compile(
+    r"\b(nan|NaN|zoo|TODO)\b|(?<=[a-z=$] )None\b|\$None|<<|>>|\b(Fraction|Verified)\(|\bnp\.float|\d{16}"
+)
+# Outside maths, these are what a lost f-string, r-string or $ leaves behind.
+_STRAY_IN_WORDS = re.compile(r"\{\w+\}|\\[a-zA-Z]{2,}")
+_CONTROL = re.compile("[\a\b\f\v\t\r]")
+
+
+def text_faults(variant: Variant) -> Iterator[str]:
+    for text in _texts(variant):
+        words = re.sub(r"(?s)```.*?```|`[^`]*`|\$\$.*?\$\$|\$.*?\$", "", text.replace("\\$", ""))
+        if (
+            found := _LEFT_OVER.search(text)
+            or _STRAY_IN_WORDS.search(words)
+            or _CONTROL.search(text)
+        ):
+            yield f"The text holds {found[0]!r}, in {text[:60]!r}."
+        try:
+            parse_prose(text)
+        except RenderError as error:
+            yield str(error)
+    if not variant.question.hint:
+        yield "It has no hint."
+    yield from (f"{part.label} has no working." for part in variant.parts if not part.solution)
+
+
+def printing_faults(variants: list[Variant], scheme: Scheme) -> Iterator[str]:
+    """Every output, with its figures. It is slow, so it is for a few variants."""
+    try:
+        sheet = build_sheet(Paper("Audit", scheme, 0, tuple(variants)), solved=True)
+        sheet_html(sheet)
+        sheet_pdf(sheet)
+        for question in sheet.questions:
+            question_terminal(question)
+    except RenderError as error:
+        yield str(error)
+
+
+def _texts(variant: Variant) -> Iterator[str]:
+    question = variant.question
+    yield from (question.stem, question.hint, question.solution)
+    for part in variant.parts:
+        yield from (part.prompt, *part.options, part.solution, *(slip.why for slip in part.slips))

@@ -1,0 +1,75 @@
+"""`bayesdrill audit`"""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bayesdrill.cli import common
+from bayesdrill.errors import BayesdrillError, printable
+
+if TYPE_CHECKING:
+    from bayesdrill.audit.run import Audit
+
+# Below this many variants in all, starting more processes costs more than it saves.
+_WORTH_SHARING = 3000
+
+
+@click.command()
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option(
+    "--variants", default=200, metavar="N", type=click.IntRange(1, 10_000), help="200 by default."
+)
+@common.bank_option
+@common.json_option
+def audit(ids: tuple[str, ...], variants: int, banks: tuple[Path, ...], as_json: bool) -> None:
+    """Try questions over many variants, and fail any that is wrong, unfair or guessable.
+
+    An ID may also be a topic. With none, it tries your own bank, or else the built-in one.
+    """
+    from bayesdrill.questions.bank import BUILT_IN, load_bank
+    from bayesdrill.questions.selection import find_all
+
+    if ids:
+        names = [entry.id for entry in find_all(ids, banks)]
+    else:
+        bank = load_bank(banks).values()
+        names = [x.id for x in bank if not (banks and x.path.is_relative_to(BUILT_IN.resolve()))]
+    results = []
+    for one in _audits(names, variants, banks):
+        results.append(one)
+        figures = f"{one.distinct} distinct, best blind answer {one.blind_share:.0%}"
+        lines = [
+            f"{'ok  ' if one.passed else 'FAIL'} {one.id}{f': {figures}' * bool(one.distinct)}"
+        ]
+        click.echo(printable("\n     ".join([*lines, *one.faults])), err=as_json)
+    if as_json:
+        common.print_json(results)
+    checks = sum((Counter(one.checks) for one in results), Counter())
+    second = checks.total() - checks["formula"] - checks["stated"]
+    click.echo(f"{second} of {checks.total()} numeric keys have a second route.", err=as_json)
+    if failed := sum(not one.passed for one in results):
+        raise BayesdrillError(f"{failed} of {len(results)} questions failed the audit.")
+
+
+def _audits(names: Sequence[str], variants: int, banks: Sequence[Path]) -> Iterator["Audit"]:
+    one = partial(_audit, variants=variants, banks=banks)
+    if len(names) * variants < _WORTH_SHARING or os.cpu_count() == 1:
+        yield from map(one, names)
+        return
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    with ProcessPoolExecutor(min(len(names), os.cpu_count() or 1), get_context("spawn")) as pool:
+        yield from pool.map(one, names)
+
+
+def _audit(name: str, variants: int, banks: Sequence[Path]) -> "Audit":
+    from bayesdrill.audit.run import audit
+    from bayesdrill.questions.selection import find_all
+
+    return audit(find_all([name], banks)[0], variants)

@@ -1,0 +1,107 @@
+"""A whole class: a key, a response sheet, and everything that the instructor should be told."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from bayesdrill.errors import BayesdrillError, unknown_name
+from bayesdrill.marking.attendance import take_attendance
+from bayesdrill.marking.key import Key, KeyPaper, plain_id
+from bayesdrill.marking.mixups import signs_of_another_paper
+from bayesdrill.marking.overrides import Override, apply_overrides
+from bayesdrill.marking.responses import ResponseSheet, Submission
+from bayesdrill.marking.schemes import Scheme, find_scheme
+from bayesdrill.marking.scripts import Marker, Script
+from bayesdrill.marking.students import ClassList, Student
+
+
+@dataclass(frozen=True)
+class Unmarked:
+    student: str
+    row: int
+    why: str
+
+
+@dataclass(frozen=True)
+class Change:
+    """What the overrides did to one total."""
+
+    student: str
+    before: tuple[Fraction, Fraction]
+    after: tuple[Fraction, Fraction]
+    """The total, and what it is out of."""
+
+
+@dataclass(frozen=True)
+class Grading:
+    key: Key
+    scripts: Sequence[Script]
+    absent: Sequence[Student]
+    unmarked: Sequence[Unmarked]
+    notices: Sequence[str]
+    changes: Sequence[Change] = ()
+
+    @property
+    def scheme(self) -> Scheme:
+        return find_scheme(self.key.scheme)
+
+    def overridden(self, kept: Sequence[Override], new: Sequence[Override] = ()) -> "Grading":
+        """A kept override may be for a student on another sheet. A new one must fit this one."""
+        scripts, strays = apply_overrides(self.key, self.scripts, [*kept, *new])
+        for one in (x for x in strays if any(x is other for other in new)):
+            ids = (script.student.id for script in scripts)
+            raise BayesdrillError(f"{one.where}: {unknown_name('script for', one.student, ids)}")
+        notices = [f"{x.where} was not applied: no one script is {x.student}'s." for x in strays]
+        totals = (
+            Change(old.student.id, (old.total, old.out_of), (now.total, now.out_of))
+            for old, now in zip(self.scripts, scripts, strict=True)
+            if now is not old
+        )
+        changes = [change for change in totals if change.before != change.after]
+        return replace(self, scripts=scripts, notices=[*self.notices, *notices], changes=changes)
+
+
+def grade_class(key: Key, sheet: ResponseSheet, roster: Sequence[Student] = ()) -> Grading:
+    codes = {paper.code for paper in key.papers}
+    if sheet.code and all(codes) and sheet.code not in codes:
+        raise BayesdrillError(
+            f"These responses were made for another paper: sheet {sheet.code}, where this key is "
+            f"for sheet {min(codes)}. Give the key that came with them."
+        )
+    personal = {plain_id(paper.student): paper for paper in key.papers if paper.student}
+    shared = {_version(paper.version or ""): paper for paper in key.papers if not paper.student}
+    listed = {name: Student(str(x.student), x.name, x.email) for name, x in personal.items()}
+    listed |= {plain_id(student.id): student for student in roster}
+    attendance = take_attendance(sheet.submissions, ClassList(listed.values()))
+    marker, scripts, unmarked = Marker(find_scheme(key.scheme), sheet.unread), [], []
+    for student, one in attendance.counted:
+        paper = personal.get(plain_id(student.id)) or _shared_paper(shared, one)
+        if paper is None:
+            why = (
+                f"The key has no version {one.version!r}."
+                if shared
+                else "The key has no paper for this ID."
+            )
+            why = "The sheet gives no version." if shared and not one.version else why
+            unmarked.append(Unmarked(student.id, one.row, why))
+        elif paper.code and one.code and one.code.upper().removeprefix("SHEET ") != paper.code:
+            why = f"It was made for another paper: {one.code}, not {paper.code}."
+            unmarked.append(Unmarked(student.id, one.row, why))
+        else:
+            scripts.append(marker.script(student, paper, one.answers))
+    refusals = [f"Row {x.row} ({x.student}) was not marked. {x.why}" for x in unmarked]
+    if not scripts:
+        raise BayesdrillError(f"No row could be marked. {refusals[0]}")
+    mixups = signs_of_another_paper(key, scripts, marker)
+    notices = [*sheet.notices, *attendance.notices, *refusals, *mixups]
+    return Grading(key, scripts, attendance.absent, unmarked, notices)
+
+
+def _shared_paper(shared: dict[str, KeyPaper], one: Submission) -> KeyPaper | None:
+    only = next(iter(shared.values())) if len(shared) == 1 and not one.version else None
+    by_code = (paper for paper in shared.values() if paper.code and paper.code == one.code.upper())
+    return shared.get(_version(one.version)) or shared.get("") or only or next(by_code, None)
+
+
+def _version(text: str) -> str:
+    return plain_id(text).removeprefix("version").removeprefix("set ").strip(" .()")

@@ -1,0 +1,35 @@
+"""What one answer earned, and why."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+from bayesdrill.marking.key import KeyPart, KeySlip
+
+Verdict = Literal["right", "partial", "wrong", "blank", "unclear"]
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """`marks` is None while the part awaits the instructor."""
+
+    part: KeyPart
+    typed: str
+    verdict: Verdict
+    marks: Fraction | None
+    read_as: str = ""
+    slips: tuple[KeySlip, ...] = ()
+    note: str = ""
+    readings: Mapping[str, tuple[Fraction, ...]] = field(default_factory=dict)
+    """For follow-through: a number's values under "", and a distribution's by parameter."""
+    is_dropped: bool = False
+    """Left out of the student's total and of its maximum."""
+
+    @property
+    def out_of(self) -> Fraction:
+        return Fraction(0 if self.is_dropped else self.part.marks)
+
+
+def verdict_for(marks: Fraction, part: KeyPart) -> Verdict:
+    return "right" if marks == part.marks else "partial" if marks > 0 else "wrong"

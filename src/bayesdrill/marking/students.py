@@ -1,0 +1,84 @@
+"""A class list, and which of its students a typed ID or email means."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+from bayesdrill.errors import BayesdrillError, one_line
+from bayesdrill.marking.headings import roles_of
+from bayesdrill.marking.key import plain_id
+from bayesdrill.marking.tables import read_table_rows
+
+_NUMBER = re.compile(r"\d{1,40}([.,]\d{0,40})?(e\+?\d{1,3})?", re.IGNORECASE)
+# A spreadsheet keeps fifteen figures.
+_FIGURES_KEPT = 15
+
+
+@dataclass(frozen=True, slots=True)
+class Student:
+    id: str
+    name: str = ""
+    email: str = ""
+
+
+class ClassList:
+    def __init__(self, students: Iterable[Student]) -> None:
+        self.students = list(students)
+        self._by_text: dict[str, list[Student]] = defaultdict(list)
+        self._by_name: dict[str, list[Student]] = defaultdict(list)
+        self._by_number: dict[Decimal, list[Student]] = defaultdict(list)
+        self._long: list[tuple[Decimal, Student]] = []
+        for student in self.students:
+            for text in {plain_id(student.id), plain_id(student.email)} - {""}:
+                self._by_text[text].append(student)
+            self._by_name[plain_id(student.name)].append(student)
+            if (number := as_number(student.id)) is not None:
+                self._by_number[number].append(student)
+                self._long += [(number, student)] * (number >= 10**10)
+
+    def exactly(self, text: str) -> list[Student]:
+        """By ID or email, in any letter case."""
+        return self._by_text.get(plain_id(text), [])
+
+    def named(self, name: str) -> list[Student]:
+        return self._by_name.get(plain_id(name), []) if name else []
+
+    def before_a_spreadsheet(self, text: str) -> list[Student]:
+        """Those whose ID a spreadsheet would show so: 007 as 7, or 21E034 as 2.1E+35."""
+        number = as_number(text)
+        if number is None:
+            return []
+        is_shortened = "e+" in text.lower()
+        if (text.isdigit() and text != str(number)) or not (
+            is_shortened or number >= 10**_FIGURES_KEPT
+        ):
+            return self._by_number.get(number, []) * (not text.startswith("0"))
+        figures = min(len(number.as_tuple().digits), _FIGURES_KEPT)
+        unit = Decimal(10) ** (number.adjusted() + 1 - figures)
+        # It is rounded when shown, and cut short when typed in.
+        most = unit if figures == _FIGURES_KEPT else unit / 2
+        return [student for own, student in self._long if -unit / 2 <= own - number <= most]
+
+
+def as_number(text: str) -> Decimal | None:
+    return Decimal(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def read_roster(path: Path) -> list[Student]:
+    def columns(titles: list[str]) -> dict[str, int]:
+        roles = {k: x for k, x in roles_of(titles).items() if k in ("student", "name", "email")}
+        return roles if roles.keys() & {"student", "email"} else {}
+
+    students: dict[str, tuple[int, Student]] = {}
+    for number, cells in read_table_rows(path, columns, "student, and any name and email"):
+        name, email = (one_line(cells.get(role, "")) for role in ("name", "email"))
+        student = Student(one_line(cells.get("student", email)), name, email)
+        if not student.id:
+            raise BayesdrillError(f"{path}: row {number} has no student ID.")
+        first, _ = students.setdefault(plain_id(student.id), (number, student))
+        if first != number:
+            raise BayesdrillError(f"{path}: {student.id} is in rows {first} and {number}.")
+    return [student for _, student in students.values()]

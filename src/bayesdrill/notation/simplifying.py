@@ -1,0 +1,34 @@
+"""Tidying a formula after numbers have been put into it, without changing its shape."""
+
+from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.tree import Apply, Constant, Name, Node, fold, number
+
+_ZERO, _ONE = number(0), number(1)
+
+
+def simplified(node: Node) -> Node:
+    """Exact arithmetic is done, and 1*x, x^1, x + 0 and x + -3 are written as a person would."""
+    return fold(node, Constant, Name, _applied)
+
+
+def _applied(function: str, parts: list[Node]) -> Node:
+    node = Apply(function, tuple(parts))
+    if parts and all(isinstance(part, Constant) for part in parts):
+        value = evaluate(node)
+        # Anything longer is a rounded irrational, which is better left as it was written.
+        is_exact = function in ("+", "-", "*", "/", "neg") or value.denominator < 10**12
+        return Constant(value) if is_exact else node
+    match function, parts:
+        case ("*", [Constant(1), x]) | ("+", [Constant(0), x]):
+            return x
+        case ("*" | "/" | "^", [x, Constant(1)]) | ("+" | "-", [x, Constant(0)]):
+            return x
+        case ("*" | "/", [Constant(0), _]) | ("*", [_, Constant(0)]):
+            return _ZERO
+        case "^", [_, Constant(0)]:
+            return _ONE
+        case ("*", [Constant(-1), x]) | ("-", [Constant(0), x]):
+            return Apply("neg", (x,))
+        case "+" | "-", [x, Constant(value)] if value < 0:
+            return Apply("-" if function == "+" else "+", (x, Constant(-value)))
+    return node

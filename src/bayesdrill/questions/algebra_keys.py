@@ -1,0 +1,205 @@
+"""The keys of parts whose answer is a distribution, a formula or a kernel."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from bayesdrill.checks import Check
+from bayesdrill.marking.key import FollowThrough, KeyPart, KeySlip, Range
+from bayesdrill.marking.schemes import SCHEMES
+from bayesdrill.marking.verdicts import mark_part
+from bayesdrill.notation.decimals import as_fraction, exact_text, places_for, terminating
+from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.families import FAMILIES
+from bayesdrill.notation.latex import expression_latex, law_latex, name_latex, rounded_latex
+from bayesdrill.notation.laws import Law, parse_law
+from bayesdrill.notation.parser import parse_expression
+from bayesdrill.notation.simplifying import simplified
+from bayesdrill.notation.tree import NAMED_CONSTANTS, Node, names_in, number, substitute
+from bayesdrill.notation.writing import expression_text
+from bayesdrill.questions.authoring import Distribution, Formula, Kernel, QuestionError
+from bayesdrill.questions.draw import UnsuitableNumbersError
+from bayesdrill.questions.number_keys import DISTRACTORS, Source, band_of, sources_among
+from bayesdrill.questions.options import Option
+from bayesdrill.questions.placeholders import Values
+from bayesdrill.solver import DisagreementError
+from bayesdrill.solver.distributions import NamedDistribution
+from bayesdrill.solver.symbolic.writing import notation
+from bayesdrill.solver.verified import unchecked
+
+_LAW_NOTE = "Give the family and its parameters. Name any rate, scale, sd or variance."
+
+
+@dataclass(frozen=True)
+class AlgebraKey:
+    """`part` is the typed form. `right` and `wrong` are the same answers as options."""
+
+    part: KeyPart
+    note: str
+    right: Option
+    wrong: Sequence[Option]
+    sources: Sequence[Source] = ()
+
+
+@dataclass(frozen=True)
+class _Spelling:
+    text: str
+    latex: str
+    ranges: Mapping[str, Range]
+
+
+def distribution_key(
+    part: Distribution, blank: KeyPart, values: Values, earlier: Sequence[Source]
+) -> AlgebraKey:
+    symbols = tuple(part.symbols.split())
+
+    def read(value: object) -> Law:
+        text = value.text if isinstance(value, NamedDistribution) else value
+        if not (text and isinstance(text, str)):
+            raise QuestionError(
+                "A distribution is posterior.distribution, posterior.like(...) or text."
+            )
+        law = parse_law(text, "").map(lambda node: _filled(node, values, symbols))
+        if not (law.arguments or law.vector) or law.family == "Density":
+            raise QuestionError(
+                f"{text} is no family that a student could type. Use Kernel or Choice."
+            )
+        return law
+
+    law = read(part.answer)
+    key = _law_spelling(law, part.decimals)
+    check = part.answer.check if isinstance(part.answer, NamedDistribution) else None
+    typed = replace(
+        blank,
+        kind="distribution",
+        answer=key.text,
+        ranges=dict(key.ranges),
+        symbols=symbols,
+        check=check or Check("stated"),
+    )
+    sources = []
+    for name, (parameter, node) in zip(part.names.split(), _parameters(law), strict=False):
+        values.add(name, answer := unchecked(evaluate(node), "formula"))
+        sources.append(Source(f"{blank.label}.{parameter}", answer, typed.value_of(parameter)))
+    if part.by_hand:
+        _require_right(typed, _law_spelling(read(part.by_hand), 9).text, part.by_hand)
+        inputs = {x: values.evaluate(x) for x in sorted(parse_law(part.by_hand, "").names)}
+        if used := sources_among(inputs, values, earlier):
+            constants = {name: exact_text(x) for name, x in inputs.items() if name not in used}
+            rule = FollowThrough(part.by_hand, {k: x.label for k, x in used.items()}, constants)
+            typed = replace(typed, follow_through=rule)
+    slips = [(_law_spelling(read(x.value), part.decimals), x.why) for x in part.slips]
+    rounding = f" Round to {part.decimals} decimal places." * (not symbols)
+    is_whole = all(x.denominator == 1 for x in map(evaluate, law.nodes())) if not symbols else True
+    note = _LAW_NOTE + rounding * (not is_whole) + _in_terms_of(symbols)
+    return _with_slips(typed, note, key, slips, values, sources)
+
+
+def formula_key(part: Formula | Kernel, blank: KeyPart, values: Values) -> AlgebraKey:
+    symbols = tuple(part.symbols.split())
+    domains = {name: (_end(low), _end(high)) for name, (low, high) in part.domains.items()}
+    if isinstance(part, Kernel):
+        variable = part.posterior.unknown
+        symbols = (variable, *(name for name in symbols if name != variable))
+        domains[variable] = (_end(part.between[0]), _end(part.between[1]))
+        node = _filled(parse_expression(part.written), values, symbols)
+        check = part.posterior.check_kernel(node, *part.between, of_prior=part.of_prior)
+        fields = {"kind": "kernel", "variable": variable}
+        note = f"Give a formula in {_listed(symbols)}. Constant factors do not matter."
+    else:
+        if isinstance(part.answer, str):
+            derived, check = part.answer, Check("stated")
+        elif part.answer.exact is None:
+            raise QuestionError("The solver has no exact formula for this answer.")
+        else:
+            derived, check = notation(part.answer.exact), Check(part.answer.check.method)
+        node = _filled(parse_expression(part.written or derived), values, symbols)
+        fields = {"kind": "formula"}
+        note = f"Give an exact formula in {_listed(symbols)}."
+    key = _formula_spelling(node)
+    typed = replace(blank, answer=key.text, symbols=symbols, domains=domains, check=check, **fields)
+    if isinstance(part, Formula):
+        solved = _filled(parse_expression(str(derived)), values, symbols)
+        if typed.reference(key.text).compare(solved) != "same":
+            raise DisagreementError(f"The formula is written as {key.text}, but is {derived}.")
+    slips = [
+        (_formula_spelling(_filled(parse_expression(str(x.value)), values, symbols)), x.why)
+        for x in part.slips
+    ]
+    return _with_slips(typed, note, key, slips, values)
+
+
+def _with_slips(
+    typed: KeyPart,
+    note: str,
+    key: _Spelling,
+    slips: Sequence[tuple[_Spelling, str]],
+    values: Values,
+    sources: Sequence[Source] = (),
+) -> AlgebraKey:
+    kept: list[KeySlip] = []
+    wrong = []
+    for slip, why in slips:
+        mark = mark_part(replace(typed, slips=tuple(kept)), slip.text, SCHEMES["plain"])
+        if mark.verdict != "wrong":
+            raise UnsuitableNumbersError(f"the slip {why!r} would be marked {mark.verdict}")
+        if not mark.slips:
+            kept.append(KeySlip(slip.text, values.explain(why), ranges=dict(slip.ranges)))
+            wrong.append(Option(f"${slip.latex}$", kept[-1].why))
+    if len(kept) < min(DISTRACTORS, len(slips)):
+        raise UnsuitableNumbersError("two slips give the same answer")
+    right = Option(f"${key.latex}$", None)
+    return AlgebraKey(replace(typed, slips=tuple(kept)), note, right, wrong, sources)
+
+
+def _filled(node: Node, values: Values, symbols: Sequence[str]) -> Node:
+    """Its symbols stay, and every other name takes this variant's value."""
+    names = names_in(node) - set(symbols)
+    constants = {x: NAMED_CONSTANTS[x] for x in names if x in NAMED_CONSTANTS and x not in values}
+    numbers = {x: number(values.evaluate(x)) for x in names - constants.keys()}
+    return simplified(substitute(node, {**constants, **numbers}))
+
+
+def _formula_spelling(node: Node) -> _Spelling:
+    return _Spelling(expression_text(node), expression_latex(node), {})
+
+
+def _parameters(law: Law) -> list[tuple[str, Node]]:
+    listed = [(f"a{index}", node) for index, node in enumerate(law.vector, 1)]
+    bounds = [(name, end) for name, end in (("lower", law.lower), ("upper", law.upper)) if end]
+    return [*law.arguments, *listed, *bounds]
+
+
+def _law_spelling(law: Law, decimals: int) -> _Spelling:
+    """A parameter that is a short decimal is exact. Any other is rounded, and has a range."""
+    named = {x for names in FAMILIES[law.family].parameters if len(names) > 1 for x in names}
+    texts, ranges = [], {}
+    for name, node in _parameters(law):
+        text = expression_text(node)
+        if not law.names:
+            value: Fraction = evaluate(node)
+            band = band_of(value, max(decimals, places_for(value, 2)), True)
+            exact = terminating(value, decimals)
+            text, ranges[name] = (exact, (exact, exact)) if exact else (band.text, band.range)
+        texts.append(f"{name}={text}" if name in {*named, "lower", "upper"} else text)
+    return _Spelling(f"{law.family}({', '.join(texts)})", law_latex(law, "", rounded_latex), ranges)
+
+
+def _require_right(typed: KeyPart, text: str, source: str) -> None:
+    if mark_part(typed, text, SCHEMES["plain"]).verdict != "right":
+        raise QuestionError(f"by_hand={source!r} gives {text}, but the key is {typed.answer}.")
+
+
+def _end(value: object) -> float | None:
+    return None if value is None else float(as_fraction(value))  # type: ignore[arg-type]
+
+
+def _in_terms_of(symbols: Sequence[str]) -> str:
+    return f" Write them in {_listed(symbols)}." * bool(symbols)
+
+
+def _listed(symbols: Sequence[str]) -> str:
+    *others, last = [f"${name_latex(name)}$" for name in symbols] or ["numbers"]
+    return f"{', '.join(others)} and {last}" if others else last

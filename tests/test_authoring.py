@@ -1,5 +1,4 @@
 import json
-import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -130,10 +129,64 @@ def test_a_question_that_a_scheme_cannot_carry_is_left_out_with_a_notice(cli, ow
     assert "needs 3 slips" in cli(*options, "--question", "conjugate/mine", ok=False).stderr
 
 
-def test_the_guides_example_works(cli):
+def test_new_writes_the_guides_example_which_passes_the_audit(cli):
+    cli("new", "conjugate/weevils")
     guide = (ROOT / "docs" / "writing-questions.md").read_text("utf-8")
-    path = Path("my-bank/conjugate/weevils.py")
-    path.parent.mkdir(parents=True)
-    path.write_text(re.search(r"```python\n(.*?)```", guide, re.DOTALL)[1], "utf-8")
-    shown = cli("show", "conjugate/weevils", "--bank", "my-bank", "--solution").stdout
-    assert "verified by quadrature" in shown
+    assert Path("my-bank/conjugate/weevils.py").read_text("utf-8") in guide
+    assert "ok   conjugate/weevils" in cli("audit", "--bank", "my-bank", "--variants", 20).stdout
+    assert "already in" in cli("new", "conjugate/weevils", ok=False).stderr
+    assert "a topic and a name" in cli("new", "../weevils", ok=False).stderr
+
+
+EVERY_KIND = [
+    "a = 3",
+    "theta = MODEL.posterior(a=a)",
+    'free = Model("theta ~ Beta(3, 1); x ~ Binomial(n, theta); x = k").symbolic_posterior()',
+    'root = Model("m ~ Jeffreys; y ~ Poisson(m); y = 2").posterior()',
+    "def slips(*texts): return [Slip(text, 'No.') for text in texts]",
+    "parts = [",
+    "  Distribution('D', theta.distribution, names='A B', working='$<< answer >>$',",
+    "    slips=slips('Beta(a, 1)', 'Beta(4, 10)', theta.like(9, 3))),",
+    "  Distribution('E', Model('theta ~ Beta(3, 1); x ~ Binomial(11, theta); x = 8').posterior()",
+    "    .distribution, by_hand='Beta(A + 1, B)', working='w',",
+    "    slips=slips('Beta(A, B + 1)', 'Beta(A, B)', 'Beta(2, 1)')),",
+    "  Formula('F', free.mean(), symbols='n k', written='(a + k)/(a + 1 + n)', working='w',",
+    "    slips=slips('k/n', '(a + k)/n', '1*k/(n + 1)')),",
+    "  Kernel('K', theta, 'theta^(a + 6)*(1 - theta)^3', between=(0, 1), working='w',",
+    "    slips=slips('theta^7*(1 - theta)^3', 'theta^a', 'theta^10*(1 - theta)^4')),",
+    "  Kernel('J', root, 'm^(-1/2)', between=(0, None), of_prior=True, working='w',",
+    "    slips=slips('1/m', '1', 'sqrt(m)'))]",
+    "charts = [line_chart('Trace', [[1, 3, 2]]), bar_chart('Counts', [4, 0, 2])]",
+    "return Question(stem='S', values=locals(), parts=parts, charts=charts)",
+]
+
+
+def test_every_kind_is_set_printed_and_marked(cli, own_bank):
+    chosen = ["--bank", own_bank(EVERY_KIND), "--question", "conjugate/mine", "-n", 1]
+    cli("worksheet", *chosen, "-o", "sheet")
+    parts = json.loads(Path("sheet/key.json").read_text("utf-8"))["papers"][0]["parts"]
+    answers = ["Beta(10, 4)", "Beta(11, 4)", "(3 + k)/(4 + n)", "theta^9*(1 - theta)^3", "m^(-0.5)"]
+    assert [part["answer"] for part in parts] == answers
+    assert "Counts" in Path("sheet/worksheet.html").read_text("utf-8")
+    typed = "Be(9,3);Be(10,3);k/n;θ⁹(1−θ)³/2;1/√m"
+    Path("a.csv").write_text(f"student;Q1a;Q1b;Q1c;Q1d;Q1e\ns;{typed}", "utf-8")
+    marks = json.loads(cli("grade", "sheet", "a.csv", "--json").stdout)["students"][0]["parts"]
+    assert [(x["marks"], x["slip"]) for x in marks] == [
+        (0, "No."),
+        (1, None),
+        (0, "No."),
+        (1, None),
+        (1, None),
+    ]
+    cli("worksheet", *chosen, "--scheme", "gate", "-o", "gate")
+    parts = json.loads(Path("gate/key.json").read_text("utf-8"))["papers"][0]["parts"]
+    assert {(part["kind"], len(part["options"])) for part in parts} == {("choice", 4)}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("(a + 1 + n)", "(a + n)"), ("(a + 6)", "(a + 7)"), ("(-1/2)", "(-1/3)"), ("A + 1", "A + 2")],
+)
+def test_a_formula_or_kernel_that_the_author_miswrote_stops_the_run(cli, own_bank, old, new):
+    bank = own_bank([line.replace(old, new) for line in EVERY_KIND])
+    assert "conjugate/mine" in cli("show", "conjugate/mine", "--bank", bank, ok=False).stderr

@@ -45,7 +45,7 @@ def guessing_faults(variants: Sequence[Variant]) -> Iterator[str]:
                 0 if len(variants) >= FULL_RUN else 3 * math.sqrt(most * (1 - most) / len(parts))
             )
             if share > most + slack and len(parts) >= 20:
-                yield f"{label}: {guess} passes {share:.0%} of variants, over the limit of {most:.0%}."
+                yield f"{label}: {guess} passes {share:.0%} of variants. The limit is {most:.0%}."
 
 
 def by_label(variants: Sequence[Variant]) -> dict[str, list[KeyPart]]:

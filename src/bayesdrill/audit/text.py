@@ -14,7 +14,8 @@ from bayesdrill.render.prose import parse_prose
 from bayesdrill.render.terminal_question import question_terminal
 
 _LEFT_OVER = re.compile(
-    r"\b(nan|NaN|zoo|TODO)\b|(?<=[a-z=$] )None\b|\$None|<<|>>|\b(Fraction|Verified)\(|\bnp\.float|\d{16}"
+    r"\b(nan|NaN|zoo|TODO)\b|(?<=[a-z=$] )None\b|\$None|<<|>>"
+    r"|\b(Fraction|Verified)\(|\bnp\.float|\d{16}"
 )
 # Outside maths, these are what a lost f-string, r-string or $ leaves behind.
 _STRAY_IN_WORDS = re.compile(r"\{\w+\}|\\[a-zA-Z]{2,}")

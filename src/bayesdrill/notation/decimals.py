@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import cache
 from typing import Protocol, runtime_checkable
 
 
@@ -22,18 +23,20 @@ def as_fraction(value: Numeric) -> Fraction:
     return value.as_fraction() if isinstance(value, HasFraction) else Fraction(str(value))
 
 
+@cache
 def last_place(places: int) -> Fraction:
     return Fraction(10) ** -places
 
 
 def rounded(value: Fraction, places: int) -> Fraction:
-    size = math.floor(abs(value) / last_place(places) + Fraction(1, 2)) * last_place(places)
-    return -size if value < 0 else size
+    if places < 0:
+        return rounded(value * last_place(-places), 0) * last_place(places)
+    return Fraction(_units(value, places), 10**places)
 
 
 def fixed(value: Fraction, places: int) -> str:
     """Rounded, with exactly this many decimal places."""
-    units = int(rounded(value, places) * 10**places)
+    units = _units(value, places)
     whole, part = divmod(abs(units), 10**places)
     return f"{'-' if units < 0 else ''}{whole}" + (f".{part:0{places}}" if places else "")
 
@@ -69,6 +72,12 @@ def approximate(value: Fraction, places: int = 4) -> str:
 def brief(value: Fraction) -> str:
     """For a message: exact if that is short."""
     return terminating(value, 6) or approximate(value)
+
+
+def _units(value: Fraction, places: int) -> int:
+    top, bottom = value.as_integer_ratio()
+    size: int = (2 * abs(top) * 10**places + bottom) // (2 * bottom)
+    return -size if top < 0 else size
 
 
 def _exponent(value: Fraction) -> int:

@@ -15,7 +15,7 @@ from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.questions.bank import load_bank
 from bayesdrill.questions.variants import make_variant
 
-WARM_UP, TIMED = 3, 20
+WARM_UP, TIMED, SHOWN = 3, 20, 5
 MOST_MEDIAN, MOST_SINGLE = 0.005, 0.5
 
 
@@ -35,16 +35,12 @@ def main() -> None:
     kernel = (integrate.quad, lambda x: x**2.5 * math.exp(-x), 0, math.inf)
     floor = statistics.median(seconds(*kernel) for _ in range(200))
     every = [one for runs in times.values() for one in runs]
-    for name in sorted(times, key=lambda name: -statistics.median(times[name]))[
-        : int(sys.argv[1]) if sys.argv[1:] else 5
-    ]:
-        print(
-            f"{name:<45}{1000 * statistics.median(times[name]):7.1f} ms, at most {1000 * max(times[name]):.0f}"
-        )
+    typical = {name: 1000 * statistics.median(runs) for name, runs in times.items()}
+    for name in sorted(typical, key=typical.get, reverse=True)[:SHOWN]:
+        print(f"{name:<45}{typical[name]:7.1f} ms, at most {1000 * max(times[name]):.0f}")
     median = statistics.median(every)
-    print(
-        f"median   {1000 * median:.1f} ms ({median / floor:.0f} quadratures); limit {1000 * MOST_MEDIAN:.0f}"
-    )
+    print(f"median   {1000 * median:.1f} ms; limit {1000 * MOST_MEDIAN:.0f}")
+    print(f"         {median / floor:.0f} times one quadrature")
     print(f"slowest  {1000 * max(every):.0f} ms; limit {1000 * MOST_SINGLE:.0f}")
     sys.exit(median >= MOST_MEDIAN or max(every) >= MOST_SINGLE)
 

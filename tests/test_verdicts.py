@@ -118,6 +118,12 @@ def formula(answer, symbols, **fields):
 # A key; then what is right, wrong and unclear, with " | " between answers.
 MORE = [
     (
+        {"kind": "number", "answer": "-0.643", "range": ["-0.644", "-0.642"]},
+        "-9/14 = -0.643 | mean ≈ -0.643 | P(x > 2) = -9/14 = -64.3% | (-0.643)",
+        "m = 0.643 | -2/3 ≈ -0.67",
+        "1/2 = -0.643 | m = 0.5 or m = -0.643 | 0.5 or m = -0.643 | (0.643) | -0.643 =",
+    ),
+    (
         GAMMA,
         "λ ~ Gamma(α=7, β=3) | GAMMA (rate = 3, 7) | Gamma(7, scale=0.333) | Γ(3+4; 3,0)",
         "Gamma(7, scale=0.3) | Gamma(3, 7) | Gamma(7, rate=3.01) | Gamma(7, scale=0) | Exp(3)",

@@ -21,7 +21,8 @@ block(width: 100%, << question.solution.working | prose >>)
 <% for part in question.parts %>
 solved-part(<< part.letter | quoted >>, << part.prompt | prose >>, << pairs(part.options) >>,
   << part.solution.working | prose >>,
-  << part.solution.answer | quoted >>, << part.solution.notes | quoted >>, << pairs(part.solution.slips) >>)
+  << part.solution.typeset | line >>, << part.solution.notes | quoted >>,
+  (<% for answer, why in part.solution.slips %>(<< answer | line >>, << why | prose >>), <% endfor %>))
 <% endfor %>
 <% if question.solution.figure %>
 plotted(<< question.solution.figure | quoted >>, << question.solution.caption | prose >>)

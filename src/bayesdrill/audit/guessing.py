@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from bayesdrill.marking.key import KeyPart, key_number
+from bayesdrill.marking.key import KeyPart
+from bayesdrill.marking.ranges import key_number
 from bayesdrill.questions.variants import Variant
 
 # Out of 200 variants. With fewer, the limits are scaled and eased by their sampling error.

@@ -9,13 +9,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from statistics import covariance, fmean, median
 
 from bayesdrill.marking.key import KeyPart, KeySlip, item_names
 from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.scripts import Script
-
-_OWN_TO_A_PAPER = re.compile(r"^\*\*.*?\*\*|-?[\d.]*\d")
 
 
 @dataclass(frozen=True)
@@ -95,16 +94,13 @@ class Analysis:
         )
 
     def common_slips(self) -> list[CommonSlip]:
-        counts: Counter[tuple[str, str]] = Counter()
+        counts: Counter[tuple[str, str, int]] = Counter()
         examples = {}
         for name, marks in self._marks.items():
-            made = Counter((id(x.part), id(slip)) for x in marks.values() for slip in x.slips)
-            objects = {
-                (id(x.part), id(slip)): (x.part, slip) for x in marks.values() for slip in x.slips
-            }
-            for pair, (part, slip) in objects.items():
-                kind = name, _OWN_TO_A_PAPER.sub("", slip.why)
-                counts[kind] += made[pair]
+            for part, slip in ((x.part, slip) for x in marks.values() for slip in x.slips):
+                alike = [x for x in part.slips if _wording(x.why) == _wording(slip.why)]
+                kind = name, _wording(slip.why), alike.index(slip)
+                counts[kind] += 1
                 examples[kind] = part, slip
         labels = {name: self._label(name) for name in self._marks}
         return [CommonSlip(labels[x[0]], count, *examples[x]) for x, count in counts.most_common()]
@@ -134,6 +130,12 @@ class Analysis:
         """Its label if that is the same on every paper, and otherwise its question."""
         labels = {mark.part.label for mark in self._marks[name].values()}
         return labels.pop() if len(labels) == 1 else name
+
+
+@lru_cache(maxsize=4096)
+def _wording(why: str) -> str:
+    """Without the option's letter and the numbers, which differ from paper to paper."""
+    return re.sub(r"^\*\*.*?\*\*|-?[\d.]*\d", "", why)
 
 
 def _totals(totals: list[float], columns: list[list[float]]) -> Totals:

@@ -11,22 +11,20 @@ from typing import Literal
 import msgspec
 
 from bayesdrill.checks import Check
+from bayesdrill.marking.key_validation import validate
+from bayesdrill.marking.ranges import key_number
 from bayesdrill.notation.algebra import plain_formula, read_formula
 from bayesdrill.notation.equivalence import Domains, Reference, reference
 from bayesdrill.notation.exact import evaluate
-from bayesdrill.notation.letters import read_letters
-from bayesdrill.notation.numbers import read_number
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tokens import NotationError, normalise
 from bayesdrill.notation.tree import NAMED_CONSTANTS, names_in
-from bayesdrill.notation.typed_laws import UnknownFamilyError, read_distribution
+from bayesdrill.notation.typed_laws import read_distribution
 
 FORMAT = 1
 
 Kind = Literal["number", "choice", "multi", "distribution", "formula", "kernel", "written"]
 Range = tuple[str, str]
-
-_NAMED_FAMILIES = ("Normal", "Gamma", "Exponential")
 
 
 class _Record(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -84,7 +82,7 @@ class KeyPart(_Record, frozen=True):
 
     def __post_init__(self) -> None:
         try:
-            self._validate()
+            validate(self)
         except NotationError as error:
             raise ValueError(f"{self.label}: {error.reason}") from None
 
@@ -134,67 +132,6 @@ class KeyPart(_Record, frozen=True):
             return max(0, -int(Decimal(self.answer).as_tuple().exponent))
         except ArithmeticError:
             return 0
-
-    def _validate(self) -> None:
-        if not self.label.strip():
-            raise NotationError("A part needs a label.")
-        if not (self.marks.is_finite() and 0 < self.marks <= 1000):
-            raise NotationError("Its marks must be above 0 and at most 1000.")
-        if self.kind == "written" or (self.marks_to_all and not self.answer):
-            return
-        if not self.answer.strip():
-            raise NotationError('It needs an "answer".')
-        for name in self.domains.keys() - set(self.names) if self.domains else ():
-            raise NotationError(f'{name} has a domain, but is not among its "symbols".')
-        if any(
-            low is not None and high is not None and low >= high
-            for low, high in self.domains.values()
-        ):
-            raise NotationError("A domain must run from its lower end to its upper.")
-        if self.kind == "kernel" and self.variable not in self.names:
-            raise NotationError('It needs a "variable", which is one of its "symbols".')
-        if self.kind == "number" and not self.range and key_number(self.answer).denominator != 1:
-            raise NotationError('It needs a "range", such as ["0.666", "0.668"].')
-        for answer in self.accepted:
-            self._validate_answer(answer)
-        for slip in self.slips:
-            self._validate_answer(slip)
-        if (rule := self.follow_through) and self.kind == "distribution":
-            read_distribution(rule.formula, (*rule.constants, *rule.parts))
-        elif rule:
-            parse_expression(rule.formula)
-
-    def _validate_answer(self, one: "KeyPart | Accepted | KeySlip") -> None:
-        if self.kind in ("choice", "multi"):
-            letters = read_letters(one.answer, self.option_count)
-            if self.kind == "choice" and len(letters) > 1:
-                raise NotationError('A "choice" has one right option. Use "multi" for several.')
-        elif self.kind == "number":
-            if not in_range(key_number(one.answer), one):
-                raise NotationError(f"The answer {one.answer} is outside its own range.")
-        elif self.kind == "distribution":
-            self._validate_distribution(one)
-        else:
-            self.reference(one.answer)
-
-    def _validate_distribution(self, one: "KeyPart | Accepted | KeySlip") -> None:
-        try:
-            law = read_distribution(one.answer, self.symbols)
-        except UnknownFamilyError:
-            # Such as a mixture. It is right as written, and otherwise goes to the instructor.
-            if one is self and "(" in one.answer:
-                return
-            raise
-        if law.family in _NAMED_FAMILIES and any(x.is_guessed for x in law.arguments):
-            raise NotationError(f"Books differ on {one.answer}, so name its parameters: {law}.")
-        for node in law.standard()[1]:
-            reference(node, self.all_domains) if self.symbols else evaluate(node)
-        values = dict(zip(law.names, law.nodes, strict=True))
-        for name, (low, high) in one.ranges.items():
-            if name not in values:
-                raise NotationError(f"Its ranges are for {', '.join(values)}, not {name}.")
-            if not key_number(low) <= evaluate(values[name]) <= key_number(high):
-                raise NotationError(f"In {one.answer}, {name} is outside its own range.")
 
 
 class Chart(_Record, frozen=True):
@@ -297,15 +234,6 @@ def plain_label(text: str) -> str:
     return re.sub(r"^(question|answer|response|q)\.?", "", label) or label
 
 
-@lru_cache(maxsize=65536)
-def key_number(text: str) -> Fraction:
-    """A number in a key, which must have exactly one reading."""
-    readings = read_number(text)
-    if len(readings) > 1:
-        raise NotationError(f"{text} can be read in two ways. Write it without a comma.")
-    return readings[0]
-
-
 def split_source(source: str, labels: Container[str]) -> tuple[str, str]:
     """`Q1a.rate` as a label and a parameter."""
     label, _, parameter = (source, "", "") if source in labels else source.rpartition(".")
@@ -323,9 +251,3 @@ def _reference(formula: str, domains: Domains, variable: str) -> Reference:
 @lru_cache(maxsize=256)
 def _fraction(marks: Decimal) -> Fraction:
     return Fraction(marks)
-
-
-def in_range(value: Fraction, answer: KeyPart | KeySlip | Accepted) -> bool:
-    """The range is closed. Without one, the answer is exact."""
-    low, high = answer.range or (answer.answer, answer.answer)
-    return key_number(low) <= value <= key_number(high)

@@ -7,7 +7,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from bayesdrill.errors import BayesdrillError
-from bayesdrill.marking.key import FORMAT, Accepted, Key, KeyPaper, KeyPart, Kind, key_number
+from bayesdrill.marking.key import FORMAT, Accepted, Key, KeyPaper, KeyPart, Kind
+from bayesdrill.marking.ranges import key_number
 from bayesdrill.marking.tables import NoHeaderError, read_grids, read_table_rows
 from bayesdrill.notation.decimals import exact_text, trimmed
 from bayesdrill.notation.letters import read_letters
@@ -34,7 +35,9 @@ Rows = list[tuple[int, dict[str, str]]]
 
 def read_key_table(path: Path, scheme: str) -> Key:
     rows = _rows(path)
-    numbers = [re.sub(r"^q\.? ?|\.$", "", cells["number"].strip(), flags=re.I) for _, cells in rows]
+    numbers = [
+        re.sub(r"^q\.? ?|\.0*$", "", cells["number"].strip(), flags=re.I) for _, cells in rows
+    ]
     # Some years count from 1 again in each section.
     is_by_section = len(set(numbers)) < len(numbers)
     parts = []
@@ -46,7 +49,10 @@ def read_key_table(path: Path, scheme: str) -> Key:
             )
         except (NotationError, ValueError) as error:
             reason = error.reason if isinstance(error, NotationError) else error
-            raise BayesdrillError(f"Cannot use the key {path}, row {row}: {reason}") from None
+            shown = ", ".join(cells[name][:40] for name in ("type", "key", "marks"))
+            raise BayesdrillError(
+                f"Cannot use the key {path}, row {row} ({shown}): {reason}"
+            ) from None
     try:
         return Key(FORMAT, scheme, (KeyPaper(tuple(parts)),), path.stem)
     except ValueError as error:

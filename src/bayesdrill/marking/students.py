@@ -81,4 +81,6 @@ def read_roster(path: Path) -> list[Student]:
         first, _ = students.setdefault(plain_id(student.id), (number, student))
         if first != number:
             raise BayesdrillError(f"{path}: {student.id} is in rows {first} and {number}.")
+    if not students:
+        raise BayesdrillError(f"{path} lists no students.")
     return [student for _, student in students.values()]

@@ -6,12 +6,14 @@ from string import ascii_uppercase
 from typing import Literal
 
 from bayesdrill.marking.key import Chart, KeyPart
+from bayesdrill.notation.algebra import read_formula
 from bayesdrill.notation.decimals import trimmed
+from bayesdrill.notation.latex import expression_latex
 from bayesdrill.papers.assembly import Paper
 from bayesdrill.questions.variants import Variant
 from bayesdrill.render.figures import draw_figure
-from bayesdrill.render.maths import RenderError
-from bayesdrill.render.prose import Prose, parse_prose
+from bayesdrill.render.maths import RenderError, parse_maths
+from bayesdrill.render.prose import Line, Maths, Prose, parse_prose
 
 _ROOM: dict[str, Literal["line", "lines"]] = {
     "distribution": "line",
@@ -24,11 +26,13 @@ _ROOM: dict[str, Literal["line", "lines"]] = {
 @dataclass(frozen=True)
 class PartSolution:
     answer: str
+    """As it would be typed."""
+    typeset: Line
     accepted: str
     """The range that earns the marks, or nothing if only the answer does."""
     check: str
     working: Prose
-    slips: tuple[tuple[str, Prose], ...]
+    slips: tuple[tuple[Line, Prose], ...]
 
     @property
     def notes(self) -> str:
@@ -136,11 +140,18 @@ def _part_solution(part: KeyPart) -> PartSolution:
     slips = () if part.kind == "multi" else part.slips
     return PartSolution(
         _signed(part.answer.replace(";", ", ")) or "see the working",
+        _typeset(part, part.answer),
         _signed(", ".join(accepted)),
         str(part.check),
         parse_prose(part.solution),
-        tuple((_signed(slip.answer), parse_prose(slip.why)) for slip in slips),
+        tuple((_typeset(part, slip.answer), parse_prose(slip.why)) for slip in slips),
     )
+
+
+def _typeset(part: KeyPart, answer: str) -> Line:
+    if part.kind not in ("formula", "kernel"):
+        return (_signed(answer.replace(";", ", ")) or "see the working",)
+    return (Maths(parse_maths(expression_latex(read_formula(answer, part.names)[0]), False)),)
 
 
 def _signed(text: str) -> str:

@@ -103,4 +103,9 @@ def _font_url(name: str) -> str:
 
 
 _ENVIRONMENT = new_environment()
-_ENVIRONMENT.filters |= {"prose": prose_html, "font_url": _font_url, "charts": charts_svg}
+_ENVIRONMENT.filters |= {
+    "prose": prose_html,
+    "line": _line,
+    "font_url": _font_url,
+    "charts": charts_svg,
+}

@@ -100,4 +100,9 @@ def _span(span: str | Maths | Styled) -> str:
 
 
 _ENVIRONMENT = new_environment()
-_ENVIRONMENT.filters |= {"prose": prose_typst, "quoted": typst_string, "charts": charts_svg}
+_ENVIRONMENT.filters |= {
+    "prose": prose_typst,
+    "line": _line,
+    "quoted": typst_string,
+    "charts": charts_svg,
+}

@@ -62,7 +62,7 @@ def hanging(rows: Iterable[tuple[Text, RenderableType]]) -> Grid:
 def _block(block: Block) -> RenderableType:
     match block:
         case Paragraph(content):
-            line = _line(content)
+            line = line_terminal(content)
             return line[len(line) - len(line.plain.lstrip()) :]
         case Display(element):
             return Padding(plain(text_maths(element)), (0, 0, 0, 4), expand=False)
@@ -76,13 +76,13 @@ def _block(block: Block) -> RenderableType:
         case Table(rows):
             grid = Grid(box=box.SIMPLE_HEAD, show_edge=False)
             for heading in rows[0]:
-                grid.add_column(_line(heading), justify="center", overflow="fold")
+                grid.add_column(line_terminal(heading), justify="center", overflow="fold")
             for row in rows[1:]:
-                grid.add_row(*map(_line, row))
+                grid.add_row(*map(line_terminal, row))
             return grid
 
 
-def _line(line: Line) -> Text:
+def line_terminal(line: Line) -> Text:
     text = Text()
     for span in line:
         if isinstance(span, str):
@@ -90,7 +90,7 @@ def _line(line: Line) -> Text:
         elif isinstance(span, Maths):
             text += plain(text_maths(span.element).strip())
         else:
-            inner = _line(span.content)
+            inner = line_terminal(span.content)
             inner.stylize(_STYLES[span.style])
             text += inner
     return text

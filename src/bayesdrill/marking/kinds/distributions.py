@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from bayesdrill.marking.key import Accepted, KeyPart, KeySlip, key_number
+from bayesdrill.marking.key import Accepted, KeyPart, KeySlip
 from bayesdrill.marking.kinds.follow_through import Inputs
 from bayesdrill.marking.marks import Mark
+from bayesdrill.marking.ranges import key_number
 from bayesdrill.notation.decimals import last_place, rounded, terminating
 from bayesdrill.notation.equivalence import reference
 from bayesdrill.notation.exact import evaluate

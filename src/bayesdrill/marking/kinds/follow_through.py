@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from bayesdrill.marking.key import KeyPart, key_number, split_source
+from bayesdrill.marking.key import KeyPart, split_source
 from bayesdrill.marking.marks import Mark
+from bayesdrill.marking.ranges import key_number
 
 
 @dataclass(frozen=True)

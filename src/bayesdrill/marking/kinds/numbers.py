@@ -1,24 +1,27 @@
 """A typed number, and an instructor's mark for written work."""
 
+import re
 from datetime import date, timedelta
 from fractions import Fraction
 
-from bayesdrill.marking.key import KeyPart, in_range, key_number
+from bayesdrill.marking.key import KeyPart
 from bayesdrill.marking.kinds.follow_through import Inputs
 from bayesdrill.marking.marks import Mark, verdict_for
+from bayesdrill.marking.ranges import in_range, key_number
 from bayesdrill.notation.decimals import approximate, last_place, rounded, terminating, trimmed
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.numbers import DATE_MESSAGE, read_number
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tokens import NotationError
 
+_IN_BRACKETS = re.compile(r"\s*\([\d.,]+\)\s*")
 # How spreadsheets store the dates from 2020 to 2060.
 _DAY_NUMBERS, _DAY_ZERO = range(43831, 58441), date(1899, 12, 30)
 
 
 def mark_number(part: KeyPart, typed: str, inputs: Inputs | None) -> Mark:
     try:
-        readings = read_number(typed)
+        readings = _last_side(typed) if "=" in typed[1:] or "≈" in typed[1:] else read_number(typed)
     except NotationError as error:
         raise NotationError(f"Not read as one number. {error.reason}") from None
 
@@ -37,6 +40,8 @@ def mark_number(part: KeyPart, typed: str, inputs: Inputs | None) -> Mark:
             )
     if _was_a_right_fraction(readings[0], part):
         raise NotationError(DATE_MESSAGE)
+    if _IN_BRACKETS.fullmatch(typed) and _is_accepted(-readings[0], part):
+        raise NotationError("A spreadsheet may have shown its minus sign as brackets.")
     slips = tuple(slip for slip in part.slips if any(in_range(x, slip) for x in readings))
     too_coarse = not slips and any(_is_rounded_key(x, part) for x in readings)
     note = f"It agrees with the key, but not to {part.places} places." if too_coarse else ""
@@ -50,6 +55,26 @@ def mark_written(part: KeyPart, typed: str) -> Mark:
     if len(possible) != 1:
         raise NotationError(f"Expected the instructor's mark, a decimal from 0 to {part.marks}.")
     return Mark(part, typed, verdict_for(possible[0], part), possible[0], trimmed(possible[0], 4))
+
+
+def _last_side(typed: str) -> tuple[Fraction, ...]:
+    """Of `mean = 9/14 = 0.643`. Sides that are numbers must agree, to the last one's rounding."""
+    *earlier, last = re.split("[=≈]", typed)
+    readings = read_number(last)
+    slack = last_place(len(re.sub(r"\D", "", re.split("[.,]", last + ".")[1]))) / (
+        100 if "%" in last else 1
+    )
+    for index, side in enumerate(earlier):
+        try:
+            values = read_number(side)
+        except NotationError:
+            # Only the first side may be a name, and it holds no other answer.
+            if index or re.search(r"(?<![\w(.])\d", re.sub(r"\(.*\)", "", side)):
+                raise
+            continue
+        if not any(abs(value - x) <= min(slack, abs(x) / 20) for value in values for x in readings):
+            raise NotationError("Its two sides are not equal.")
+    return readings
 
 
 def _is_accepted(value: Fraction, part: KeyPart) -> bool:

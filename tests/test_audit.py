@@ -1,6 +1,7 @@
 """Each fault, planted in a question that is otherwise sound, must fail the audit."""
 
 import json
+from decimal import Decimal
 
 import pytest
 from msgspec.structs import replace
@@ -26,9 +27,8 @@ def with_part(part):
 
 
 def choice(right, *wrong):
-    return with_part(
-        f"Choice('Which?', {right}, working='So.', slips=[Slip(x, 'No.') for x in [{', '.join(wrong)}]])"
-    )
+    slips = f"[Slip(x, 'No.') for x in [{', '.join(wrong)}]]"
+    return with_part(f"Choice('Which?', {right}, working='So.', slips={slips})")
 
 
 @pytest.fixture
@@ -129,8 +129,8 @@ def test_without_fillers_the_keys_rank_would_fail(faults, monkeypatch):
 
 
 def test_a_key_that_its_marker_rejects_and_a_slip_that_scores_fail():
-    sound = KeyPart("Q1", "number", 1, "0.5", ("0.4", "0.6"))
-    swapped = KeyPart("Q1", "choice", 1, "A", options=("B", "A"))
+    sound = KeyPart("Q1", "number", Decimal(1), "0.5", ("0.4", "0.6"))
+    swapped = KeyPart("Q1", "choice", Decimal(1), "A", options=("B", "A"))
     scoring = replace(sound, slips=(KeySlip("0.6", "Near."),))
     found = [" ".join(key_faults(x, SCHEMES["plain"])) for x in (sound, swapped, scoring)]
     assert not found[0] and "rejects its own key" in found[1] and "marked right" in found[2]

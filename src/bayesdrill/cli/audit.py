@@ -31,14 +31,14 @@ def audit(ids: tuple[str, ...], variants: int, banks: tuple[Path, ...], as_json:
 
     An ID may also be a topic. With none, it tries your own bank, or else the built-in one.
     """
-    from bayesdrill.questions.bank import BUILT_IN, load_bank
+    from bayesdrill.questions.bank import question_paths
     from bayesdrill.questions.selection import find_all
 
     if ids:
         names = [entry.id for entry in find_all(ids, banks)]
     else:
-        bank = load_bank(banks).values()
-        names = [x.id for x in bank if not (banks and x.path.is_relative_to(BUILT_IN.resolve()))]
+        built_in = question_paths([]) if banks else {}
+        names = [name for name in question_paths(banks) if name not in built_in]
     results = []
     for one in _audits(names, variants, banks):
         results.append(one)

@@ -1,7 +1,7 @@
-"""A gamma prior updated by trap counts with an exposure."""
+"""Updating a gamma prior with Poisson counts and an exposure."""
 
 from bayesdrill.questions import (
-    Count,
+    Distribution,
     Draw,
     Model,
     Number,
@@ -11,73 +11,74 @@ from bayesdrill.questions import (
     question,
 )
 
-MODEL = Model("lambda ~ Gamma(a, rate=b); y ~ Poisson(nights*lambda)")
+MODEL = Model("lambda ~ Gamma(a, rate=b); y ~ Poisson(size*lambda)")
+# What is counted, the unit of exposure, what gives one count, and how it gets its exposure.
+SETTINGS = [
+    ("A pheromone trap catches bollworm moths", "night", "trap", "is left out for"),
+    ("Wild oats grow in a wheat field", "square metre", "quadrat", "covers"),
+    ("Weevils occur in stored maize", "kilogram", "sample", "weighs"),
+    ("Bees visit a sunflower head", "minute", "head", "is watched for"),
+]
 
 
 @question(level=2)
 def pest_counts(draw: Draw) -> Question:
-    pest = draw.choice(["stem borer", "pink bollworm", "fall armyworm", "pod borer"])
+    events, unit, item, exposed = draw.choice(SETTINGS)
     a, b = draw.integer(2, 12), draw.integer(2, 6)
-    traps, nights = draw.integer(4, 7), draw.integer(2, 5)
-    typical = round(nights * a / b * draw.decimal(0.6, 1.5, 0.1)) + 1
+    n, size = draw.integer(4, 7), draw.integer(2, 5)
+    typical = round(size * a / b * draw.decimal(0.6, 1.5, 0.1)) + 1
     spread = 1 + round(1.5 * typical**0.5)
-    y = [max(0, typical + draw.integer(-spread, spread)) for _ in range(traps)]
+    y = [max(0, typical + draw.integer(-spread, spread)) for _ in range(n)]
     total = sum(y)
-    catch = MODEL.posterior(a=a, b=b, nights=nights, y=y)
-    law, shape, rate = catch.sampling("y"), catch.parameter("shape"), catch.parameter("rate")
+    rate = MODEL.posterior(a=a, b=b, size=size, y=y)
+    law = rate.sampling("y")
+    no_exposure = "That ignores that each count is over << size >> << unit >>s."
+    as_scale = "That reads the prior's rate as a scale."
     return Question(
         stem=r"""
-            A pheromone trap catches << pest >> moths at an average of $\lambda$ a night. Each of
-            << traps >> traps is left for << nights >> nights, so that its count is $<< law >>$,
-            independently of the others. The counts are << y >>. The prior is
-            $\lambda \sim << catch.prior >>$, and so the posterior is also a gamma distribution.""",
+            << events >> at an average of $\lambda$ per << unit >>. Each of << n >> << item >>s
+            << exposed >> << size >> << unit >>s. Given $\lambda$, their counts are independent and
+            Poisson. The counts are << y >>, and the prior is $\lambda \sim << rate.prior >>$.""",
         values=locals(),
-        working="<< catch.steps >>",
-        figure=prior_and_posterior(catch, "The nightly catch, before and after the counts."),
+        hint="Write the mean of one count in terms of its exposure, and multiply the likelihoods.",
+        working="Each count is $<< law >>$. << rate.steps >>",
+        figure=prior_and_posterior(rate, "The mean per << unit >>, before and after the counts."),
         parts=[
-            Count(
-                "Find the shape of the posterior.",
-                shape,
-                by_hand="a + total",
-                working="The shape gains the total count: $<< a >> + << total >> << answer >>$.",
-                slips=[
-                    Slip("a + traps", "That adds the number of traps, not of moths."),
-                    Slip("a + total - 1", "That is the kernel's exponent. The shape is one more."),
-                    Slip(total, "That leaves out the prior's shape."),
-                    Slip("a + total + 1", "That adds the 1 without first taking it off the prior."),
-                ],
-            ),
-            Count(
-                "Find the rate parameter of the posterior.",
-                rate,
-                by_hand="b + traps*nights",
+            Distribution(
+                r"Find the posterior distribution of $\lambda$.",
+                rate.distribution,
+                names="A B",
+                marks=2,
                 working=r"""
-                    The rate gains the total exposure, in trap-nights:
-                    $<< b >> + << traps >> \times << nights >> << answer >>$.""",
+                    The shape gains the total count: $<< a >> + << total >> = << A >>$. The rate
+                    gains the total exposure: $<< b >> + << n >> \times << size >> = << B >>$.""",
                 slips=[
-                    Slip("b + traps", "That ignores that each trap ran for several nights."),
-                    Slip("b + nights", "That adds the exposure of one trap only."),
-                    Slip("traps*nights", "That leaves out the prior's rate."),
-                    Slip("b + total", "That adds the count, which belongs to the shape."),
+                    Slip("Gamma(a + total, rate=b + n)", no_exposure),
+                    Slip("Gamma(a + n*size, rate=b + total)", "That swaps count and exposure."),
+                    Slip(
+                        "Gamma(a + total - 1, rate=b + n*size)",
+                        "That gives the kernel's exponent. The shape is one more.",
+                    ),
+                    Slip(
+                        "Gamma(a + total, rate=b + size)",
+                        "That adds the exposure of one << item >> only.",
+                    ),
+                    Slip("Gamma(a + total, rate=1/b + n*size)", as_scale),
                 ],
             ),
             Number(
                 r"Find the posterior mean of $\lambda$.",
-                catch.mean(),
-                by_hand="shape/rate",
+                rate.mean(),
+                by_hand="A/B",
                 working=r"""
-                    A gamma mean is shape over rate: $<< shape >>/<< rate >> << answer >>$. It lies
-                    between the prior mean, $<< a/b >>$, and the observed catch per trap-night,
-                    $<< total/(traps*nights) >>$.""",
+                    A gamma mean is shape over rate: $<< A >>/<< B >> << answer >>$. It lies
+                    between the prior mean, $<< a/b >>$, and the observed count per << unit >>,
+                    $<< total/(n*size) >>$.""",
                 slips=[
-                    Slip(
-                        "shape/(b + traps)", "That ignores that each trap ran for several nights."
-                    ),
-                    Slip(
-                        "total/(traps*nights)", "That is the observed rate: it ignores the prior."
-                    ),
-                    Slip(catch.mode(), "That is the posterior mode."),
-                    Slip("shape/(1/b + traps*nights)", "That reads the prior's rate as a scale."),
+                    Slip("A/(b + n)", no_exposure),
+                    Slip("total/(n*size)", "That is the observed rate: it ignores the prior."),
+                    Slip(rate.mode(), "That is the posterior mode."),
+                    Slip("A/(1/b + n*size)", as_scale),
                 ],
             ),
         ],

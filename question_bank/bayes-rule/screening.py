@@ -1,11 +1,10 @@
-"""How far to trust a positive test for a rare infection."""
+"""How far to trust a test for a rare infection."""
 
 from bayesdrill.questions import Draw, Model, Number, Question, Slip, question
 
 MODEL = Model("""
     s ~ Discrete(1: prevalence, 0: 1 - prevalence)
     y ~ Bernoulli(sensitivity*s + (1 - specificity)*(1 - s))
-    y = 1
 """)
 SETTINGS = [
     ("seed potatoes in a store", "leafroll virus", "tuber"),
@@ -20,17 +19,19 @@ def screening(draw: Draw) -> Question:
     population, disease, unit = draw.choice(SETTINGS)
     prevalence = draw.decimal(0.005, 0.12, 0.005)
     sensitivity, specificity = draw.decimal(0.8, 0.99, 0.01), draw.decimal(0.85, 0.99, 0.01)
-    status = MODEL.posterior(
-        prevalence=prevalence, sensitivity=sensitivity, specificity=specificity
-    )
+    rates = {"prevalence": prevalence, "sensitivity": sensitivity, "specificity": specificity}
+    status = MODEL.posterior(y=1, **rates)
     positive = status.evidence()
     hits, false_alarms = prevalence * sensitivity, (1 - prevalence) * (1 - specificity)
+    misses, cleared = prevalence - hits, 1 - prevalence - false_alarms
     return Question(
         stem="""
             Of the << population >>, << 100*prevalence >>% carry << disease >>. A field test has
             sensitivity << 100*sensitivity >>% and specificity << 100*specificity >>%.
             One << unit >> is chosen at random and tested.""",
         values=locals(),
+        hint="Split the infected and the healthy by their test results, and compare the groups "
+        "that share the result seen.",
         parts=[
             Number(
                 "Find the probability that the test is positive.",
@@ -77,6 +78,29 @@ def screening(draw: Draw) -> Question:
                         "That ignores the base rate, as if half were infected.",
                     ),
                     Slip("false_alarms/positive", "That is the chance that it is a false alarm."),
+                ],
+            ),
+            Number(
+                """
+                Suppose instead that the test is negative. Find the probability that the << unit >>
+                is not infected.""",
+                MODEL.posterior(y=0, **rates).probability("s = 0"),
+                decimals=4,
+                by_hand="cleared/(1 - positive)",
+                working=r"""
+                    This is the share of all negatives that are true ones:
+
+                    $$P(\text{not infected} \mid -) = \frac{<< 1 - prevalence >> \times
+                    << specificity >>}{1 - << positive >>} << answer >>.$$""",
+                slips=[
+                    Slip(specificity, "That is P(negative given healthy), the reverse condition."),
+                    Slip(cleared, "That is prior times likelihood, not divided by P(negative)."),
+                    Slip(
+                        "specificity/(specificity + 1 - sensitivity)",
+                        "That ignores the base rate, as if half were infected.",
+                    ),
+                    Slip("1 - prevalence", "That is the prior, before the test."),
+                    Slip("misses/(1 - positive)", "That is the chance of a missed infection."),
                 ],
             ),
         ],

@@ -23,6 +23,7 @@ def seed_lot(draw: Draw) -> Question:
             $\theta = << poor >>$. Of all lots, << 100*share >>% are good. From one lot, chosen at
             random, << n >> seeds are sown. They behave independently, and << x >> germinate.""",
         values=locals(),
+        hint="Multiply each kind's prior by its binomial likelihood, and divide by the sum.",
         working=r"""
             The likelihood is binomial, $\binom{<< n >>}{<< x >>} \theta^{<< x >>}
             (1 - \theta)^{<< n - x >>}$. << theta.steps >>""",

@@ -1,0 +1,136 @@
+"""The maximum a posteriori class, and how often it is wrong."""
+
+from fractions import Fraction
+
+from bayesdrill.questions import Choice, Draw, Model, Number, Question, Slip, question, table
+from bayesdrill.solver import results
+
+# The likelihood of one reading is l0, l1 or l2 as the class is 0, 1 or 2.
+MODEL = Model("""
+    c ~ Discrete(0: p0, 1: p1, 2: p2)
+    y ~ Bernoulli(l0*(1 - c)*(2 - c)/2 + l1*c*(2 - c) + l2*c*(c - 1)/2)
+    y = 1
+""")
+ZERO_ONE = [[0, 1, 1], [1, 0, 1], [1, 1, 0]]
+SETTINGS = [
+    ("moth", "its wing colour", ("armyworm", "bollworm", "cutworm"), ("grey", "buff", "brown")),
+    ("field", "its satellite image", ("fallow", "wheat", "mustard"), ("brown", "green", "yellow")),
+    ("leaf", "its marks", ("rust", "blight", "mosaic"), ("spots", "patches", "streaks")),
+    ("point", "its feature $x$", ("$C_1$", "$C_2$", "$C_3$"), ("low", "medium", "high")),
+]
+PERCENTAGES = [(60, 30, 10), (50, 30, 20), (50, 40, 10), (55, 30, 15), (45, 40, 15), (60, 25, 15)]
+
+
+def spread(typical: int, draw: Draw) -> list[Fraction]:
+    """One class's probabilities of the three readings, with its typical reading the likeliest."""
+    peak = draw.decimal(0.5, 0.75, 0.05)
+    minor = draw.decimal(0.1, Fraction(9, 10) - peak, 0.05)
+    row = [minor, 1 - peak - minor]
+    row.insert(typical, peak)
+    return row
+
+
+@question(level=3, seen_in=["gate"])
+def map_class(draw: Draw) -> Question:
+    unit, feature, classes, readings = draw.choice(SETTINGS)
+    priors = [Fraction(x, 100) for x in draw.shuffle(draw.choice(PERCENTAGES))]
+    likelihoods = [spread(c, draw) for c in range(3)]
+    joint = [[priors[c] * likelihoods[c][x] for c in range(3)] for x in range(3)]
+    u, v, w = draw.shuffle(range(3))
+    tops, sums = [max(row) for row in joint], [sum(row, Fraction(0)) for row in joint]
+    draw.require(all(row.count(max(row)) == 1 for row in joint))
+    (rule,) = results.bayes_rules(ZERO_ONE, likelihoods, priors)
+    draw.require(len(set(rule)) > 1 and (rule[u], rule[v]) != (u, v))
+    # The likelihood alone picks class x at reading x. Where that is right, the rival is second.
+    rival = [x if rule[x] != x else sorted(range(3), key=joint[x].__getitem__)[1] for x in range(3)]
+    first, second, third, chosen = readings[u], readings[v], readings[w], classes[rule[w]]
+    top, seen, right = tops[w], sums[w], sum(tops)
+    (p0, p1, p2), (l0, l1, l2) = priors, (row[w] for row in likelihoods)
+    top_sum = " + ".join(f"{float(x):g}" for x in tops)
+    given = table(
+        ["Class", "Prior", *(f"P({x} given class)" for x in readings)],
+        *((classes[c], priors[c], *likelihoods[c]) for c in range(3)),
+    )
+    products = table(
+        ["Reading", *classes, "Sum", "Largest"],
+        *((readings[x], *joint[x], sums[x], classes[rule[x]]) for x in range(3)),
+    )
+
+    def option(at_u: int, at_v: int) -> str:
+        return f"{classes[at_u]} for “{first}”, and {classes[at_v]} for “{second}”"
+
+    def misjudged(x: int) -> str:
+        lure = ", though its likelihood is the largest" * (rival[x] == x)
+        return f"At “{readings[x]}”, {classes[rival[x]]} has a smaller product{lure}."
+
+    return Question(
+        stem="""
+            A << unit >> belongs to one of three classes. A classifier takes one reading, from
+            << feature >>, and assigns the maximum a posteriori (MAP) class.
+
+            << given >>""",
+        values=locals(),
+        hint="Tabulate prior times likelihood for every class and reading. The classifier is "
+        "wrong whenever the true class is not the one that it picks.",
+        working="""
+            Prior times likelihood is the joint probability of a class and a reading:
+
+            << products >>""",
+        parts=[
+            Choice(
+                "Which classes are assigned for the readings “<< first >>” and “<< second >>”?",
+                option(rule[u], rule[v]),
+                working="""
+                    A reading's posterior is its row divided by the row's sum, so the MAP class is
+                    the one with the largest product in that row.""",
+                slips=[
+                    Slip(option(rival[u], rule[v]), misjudged(u)),
+                    Slip(option(rule[u], rival[v]), misjudged(v)),
+                    Slip(option(rival[u], rival[v]), f"{misjudged(u)} {misjudged(v)}"),
+                ],
+            ),
+            Number(
+                """
+                The reading is “<< third >>”. Find the probability that the class assigned to it is
+                not the true one.""",
+                MODEL.posterior(p0=p0, p1=p1, p2=p2, l0=l0, l1=l1, l2=l2).probability(
+                    "c != pick", pick=rule[w]
+                ),
+                by_hand="1 - top/seen",
+                working="""
+                    The classifier picks << chosen >>, and errs with the posterior probability of
+                    the other two classes: $1 - << top >>/<< seen >> << answer >>$.""",
+                slips=[
+                    Slip("top/seen", "That is the probability that it is right."),
+                    Slip("seen - top", "That is a joint probability: divide it by << seen >>."),
+                    Slip("1 - top", "That takes the product for the posterior, unnormalised."),
+                    Slip("1 - max(l0, l1, l2)/(l0 + l1 + l2)", "That ignores the priors."),
+                ],
+            ),
+            Number(
+                "Find the probability that a << unit >> chosen at random is misclassified.",
+                results.bayes_risk(ZERO_ONE, likelihoods, priors),
+                decimals=4,
+                by_hand="1 - right",
+                working="""
+                    The classifier is right in just the largest cell of each row, so it errs with
+                    probability $1 - (<< top_sum >>) << answer >>$. No rule based on this reading
+                    errs less often.""",
+                slips=[
+                    Slip(right, "That is the probability that it is classified correctly."),
+                    Slip(
+                        1 - sum(joint[x][x] for x in range(3)),
+                        "That is the error of picking the largest likelihood, ignoring the priors.",
+                    ),
+                    Slip(
+                        1 - sum(t / s for t, s in zip(tops, sums, strict=True)) / Fraction(3),
+                        "That averages the errors as if the three readings were equally common.",
+                    ),
+                    Slip(
+                        1 - sum(likelihoods[rule[x]][x] for x in range(3)) / Fraction(3),
+                        "That averages the errors as if the three classes were equally common.",
+                    ),
+                ],
+            ),
+        ],
+    )

@@ -19,6 +19,7 @@ SETTINGS = [
     ("point", "its feature $x$", ("$C_1$", "$C_2$", "$C_3$"), ("low", "medium", "high")),
 ]
 PERCENTAGES = [(60, 30, 10), (50, 30, 20), (50, 40, 10), (55, 30, 15), (45, 40, 15), (60, 25, 15)]
+Rows = list[list[str | Fraction]]
 
 
 def spread(typical: int, draw: Draw) -> list[Fraction]:
@@ -47,14 +48,10 @@ def map_class(draw: Draw) -> Question:
     top, seen, right = tops[w], sums[w], sum(tops)
     (p0, p1, p2), (l0, l1, l2) = priors, (row[w] for row in likelihoods)
     top_sum = " + ".join(f"{float(x):g}" for x in tops)
-    given = table(
-        ["Class", "Prior", *(f"P({x} given class)" for x in readings)],
-        *((classes[c], priors[c], *likelihoods[c]) for c in range(3)),
-    )
-    products = table(
-        ["Reading", *classes, "Sum", "Largest"],
-        *((readings[x], *joint[x], sums[x], classes[rule[x]]) for x in range(3)),
-    )
+    by_class: Rows = [[classes[c], priors[c], *likelihoods[c]] for c in range(3)]
+    by_reading: Rows = [[readings[x], *joint[x], sums[x], classes[rule[x]]] for x in range(3)]
+    given = table(["Class", "Prior", *(f"P({x} given class)" for x in readings)], *by_class)
+    products = table(["Reading", *classes, "Sum", "Largest"], *by_reading)
 
     def option(at_u: int, at_v: int) -> str:
         return f"{classes[at_u]} for “{first}”, and {classes[at_v]} for “{second}”"

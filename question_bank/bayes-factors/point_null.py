@@ -1,32 +1,46 @@
-"""A genetic ratio tested against a beta alternative."""
+"""A point null tested against a beta alternative."""
 
 from fractions import Fraction
+from math import comb
 
 from bayesdrill.questions import Draw, Model, Number, Question, Slip, prior_and_posterior, question
 
 ALTERNATIVE = Model("theta ~ Beta(a, b); x ~ Binomial(n, theta)")
-NULL = Model("theta ~ Discrete(ratio: 1); x ~ Binomial(n, theta)")
-RATIOS = [("backcross", Fraction(1, 2)), ("second-generation cross", Fraction(3, 4))]
+# The trials, one of them and several, a success, the null hypothesis, and its probability.
+SETTINGS = [
+    ("a backcross", "seedling", "seedlings", "resistant to rust", "one gene is at work", (1, 2)),
+    ("the progeny of a pea hybrid", "plant", "plants", "tall", "Mendel's ratio holds", (3, 4)),
+    ("a triangle test of teas", "answer", "answers", "right", "the tasters are guessing", (1, 3)),
+    ("a dairy herd", "calf", "calves", "female", "the sexes are equally likely", (1, 2)),
+]
 
 
-@question(level=3)
+def binomial(n: int, x: int, p: Fraction) -> Fraction:
+    return comb(n, x) * p**x * (1 - p) ** (n - x)
+
+
+@question(level=2)
 def point_null(draw: Draw) -> Question:
-    cross, ratio = draw.choice(RATIOS)
+    trials, unit, units, success, null, (top, bottom) = draw.choice(SETTINGS)
+    ratio = Fraction(top, bottom)
     a, b, n = draw.integer(2, 4), draw.integer(1, 3), draw.integer(10, 24)
     x = min(n - 1, round(n * ratio) + draw.choice([-4, -3, -2, 2, 3]))
+    draw.require(x > 1)
+    fixed, best = binomial(n, x, ratio), binomial(n, x, Fraction(x, n))
+    at_prior_mean = binomial(n, x, Fraction(a, a + b))
     theta = ALTERNATIVE.posterior(a=a, b=b, n=n, x=x)
-    averaged, fixed = theta.evidence(), NULL.posterior(ratio=ratio, n=n, x=x).evidence()
-    best = NULL.posterior(ratio=Fraction(x, n), n=n, x=x).evidence()
-    at_prior_mean = NULL.posterior(ratio=Fraction(a, a + b), n=n, x=x).evidence()
-    factor = theta.bayes_factor("theta = ratio", ratio=ratio)
-    favoured = "the single gene" if factor.value > 1 else "the alternative"
+    averaged, factor = theta.evidence(), theta.bayes_factor("theta = ratio", ratio=ratio)
+    favoured = "$H_0$" if factor.value > 1 else "$H_1$"
     return Question(
         stem=r"""
-            In a << cross >>, each seedling is resistant to rust with probability $\theta$,
-            independently of the others. If a single gene is responsible ($H_0$), then
-            $\theta = << ratio >>$. Otherwise ($H_1$), $\theta \sim << theta.prior >>$. Of << n >>
-            seedlings, << x >> are resistant.""",
+            In << trials >>, each << unit >> is << success >> with probability $\theta$,
+            independently given $\theta$. If << null >> ($H_0$), then $\theta = << ratio >>$.
+            Otherwise ($H_1$), $\theta \sim << theta.prior >>$. Of << n >> << units >>, << x >> are
+            << success >>.""",
         values=locals(),
+        hint=r"""
+            A hypothesis that leaves $\theta$ open predicts the data by averaging over its
+            prior.""",
         figure=prior_and_posterior(
             theta, r"Under $H_1$. At $\theta = << ratio >>$, the ratio of the heights is $B_{01}$."
         ),
@@ -34,7 +48,7 @@ def point_null(draw: Draw) -> Question:
             Number(
                 """
                 Find the marginal probability under $H_1$ that exactly << x >> of the << n >>
-                seedlings are resistant.""",
+                << units >> are << success >>.""",
                 averaged,
                 decimals=4,
                 marks=2,
@@ -58,14 +72,14 @@ def point_null(draw: Draw) -> Question:
                 ],
             ),
             Number(
-                "Find the Bayes factor $B_{01}$ in favour of a single gene.",
+                "Find the Bayes factor $B_{01}$ in favour of $H_0$.",
                 factor,
                 decimals=2,
                 by_hand="fixed/averaged",
                 working=r"""
                     Under $H_0$ the probability is
-                    $\binom{<< n >>}{<< x >>} \, << ratio >>^{<< x >>}
-                    \times << 1 - ratio >>^{<< n - x >>} <<= fixed >>$. So
+                    $\binom{<< n >>}{<< x >>} (<< top >>/<< bottom >>)^{<< x >>}
+                    (<< bottom - top >>/<< bottom >>)^{<< n - x >>} <<= fixed >>$. So
                     $B_{01} = << fixed >>/<< averaged >> << answer >>$, and the data lean towards
                     << favoured >>. Averaging charges $H_1$ for every value of $\theta$ that it
                     allows but that fits badly.""",
@@ -73,7 +87,7 @@ def point_null(draw: Draw) -> Question:
                     Slip("1/factor", "That is $B_{10}$, the factor in favour of the alternative."),
                     Slip("fixed/best", "That maximises the likelihood instead of averaging it."),
                     Slip("factor/(1 + factor)", "That is a posterior probability, not the factor."),
-                    Slip(fixed, "That is the numerator alone."),
+                    Slip("fixed/at_prior_mean", "That plugs in the prior mean under $H_1$."),
                 ],
             ),
         ],

@@ -3,11 +3,17 @@
 from bayesdrill.questions import Draw, Model, Number, Question, Slip, question
 
 MODEL = Model("lambda ~ Discrete(usual: 1 - p, outbreak: p); y ~ Poisson(n*lambda)")
+SETTINGS = [
+    ("whiteflies", "on", "cotton plants"),
+    ("moths", "in", "pheromone traps"),
+    ("locust hoppers", "in", "quadrats"),
+    ("blast lesions", "on", "rice leaves"),
+]
 
 
 @question(level=1)
 def two_rates(draw: Draw) -> Question:
-    pest = draw.choice(["whiteflies", "leafhoppers", "thrips", "mealybugs"])
+    pest, on, units = draw.choice(SETTINGS)
     usual = draw.decimal(1, 3, 0.5)
     outbreak = usual + draw.decimal(1, 2.5, 0.5)
     p, n = draw.decimal(0.1, 0.4, 0.05), draw.integer(3, 6)
@@ -18,11 +24,13 @@ def two_rates(draw: Draw) -> Question:
     odds = factor.as_fraction() * p / (1 - p)
     return Question(
         stem=r"""
-            The numbers of << pest >> on separate plants are independent Poisson counts with mean
-            $\lambda$. In a usual season ($H_0$), $\lambda = << usual >>$. In an outbreak ($H_1$),
-            $\lambda = << outbreak >>$. The prior probability of an outbreak is $<< p >>$. A scout
-            finds << y >> << pest >> in all on << n >> plants.""",
+            Given their mean $\lambda$, the numbers of << pest >> << on >> separate << units >> are
+            independent Poisson counts. In a usual season ($H_0$), $\lambda = << usual >>$. In an
+            outbreak ($H_1$), $\lambda = << outbreak >>$. There is no third possibility, and the
+            prior probability of an outbreak is $<< p >>$. A scout finds a total of << y >>
+            << pest >> << on >> << n >> << units >>.""",
         values=locals(),
+        hint="Compare how probable the total count is under each hypothesis. Then work in odds.",
         parts=[
             Number(
                 "Find the Bayes factor $B_{10}$ in favour of an outbreak.",

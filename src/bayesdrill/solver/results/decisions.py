@@ -7,16 +7,17 @@ each outcome. Where several tie, all are returned.
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 from typing import TypeVar
 
 import numpy as np
-from scipy.optimize import linprog
+from scipy.optimize import brentq, linprog
 
+from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
 from bayesdrill.solver.results.inputs import Table, Vector
-from bayesdrill.solver.verified import Verified, agree, unchecked
+from bayesdrill.solver.verified import Verified, agree
 
 T = TypeVar("T")
 Rule = tuple[int, ...]
@@ -25,8 +26,14 @@ MOST_RULES = 4096
 
 
 def expected_losses(losses: Table, probabilities: Vector) -> list[Verified]:
-    """Of each action."""
-    return [unchecked(loss, "formula") for loss in _expected_losses(losses, probabilities)]
+    """Of each action. The second route adds up the chances of exceeding each level of loss."""
+    derived = _expected_losses(losses, probabilities)
+    columns = inputs.floats(inputs.table("losses", losses)).T
+    weights, size = inputs.floats(inputs.vector("probabilities", probabilities)), _size(losses)
+    return [
+        agree("an expected loss", loss, _mean_by_tails(column, weights), "enumeration", size)
+        for loss, column in zip(derived, columns, strict=True)
+    ]
 
 
 def bayes_actions(losses: Table, probabilities: Vector) -> list[int]:
@@ -39,9 +46,17 @@ def minimax_actions(losses: Table) -> list[int]:
 
 
 def rule_risks(losses: Table, likelihoods: Table) -> dict[Rule, list[Verified]]:
-    """Every rule's risk in each state."""
-    risks = _risks(losses, likelihoods)
-    return {rule: [unchecked(x, "formula") for x in row] for rule, row in risks.items()}
+    """Every rule's risk in each state. The second route is that of `expected_losses`."""
+    risks, size = _risks(losses, likelihoods), _size(losses)
+    rows = inputs.floats(inputs.table("losses", losses))
+    chances = inputs.floats(inputs.table("likelihoods", likelihoods))
+    return {
+        rule: [
+            agree("a risk", x, _mean_by_tails(row[list(rule)], weights), "enumeration", size)
+            for x, row, weights in zip(risk, rows, chances, strict=True)
+        ]
+        for rule, risk in risks.items()
+    }
 
 
 def admissible_rules(losses: Table, likelihoods: Table) -> list[Rule]:
@@ -103,6 +118,54 @@ def value_of_sample_information(losses: Table, likelihoods: Table, prior: Vector
     before = _loss_after_sampling(losses, [[1]] * len(losses), prior)
     second = before - _loss_after_sampling(losses, likelihoods, prior)
     return agree("the value of information", derived, second, "enumeration", _size(losses))
+
+
+def break_even_probability(losses: Table) -> Verified:
+    """With two states and two actions, the probability of state 1 above which action 1 is better.
+
+    The second route searches for the point at which the two expected losses cross.
+    """
+    false_alarm, miss = _error_costs(losses)
+    derived = false_alarm / (false_alarm + miss)
+    return agree("the threshold", derived, _crossing(losses, 1, 1), "minimisation")
+
+
+def break_even_bayes_factor(losses: Table, prior: Vector) -> Verified:
+    """The Bayes factor for state 1 above which action 1 is better. It is checked likewise."""
+    false_alarm, miss = _error_costs(losses)
+    null, other = (
+        inputs.positive("A prior probability", weight)
+        for weight in inputs.probabilities("The prior", prior, 2)
+    )
+    share = _crossing(losses, float(null), float(other))
+    derived = false_alarm * null / (miss * other)
+    return agree("the threshold", derived, share / (1 - share), "minimisation")
+
+
+def _error_costs(losses: Table) -> tuple[Fraction, Fraction]:
+    """What the wrong action adds to the loss, in each state."""
+    rows = inputs.table("losses", losses, 2)
+    if len(rows[0]) != 2 or rows[0][1] <= rows[0][0] or rows[1][0] <= rows[1][1]:
+        raise ModelError("A threshold needs two actions: 0 better in state 0, and 1 in state 1.")
+    return rows[0][1] - rows[0][0], rows[1][0] - rows[1][1]
+
+
+def _crossing(losses: Table, null: float, other: float) -> float:
+    """The p at which the actions tie, when the states weigh (1 - p) null and p other."""
+    rows = inputs.floats(inputs.table("losses", losses))
+
+    def gap(p: float) -> float:
+        first, second = np.array([(1 - p) * null, p * other]) @ rows
+        return float(first - second)
+
+    return float(brentq(gap, 0, 1, xtol=1e-300))
+
+
+def _mean_by_tails(values: Array, weights: Array) -> float:
+    """The least value, plus the area under the chance of exceeding each higher one."""
+    levels = sorted(set(values))
+    areas = ((high - low) * weights[values > low].sum() for low, high in pairwise(levels))
+    return float(levels[0] + sum(areas))
 
 
 def _expected_losses(losses: Table, probabilities: Vector) -> list[Fraction]:

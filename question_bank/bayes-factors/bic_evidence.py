@@ -75,7 +75,7 @@ def bic_evidence(draw: Draw) -> Question:
             Number(
                 "Use BIC to approximate the Bayes factor in favour of the model that it prefers.",
                 factor,
-                decimals=2 if factor.value < 20 else 1,
+                decimals=1,
                 by_hand="exp(difference/2)",
                 working=r"""
                     BIC approximates $-2$ times the log marginal likelihood, so halve the

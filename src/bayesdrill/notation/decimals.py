@@ -16,11 +16,13 @@ Numeric = int | float | Fraction | HasFraction
 
 def as_fraction(value: Numeric) -> Fraction:
     """A float counts as the decimal that it prints as, so 0.1 is one tenth."""
-    if isinstance(value, Fraction | int):
+    if type(value) is Fraction:
+        return value
+    if isinstance(value, int | Fraction):
         return Fraction(value)
     if isinstance(value, float):
         return Fraction(repr(float(value)))
-    return value.as_fraction() if isinstance(value, HasFraction) else Fraction(str(value))
+    return value.as_fraction() if hasattr(value, "as_fraction") else Fraction(str(value))
 
 
 @cache
@@ -82,4 +84,4 @@ def _units(value: Fraction, places: int) -> int:
 
 def _exponent(value: Fraction) -> int:
     guess = round(math.log10(abs(value.numerator)) - math.log10(value.denominator))
-    return guess if abs(value) >= Fraction(10) ** guess else guess - 1
+    return guess if abs(value) >= last_place(-guess) else guess - 1

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from bayesdrill.notation.parser import MAX_EXPONENT
 from bayesdrill.notation.tokens import NotationError
-from bayesdrill.notation.tree import NAMED_CONSTANTS, Node, fold
+from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Node, fold
 
 _MAX_BITS = 12_000
 _MAX_FACTORIAL = 400
@@ -26,6 +26,9 @@ class OutOfRangeError(NotationError):
 
 
 def evaluate(node: Node, values: Mapping[str, Fraction] | None = None) -> Fraction:
+    if isinstance(node, Constant):
+        return node.value
+
     def value_of(name: str) -> Fraction:
         if values and name in values:
             return values[name]
@@ -44,7 +47,8 @@ def evaluate(node: Node, values: Mapping[str, Fraction] | None = None) -> Fracti
 
 
 def _apply(function: str, arguments: list[Fraction]) -> Fraction:
-    result = Fraction(_FUNCTIONS[function](*arguments))
+    found = _FUNCTIONS[function](*arguments)
+    result = found if isinstance(found, Fraction) else Fraction(found)
     return result if _bits(result) < _MAX_BITS else Fraction(_decimal(result))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.families import FAMILIES
@@ -45,7 +46,7 @@ class Law:
         nodes += [x for weight, law in self.components for x in (weight, *law.nodes())]
         return nodes + [node for node in (*self.vector, self.lower, self.upper) if node]
 
-    @property
+    @cached_property
     def names(self) -> frozenset[str]:
         return names_in(*self.nodes()) - {POINT}
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import cached_property, reduce
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -25,6 +25,10 @@ class Apply:
 
     function: str
     arguments: tuple["Node", ...] = ()
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return names_in(*self.arguments)
 
 
 Node = Constant | Name | Apply
@@ -63,11 +67,16 @@ def fold(
 
 
 def names_in(*nodes: Node) -> frozenset[str]:
-    return frozenset(x.name for node in nodes for x in subtrees(node) if isinstance(x, Name))
+    names: frozenset[str] = frozenset()
+    for node in nodes:
+        if not isinstance(node, Constant):
+            names |= node.names if isinstance(node, Apply) else {node.name}
+    return names
 
 
 def substitute(node: Node, replacements: Mapping[str, Node]) -> Node:
-    def apply(function: str, arguments: list[Node]) -> Node:
-        return Apply(function, tuple(arguments))
-
-    return fold(node, Constant, lambda name: replacements.get(name, Name(name)), apply)
+    if isinstance(node, Name):
+        return replacements.get(node.name, node)
+    if isinstance(node, Constant) or node.names.isdisjoint(replacements):
+        return node
+    return Apply(node.function, tuple(substitute(part, replacements) for part in node.arguments))

@@ -10,11 +10,11 @@
 import re
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from inspect import cleandoc
 
 from bayesdrill.errors import unknown_name
-from bayesdrill.notation.decimals import HasFraction, as_fraction, fixed, rounded, terminating
+from bayesdrill.notation.decimals import as_fraction, fixed, rounded, terminating
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.latex import approximate_latex, number_latex
 from bayesdrill.notation.parser import parse_expression
@@ -24,6 +24,7 @@ from bayesdrill.solver.distributions import NamedDistribution
 
 _PLACEHOLDER = re.compile(r"<<(=?)([^<>|]+)(?:\|\s*(\d+|bracket)\s*)?>>")
 _PATH = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*)*")
+_dedented = lru_cache(maxsize=4096)(cleandoc)
 _WORKING_PLACES = 4
 _LONGEST_DENOMINATOR = 10_000
 
@@ -72,8 +73,10 @@ class Values:
                 self.printed[source] = shown
             return shown
 
-        filled = _PLACEHOLDER.sub(replace, cleandoc(text))
-        if stray := re.search("<<.{0,30}|.{0,30}>>", filled):
+        filled = _PLACEHOLDER.sub(replace, _dedented(text))
+        if ("<<" in filled or ">>" in filled) and (
+            stray := re.search("<<.{0,30}|.{0,30}>>", filled)
+        ):
             raise QuestionError(f"Cannot read the placeholder at {stray[0]!r}.")
         return filled
 
@@ -107,6 +110,6 @@ def _show(source: str, value: object, style: str | None, with_sign: bool, asking
 
 
 def _number(source: str, value: object) -> Fraction:
-    if not isinstance(value, int | float | Fraction | HasFraction):
+    if not (isinstance(value, int | float | Fraction) or hasattr(value, "as_fraction")):
         raise QuestionError(f"{source} is a {type(value).__name__}, where a number is needed.")
     return as_fraction(value)

@@ -60,9 +60,14 @@ def agree(
     """
     derived = sympy.Rational(derived) if isinstance(derived, Fraction) else sympy.S(derived)
     number = evaluated(derived)
-    if not (number.is_real and number.is_finite):
+    if not (number.is_Rational or (number.is_real and number.is_finite)):
         raise ModelError(f"The derivation gives no finite, real value for {what}.")
-    one, other = mpmath.mpf(sympy.Float(number, 20)), mpmath.mpf(second)
+    one = (
+        mpmath.fdiv(number.p, number.q)
+        if number.is_Rational
+        else mpmath.mpf(sympy.Float(number, 20))
+    )
+    other = mpmath.mpf(second)
     if not abs(one - other) <= TOLERANCE * max(abs(one), spread / 10):
         raise DisagreementError(
             f"The two routes disagree on {what}: the derivation gives {mpmath.nstr(one, 10)}, "

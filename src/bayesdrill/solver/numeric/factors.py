@@ -126,6 +126,9 @@ def spread_of(law: Law, log_density: LogDensity) -> Line | Points | None:
 def roots_of(node: Node, name: str, near: Sequence[float] = ()) -> list[float]:
     if names_in(node) != {name}:
         return []
+    match node:
+        case Apply("-", (Name(), Constant(root)) | (Constant(root), Name())):
+            return [float(root)]
     return sign_changes(lambda x: value_of(node, {name: x}), np.union1d(GRID, near))
 
 

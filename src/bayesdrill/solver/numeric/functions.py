@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 from bayesdrill.notation.events import Event
-from bayesdrill.notation.tree import Apply, Node, fold, names_in, subtrees
+from bayesdrill.notation.tree import Apply, Constant, Name, Node, names_in, subtrees
 
 Array = NDArray[np.float64]
 Values = Mapping[str, Array]
@@ -41,11 +41,22 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "e": lambda: np.e,
 }
 _MOST_BRANCHES = 16
-_SIDES = {"<": [-1], "<=": [-1, 0], "=": [0], ">=": [0, 1], ">": [1], "!=": [-1, 1]}
+_SIDES: dict[str, Callable[..., Any]] = {
+    "<": np.less,
+    "<=": np.less_equal,
+    "=": np.equal,
+    ">=": np.greater_equal,
+    ">": np.greater,
+    "!=": lambda side, _: np.abs(side) > 0,
+}
 
 
 def value_of(node: Node, values: Values) -> Array:
-    return np.asarray(fold(node, float, values.__getitem__, lambda f, xs: _FUNCTIONS[f](*xs)))
+    if isinstance(node, Constant):
+        return np.asarray(node.value.numerator / node.value.denominator)
+    if isinstance(node, Name):
+        return np.asarray(values[node.name])
+    return np.asarray(_FUNCTIONS[node.function](*[value_of(x, values) for x in node.arguments]))
 
 
 def signed_log(node: Node, values: Values) -> Signed:
@@ -155,7 +166,7 @@ class Weight:
             holds = np.ones((), bool)
             for one in self.source.comparisons:
                 side = side_of(value_of(one.left, values), value_of(one.right, values))
-                holds = holds & np.isin(side, _SIDES[one.sign])
+                holds = holds & _SIDES[one.sign](side, 0)
             return density[0], np.where(holds, density[1], -np.inf)
         sign, size = signed_log(self.source, values)
         possible = density[1] > -np.inf

@@ -61,6 +61,8 @@ class Joint:
 
     def marginal(self, own: Factor, x: Array, weight: Weight | None = None) -> Signed:
         """At each value of the target, under one component of its prior."""
+        if not self._inner and x.size <= _WORK_PER_CALL:
+            return self._sum_out((), {self.target: x}, [own, *self._data], weight)
         load = _POINTS_PER_INTEGRAL ** (self.depth - 1) * (len(self._inner) + 1)
         chunks = np.array_split(x, max(1, len(x) * load // _WORK_PER_CALL))
         factors = [own, *self._data]
@@ -127,7 +129,8 @@ class Joint:
     def _sum_out(
         self, names: Sequence[str], values: Values, factors: list[Factor], weight: Weight | None
     ) -> Signed:
-        shape = np.broadcast_shapes(*(array.shape for array in values.values()))
+        shapes = {array.shape for array in values.values()}
+        shape = np.broadcast_shapes(*shapes) if len(shapes) > 1 else shapes.pop()
         if not names:
             total = sum((factor.log_value(values) for factor in factors), np.zeros(shape))
             # A pole that a point hits exactly carries no mass.

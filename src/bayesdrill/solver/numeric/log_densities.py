@@ -10,6 +10,8 @@ from bayesdrill.notation.laws import POINT, Law
 from bayesdrill.notation.tree import Node, number
 from bayesdrill.solver.numeric.functions import Array, Values, side_of, signed_log, value_of
 
+_ENDS = number(0), number(1)
+
 # These hold inside the support. `log_formula` sees to the rest.
 
 
@@ -77,9 +79,13 @@ def log_formula(law: Law, x: Array, values: Values) -> Array:
 
 
 def within_ends(law: Law, x: Array, values: Values, log_density: Array) -> Array:
-    inside = ~np.isnan(log_density + 0 * x)
+    inside = np.isfinite(x) & (log_density == log_density)
     for direction, end in ends_of(law):
-        inside = inside & (direction * side_of(x, value_of(end, values)) >= 0)
+        # With room for the rounding that makes 3 × 0.1 miss 0.3.
+        edge = value_of(end, values)[()]
+        inside = inside & (
+            x >= edge - 1e-14 * abs(edge) if direction > 0 else x <= edge + 1e-14 * abs(edge)
+        )
     return np.where(inside, log_density, -np.inf)
 
 
@@ -87,7 +93,7 @@ def ends_of(law: Law) -> list[tuple[int, Node]]:
     """Its lower ends, with direction 1, and its upper ends, with direction -1."""
     arguments = dict(law.arguments)
     natural = [
-        number(end) if isinstance(end, int) else arguments.get(end or "")
+        _ENDS[end] if isinstance(end, int) else arguments.get(end or "")
         for end in FAMILIES[law.family].support
     ]
     ends = zip((1, -1, 1, -1), (*natural, law.lower, law.upper), strict=True)

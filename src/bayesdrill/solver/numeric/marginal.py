@@ -20,6 +20,7 @@ from bayesdrill.solver.problem import ModelError, Problem
 
 # By the depth of nesting, since each level multiplies the cost of a point by about a hundred.
 _REACH = {1: 1e100, 2: 1e24, 3: 1e15}
+_LONGEST_REMEMBERED = 5000
 _MOST_COUNTS = {1: 10**6, 2: 20_000, 3: 500}
 
 
@@ -37,6 +38,7 @@ class Marginal:
         self._joint = Joint(problem, target)
         discrete = all(law.is_discrete for law in problem.unknowns.values())
         self.method: Method = "enumeration" if discrete else "quadrature"
+        self._expectations: dict[Node | Event, Total] = {}
         self._parts = [
             _Part(factor, spread)
             for factor, law in self._joint.choices(target)
@@ -52,7 +54,11 @@ class Marginal:
 
     def expectation(self, source: Node | Event) -> Total:
         """The mean of an expression, and of its size; or the probability of an event."""
-        weight = Weight(source)
+        if source not in self._expectations:
+            self._expectations[source] = self._expectation(Weight(source))
+        return self._expectations[source]
+
+    def _expectation(self, weight: Weight) -> Total:
         corners = [x for kink in weight.kinks for x in roots_of(kink, self.target, self._places)]
         total = Total(mpmath.mpf(0), mpmath.mpf(0))
         for part in self._parts:
@@ -123,7 +129,7 @@ class Marginal:
         def log_density(x: Array) -> Array:
             return joint.marginal(factor, x)[1]
 
-        density = _remembering(log_density) if joint.depth > 1 else log_density
+        density = _remembering_grids(_remembering(log_density) if joint.depth > 1 else log_density)
         if law.atoms:
             if law.names and any(Weight(value).names for value, _ in law.atoms):
                 raise ModelError(f"The values of {self.target} must not depend on an unknown.")
@@ -147,5 +153,20 @@ def _remembering(log_density: LogDensity) -> LogDensity:
         if new:
             known.update(zip(new, log_density(np.array(new)).tolist(), strict=True))
         return np.array([known[point] for point in x.tolist()])
+
+    return remembered
+
+
+def _remembering_grids(log_density: LogDensity) -> LogDensity:
+    """Each query of a posterior walks much the same grids."""
+    known: dict[bytes, Array] = {}
+
+    def remembered(x: Array) -> Array:
+        if x.ndim != 1 or len(x) > _LONGEST_REMEMBERED:
+            return log_density(x)
+        if (grid := x.tobytes()) not in known:
+            known[grid] = log_density(x)
+            known[grid].flags.writeable = False
+        return known[grid]
 
     return remembered

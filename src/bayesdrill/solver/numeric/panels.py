@@ -5,9 +5,10 @@ that widen geometrically away from each peak, corner and end. Gauss-Legendre rul
 then refine each panel, and a power law stands for what lies beyond the last.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import mpmath
 import numpy as np
@@ -21,6 +22,7 @@ Integrand = Callable[[Array], Signed]
 
 _COARSE, _FINE = roots_legendre(10), roots_legendre(20)
 _NODES = np.concatenate([_COARSE[0], _FINE[0]])
+_EIGHTHS = np.arange(8) / 8
 _TOLERANCE = 2e-10
 _NEGLIGIBLE = 45
 _CLOSEST = 1e-10  # how near a non-zero point, relatively, floats still resolve the gap
@@ -66,17 +68,18 @@ def power_tail(distances: Array, logs: Array, shift: float) -> tuple[float, floa
     With u shrinking to zero along the tail, the integrand is taken as u^rate exp(bend u) du/u.
     A tail that does not shrink diverges, which quadrature alone would never report.
     """
-    masses = logs + np.log(distances) - shift
-    if not np.isfinite(logs).all() or masses[0] < -300:
+    if logs[0] + math.log(distances[0]) - shift < -300 or not np.isfinite(logs).all():
         return 0.0, 0.0
+    masses = logs + np.log(distances) - shift
     u = (distances / distances[0]) ** np.sign(distances[1] - distances[0])
-    slopes, spans = np.diff(masses) / np.diff(np.log(u)), np.diff(u) / np.diff(np.log(u))
-    bends = np.diff(slopes) / np.diff(spans)
+    steps = np.log(u[1:] / u[:-1])
+    slopes, spans = (masses[1:] - masses[:-1]) / steps, (u[1:] - u[:-1]) / steps
+    bends = (slopes[1:] - slopes[:-1]) / (spans[1:] - spans[:-1])
     rates = slopes[:-1] - bends * spans[:-1]
     if max(slopes[0], rates[0]) < 1e-5:
         raise InfiniteError
     rates = np.maximum(rates, 1e-5)
-    near, far = np.exp(masses[0]) * hyp1f1(1, rates + 1, -np.clip(bends, -50, 50)) / rates
+    near, far = np.exp(masses[0]) * hyp1f1(1, rates + 1, -bends.clip(-50, 50)) / rates
     return float(near), float(abs(near - far))
 
 
@@ -95,10 +98,7 @@ class Line:
         self.log_density, self.low, self.high = log_density, low, high
         self.corners = [x for x in corners if low < x < high]
         ends = [end for end in (low, high) if np.isfinite(end)]
-        span = (high - low) / 2 if len(ends) == 2 else reach
-        grids = [around(end, 1 / reach, span) for end in ends or [0.0]]
-        frame = np.unique(np.concatenate(grids))
-        self._frame = frame = frame[(low < frame) & (frame < high)]
+        self._frame = frame = _frame(low, high, reach)
         if len(frame) < 8:
             raise ModelError("The posterior's range is too narrow for floating point.")
         scan: list[Array | Sequence[float]]
@@ -115,7 +115,7 @@ class Line:
     def integral(self, integrand: Integrand | None, corners: Sequence[float] = ()) -> Total:
         """Of the density, or of an integrand that has the density as a factor."""
         pieces = self._integrate(integrand, corners) if integrand else self._own
-        masses, scale = np.append(pieces.masses, pieces.tails), mpmath.exp(pieces.shift)
+        masses, scale = np.concatenate([pieces.masses, pieces.tails]), mpmath.exp(pieces.shift)
         return Total(scale * float(masses.sum()), scale * float(np.abs(masses).sum()))
 
     def share_beyond(self, x: float, direction: int) -> float:
@@ -167,16 +167,18 @@ class Line:
 
     def _inside(self, *grids: Array | Sequence[float]) -> Array:
         points = np.unique(np.concatenate([np.asarray(grid, float) for grid in grids]))
-        return np.extract((self._frame[0] <= points) & (points <= self._frame[-1]), points)
+        return points[
+            points.searchsorted(self._frame[0]) : points.searchsorted(self._frame[-1], "right")
+        ]
 
     def _integrate(self, integrand: Integrand, corners: Sequence[float]) -> _Pieces:
         width = min((width for _, width in self.peaks), default=1)
-        extra = (around(x, 1e-3 * width, abs(x) + width) for x in corners)
-        edges = self._inside(self.edges, *extra)
+        extra = [around(x, 1e-3 * width, abs(x) + width) for x in corners]
+        edges = self._inside(self.edges, *extra) if extra else self.edges
         probes = np.concatenate([edges, (edges[:-1] + edges[1:]) / 2])
         logs = integrand(probes)[1]
-        best = probes[np.nan_to_num(logs, nan=-np.inf).argmax()]
-        if self.log_density(np.array([best]))[0] < self._top - 30 and not corners:
+        best = np.fmax(logs, -np.inf).argmax()
+        if not corners and self.log_density(probes)[best] < self._top - 30:
             # A steep weight has moved the peak to where the panels are coarse.
             moved = _peaks(lambda x: integrand(x)[1], edges)
             edges = self._inside(edges, *(around(x, width, abs(x)) for x, width in moved if x))
@@ -192,22 +194,38 @@ class Line:
         if sizes.max() == -np.inf:
             return _Pieces(edges[:0], edges[:0], edges[:0], (0, 0), 0)
         kept = sizes > sizes.max() - _NEGLIGIBLE
-        self._tails(integrand, float(sizes.max()))
+        ends = integrand(self._end_points)
+        self._tails(*ends, float(sizes.max()))
         starts, stops, masses, shift = _refine(integrand, edges[:-1][kept], edges[1:][kept])
-        (below, doubt), (above, more_doubt) = self._tails(integrand, shift)
+        (below, doubt), (above, more_doubt) = self._tails(*ends, shift)
         if doubt + more_doubt > 2e-8 * (np.abs(masses).sum() + abs(below) + abs(above)):
             raise ModelError("A tail shrinks too slowly to tell whether this is finite.")
         return _Pieces(starts, stops, masses, (below, above), shift)
 
-    def _tails(self, integrand: Integrand, shift: float) -> list[tuple[float, float]]:
-        points = np.concatenate([self._frame[:4], self._frame[:-5:-1]])
-        signs, logs = np.broadcast_arrays(*integrand(points))
+    @cached_property
+    def _end_points(self) -> Array:
+        return np.concatenate([self._frame[:4], self._frame[:-5:-1]])
+
+    def _tails(self, signs: Array, logs: Array, shift: float) -> list[tuple[float, float]]:
         tails = []
-        for end, part in ((self.low, slice(0, 4)), (self.high, slice(4, 8))):
-            distances = np.abs(points[part] - (end if np.isfinite(end) else 0))
-            mass, doubt = power_tail(distances, logs[part], shift)
-            tails.append((float(signs[part][0] * mass) if mass else 0.0, doubt))
+        for end, first in ((self.low, 0), (self.high, 4)):
+            distances = np.abs(
+                self._end_points[first : first + 4] - (end if math.isfinite(end) else 0)
+            )
+            mass, doubt = power_tail(distances, logs[first : first + 4], shift)
+            tails.append(
+                (float((signs[first] if signs.ndim else signs) * mass) if mass else 0.0, doubt)
+            )
         return tails
+
+
+@lru_cache(maxsize=64)
+def _frame(low: float, high: float, reach: float) -> Array:
+    """Points that close in on each end, or else on zero and both infinities."""
+    ends = [end for end in (low, high) if np.isfinite(end)]
+    span = (high - low) / 2 if len(ends) == 2 else reach
+    frame = np.unique(np.concatenate([around(end, 1 / reach, span) for end in ends or [0.0]]))
+    return np.extract((low < frame) & (frame < high), frame)
 
 
 def _peaks(log_density: LogDensity, scan: Array) -> list[tuple[float, float]]:
@@ -223,11 +241,12 @@ def _peaks(log_density: LogDensity, scan: Array) -> list[tuple[float, float]]:
     grids = np.stack([scan[found - 1], scan[found], scan[found + 1]], 1)
     peaks: list[tuple[float, float]] = []
     for _ in range(40):
-        halves = [np.linspace(grids[:, k], grids[:, k + 1], 9, axis=1) for k in (0, 1)]
-        fine = np.concatenate([halves[0][:, :-1], halves[1]], 1)
+        halves = grids[:, :2, None] + np.diff(grids)[..., None] * _EIGHTHS
+        fine = np.concatenate([halves.reshape(-1, 16), grids[:, 2:]], 1)
         levels = log_density(fine.ravel()).reshape(fine.shape)
         near = np.clip(levels.argmax(1), 1, 15)[:, None] + np.arange(-1, 2)
-        grids, levels = np.take_along_axis(fine, near, 1), np.take_along_axis(levels, near, 1)
+        rows = np.arange(len(fine))[:, None]
+        grids, levels = fine[rows, near], levels[rows, near]
         widths = grids[:, 2] - grids[:, 0]
         settled = ~(np.ptp(levels, axis=1) > 0.2) | (widths < _CLOSEST * np.abs(grids[:, 1]))
         peaks += zip(grids[settled, 1].tolist(), widths[settled].tolist(), strict=True)
@@ -242,18 +261,22 @@ def _refine(integrand: Integrand, starts: Array, stops: Array) -> tuple[Array, A
     for _ in range(50):
         half = (stops - starts)[:, None] / 2
         x = starts[:, None] + half * (1 + _NODES)
-        signs, logs = (a.reshape(x.shape) for a in np.broadcast_arrays(*integrand(x.ravel())))
-        top = max(shift, float((logs + np.log(half)).max()), -1e300)
-        done[2] *= np.exp(shift - top)
+        signs, logs = integrand(x.ravel())
+        signs, logs = (
+            signs.reshape(x.shape) if signs.ndim else signs,
+            logs.reshape(x.shape) + np.log(half),
+        )
+        top = max(shift, float(logs.max()), -1e300)
+        done[2] *= math.exp(shift - top)
         shift = top
-        heights = np.where(logs > -np.inf, signs * np.exp(logs + np.log(half) - shift), 0)
+        heights = np.where(logs > -np.inf, signs * np.exp(logs - shift), 0)
         coarse, fine = heights[:, :10] @ _COARSE[1], heights[:, 10:] @ _FINE[1]
         # A log density of a million carries rounding noise that no refinement removes.
         allowed = (_TOLERANCE + 1e-15 * abs(shift)) * (np.abs(fine).sum() + np.abs(done[2]).sum())
         rough = (np.abs(fine - coarse) > allowed) & (half[:, 0] > _CLOSEST * np.abs(starts))
         if rough.sum() + done.shape[1] > _MOST_PANELS:
             rough[:] = False
-        done = np.concatenate([done, np.stack([starts, stops, fine])[:, ~rough]], 1)
+        done = np.concatenate([done, np.array([starts, stops, fine])[:, ~rough]], 1)
         if not rough.any():
             return done[0], done[1], done[2], shift
         middles = (starts + stops)[rough] / 2

@@ -10,7 +10,13 @@ from bayesdrill.notation.laws import Law
 from bayesdrill.notation.tree import Node
 from bayesdrill.solver.problem import Problem
 from bayesdrill.solver.supports import Values, ordinary_point
-from bayesdrill.solver.symbolic.expressions import evaluated, rational, substituted, to_sympy
+from bayesdrill.solver.symbolic.expressions import (
+    evaluated,
+    rational,
+    sign_of,
+    substituted,
+    to_sympy,
+)
 
 
 class Context:
@@ -49,6 +55,8 @@ class Context:
     def sign(self, expression: Expr, moved: Mapping[Symbol, Expr] | None = None) -> int:
         if not expression.is_Number:
             expression = evaluated(substituted(expression, {**self.witness, **(moved or {})}))
+        if expression.is_Rational:
+            return sign_of(expression)
         return int(bool(expression.is_extended_positive)) - bool(expression.is_extended_negative)
 
     def decide(self, expression: Expr) -> int:

@@ -44,6 +44,12 @@ def gamma(x: Expr) -> Expr:
 
 def power(base: Expr, exponent: Expr) -> Expr:
     """Exact, unless that would run to thousands of digits."""
+    if exponent is sympy.S.One:
+        return base
+    if base.is_Rational and exponent.is_Integer and base.p:
+        fraction = to_fraction(base)
+        if abs(exponent.p) * max(base.p.bit_length(), base.q.bit_length()) <= _MOST_BITS:
+            return rational(fraction**exponent.p)
     if base is sympy.E or not (exponent.is_Rational and base.is_number and base.is_finite):
         return base**exponent
     bits = max(base.p.bit_length(), base.q.bit_length()) if base.is_Rational else 20
@@ -116,6 +122,19 @@ def evaluated(number: Expr) -> Expr:
     return number if number.is_Rational else number.evalf(20, maxn=2000)
 
 
+def sign_of(number: Expr) -> int:
+    """Asking SymPy about each new fraction would set off its whole system of assumptions."""
+    if number.is_Rational:
+        return int(number.p > 0) - int(number.p < 0)
+    return int(bool(number > 0)) - bool(number < 0)
+
+
+def slope_in(expression: Expr, t: sympy.Symbol) -> Expr:
+    """The derivative. A line with plain numbers is read off, since `diff` is slow."""
+    size, rest = expression.as_coeff_Add()[1].as_coeff_Mul()
+    return size if rest == t else expression.diff(t)
+
+
 def inner_point(low: Expr, high: Expr) -> Expr:
     if low.is_finite and high.is_finite:
         return (low + high) / 2
@@ -129,6 +148,8 @@ def factored(expression: Expr) -> Expr:
 
 def tidied(formula: Expr) -> Expr:
     """As a textbook would leave it, where that is quick to find."""
+    if formula.is_Atom:
+        return formula
     formula = formula.replace(LazyGamma, gamma)
     if formula.is_number and not formula.is_Atom and not _is_readable(formula):
         # No one wants such a form, and SymPy is very slow to work with it.

@@ -13,6 +13,7 @@ from bayesdrill.solver.symbolic.expressions import (
     NoClosedFormError,
     factored,
     inner_point,
+    slope_in,
 )
 from bayesdrill.solver.symbolic.terms import Power
 
@@ -99,11 +100,16 @@ class Kernel:
             self._absorb_sum(base, exponent)
 
     def _absorb_exponential(self, base: Expr, exponent: Expr) -> None:
-        if not exponent.has(self.t):
+        if exponent.is_Number or not exponent.has(self.t):
             self.constants.append((base, exponent))
             return
         for summand in _summands(exponent, self.t):
-            size, degree = summand.as_coeff_exponent(self.t)
+            size, rest = summand.as_coeff_Mul()
+            variable, degree = rest.as_base_exp()
+            if variable != self.t:
+                size, degree = (
+                    (summand, S.Zero) if summand.is_Number else summand.as_coeff_exponent(self.t)
+                )
             if size.has(self.t) or not degree.is_Rational:
                 raise NoClosedFormError
             if degree:
@@ -134,7 +140,7 @@ class Kernel:
             raise NoClosedFormError
 
     def _absorb_line(self, base: Expr, exponent: Expr) -> None:
-        slope = base.diff(self.t)
+        slope = slope_in(base, self.t)
         root, sign = factored(-base.xreplace({self.t: S.Zero}) / slope), self.context.sign
         # Which side a root lies matters only for an awkward power, or at a natural end.
         natural = root in (self.low, self.high, 0, 1) or root in self.below or root in self.above

@@ -8,7 +8,12 @@ import sympy
 from sympy import Expr, S, Symbol, oo
 
 from bayesdrill.solver.symbolic.context import Context
-from bayesdrill.solver.symbolic.expressions import NoClosedFormError, inner_point, substituted
+from bayesdrill.solver.symbolic.expressions import (
+    NoClosedFormError,
+    inner_point,
+    slope_in,
+    substituted,
+)
 from bayesdrill.solver.symbolic.floats import roots_between
 from bayesdrill.solver.symbolic.terms import Limit, Term, term, winning
 
@@ -59,7 +64,7 @@ def move_inside(limits: Sequence[Limit], t: Symbol, context: Context) -> None:
 
 
 def _solved(margin: Expr, t: Symbol, context: Context) -> tuple[int, Expr] | None:
-    slope = margin.diff(t)
+    slope = slope_in(margin, t)
     if slope.has(t):
         top, bottom = sympy.fraction(sympy.together(margin))
         if not bottom.is_positive or (slope := top.diff(t)).has(t):

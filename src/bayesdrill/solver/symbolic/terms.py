@@ -4,6 +4,7 @@ SymPy would multiply such a product out. Kept apart, its factors can be matched 
 its huge constants cancel without ever being worked out.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,7 +16,14 @@ from sympy import Expr, S, Symbol
 
 from bayesdrill.solver.problem import InfiniteError, TooHardError
 from bayesdrill.solver.symbolic.context import Context
-from bayesdrill.solver.symbolic.expressions import LazyGamma, evaluated, gamma, power, substituted
+from bayesdrill.solver.symbolic.expressions import (
+    LazyGamma,
+    evaluated,
+    gamma,
+    power,
+    sign_of,
+    substituted,
+)
 
 Power = tuple[Expr | int, Expr | int]
 
@@ -87,7 +95,7 @@ def term(
     for base, exponent in powers:
         if isinstance(base, sympy.exp):
             base, exponent = sympy.E, base.exp * exponent
-        exponents[S(base)].append(S(exponent))
+        exponents[_expr(base)].append(_expr(exponent))
     summed = {base: x[0] if len(x) == 1 else sympy.Add(*x) for base, x in exponents.items()}
     # Zero to a power is 1 if the power is zero, and otherwise 0.
     limits = [*limits, *(Limit(-e) for b in [S.Zero] if (e := summed.pop(b, None)) is not None)]
@@ -95,10 +103,14 @@ def term(
     for limit in dict.fromkeys(limits):
         if not limit.margin.is_number:
             open_limits.append(limit)
-        elif (margin := evaluated(limit.margin)) < 0 or (limit.strict and margin.is_zero):
+        elif sign_of(evaluated(limit.margin)) < limit.strict:
             return ZERO
     kept = {base: x for base, x in summed.items() if x is not S.Zero and base is not S.One}
     return Term(kept, tuple(open_limits), points or {})
+
+
+def _expr(value: Expr | int) -> Expr:
+    return sympy.Integer(value) if type(value) is int else value
 
 
 def multiply(terms: Sequence[Term]) -> Term:
@@ -200,4 +212,8 @@ def _gamma_factors(powers: Mapping[Expr, Expr]) -> Iterator[Expr]:
 
 
 def _rising(x: Expr, count: Expr) -> Expr:
+    if x.is_Rational:
+        return sympy.Rational(
+            math.prod(x.p + step * x.q for step in range(count)), x.q ** int(count)
+        )
     return sympy.Mul(*(x + step for step in range(count)))

@@ -108,11 +108,19 @@ def beta_prior_by_likelihood(successes: Vector, *, trials: int | Vector) -> Pair
 
 
 def robbins(frequencies: Vector, count: int) -> Verified:
-    """(x + 1) N(x + 1) / N(x), where `frequencies[x]` is N(x), the number of units with count x."""
+    """(x + 1) N(x + 1) / N(x), where `frequencies[x]` is N(x), the number of units with count x.
+
+    The second route weights two Poisson rates so that they give N(x) and N(x + 1), and applies
+    Bayes' rule. Any such mixture has the same posterior mean, even if one weight is negative.
+    """
     table = inputs.counts("frequencies", frequencies)
     if not 0 <= count < len(table) - 1 or not table[count]:
         raise ModelError(f"Robbins' formula needs a positive N({count}), and N({count + 1}).")
-    return unchecked((count + 1) * table[count + 1] / table[count], "formula")
+    seen, rates = np.array([[count], [count + 1]]), (count + 1) * np.array([0.9, 1.1])
+    chances = np.exp(seen * np.log(rates) - rates - special.gammaln(seen + 1))
+    joint = chances[0] * np.linalg.solve(chances, inputs.floats(table[count : count + 2]))
+    derived = (count + 1) * table[count + 1] / table[count]
+    return agree("Robbins' estimate", derived, joint @ rates / joint.sum(), "linear-algebra", 1)
 
 
 def _successes(successes: Vector, trials: int | Vector) -> tuple[list[Fraction], list[Fraction]]:

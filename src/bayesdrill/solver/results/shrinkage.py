@@ -12,9 +12,10 @@ from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
 from bayesdrill.solver.results.inputs import Vector
-from bayesdrill.solver.verified import Verified, agree, unchecked
+from bayesdrill.solver.verified import Verified, agree
 
 _UNIT_GAP = Model("theta ~ Normal(1, var=between); y ~ Normal(theta, var=within); y = 0")
+_CHI_SQUARE = Model("s ~ Gamma(df/2, rate=1/2)")
 
 
 def shrinkage_factor(*, sampling_var: Numeric, between_var: Numeric) -> Verified:
@@ -89,7 +90,9 @@ def james_stein(
 ) -> Pooled:
     """B = (p - 2) V / S towards a given centre, or (p - 3) V / S towards the grand mean.
 
-    S is the sum of squares about the centre. The positive-part form caps B at 1.
+    S is the sum of squares about the centre. The positive-part form caps B at 1. The second route
+    does not use those constants: it finds by quadrature the multiple of 1/S that is unbiased for
+    V / (V + tau^2), since S / (V + tau^2) is chi-square on the residuals' degrees of freedom.
     """
     lost = 3 if centre is None else 2
     ys = inputs.vector("The James-Stein estimator", values, lost + 1)
@@ -97,10 +100,21 @@ def james_stein(
     squares = sum((y - middle) ** 2 for y in ys)
     if not (squares or positive_part):
         raise ModelError("Every value is at the centre, so B is infinite.")
-    pull = (len(ys) - lost) * inputs.positive("sampling_var", sampling_var)
+    within = inputs.positive("sampling_var", sampling_var)
+    pull = (len(ys) - lost) * within
     weight = Fraction(1) if positive_part and pull >= squares else pull / squares
+    y, fixed = inputs.floats(ys), np.ones((len(ys), int(centre is None)))
+    offset = 0.0 if centre is None else float(middle)
+    fitted = offset + np.linalg.lstsq(fixed, y - offset)[0].sum()
+    inverse = _CHI_SQUARE.posterior(df=len(ys) - fixed.shape[1]).expectation("1/s").check.second
+    assert inverse is not None
+    scaled = inverse * float(((y - fitted) ** 2).sum()) / float(within)
+    second, size = 1 / (max(scaled, 1) if positive_part else scaled), float(np.abs(y).max())
     return Pooled(
-        unchecked(middle, "formula"),
-        [unchecked(weight, "formula")] * len(ys),
-        [unchecked(y - weight * (y - middle), "formula") for y in ys],
+        agree("the centre", middle, fitted, "linear-algebra", size),
+        [agree("the James-Stein factor", weight, second, "quadrature")] * len(ys),
+        [
+            agree("a James-Stein estimate", x - weight * (x - middle), other, "quadrature", size)
+            for x, other in zip(ys, second * fitted + (1 - second) * y, strict=True)
+        ],
     )

@@ -1,0 +1,63 @@
+"""Screens of many hypotheses, in which a true null's p-value is uniform."""
+
+from fractions import Fraction
+
+from scipy.optimize import brentq
+
+from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.solver.model import Model
+from bayesdrill.solver.problem import ModelError
+from bayesdrill.solver.results import inputs
+from bayesdrill.solver.verified import Verified, agree, unchecked
+
+_TWO_GROUPS = Model("""
+    null ~ Bernoulli(share)
+    listed ~ Bernoulli(null*size + (1 - null)*power)
+    listed = 1
+""")
+
+
+def null_proportion(above: int, *, tests: int, cut: Numeric) -> Verified:
+    """Storey's estimate: the p-values `above` the cut, over tests (1 - cut), but at most 1.
+
+    The second route maximises the binomial likelihood of that count, if only nulls pass the cut.
+    """
+    share, width = _share(above, tests), 1 - as_fraction(cut)
+    if not 0 < width < 1:
+        raise ModelError("The cut must lie between 0 and 1.")
+    if not 0 < share < width:
+        return unchecked(min(share / width, Fraction(1)), "formula")
+
+    def slope(nulls: float) -> float:
+        return above / nulls - (tests - above) * float(width) / (1 - nulls * float(width))
+
+    second = brentq(slope, float(share) / 2, 1, xtol=1e-15)
+    return agree("the null proportion", share / width, second, "minimisation")
+
+
+def false_discovery_rate(
+    found: int, *, tests: int, nulls: Numeric, up_to: Numeric, over: Numeric = 0
+) -> Verified:
+    """Of the p-values `found` in (over, up_to], the share expected from true nulls, at most 1.
+
+    `nulls` is the null proportion. A narrow range gives the local rate. The second route applies
+    Bayes' rule to two groups, with the power that makes them give the count that was found.
+    """
+    share, prior = _share(found, tests), as_fraction(nulls)
+    if not (share and 0 < prior <= 1 and 0 <= as_fraction(over) < as_fraction(up_to) <= 1):
+        raise ModelError("This needs a discovery, a null proportion in (0, 1] and a range of p.")
+    size = as_fraction(up_to) - as_fraction(over)
+    rate = prior * size / share
+    if not 0 < share - prior * size < 1 - prior or size == 1:
+        return unchecked(min(rate, Fraction(1)), "formula")
+    power = (share - prior * size) / (1 - prior)
+    check = _TWO_GROUPS.posterior(share=prior, size=size, power=power).mean().check
+    assert check.second is not None
+    return agree("the false discovery rate", rate, check.second, check.method)
+
+
+def _share(count: int, tests: int) -> Fraction:
+    part, whole = inputs.counts("The counts", [count, tests])
+    if part > whole or not whole:
+        raise ModelError("There must be some tests, and no more p-values than tests.")
+    return part / whole

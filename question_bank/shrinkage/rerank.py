@@ -1,69 +1,77 @@
-"""Ranking varieties whose trial means differ in precision."""
+"""Ranking entries whose trial means differ in precision."""
 
+from collections.abc import Mapping
 from fractions import Fraction
+from itertools import pairwise
 
-from bayesdrill.questions import (
-    Choice,
-    Draw,
-    Model,
-    Number,
-    Question,
-    Slip,
-    Summary,
-    question,
-    table,
-)
+from bayesdrill.questions import Choice, Draw, Model, Number, Question, Slip, question, table
 
-MODEL = Model("theta ~ Normal(mu, var=between); y ~ Normal(theta, var=within)")
+MODEL = Model("theta ~ Normal(mu, var=between); y ~ Normal(theta, var=within/n)")
+ONE_UNIT = Model("y ~ Normal(theta, var=within)")
 NAMES = ["P", "Q", "R", "S"]
+# What varies, one entry, what is measured on, and a typical level.
+SETTINGS = [
+    ("yields of chickpea varieties, in quintals per hectare", "variety", "plot", 18),
+    ("yields of soybean lines, in quintals per hectare", "line", "plot", 22),
+    ("daily milk yields of bulls' daughters, in litres", "bull", "daughter", 16),
+    ("yields of guava clones, in kilograms per tree", "clone", "tree", 35),
+]
 
 
-@question(level=3)
+def ranked(scores: Mapping[str, Fraction | int]) -> list[str]:
+    return sorted(NAMES, key=lambda name: -scores[name])
+
+
+@question(level=2)
 def rerank(draw: Draw) -> Question:
-    crop = draw.choice(["chickpea", "soybean", "mustard", "pigeon pea"])
-    mu, between, within = draw.integer(15, 24), draw.integer(2, 5), draw.integer(6, 16)
-    # Fewer plots give wilder averages, as in a real trial.
-    plots = dict(zip(NAMES, draw.sample([1, 2, 3, 4, 6, 8, 12], 4), strict=True))
-    means = {name: mu + draw.decimal(1, 3 + Fraction(4, n), 0.1) for name, n in plots.items()}
-    shrink = {name: Fraction(within, within + n * between) for name, n in plots.items()}
-    by_hand = {name: shrink[name] * mu + (1 - shrink[name]) * means[name] for name in NAMES}
-    best, runner_up, *_ = sorted(NAMES, key=lambda name: -by_hand[name])
-    top, next_top, *_ = sorted(NAMES, key=lambda name: -means[name])
-    draw.require(by_hand[best] - by_hand[runner_up] > 0.1 and means[top] > means[next_top])
+    measure, entry, unit, level = draw.choice(SETTINGS)
+    mu, between, within = level + draw.integer(-3, 3), draw.integer(2, 5), draw.integer(6, 16)
+    # Fewer units give wilder averages, as in a real trial.
+    sizes = dict(zip(NAMES, draw.sample([1, 2, 3, 4, 6, 8, 12], 4), strict=True))
+    means = {x: mu + draw.decimal(1, 3 + Fraction(4, n), 0.1) for x, n in sizes.items()}
+    shrink = {x: Fraction(within, within + n * between) for x, n in sizes.items()}
+    shrunk = {x: shrink[x] * mu + (1 - shrink[x]) * means[x] for x in NAMES}
+    order, raw = ranked(shrunk), ranked(means)
+    draw.require(all(shrunk[x] - shrunk[y] > 0.05 for x, y in pairwise(order)))
     # The order changes in most variants but not all, so neither guess is safe.
-    draw.require(plots[top] < max(plots.values()))
-    draw.require(best != top or draw.integer(1, 3) == 1)
-    posteriors = {
-        name: MODEL.posterior(
-            mu=mu, between=between, within=within, y=Summary(n=n, mean=means[name])
-        )
-        for name, n in plots.items()
-    }
-    estimates = {name: posterior.mean() for name, posterior in posteriors.items()}
-    theta, n, ybar, weight = posteriors[top], plots[top], means[top], shrink[top]
-    law = theta.sampling("y")
-    trial = table(["Variety", *NAMES], ["Plots", *plots.values()], ["Average", *means.values()])
+    draw.require(len(set(means.values())) == 4 and (order != raw or draw.integer(1, 2) == 1))
+    top = raw[0]
+    n, ybar, weight = sizes[top], means[top], shrink[top]
+    theta = MODEL.posterior(mu=mu, between=between, within=within, n=n, y=ybar)
+    law = ONE_UNIT.symbolic_posterior(within=within).prior
+    swapped = {x: shrink[x] * (means[x] - mu) for x in NAMES}
+    wrong = {", ".join(ranked(sizes)): "That ranks by replication alone."}
+    wrong[", ".join(ranked(swapped))] = "That swaps the weights $B$ and $1 - B$."
+    wrong[", ".join(raw)] = "That ranks the raw averages, or shrinks them all equally."
+    wrong.pop(right := ", ".join(order), None)
+    for k in draw.shuffle(range(3)):
+        near = [*order[:k], order[k + 1], order[k], *order[k + 2 :]]
+        if len(wrong) < 3:
+            wrong.setdefault(", ".join(near), f"After shrinkage {near[k + 1]} is above {near[k]}.")
+    heading, units = [entry.title(), *NAMES], f"{unit.title()}s"
+    trial = table(heading, [units, *sizes.values()], ["Average", *means.values()])
     results = table(
-        ["Variety", *NAMES],
+        heading,
         ["$B$", *(f"${float(b):.3f}$" for b in shrink.values())],
-        ["Posterior mean", *(f"${estimate.value:.2f}$" for estimate in estimates.values())],
+        ["Posterior mean", *(f"${float(x):.2f}$" for x in shrunk.values())],
     )
     return Question(
         stem=r"""
-            The true mean yields of << crop >> varieties, in quintals per hectare, are independent
-            draws $\theta \sim << theta.prior >>$. Given $\theta$, a variety's plot yields are
-            independent $<< law >>$. Four promising varieties had unequal numbers of plots.
+            The true mean << measure >>, are independent draws $\theta \sim << theta.prior >>$, one
+            for each << entry >>. Given its $\theta$, the yields of a << entry >>'s << unit >>s are
+            independent $<< law >>$. Four promising ones had unequal numbers of << unit >>s.
 
             << trial >>""",
         values=locals(),
+        hint="Each average has its own sampling variance, and so its own shrinkage factor.",
         working=r"""
-            An average $\bar y$ of $n$ plots has variance $V = << within >>/n$. The posterior mean
-            is $B \times << mu >> + (1 - B) \, \bar y$, with $B = V/(V + << between >>)$. So a
-            variety with few plots is pulled further towards $<< mu >>$.""",
+            An average $\bar y$ of $n$ << unit >>s has variance $V = << within >>/n$. The posterior
+            mean is $B \times << mu >> + (1 - B) \, \bar y$, with $B = V/(V + << between >>)$. So a
+            << entry >> with few << unit >>s is pulled further towards $<< mu >>$.""",
         parts=[
             Number(
-                r"Find the posterior mean of $\theta$ for variety << top >>.",
-                estimates[top],
+                r"Find the posterior mean of $\theta$ for << entry >> << top >>.",
+                theta.mean(),
                 decimals=2,
                 by_hand="weight*mu + (1 - weight)*ybar",
                 working=r"""
@@ -71,36 +79,23 @@ def rerank(draw: Draw) -> Question:
                     $<< weight >> \times << mu >> + << 1 - weight >> \times << ybar >>
                     << answer >>$.""",
                 slips=[
-                    Slip(
-                        "weight*ybar + (1 - weight)*mu", "That swaps the weights $B$ and $1 - B$."
-                    ),
-                    Slip(ybar, "That is the variety's own average, with no shrinkage."),
+                    Slip("weight*ybar + (1 - weight)*mu", "That swaps $B$ and $1 - B$."),
+                    Slip(ybar, "That is the entry's own average, with no shrinkage."),
                     Slip(
                         "(within^2/n*mu + between^2*ybar)/(within^2/n + between^2)",
                         "That squares the two variances, as if they were sds.",
                     ),
-                    Slip(
-                        "(mu + ybar)/2", "That weights the two equally, whatever their precision."
-                    ),
+                    Slip("(mu + ybar)/2", "That weights the two equally, whatever the precision."),
                 ],
             ),
             Choice(
-                "Which variety has the highest posterior mean?",
-                f"Variety {max(NAMES, key=lambda name: estimates[name].value)}",
+                "Rank the four by posterior mean, highest first.",
+                right,
                 working="""
-                    Shrink each average by its own factor. Variety << best >> comes first.
+                    Shrink each average by its own factor. The order is << right >>.
 
                     << results >>""",
-                slips=[
-                    Slip(
-                        f"Variety {name}",
-                        "That ranks the raw averages, or shrinks them all equally."
-                        if name == top
-                        else f"After shrinkage it is {estimates[name].value:.2f}, not the highest.",
-                    )
-                    for name in NAMES
-                    if name != best
-                ],
+                slips=[Slip(option, why) for option, why in wrong.items()],
             ),
         ],
     )

@@ -16,22 +16,29 @@ from bayesdrill.questions import (
 
 MODEL = Model("theta ~ Normal(m, sd=s)")
 COST_RATIOS = [(3, 2), (7, 3), (3, 1), (4, 1), (9, 1), (2, 3), (3, 7)]
+# The nutrient, where it goes, the range of its mean rate, and that of the sd.
+SETTINGS = [
+    ("nitrogen", "a field of maize", (120, 200), (12, 30)),
+    ("phosphate", "a field of potatoes", (60, 110), (8, 16)),
+    ("potash", "a banana plantation", (250, 400), (25, 50)),
+    ("sulphur", "a field of mustard", (35, 55), (5, 9)),
+]
 
 
-@question(level=2)
+@question(level=1)
 def fertiliser_rate(draw: Draw) -> Question:
-    crop = draw.choice(["maize", "wheat", "rice", "cotton"])
-    m, s, unit = draw.integer(100, 200, 5), draw.integer(12, 30), draw.integer(6, 15)
+    nutrient, place, means, sds = draw.choice(SETTINGS)
+    m, s, unit = draw.integer(*means), draw.integer(*sds), draw.integer(6, 15)
     under, over = (unit * share for share in draw.choice(COST_RATIOS))
     theta = MODEL.posterior(m=m, s=s)
     rate = theta.estimate("max(under*(theta - d), over*(d - theta))", under=under, over=over)
     level = Fraction(under, under + over)
-    z = normal_point(level)
+    z, two_sided = normal_point(level), normal_point((1 + level) / 2)
     side, reason = ("above", "shortfall") if under > over else ("below", "excess")
     points = normal_points_table(0.6, 0.7, 0.75, 0.8, 0.9, 0.95)
     return Question(
         stem=r"""
-            The best nitrogen rate $\theta$ for a field of << crop >>, in kilograms per hectare,
+            The best rate $\theta$ of << nutrient >> for << place >>, in kilograms per hectare,
             has the posterior distribution $<< theta.prior >>$. A farmer who applies the rate $d$
             loses << under >> rupees a hectare for each unit by which $d$ falls short of $\theta$,
             and << over >> rupees a hectare for each unit by which it exceeds $\theta$. In the
@@ -39,6 +46,7 @@ def fertiliser_rate(draw: Draw) -> Question:
 
             << points >>""",
         values=locals(),
+        hint="Ask when one more unit is expected to save just as much as it is expected to cost.",
         figure=prior_and_posterior(
             theta, "The area to the left of the best rate is $<< level >>$.", (m - 4 * s, rate)
         ),
@@ -64,7 +72,10 @@ def fertiliser_rate(draw: Draw) -> Question:
                     Slip("m - z*s", "That swaps the two costs."),
                     Slip("m + z*sqrt(s)", "That reads the sd as a variance."),
                     Slip("m + (level - 1/2)*s", "That uses a probability in place of its $z$."),
-                    Slip("m + z*s*max(under/over, over/under)", "That applies the costs twice."),
+                    Slip(
+                        "m + two_sided*s",
+                        "That is the upper end of a central interval of probability << level >>.",
+                    ),
                 ],
             )
         ],

@@ -1,25 +1,75 @@
-"""What a credible interval does and does not say."""
+"""Credible and Wald intervals, in value and in meaning."""
 
-from bayesdrill.questions import Draw, Model, Multi, Question, Statement, question
+from bayesdrill.questions import (
+    Draw,
+    Model,
+    Multi,
+    Number,
+    Question,
+    Slip,
+    Statement,
+    normal_point,
+    normal_points_table,
+    question,
+)
+from bayesdrill.solver.results.approximations import normal_for_beta
 
 MODEL = Model("theta ~ Beta(a, b); x ~ Binomial(n, theta)")
+WALD = Model("theta ~ Normal(estimate, sd=error)")
+SETTINGS = [
+    ("plants from a large field", "have leaf rust"),
+    ("mangoes from a large consignment", "hold fruit-fly larvae"),
+    ("cows from a large district", "have mastitis"),
+    ("seeds from a large lot", "fail to germinate"),
+]
 
 
 @question(level=2)
 def interpretation(draw: Draw) -> Question:
-    disease = draw.choice(["leaf rust", "late blight", "powdery mildew", "bacterial wilt"])
+    units, have = draw.choice(SETTINGS)
     a, b, n = draw.integer(1, 3), draw.integer(2, 6), draw.integer(20, 60)
-    x, percent = draw.integer(3, n // 4), draw.choice([80, 90, 95])
+    x, percent = draw.integer(4, n // 4), draw.choice([80, 90, 95])
     theta = MODEL.posterior(a=a, b=b, n=n, x=x)
     lower, upper = theta.interval(percent / 100)
+    # The likelihood is a beta kernel, and Wald's interval comes from the normal that matches it.
+    estimate, error = normal_for_beta(x + 1, n - x + 1)
+    end, sign = draw.choice([("lower", -1), ("upper", 1)])
+    wald = WALD.posterior(estimate=estimate, error=error).interval(percent / 100)
+    z, one_tailed = normal_point((100 + percent) / 200), normal_point(percent / 100)
+    points = normal_points_table(0.8, 0.9, 0.95, 0.975, 0.99)
     return Question(
         stem=r"""
-            In a random sample of << n >> plants from a large field, << x >> have << disease >>.
-            With the prior $<< theta.prior >>$ for the infected proportion $\theta$, the
+            In a random sample of << n >> << units >>, << x >> << have >>.
+            With the prior $<< theta.prior >>$ for the proportion $\theta$ that << have >>, the
             << percent >>% equal-tailed credible interval runs from $L = << lower | 3 >>$ to
-            $U = << upper | 3 >>$.""",
+            $U = << upper | 3 >>$. The standard normal distribution function $\Phi$ has these
+            percentage points:
+
+            << points >>""",
         values=locals(),
-        parts=[Multi("Which of these statements are true?", POOL)],
+        hint="""
+            Wald's interval is the estimate give or take some standard errors. For each statement,
+            ask what is treated as random: the parameter or the sample.""",
+        parts=[
+            Number(
+                "Find the << end >> limit of the << percent >>% Wald confidence interval.",
+                wald[sign > 0],
+                by_hand="x/n + sign*z*sqrt(x*(n - x)/n^3)",
+                working=r"""
+                    The estimate is $\hat\theta = << x >>/<< n >>$, with standard error
+                    $\sqrt{\hat\theta (1 - \hat\theta)/n} <<= error >>$. The limits are
+                    $<< estimate >> \pm << z | 3 >> \times << error >>$, and the << end >> one is
+                    $\theta << answer >>$. Unlike the credible interval, this ignores the prior and
+                    is symmetric about the estimate.""",
+                slips=[
+                    Slip((lower, upper)[sign > 0], "That is the credible limit."),
+                    Slip("x/n + sign*z*error^2", "That uses the variance where the sd belongs."),
+                    Slip("x/n + sign*one_tailed*error", r"That puts all of $\alpha$ in each tail."),
+                    Slip(wald[sign < 0], "That is the other limit."),
+                ],
+            ),
+            Multi("Which of these statements are true?", POOL),
+        ],
     )
 
 
@@ -30,19 +80,31 @@ POOL = [
         "That is the definition: the interval holds that much of the posterior.",
     ),
     Statement(
-        r"The posterior probability that $\theta > U$ is $<< (100 - percent)/200 >>$.",
-        True,
-        "The two tails share the remaining $<< (100 - percent)/100 >>$ equally.",
-    ),
-    Statement(
-        r"The posterior probability that $\theta < L$ is $<< (100 - percent)/100 >>$.",
+        r"The posterior probability that $\theta > U$ is $<< (100 - percent)/100 >>$.",
         False,
         "That is both tails together. Each holds $<< (100 - percent)/200 >>$.",
     ),
     Statement(
         r"""
-        Whatever the true $\theta$, intervals made in this way cover it in exactly << percent >>% of
-        repeated samples.""",
+        The Wald interval's level means that, given these data, $\theta$ lies in it with probability
+        $<< percent/100 >>$.""",
+        False,
+        r"A confidence level describes the method over repeated samples, with $\theta$ held fixed.",
+    ),
+    Statement(
+        "With other data, a Wald limit could be negative, but a credible limit could not.",
+        True,
+        "With $x = 1$ the Wald interval reaches below 0. The posterior has no mass there.",
+    ),
+    Statement(
+        "Had the count been 0, the Wald interval would have had no width.",
+        True,
+        "Its standard error would be 0. The credible interval would still have a positive width.",
+    ),
+    Statement(
+        r"""
+        Whatever the true $\theta$, credible intervals made in this way cover it in exactly
+        << percent >>% of repeated samples.""",
         False,
         r"""
         A credible level is not a coverage at fixed $\theta$. If $\theta$ is below the lower limit
@@ -56,7 +118,7 @@ POOL = [
         "The limits are quantiles, and an increasing transformation keeps them so.",
     ),
     Statement(
-        "No shorter interval holds << percent >>% of the posterior.",
+        "No interval shorter than $(L, U)$ holds << percent >>% of the posterior.",
         False,
         """
         The posterior, $<< theta.distribution >>$, is skewed to the right, so the highest-density
@@ -75,13 +137,13 @@ POOL = [
         "The median is the 0.5 quantile, so it lies between any lower and upper tail quantiles.",
     ),
     Statement(
-        "A 99% equal-tailed interval from the same posterior contains this one.",
+        "A 99% equal-tailed interval from the same posterior contains $(L, U)$.",
         True,
         "It cuts less from each tail, so both limits move outwards.",
     ),
     Statement(
         """
-        In a new sample of << n >> plants, the infected proportion will fall between $L$ and $U$
+        In a new sample of << n >>, the sample proportion will fall between $L$ and $U$
         with probability $<< percent/100 >>$.""",
         False,
         r"""

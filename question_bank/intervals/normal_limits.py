@@ -15,12 +15,19 @@ from bayesdrill.questions import (
 )
 
 MODEL = Model("mu ~ Normal(m, var=v)")
+# What is measured, its unit, what it is compared with, and the range of its mean.
+SETTINGS = [
+    ("yield of a new rice variety", "tonnes per hectare", "The standard variety gives", 3, 6.5),
+    ("milk yield of cows on a new ration", "litres a day", "The usual ration gives", 9, 16),
+    ("protein content of a wheat line", "per cent", "A miller asks for", 10, 14),
+    ("weaning weight of lambs of a new cross", "kilograms", "The local breed averages", 14, 22),
+]
 
 
 @question(level=1)
 def normal_limits(draw: Draw) -> Question:
-    crop = draw.choice(["rice", "wheat", "maize", "barley"])
-    m, v = draw.decimal(3, 6.5, 0.01), draw.decimal(0.02, 0.3, 0.01)
+    trait, unit, standard, least, most = draw.choice(SETTINGS)
+    m, v = draw.decimal(least, most, 0.01), draw.decimal(0.02, 0.3, 0.01)
     percent = draw.choice([80, 90, 95, 98])
     end, sign = draw.choice([("lower", -1), ("upper", 1)])
     check = round(m, 1) + draw.decimal(-0.8, 0.8, 0.1)
@@ -34,8 +41,8 @@ def normal_limits(draw: Draw) -> Question:
     areas = phi_table(draw, score, (m - check) / v)
     return Question(
         stem=r"""
-            After a trial, the mean yield $\mu$ of a new << crop >> variety, in tonnes per hectare,
-            has the posterior distribution $<< mu.prior >>$. The standard normal
+            After a trial, the mean << trait >>, $\mu$ << unit >>, has the posterior
+            distribution $<< mu.prior >>$. The standard normal
             distribution function $\Phi$ has these percentage points:
 
             << points >>
@@ -44,6 +51,7 @@ def normal_limits(draw: Draw) -> Question:
 
             << areas >>""",
         values=locals(),
+        hint="Work in posterior standard deviations from the mean, and sketch the tails you need.",
         working=r"The posterior standard deviation is $\sqrt{<< v >>} <<= sd >>$.",
         figure=prior_and_posterior(mu, "The << percent >>% credible interval.", shade=limits),
         parts=[
@@ -66,7 +74,7 @@ def normal_limits(draw: Draw) -> Question:
             ),
             Number(
                 r"""
-                The standard variety yields $<< check >>$ tonnes per hectare. Find the posterior
+                << standard >> $<< check >>$ << unit >>. Find the posterior
                 probability that $\mu$ exceeds this.""",
                 mu.probability("mu > check", check=check),
                 decimals=2,

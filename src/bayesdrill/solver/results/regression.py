@@ -1,5 +1,6 @@
-"""Normal linear regression with a conjugate prior."""
+"""Normal linear regression with a conjugate prior, and the reading of a fit."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,6 +14,8 @@ from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
 from bayesdrill.solver.results.inputs import Table, Vector
 from bayesdrill.solver.verified import Verified, agree
+
+_MOST_EFFECTS = 500
 
 
 @dataclass(frozen=True)
@@ -101,6 +104,38 @@ def conjugate_regression(
         lambda row: at(row, 0),
         lambda row: at(row, 1),
     )
+
+
+def quantile_of_change(slopes: Vector, change: Numeric, p: Numeric) -> Verified:
+    """A quantile of `change` times a slope, from the slope's draws, interpolated as R's default is.
+
+    The derivation rescales one quantile of the slope, from the other tail if `change` is negative.
+    The second route rescales every draw.
+    """
+    ordered = sorted(inputs.vector("slopes", slopes, 2))
+    factor, level = as_fraction(change), as_fraction(p)
+    if not 0 < level < 1:
+        raise ModelError("p must lie between 0 and 1.")
+    below, share = divmod((level if factor > 0 else 1 - level) * (len(ordered) - 1), 1)
+    derived = factor * (ordered[below] + share * (ordered[below + 1] - ordered[below]))
+    changes = float(factor) * inputs.floats(ordered)
+    second = float(np.quantile(changes, float(level)))
+    return agree("a quantile", derived, second, "enumeration", float(np.abs(changes).max()))
+
+
+def nested_effects(*levels: int) -> Verified:
+    """How many effects the innermost factor has, given each factor's levels within the one above.
+
+    The second route is the rank of the design that holds every factor and interaction.
+    """
+    sizes = [int(inputs.positive("levels", x)) for x in inputs.counts("levels", levels)]
+    if math.prod(sizes) > _MOST_EFFECTS:
+        raise ModelError(f"There may be at most {_MOST_EFFECTS} effects.")
+    design = np.ones((1, 1))
+    for size in sizes:
+        design = np.asarray(np.kron(design, np.column_stack([np.ones(size), np.eye(size)])))
+    rank = float(np.linalg.matrix_rank(design))
+    return agree("the number of effects", Fraction(math.prod(sizes)), rank, "linear-algebra")
 
 
 def _noise(

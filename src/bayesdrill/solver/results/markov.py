@@ -1,16 +1,30 @@
-"""Metropolis chains on finitely many states, which are numbered from 0."""
+"""Metropolis moves, and chains on finitely many states, which are numbered from 0."""
 
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 import sympy
+from scipy.optimize import linprog
 
+from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
 from bayesdrill.solver.results.inputs import Table, Vector
-from bayesdrill.solver.verified import Verified, agree, unchecked
+from bayesdrill.solver.verified import Verified, agree
 
 MOST_STATES = 60
+
+
+@dataclass(frozen=True)
+class Walk:
+    """The state after each step, and the mean of those states."""
+
+    states: list[Verified]
+    mean: Verified
 
 
 def neighbour_proposal(states: int) -> list[list[Fraction]]:
@@ -24,7 +38,55 @@ def acceptance_probability(target: Vector, proposal: Table, start: int, end: int
     weights, moves = _chain(target, proposal)
     if not (0 <= start < len(moves) and 0 <= end < len(moves) and moves[start][end]):
         raise ModelError(f"State {end} is never proposed from state {start}. States count from 0.")
-    return unchecked(_accepted(weights, moves, start, end), "formula")
+    return move_acceptance(
+        weights[start], weights[end], forward=moves[start][end], reverse=moves[end][start]
+    )
+
+
+def move_acceptance(
+    here: Numeric, there: Numeric, *, forward: Numeric = 1, reverse: Numeric = 1
+) -> Verified:
+    """The same for one move, from the target's two heights and the two proposal densities.
+
+    The second route finds the greatest chances of a move and its reverse that keep detailed
+    balance, as a linear programme.
+    """
+    out = inputs.positive("The current height", here) * inputs.positive("forward", forward)
+    if min(as_fraction(there), as_fraction(reverse)) < 0:
+        raise ModelError("A density cannot be negative.")
+    back = as_fraction(there) * as_fraction(reverse)
+    derived = min(Fraction(1), back / out)
+    return agree("an acceptance", derived, _balanced_chance(out, back), "minimisation", 10)
+
+
+def metropolis_walk(
+    density: Callable[[Fraction], Numeric], start: Numeric, jumps: Vector, uniforms: Vector
+) -> Walk:
+    """A symmetric random walk, which takes each jump if its uniform is below the density ratio.
+
+    `density` must be 0 outside the support. The second route takes its chances from detailed
+    balance, as `move_acceptance` does, and weights each jump by the number of states that hold it.
+    """
+    steps, levels = inputs.vector("jumps", jumps), inputs.vector("uniforms", uniforms)
+    if len(steps) != len(levels) or not all(0 < u < 1 for u in levels):
+        raise ModelError("Each jump needs one uniform, between 0 and 1.")
+    origin = here = as_fraction(start)
+    states, taken = [], []
+    for jump, u in zip(steps, levels, strict=True):
+        height = inputs.positive("The density at the start", density(here))
+        other = as_fraction(density(here + jump))
+        if u * height == other:
+            raise ModelError("A uniform equals its ratio, and books differ on what follows.")
+        here += jump * (u < other / height)
+        states.append(here)
+        taken.append(float(jump) * (u < _balanced_chance(height, other)))
+    size = float(max(map(abs, steps)))
+    pairs = zip(states, float(origin) + np.cumsum(taken), strict=True)
+    mean = float(origin) + float(np.dot(taken, np.arange(len(taken), 0, -1))) / len(taken)
+    return Walk(
+        [agree("a state", *pair, "minimisation", size) for pair in pairs],
+        agree("the mean state", sum(states, Fraction(0)) / len(states), mean, "minimisation", size),
+    )
 
 
 def metropolis_matrix(target: Vector, proposal: Table) -> list[list[Verified]]:
@@ -53,13 +115,71 @@ def stationary_law(matrix: Table) -> list[Verified]:
     solutions = (sympy.Matrix(rows).T - sympy.eye(len(rows))).nullspace()
     if len(solutions) != 1:
         raise ModelError("This chain has several closed classes, so no one law is stationary.")
-    # Staying put half the time keeps the stationary law, and removes any periodicity.
-    limit = (inputs.floats(rows) + np.eye(len(rows))) / 2
+    pairs = zip(solutions[0] / sum(solutions[0]), _lazy_limit(rows)[0], strict=True)
+    return [agree("a stationary probability", *pair, "linear-algebra", 1e-20) for pair in pairs]
+
+
+def long_run_shares(matrix: Table, start: int) -> list[Verified]:
+    """The share of time in each state, from a start to which the chain is sure to return.
+
+    It is the stationary law of the start's class. The second route takes powers of the whole chain.
+    """
+    rows = _stochastic("The transition matrix", matrix)
+    members = _closed_class(rows, start)
+    law = stationary_law([[rows[i][j] for j in members] for i in members])
+    shares = {state: share.as_fraction() for state, share in zip(members, law, strict=True)}
+    return [
+        agree("a long-run share", shares.get(state, Fraction(0)), second, "linear-algebra", 1e-20)
+        for state, second in enumerate(_lazy_limit(rows)[start])
+    ]
+
+
+def period(matrix: Table, state: int) -> Verified:
+    """The greatest common divisor of the return times, for a state that is sure to recur.
+
+    The second route counts the eigenvalues of its class that lie on the unit circle.
+    """
+    rows = _stochastic("The transition matrix", matrix)
+    members, depth = _closed_class(rows, state), _distances(rows, state)
+    derived = math.gcd(*(depth[i] + 1 - depth[j] for i in members for j in members if rows[i][j]))
+    # Only the possible moves matter, and equal chances keep a rare one from being rounded away.
+    possible = np.array([[rows[i][j] > 0 for j in members] for i in members], float)
+    sizes = np.abs(np.linalg.eigvals(possible / possible.sum(1, keepdims=True)))
+    return agree("the period", Fraction(derived), int((sizes > 1 - 1e-9).sum()), "linear-algebra")
+
+
+def _balanced_chance(out: Fraction, back: Fraction) -> float:
+    flows = [float(out / (out + back)), -float(back / (out + back))]
+    chances = linprog([-1, -1], A_eq=[flows], b_eq=[0], bounds=(0, 1)).x
+    return float(np.asarray(chances)[0])
+
+
+def _lazy_limit(rows: list[list[Fraction]]) -> Array:
+    """Staying put half the time keeps the stationary law, and removes any periodicity."""
+    limit: Array = (inputs.floats(rows) + np.eye(len(rows))) / 2
     for _ in range(200):
         limit = limit @ limit
         limit /= limit.sum(1, keepdims=True)
-    pairs = zip(solutions[0] / sum(solutions[0]), limit[0], strict=True)
-    return [agree("a stationary probability", *pair, "linear-algebra", 1e-20) for pair in pairs]
+    return limit
+
+
+def _distances(rows: list[list[Fraction]], start: int) -> dict[int, int]:
+    """The fewest steps to each state that can be reached."""
+    depth, queue = {start: 0}, [start]
+    for i in queue:
+        found = [j for j, chance in enumerate(rows[i]) if chance and j not in depth]
+        depth |= dict.fromkeys(found, depth[i] + 1)
+        queue += found
+    return depth
+
+
+def _closed_class(rows: list[list[Fraction]], state: int) -> list[int]:
+    if not 0 <= state < len(rows):
+        raise ModelError(f"There is no state {state}. States count from 0.")
+    members = sorted(_distances(rows, state))
+    if any(state not in _distances(rows, other) for other in members):
+        raise ModelError(f"The chain can leave state {state} and never return.")
+    return members
 
 
 def _accepted(weights: list[Fraction], moves: list[list[Fraction]], i: int, j: int) -> Fraction:

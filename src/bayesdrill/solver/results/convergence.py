@@ -1,0 +1,115 @@
+"""Convergence diagnostics from printed summaries of chains, and the size of a thinned run."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import count
+from statistics import mean, variance
+
+import numpy as np
+import sympy
+
+from bayesdrill.solver.problem import ModelError
+from bayesdrill.solver.results import inputs
+from bayesdrill.solver.results.inputs import Vector
+from bayesdrill.solver.verified import Verified, agree
+
+MOST_ITERATIONS = 1_000_000
+
+
+@dataclass(frozen=True)
+class ScaleReduction:
+    """W, B and R-hat. B/n is the sample variance of the chains' means."""
+
+    within: Verified
+    between: Verified
+    rhat: Verified
+
+
+@dataclass(frozen=True)
+class Geweke:
+    """The standard error of the early mean minus the late one, and that difference over it."""
+
+    standard_error: Verified
+    score: Verified
+
+
+def scale_reduction(means: Vector, variances: Vector, *, draws: int) -> ScaleReduction:
+    """sqrt(((n - 1)/n W + B/n) / W), unsplit, for chains of n draws. Variances have divisor n - 1.
+
+    The second route builds chains with just these moments, and takes their analysis of variance.
+    """
+    centres = inputs.vector("The means", means, 2)
+    spreads, chains = inputs.one_each("The variances", variances, len(centres)), len(centres)
+    _check_length(chains * draws)
+    if draws < 2:
+        raise ModelError("Each chain needs at least 2 draws.")
+    within, between = mean(spreads), draws * variance(centres)
+    rhat = sympy.sqrt(sympy.Rational(((draws - 1) * within + between) / draws / within))
+
+    ramp = np.arange(draws) - (draws - 1) / 2
+    offsets = inputs.floats([centre - centres[0] for centre in centres])[:, None]
+    built = offsets + np.outer(np.sqrt(inputs.floats(spreads)), ramp / ramp.std(ddof=1))
+    residual = float(((built - built.mean(1, keepdims=True)) ** 2).sum())
+    error = residual / (built.size - chains)
+    explained = (float(built.var()) * built.size - residual) / (chains - 1)
+    return ScaleReduction(
+        agree("W", within, error, "enumeration"),
+        agree("B", between, explained, "enumeration", error),
+        agree("R-hat", rhat, math.sqrt(1 + (explained / error - 1) / draws), "enumeration"),
+    )
+
+
+def geweke_score(means: Vector, sds: Vector, effective_sizes: Vector) -> Geweke:
+    """Each list is for the early part and then the late one, which are taken as independent.
+
+    The second route fits the difference as a coefficient, by weighted least squares.
+    """
+    centres = inputs.vector("The means", means)
+    if len(centres) != 2:
+        raise ModelError("Give two means: the early part's, and the late part's.")
+    spreads = inputs.one_each("The sds", sds, 2)
+    sizes = inputs.one_each("The effective sizes", effective_sizes, 2)
+    squares = sum(sd**2 / size for sd, size in zip(spreads, sizes, strict=True))
+    error = sympy.sqrt(sympy.Rational(squares))
+
+    weights = np.sqrt(inputs.floats(sizes)) / inputs.floats(spreads)
+    inverse = np.linalg.inv(weights[:, None] * np.array([[1, 1], [1, 0]]))
+    gap = float(inverse[1] @ (weights * inputs.floats(centres)))
+    second = float(np.linalg.norm(inverse[1]))
+    score = sympy.Rational(centres[0] - centres[1]) / error
+    return Geweke(
+        agree("the standard error", error, second, "linear-algebra"),
+        agree("Geweke's score", score, gap / second, "linear-algebra", 1),
+    )
+
+
+def draws_kept(*, chains: int, iterations: int, warmup: int, thin: int = 1) -> Verified:
+    """`iterations` includes the warm-up. After it, iterations thin, 2 thin, ... are kept."""
+    _check_run(chains, warmup, thin)
+    _check_length(iterations)
+    if iterations < warmup:
+        raise ModelError("The iterations include the warm-up, so they cannot be fewer.")
+    second = sum(chains for k in range(warmup + 1, iterations + 1) if (k - warmup) % thin == 0)
+    derived = Fraction(chains * ((iterations - warmup) // thin))
+    return agree("the draws kept", derived, second, "enumeration")
+
+
+def iterations_needed(draws: int, *, chains: int, warmup: int, thin: int = 1) -> Verified:
+    """The least length of each chain, with its warm-up, that keeps this many draws in all."""
+    _check_run(chains, warmup, thin)
+    derived = warmup + thin * math.ceil(inputs.positive("draws", draws) / chains)
+    _check_length(derived)
+    saves = zip(count(warmup + thin, thin), count(chains, chains))
+    second = next(iteration for iteration, kept in saves if kept >= draws)
+    return agree("the iterations needed", Fraction(derived), second, "enumeration")
+
+
+def _check_run(chains: int, warmup: int, thin: int) -> None:
+    if min(chains, thin, warmup + 1) < 1:
+        raise ModelError("chains and thin must be at least 1, and warmup at least 0.")
+
+
+def _check_length(iterations: int) -> None:
+    if iterations > MOST_ITERATIONS:
+        raise ModelError(f"A run of over {MOST_ITERATIONS} iterations is too long to check.")

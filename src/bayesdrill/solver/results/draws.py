@@ -1,0 +1,51 @@
+"""Estimates from a short list of simulated draws."""
+
+from fractions import Fraction
+from statistics import mean
+
+import numpy as np
+
+from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.solver.problem import ModelError
+from bayesdrill.solver.results import inputs
+from bayesdrill.solver.results.inputs import Vector
+from bayesdrill.solver.verified import Verified, agree
+
+MOST_DRAWS = 200
+
+
+def shortest_width(draws: Vector, held: int) -> Verified:
+    """Of a closed interval that holds at least `held` draws.
+
+    The first route slides along the sorted draws. The second counts those between every two.
+    """
+    values = inputs.vector("The draws", draws)
+    if not 1 <= held <= len(values) <= MOST_DRAWS:
+        raise ModelError(f"An interval holds from 1 to all of the draws, at most {MOST_DRAWS}.")
+    ordered = sorted(values)
+    derived = min(high - low for low, high in zip(ordered, ordered[held - 1 :], strict=False))
+    x = inputs.floats(values)
+    second = min(b - a for a in x for b in x if ((a <= x) & (x <= b)).sum() >= held)
+    return agree("the shortest width", derived, second, "enumeration")
+
+
+def abc_mean(
+    parameters: Vector, statistics: Vector, *, observed: Numeric, tolerance: Numeric
+) -> Verified:
+    """The mean of the prior draws whose simulated statistic is within the tolerance, ends included.
+
+    The second route regresses them on whether the statistic is below, inside or above that window.
+    """
+    values = inputs.vector("The parameters", parameters)
+    simulated = inputs.vector("The statistics", statistics)
+    if len(values) != len(simulated):
+        raise ModelError("Each parameter needs one simulated statistic.")
+    centre, reach = as_fraction(observed), as_fraction(tolerance)
+    kept: list[Fraction] = [
+        value for value, x in zip(values, simulated, strict=True) if abs(x - centre) <= reach
+    ]
+    if not kept:
+        raise ModelError("No simulation is within the tolerance.")
+    design = np.array([[1, x < centre - reach, x > centre + reach] for x in simulated], float)
+    second = np.linalg.lstsq(design, inputs.floats(values), rcond=None)[0][0]
+    return agree("the ABC mean", mean(kept), second, "linear-algebra", float(max(map(abs, values))))

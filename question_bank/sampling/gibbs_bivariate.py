@@ -1,10 +1,17 @@
-"""One Gibbs sweep through a bivariate normal."""
+"""One Gibbs sweep through a bivariate normal, and how fast it mixes."""
 
 from fractions import Fraction
 
 from bayesdrill.questions import Draw, Model, Number, Question, Slip, question
+from bayesdrill.solver.results import effective_sample_size
 
 MODEL = Model("x ~ Normal(mx, sd=1); y ~ Normal(my + rho*(x - mx), var=1 - rho^2)")
+SETTINGS = [
+    "two parameters",
+    "a crop's responses to nitrogen and to phosphorus",
+    "the effects of sowing date and of rainfall on yield",
+    "the effects of two feed supplements on milk yield",
+]
 
 
 @question(level=2)
@@ -12,6 +19,7 @@ def gibbs_bivariate(draw: Draw) -> Question:
     def signed(low: float, high: float, step: float) -> Fraction:
         return draw.choice([-1, 1]) * draw.decimal(low, high, step)
 
+    pair, sweeps = draw.choice(SETTINGS), draw.integer(1000, 8000, 500)
     mx, my, rho = draw.integer(1, 6), draw.integer(1, 6), signed(0.4, 0.9, 0.05)
     old_x, old_y = mx + signed(0.5, 2.5, 0.5), my + signed(0.5, 2.5, 0.5)
     z1, z2 = signed(0.3, 1.6, 0.01), signed(0.3, 1.6, 0.01)
@@ -20,12 +28,14 @@ def gibbs_bivariate(draw: Draw) -> Question:
     sd, centre_x, centre_y = conditional.sd(), mx + rho * (old_y - my), conditional.mean()
     return Question(
         stem=r"""
-            The posterior of $(x, y)$ is bivariate normal, with $E(x) = << mx >>$,
-            $E(y) = << my >>$, both variances 1, and correlation $<< rho >>$. A Gibbs sampler
-            stands at $(x, y) = (<< old_x >>, << old_y >>)$. It updates $x$ first, and then $y$.
-            Each new value is its conditional mean plus $z$ conditional standard deviations. The
-            standard normal draws are $z = << z1 >>$ for $x$, and $z = << z2 >>$ for $y$.""",
+            Let $x$ and $y$ be << pair >>. Their posterior is bivariate normal, with
+            $E(x) = << mx >>$, $E(y) = << my >>$, both variances 1, and correlation $<< rho >>$. A
+            Gibbs sampler stands at $(x, y) = (<< old_x >>, << old_y >>)$. It updates $x$ first, and
+            then $y$. Each new value is its conditional mean plus $z$ conditional standard
+            deviations. The standard normal draws are $z = << z1 >>$ for $x$, and $z = << z2 >>$
+            for $y$.""",
         values=locals(),
+        hint="Regress each coordinate on the latest value of the other.",
         working=r"""
             Given $y$, $x$ is normal with mean $E(x) + \rho \, (y - E(y))$ and variance
             $1 - \rho^2$, and likewise for $y$ given $x$. Both conditional sds are
@@ -63,6 +73,30 @@ def gibbs_bivariate(draw: Draw) -> Question:
                     Slip("centre_y + z2*sd^2", "That scales $z$ by the variance, not the sd."),
                     Slip("centre_y + z2", "That uses the marginal sd, not the conditional one."),
                     Slip("old_y + z2*sd", "That steps from the old $y$, as a random walk would."),
+                ],
+            ),
+            Number(
+                """
+                After warm-up, the sampler makes << sweeps >> sweeps. Find the effective sample size
+                for the mean of $x$, from the chain's true autocorrelations at all lags.""",
+                effective_sample_size(sweeps, lag_one=rho**2),
+                decimals=0,
+                by_hand="sweeps*(1 - rho^2)/(1 + rho^2)",
+                working=r"""
+                    One sweep passes from $x$ to $y$ and back, and each half multiplies the expected
+                    distance from the mean by $\rho$. So the autocorrelation at lag $k$ is $r^k$,
+                    where $r = \rho^2 = << rho^2 >>$, and
+
+                    $$\mathrm{ESS} = \frac{N}{1 + 2 \sum_k r^k} = N \, \frac{1 - r}{1 + r}
+                    << answer >>.$$""",
+                slips=[
+                    Slip(
+                        "sweeps*(1 - rho)/(1 + rho)",
+                        r"That takes $\rho$ as the lag-one autocorrelation. A sweep has two steps.",
+                    ),
+                    Slip("sweeps*(1 - rho^2)", "That drops the factor 2 from the ESS."),
+                    Slip("sweeps/(1 + 2*rho^2)", "That uses the first lag only."),
+                    Slip(sweeps, "Gibbs accepts every draw, but its draws are not independent."),
                 ],
             ),
         ],

@@ -1,16 +1,31 @@
 """One Gibbs sweep for a normal mean and precision."""
 
-from bayesdrill.questions import Draw, Model, Number, Question, Slip, Summary, question
+from bayesdrill.questions import (
+    Distribution,
+    Draw,
+    Model,
+    Number,
+    Question,
+    Slip,
+    Summary,
+    question,
+)
 
 MODEL = Model("""
     mu ~ Normal(m, precision=p)
     tau ~ Gamma(a, rate=b)
     y ~ Normal(mu, precision=tau)
 """)
+SETTINGS = [
+    ("heights", "seedlings", "centimetres"),
+    ("birth weights", "calves", "kilograms"),
+    ("yields", "wheat plots", "quintals per hectare"),
+]
 
 
 @question(level=3)
 def gibbs_normal(draw: Draw) -> Question:
+    measures, units, scale = draw.choice(SETTINGS)
     m, p = draw.integer(20, 40), draw.decimal(0.1, 0.6, 0.05)
     a, b, n = draw.integer(2, 5), draw.integer(2, 8), draw.integer(5, 12)
     ybar, s = m + draw.choice([-1, 1]) * draw.decimal(1, 3, 0.1), draw.decimal(1.2, 2.5, 0.1)
@@ -19,16 +34,20 @@ def gibbs_normal(draw: Draw) -> Question:
     data = Summary(n=n, mean=ybar, sd=s)
     mu = MODEL.posterior(m=m, p=p, a=a, b=b, y=data, tau=old_tau)
     centre, new_mu = mu.mean(), mu.at_score(z)
+    # Further out, rounding the new mean would move the rate by more than its last place.
+    draw.require(n * abs(ybar - new_mu.as_fraction()) < 10)
     tau = MODEL.posterior(m=m, p=p, a=a, b=b, y=data, mu=new_mu)
     law, precision, scatter = MODEL.law("y"), p + n * old_tau, (n - 1) * s**2
+    squares = scatter + n * (ybar - new_mu.as_fraction()) ** 2
     return Question(
         stem=r"""
-            The heights of << n >> seedlings, in centimetres, are independent $<< law >>$. Their
-            mean is $<< ybar >>$, and their standard deviation (with divisor $n - 1$) is
+            The << measures >> of << n >> << units >>, in << scale >>, are independent $<< law >>$.
+            Their mean is $<< ybar >>$, and their standard deviation (with divisor $n - 1$) is
             $<< s >>$. The priors are independent: $\mu \sim << mu.prior >>$ and
             $\tau \sim << tau.prior >>$. A Gibbs sampler stands at $\mu = << old_mu >>$ and
             $\tau = << old_tau >>$. It updates $\mu$ first, and then $\tau$.""",
         values=locals(),
+        hint="Hold one parameter at its latest value, and the other has a conjugate update.",
         parts=[
             Number(
                 r"Find the mean of the full conditional from which $\mu$ is drawn.",
@@ -67,35 +86,35 @@ def gibbs_normal(draw: Draw) -> Question:
                 slips=[
                     Slip("centre + z/precision", "That scales $z$ by the variance, not the sd."),
                     Slip("old_mu + z/sqrt(precision)", r"That steps from the old $\mu$."),
-                    Slip("centre + z/sqrt(old_tau)", "That uses the sd of a single seedling."),
+                    Slip("centre + z/sqrt(old_tau)", "That uses the sd of a single observation."),
                     Slip("centre + z*sqrt(precision)", "That reads the precision as a variance."),
                 ],
             ),
-            Number(
-                r"Find the rate of the gamma full conditional from which $\tau$ is then drawn.",
-                tau.parameter("rate"),
+            Distribution(
+                r"Find the full conditional from which $\tau$ is then drawn.",
+                tau.distribution,
                 decimals=2,
-                by_hand="b + (scatter + n*(ybar - new_mu)^2)/2",
+                by_hand="Gamma(a + n/2, rate=b + (scatter + n*(ybar - new_mu)^2)/2)",
                 working=r"""
                     In $\tau$, the likelihood is $\tau^{n/2} e^{-\tau S/2}$, where $S$ is the sum of
                     squares about the *new* $\mu$:
 
                     $$\begin{aligned} S &= (n - 1) s^2 + n (\bar y - \mu)^2 \\
                     &= << scatter >> + << n >> (<< ybar >> - << new_mu >>)^2
-                    <<= scatter + n*(ybar - new_mu)^2 >>. \end{aligned}$$
+                    <<= squares >>. \end{aligned}$$
 
-                    So the shape is $<< a >> + n/2 = << a + n/2 >>$, and the rate is
-                    $<< b >> + S/2 << answer >>$.""",
+                    Add $n/2$ to the prior's shape and $S/2$ to its rate: $<< answer >>$.""",
                 slips=[
                     Slip(
-                        "b + (scatter + n*(ybar - old_mu)^2)/2",
+                        "Gamma(a + n/2, rate=b + (scatter + n*(ybar - old_mu)^2)/2)",
                         r"That conditions on the old $\mu$. Gibbs uses each new value at once.",
                     ),
                     Slip(
-                        "b + scatter/2", r"That takes the squares about $\bar y$, not about $\mu$."
+                        "Gamma(a + n/2, rate=b + scatter/2)",
+                        r"That takes the squares about $\bar y$, not about $\mu$.",
                     ),
-                    Slip("b + scatter + n*(ybar - new_mu)^2", "That does not halve the squares."),
-                    Slip("(scatter + n*(ybar - new_mu)^2)/2", "That leaves out the prior's rate."),
+                    Slip("Gamma(a + n, rate=b + squares)", "That halves neither $n$ nor $S$."),
+                    Slip("Gamma(a + n, rate=b + squares/2)", "That adds $n$, not $n/2$."),
                 ],
             ),
         ],

@@ -1,0 +1,145 @@
+"""Approximate Bayesian computation with a tolerance."""
+
+from fractions import Fraction
+from statistics import mean
+
+from bayesdrill.questions import (
+    Draw,
+    Model,
+    Multi,
+    Number,
+    Question,
+    Slip,
+    Statement,
+    question,
+    table,
+)
+from bayesdrill.solver.results.draws import abc_mean
+
+MODEL = Model("p ~ Uniform(0, 1); x ~ Binomial(n, p)")
+SIMULATION = "p ~ Uniform(0, 1); x ~ Binomial({n}, p)"
+SETTINGS = [("seeds", "germinate"), ("cuttings", "take root"), ("leaves", "show rust")]
+POOL = [
+    Statement(
+        "With a tolerance of 0, the kept values here would be draws from the exact posterior.",
+        True,
+        "Keeping just the simulations that match the count is conditioning on it.",
+    ),
+    Statement(
+        "The method can be run without evaluating the likelihood.",
+        True,
+        "It needs only a way to simulate data for a given parameter.",
+    ),
+    Statement(
+        "With a tolerance of << n >>, the kept values here would be draws from the prior.",
+        True,
+        "Every simulation would be kept, so the data would play no part.",
+    ),
+    Statement(
+        "The kept values are independent of one another.",
+        True,
+        "Each comes from a fresh prior draw. There is no chain.",
+    ),
+    Statement(
+        "The method can be used for a model whose data are continuous.",
+        True,
+        "An exact match then has probability 0, which is why a tolerance is allowed.",
+    ),
+    Statement(
+        "More simulations at the same tolerance would remove the error that the tolerance causes.",
+        False,
+        "They reduce Monte Carlo error only. The draws still condition on a window of counts.",
+    ),
+    Statement(
+        "Narrowing the tolerance raises the share of simulations that are kept.",
+        False,
+        "A narrower window holds fewer simulations. That is the price of accuracy.",
+    ),
+    Statement(
+        "Whatever summary of the data is chosen, an exact match to it gives the exact posterior.",
+        False,
+        "It gives the posterior given that summary, which can differ unless it is sufficient.",
+    ),
+    Statement(
+        "After a rejection, the last kept value should be recorded again.",
+        False,
+        "That is the rule of Metropolis. Here a rejected value is simply dropped.",
+    ),
+    Statement(
+        "The first kept values should be discarded as warm-up.",
+        False,
+        "Every kept value has the same distribution, so there is nothing to warm up.",
+    ),
+]
+
+
+@question(level=2)
+def abc_tolerance(draw: Draw) -> Question:
+    from bayesdrill import mcmc
+
+    units, outcome = draw.choice(SETTINGS)
+    n, tolerance = draw.integer(14, 30), draw.integer(2, 4)
+    seed = draw.integer(1, 10**6)
+    run = mcmc.sample(
+        SIMULATION.format(n=n), seed=seed, sampler="gibbs", chains=1, draws=10, warmup=0
+    )
+    values = [Fraction(f"{value:.2f}") for value in run.draws["p"][0]]
+    counts = [int(count) for count in run.draws["x"][0]]
+    # One simulation falls on the very edge of the window.
+    x = draw.choice(counts) + draw.choice([-tolerance, tolerance])
+    pairs = list(zip(values, counts, strict=True))
+    kept = [value for value, count in pairs if abs(count - x) <= tolerance]
+    inside = [value for value, count in pairs if abs(count - x) < tolerance]
+    draw.require(tolerance <= x <= n - tolerance and len(kept) >= 3 and bool(inside))
+    draw.require(min(values) > 0 and max(values) < 1)
+    total, number = sum(kept), len(kept)
+    shown = table(
+        ["Simulation", *range(1, 11)],
+        ["$p$", *(f"${float(value):.2f}$" for value in values)],
+        ["Count", *counts],
+    )
+    return Question(
+        stem="""
+            Of << n >> << units >>, << x >> << outcome >>. The count is binomial, and the prior for
+            its probability $p$ is uniform on $(0, 1)$. In approximate Bayesian computation, $p$ is
+            drawn from the prior and a count is simulated from it. That $p$ is kept if its count
+            differs from the observed one by at most << tolerance >>. The first simulations are:
+
+            << shown >>""",
+        values=locals(),
+        hint="Judge each simulation by its count. For the long run, use the prior predictive.",
+        working="The counts that pass are those from << x - tolerance >> to << x + tolerance >>.",
+        parts=[
+            Number(
+                "Find the estimate of the posterior mean of $p$ that these simulations give.",
+                abc_mean(values, counts, observed=x, tolerance=tolerance),
+                by_hand="total/number",
+                working="""
+                    The values kept are $<< kept >>$. They stand in for posterior draws, so average
+                    them: $<< total >>/<< number >> << answer >>$.""",
+                slips=[
+                    Slip(mean(values), "That averages every draw, so it estimates the prior mean."),
+                    Slip(mean(inside), "That drops a count at the edge. *At most* includes it."),
+                    Slip("total/10", "That divides by all the simulations, not by those kept."),
+                    Slip("(x + 1)/(n + 2)", "That is the exact posterior mean, not this estimate."),
+                ],
+            ),
+            Number(
+                "Find the share of simulations that would be kept in a very long run.",
+                MODEL.posterior(n=n).probability("a <= x <= b", a=x - tolerance, b=x + tolerance),
+                by_hand="(2*tolerance + 1)/(n + 1)",
+                working=r"""
+                    Under a uniform prior, $\int_0^1 \binom{n}{k} p^k (1 - p)^{n - k} \, dp
+                    = 1/(n + 1)$ for each count $k$ from 0 to $n$. The window holds
+                    << 2*tolerance + 1 >> counts, so the share is
+                    $<< 2*tolerance + 1 >>/<< n + 1 >> << answer >>$.""",
+                slips=[
+                    Slip("(2*tolerance + 1)/n", "The count can be 0, so it has $n + 1$ values."),
+                    Slip("2*tolerance/(n + 1)", "That leaves out the exact match."),
+                    Slip("(tolerance + 1)/(n + 1)", "That allows an error on one side only."),
+                    Slip("number/10", "That is the share in this short run."),
+                ],
+            ),
+            Multi("Which of these statements about the method are true?", POOL),
+        ],
+    )

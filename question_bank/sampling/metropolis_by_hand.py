@@ -1,0 +1,158 @@
+"""Tracing Metropolis moves from given jumps and uniforms."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from itertools import pairwise
+from statistics import mean
+
+from bayesdrill.questions import Draw, Number, Question, Slip, question, table
+from bayesdrill.solver.results.markov import metropolis_walk, move_acceptance
+
+MODEL = "p ~ Uniform(0, 1); x ~ Binomial({n}, p); x = {x}"
+SETTINGS = [
+    "the germination rate of a seed lot",
+    "the share of plants that carry a virus",
+    "the share of grafts that take",
+    "a coin's probability of heads",
+]
+STEPS = 5
+
+Density = Callable[[Fraction], Fraction]
+Moves = list[tuple[Fraction, Fraction]]
+
+
+def kernel(x: int, y: int, p: Fraction) -> Fraction:
+    return p**x * (1 - p) ** y if 0 < p < 1 else Fraction(0)
+
+
+def follow(
+    density: Density,
+    start: Fraction,
+    moves: Moves,
+    accepts: Callable[[Fraction, Fraction], bool] = lambda u, ratio: u < ratio,
+) -> tuple[list[Fraction], list[Fraction]]:
+    """The states from the start on, and each step's ratio, under a right or a mistaken rule."""
+    states, ratios = [start], []
+    for jump, u in moves:
+        ratios.append(density(states[-1] + jump) / density(states[-1]))
+        states.append(states[-1] + jump * (ratios[-1] > 0 and accepts(u, ratios[-1])))
+    return states, ratios
+
+
+def is_instructive(density: Density, start: Fraction, moves: Moves) -> bool:
+    """It leaves the range once, takes one downhill step and refuses another, with no close call."""
+    if not (density(start) and all(jump and 0 < u < 1 for jump, u in moves)):
+        return False
+    ratios = follow(density, start, moves)[1]
+    margins = [ratio - u for ratio, (_, u) in zip(ratios, moves, strict=True) if 0 < ratio < 1]
+    has_all = 0.1 < ratios[0] < 0.9 and 0 in ratios and min(margins) < 0 < max(margins)
+    return has_all and min(map(abs, margins)) > 0.03 and min(filter(None, ratios)) > 0.001
+
+
+@question(level=2)
+def metropolis_by_hand(draw: Draw) -> Question:
+    from bayesdrill import mcmc
+
+    quantity, (x, y) = draw.choice(SETTINGS), draw.sample(range(2, 6), 2)
+    density, model, seed = partial(kernel, x, y), MODEL.format(n=x + y, x=x), draw.integer(1, 10**6)
+    run = mcmc.sample(
+        model, seed=seed, sampler="metropolis", step=0.3, chains=1, draws=100, warmup=0
+    )
+    log = [
+        [Fraction(f"{v.item():.2f}") for v in (m.current, m.proposal - m.current, m.uniform)]
+        for (m,) in run.log
+        if isinstance(m, mcmc.Move)
+    ]
+    stretches = (
+        (log[k][0], [(jump, u) for _, jump, u in log[k : k + STEPS]])
+        for k in range(len(log) - STEPS)
+    )
+    suitable = [stretch for stretch in stretches if is_instructive(density, *stretch)]
+    draw.require(bool(suitable))
+    start, moves = draw.choice(suitable)
+    jumps, uniforms = zip(*moves, strict=True)
+    walk = metropolis_walk(density, start, jumps, uniforms)
+    states, ratios = follow(density, start, moves)
+    first, last, total = start + jumps[0], states[-1], sum(states[1:])
+    backwards = follow(density, start, moves, lambda u, ratio: u > ratio or ratio > 1)[0]
+    uphill = follow(density, start, moves, lambda _, ratio: ratio > 1)[0]
+    every = follow(density, start, moves, lambda *_: True)[0]
+    visited = [new for old, new in pairwise(states) if new != old]
+    shown = table(["Step", *range(1, STEPS + 1)], ["Jump", *jumps], ["$u$", *uniforms])
+    worked = table(
+        ["Step", "Proposal", "Ratio", "$u$", "Decision", "State"],
+        *(
+            [k + 1, old + jump, round(ratio, 3), u, "accept" if u < ratio else "reject", new]
+            for k, ((jump, u), ratio, old, new) in enumerate(
+                zip(moves, ratios, states, states[1:], strict=False)
+            )
+        ),
+    )
+    reversal = "That takes a downhill move when $u$ is *above* the ratio."
+    climbing = "That takes uphill moves only, as an optimiser would."
+    return Question(
+        stem=r"""
+            The posterior density of $p$, << quantity >>, is proportional to
+            $p^{<< x >>} (1 - p)^{<< y >>}$ on $(0, 1)$, and is zero elsewhere. A Metropolis chain
+            starts at $p = << start >>$. Each proposal is the current state plus a jump from a
+            normal distribution with mean 0. It is accepted if the uniform draw $u$ is below its
+            acceptance probability.
+
+            << shown >>""",
+        values=locals(),
+        hint="At each step, divide the density at the proposal by that at the current state.",
+        working="""
+            The jumps are symmetric, so the ratio is the density at the proposal over that at the
+            current state. It is 0 outside $(0, 1)$. After a rejection the chain stays where it is.
+
+            << worked >>""",
+        parts=[
+            Number(
+                "Find the acceptance probability at step 1.",
+                move_acceptance(density(start), density(first)),
+                by_hand="(first/start)^x*((1 - first)/(1 - start))^y",
+                working=r"""
+                    The unknown constant cancels, and the ratio is below 1:
+
+                    $$\frac{<< first >>^{<< x >>} \times << 1 - first >>^{<< y >>}}
+                    {<< start >>^{<< x >>} \times << 1 - start >>^{<< y >>}} << answer >>.$$""",
+                slips=[
+                    Slip(1, "That turns the ratio upside down, and then caps it at 1."),
+                    Slip(1 - ratios[0], "That is the probability of rejection."),
+                    Slip(ratios[0] / (1 + ratios[0]), "That divides by the sum of both densities."),
+                    Slip(density(first), "That is not divided by the kernel at the current state."),
+                ],
+            ),
+            Number(
+                "Find the state after the last step.",
+                walk.states[-1],
+                decimals=2,
+                by_hand="last",
+                working="Each jump starts from the latest state, and at the end $p << answer >>$.",
+                slips=[
+                    Slip(backwards[-1], reversal),
+                    Slip(uphill[-1], climbing),
+                    Slip(every[-1], "That accepts every proposal that lies inside $(0, 1)$."),
+                    Slip(start + sum(jumps), "That takes every jump, wherever it leads."),
+                ],
+            ),
+            Number(
+                """
+                Find the estimate of the posterior mean that these five steps give. Do not count
+                the start as a draw.""",
+                walk.mean,
+                by_hand="total/5",
+                working="""
+                    Every step records a state, so a rejection records the old one again. That is
+                    how likely values get their weight. The mean is
+                    $<< total >>/5 << answer >>$.""",
+                slips=[
+                    Slip(mean(visited), "That averages accepted moves only. Record each repeat."),
+                    Slip(mean(backwards[1:]), reversal),
+                    Slip(mean(uphill[1:]), climbing),
+                    Slip(mean(states[:-1]) + mean(jumps), "That averages the proposals."),
+                ],
+            ),
+        ],
+    )

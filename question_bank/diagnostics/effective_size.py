@@ -1,39 +1,47 @@
-"""Effective sample size and Monte Carlo error from autocorrelations."""
+"""Effective sample size from positive and from negative autocorrelations."""
 
 from bayesdrill.questions import Draw, Number, Question, Slip, question, table
-from bayesdrill.solver.results import effective_sample_size, monte_carlo_error
+from bayesdrill.solver.results import effective_sample_size
+
+SETTINGS = [
+    ("a variety's yield advantage", "the standard deviation between plots"),
+    ("the response to nitrogen", "the yield without fertiliser"),
+    ("a bull's breeding value", "the mean milk yield of a herd"),
+]
 
 
 @question(level=1)
 def effective_size(draw: Draw) -> Question:
-    quantity = draw.choice(["a variety's yield advantage", "a nitrogen response", "a block effect"])
-    draws, sd = draw.integer(2000, 12000, 500), draw.decimal(0.4, 3, 0.1)
-    decay = draw.decimal(0.35, 0.66, 0.01)
-    lags = [round(decay**lag, 2) for lag in range(1, draw.integer(4, 5) + 1)]
-    total, first = sum(lags), lags[0]
-    size = effective_sample_size(draws, autocorrelations=lags)
-    shown = table(["Lag", *range(1, len(lags) + 1)], ["Autocorrelation", *lags])
+    one, other = draw.choice(SETTINGS)
+    draws, lags = draw.integer(2000, 12000, 500), range(1, draw.integer(4, 5) + 1)
+    decay, swing = draw.decimal(0.35, 0.66, 0.01), -draw.decimal(0.2, 0.45, 0.01)
+    slow, alternating = ([round(rho**lag, 2) for lag in lags] for rho in (decay, swing))
+    total, first = sum(slow), slow[0]
+    net, unsigned, opening = sum(alternating), sum(map(abs, alternating)), alternating[0]
+    shown = table(["Lag", *lags], [r"$\alpha$", *slow], [r"$\beta$", *alternating])
     return Question(
-        stem="""
-            After warm-up, a Markov chain gives << draws >> draws of << quantity >>, whose
-            posterior standard deviation is $<< sd >>$. The draws have these autocorrelations.
+        stem=r"""
+            After warm-up, a Markov chain gives << draws >> draws of $\alpha$, << one >>, and of
+            $\beta$, << other >>. The draws have these autocorrelations.
 
             << shown >>
 
-            Take the autocorrelation to be zero at every later lag.""",
+            Use every lag shown, and take the autocorrelations to be zero at all later lags.""",
         values=locals(),
+        hint="Compare the variance of the chain's mean with that of independent draws.",
+        working=r"""
+            Each draw is correlated with its neighbours on both sides, hence the 2 in
+
+            $$\mathrm{ESS} = \frac{N}{1 + 2 \sum_{k \ge 1} \rho_k}.$$""",
         parts=[
             Number(
-                "Find the effective sample size for estimating the posterior mean.",
-                size,
+                r"Find the effective sample size for estimating the posterior mean of $\alpha$.",
+                effective_sample_size(draws, autocorrelations=slow),
                 decimals=0,
                 by_hand="draws/(1 + 2*total)",
                 working=r"""
-                    Each draw is correlated with its neighbours on both sides, hence the 2. The
-                    autocorrelations sum to $<< total >>$, so
-
-                    $$\mathrm{ESS} = \frac{N}{1 + 2 \sum_k \rho_k}
-                    = \frac{<< draws >>}{<< 1 + 2*total >>} << answer >>.$$""",
+                    The autocorrelations sum to $<< total >>$, so
+                    $\mathrm{ESS} = << draws >>/<< 1 + 2*total >> << answer >>$.""",
                 slips=[
                     Slip("draws/(1 + total)", "That drops the factor 2."),
                     Slip("draws/(1 + 2*first)", "That uses the first lag only."),
@@ -42,19 +50,20 @@ def effective_size(draw: Draw) -> Question:
                 ],
             ),
             Number(
-                "Find the Monte Carlo standard error of the mean of the draws.",
-                monte_carlo_error(sd, draws, autocorrelations=lags),
-                decimals=4,
-                by_hand="sd/sqrt(size)",
+                r"Find the effective sample size for estimating the posterior mean of $\beta$.",
+                effective_sample_size(draws, autocorrelations=alternating),
+                decimals=0,
+                by_hand="draws/(1 + 2*net)",
                 working=r"""
-                    The chain is worth ESS independent draws, so
-                    $\mathrm{MCSE} = << sd >>/\sqrt{<< size | 1 >>} << answer >>$. This is the
-                    error of the simulation. A longer run shrinks it, but not the posterior sd.""",
+                    With their signs, they sum to $<< net >>$, so
+                    $\mathrm{ESS} = << draws >>/<< 1 + 2*net >> << answer >>$. This exceeds the
+                    number of draws: a high draw tends to be followed by a low one, so their errors
+                    partly cancel.""",
                 slips=[
-                    Slip("sd/sqrt(draws)", "That treats the draws as independent."),
-                    Slip("sd/size", "That divides by the ESS, not by its square root."),
-                    Slip("sd*sqrt((1 + total)/draws)", "That drops the factor 2 from the ESS."),
-                    Slip("sd*(1 + 2*total)/sqrt(draws)", "That inflates the sd, not the variance."),
+                    Slip("draws/(1 + 2*unsigned)", "That ignores the signs."),
+                    Slip(draws, "The effective size is not capped at the number of draws."),
+                    Slip("draws/(1 + net)", "That drops the factor 2."),
+                    Slip("draws/(1 + 2*opening)", "That uses the first lag only."),
                 ],
             ),
         ],

@@ -1,0 +1,165 @@
+"""Geweke's comparison of the start and the end of a chain."""
+
+from fractions import Fraction
+from math import sqrt
+
+from bayesdrill.questions import (
+    Choice,
+    Draw,
+    Multi,
+    Number,
+    Question,
+    Slip,
+    Statement,
+    question,
+    table,
+)
+from bayesdrill.solver.results.convergence import geweke_score
+
+SETTINGS = [
+    ("a variety's mean yield, in quintals per hectare", 45, 2),
+    ("the mean height of a maize line, in centimetres", 180, 3),
+    ("the mean weight of a breed's calves, in kilograms", 32, 1.5),
+]
+POOL = [
+    Statement(
+        "For a long stationary chain, the score is roughly standard normal.",
+        True,
+        "Each mean is roughly normal, and the two have the same expectation.",
+    ),
+    Statement(
+        "A score far from zero suggests that more of the start should be discarded.",
+        True,
+        "The early draws then differ from the late ones, as they do in an unfinished warm-up.",
+    ),
+    Statement(
+        "Of 100 parameters that have all converged, about 5 are expected to fail at the 5% level.",
+        True,
+        "Each test has a 5% chance of a false alarm.",
+    ),
+    Statement(
+        "The gap between the two parts helps to make their means nearly independent.",
+        True,
+        "Autocorrelation dies away over the gap, so the two variances can be added.",
+    ),
+    Statement(
+        "The score can be found for a function of the parameters, such as a difference.",
+        True,
+        "Work out the function at each draw, and treat the results as a chain.",
+    ),
+    Statement(
+        "A score near zero proves that the chain has explored the whole posterior.",
+        False,
+        "A chain that stays in one of two modes has the same mean early and late.",
+    ),
+    Statement(
+        "The diagnostic needs at least two chains.",
+        False,
+        r"It compares two parts of one chain. It is $\hat R$ that compares chains.",
+    ),
+    Statement(
+        "Ignoring positive autocorrelation would bring the score closer to zero.",
+        False,
+        "It would understate the standard error, and so inflate the score.",
+    ),
+    Statement(
+        "The score tests whether the two parts have equal variances.",
+        False,
+        "It compares their means. The variances only set the standard error.",
+    ),
+    Statement(
+        "The score changes if the parameter is measured in units ten times as large.",
+        False,
+        "The difference and its standard error are rescaled alike.",
+    ),
+]
+
+
+@question(level=2)
+def geweke_early_late(draw: Draw) -> Question:
+    from bayesdrill import mcmc
+
+    quantity, centre, sd = draw.choice(SETTINGS)
+    model, seed = f"mu ~ Normal({centre}, sd={sd})", draw.integer(1, 10**6)
+    run = mcmc.sample(
+        model, seed=seed, sampler="metropolis", step=1.2 * sd, chains=1, draws=1400, warmup=0
+    )
+    fails, chain = draw.choice([True, False]), run.draws["mu"][0]
+    # Stretches of the run are tried in turn, so that passes and failures are both common.
+    stretches = (chain[k : k + n] for n in (600, 800, 1000) for k in range(0, 401, 25))
+    for kept in draw.shuffle(stretches):
+        parts = kept[: len(kept) // 10], kept[len(kept) // 2 :]
+        early, late = means = [Fraction(f"{part.mean():.2f}") for part in parts]
+        s1, s2 = sds = [Fraction(f"{part.std(ddof=1):.2f}") for part in parts]
+        e1, e2 = sizes = [round(mcmc.effective_size(part)) for part in parts]
+        size = abs(early - late) / sqrt(s1**2 / e1 + s2**2 / e2)
+        if is_found := e1 >= 8 and (size > 2.1 if fails else 0.5 < size < 1.8):
+            break
+    draw.require(is_found)
+    n, (n1, n2) = len(kept), map(len, parts)
+    found = geweke_score(means, sds, sizes)
+    error = found.standard_error
+    shown = table(
+        ["Part", "Draws", "Mean", "Standard deviation", "Effective sample size"],
+        ["First 10%", n1, early, s1, e1],
+        ["Last 50%", n2, late, s2, e2],
+    )
+    verdicts = {
+        (True, True): "The chain fails: the early part is too high to match the late one.",
+        (True, False): "The chain fails: the early part is too low to match the late one.",
+        (False, True): "The chain passes: the early part is higher, but within chance.",
+        (False, False): "The chain passes: the early part is lower, but within chance.",
+    }
+    verdict = verdicts[fails, early > late]
+    reason = "The score's size decides the test, and its sign says which part is higher."
+    independent = "That treats the draws as independent. Use the effective sizes."
+    added = "That adds the two standard errors. It is their squares that add."
+    return Question(
+        stem="""
+            A chain has << n >> draws of << quantity >>. Geweke's diagnostic compares its first 10%
+            with its last 50%, and takes the two parts to be independent of each other.
+
+            << shown >>""",
+        values=locals(),
+        hint="It is a two-sample $z$ test, in which each part counts for what its draws are worth.",
+        parts=[
+            Number(
+                "Find the Monte Carlo standard error of the difference between the two means.",
+                error,
+                by_hand="sqrt(s1^2/e1 + s2^2/e2)",
+                working=r"""
+                    Each mean has variance $s^2/\mathrm{ESS}$, and the variances add:
+
+                    $$\sqrt{\frac{<< s1 >>^2}{<< e1 >>} + \frac{<< s2 >>^2}{<< e2 >>}}
+                    << answer >>.$$""",
+                slips=[
+                    Slip("sqrt(s1^2/n1 + s2^2/n2)", independent),
+                    Slip("s1/sqrt(e1) + s2/sqrt(e2)", added),
+                    Slip("s1^2/e1 + s2^2/e2", "That is the variance of the difference."),
+                    Slip("sqrt(s1/e1 + s2/e2)", "That does not square the standard deviations."),
+                ],
+            ),
+            Number(
+                "Find Geweke's $z$-score, taking the early mean minus the late mean.",
+                found.score,
+                decimals=2,
+                by_hand="(early - late)/error",
+                working="""
+                    $z = (<< early >> - << late >>)/<< error >> << answer >>$. Beyond about 2 either
+                    way, the two parts disagree by more than Monte Carlo error readily explains.""",
+                slips=[
+                    Slip("(early - late)/sqrt(s1^2/n1 + s2^2/n2)", independent),
+                    Slip("(early - late)/(s1/sqrt(e1) + s2/sqrt(e2))", added),
+                    Slip("(late - early)/error", "That takes the late mean minus the early one."),
+                    Slip("(early - late)/sqrt(s1^2 + s2^2)", "That uses the sds of single draws."),
+                ],
+            ),
+            Choice(
+                "The two-sided test at the 5% level has critical value 1.96. What does it find?",
+                verdict,
+                working="Compare $|z| = << size | 2 >>$ with 1.96. << verdict >>",
+                slips=[Slip(other, reason) for other in verdicts.values() if other != verdict],
+            ),
+            Multi("Which of these statements about the diagnostic are true?", POOL),
+        ],
+    )

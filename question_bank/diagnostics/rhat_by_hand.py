@@ -1,0 +1,113 @@
+"""R-hat from the means and variances of several chains."""
+
+from fractions import Fraction
+from itertools import product
+from statistics import mean, variance
+
+from bayesdrill.questions import Choice, Draw, Number, Question, Slip, question, table
+from bayesdrill.solver.results.convergence import scale_reduction
+
+SETTINGS = [
+    ("a variety's mean yield, in quintals per hectare", 45, 2),
+    ("the mean height of a maize line, in centimetres", 180, 3),
+    ("the mean weight of a breed's calves, in kilograms", 32, 1.5),
+]
+# For each verdict: a range of R-hat well clear of the thresholds, and a step that tends to give it.
+VERDICTS = {
+    "It fails at none of the three.": (1.002, 1.007, 2.4),
+    "It fails at 1.01 and no other.": (1.016, 1.044, 1.2),
+    "It fails at 1.01 and 1.05 only.": (1.056, 1.094, 0.7),
+    "It fails at all three of them.": (1.11, 1.6, 0.4),
+}
+
+
+@question(level=2)
+def rhat_by_hand(draw: Draw) -> Question:
+    from bayesdrill import mcmc
+
+    quantity, centre, sd = draw.choice(SETTINGS)
+    verdict = draw.choice(list(VERDICTS))
+    low, high, step = VERDICTS[verdict]
+    model, seed = f"mu ~ Normal({centre}, sd={sd})", draw.integer(1, 10**6)
+    run = mcmc.sample(
+        model, seed=seed, sampler="metropolis", step=step * sd, chains=4, draws=150, warmup=20
+    )
+    for m, n in draw.shuffle(product([3, 4], [50, 60, 80, 100, 120, 150])):
+        chains = run.draws["mu"][:m, :n]
+        centres = [round(float(x), 2) for x in chains.mean(1)]
+        spreads = [round(float(x), 2) for x in chains.var(1, ddof=1)]
+        if is_found := low < mcmc.gelman_rubin(centres, spreads, n) < high:
+            break
+    draw.require(is_found)
+    means, variances = ([Fraction(str(x)) for x in row] for row in (centres, spreads))
+    found = scale_reduction(means, variances, draws=n)
+    between, grand, scatter, within = found.between, mean(means), variance(means), mean(variances)
+    shown = table(
+        ["Chain", *range(1, m + 1)],
+        ["Mean", *(f"${x:.2f}$" for x in centres)],
+        ["Variance", *(f"${x:.2f}$" for x in spreads)],
+    )
+    reason = r"A run fails at each threshold that $\hat R$ exceeds."
+    return Question(
+        stem=r"""
+            A pilot run has << m >> chains for << quantity >>. Each keeps $n = << n >>$ draws, with
+            these means and sample variances.
+
+            << shown >>
+
+            Do not split the chains. Take $W$ and $B$ to be the within-chain and between-chain mean
+            squares of a one-way analysis of variance of the draws, and use
+
+            $$\hat R = \sqrt{\frac{(n - 1) W/n + B/n}{W}}.$$""",
+        values=locals(),
+        hint="One mean square comes from the row of means, and one from the row of variances.",
+        parts=[
+            Number(
+                "Find $B$.",
+                between,
+                decimals=1,
+                by_hand="n*scatter",
+                working=r"""
+                    The chains' means average $<< grand >>$. Their squared deviations sum to
+                    $<< scatter*(m - 1) >>$, on << m - 1 >> degrees of freedom. Each is a mean of
+                    $n$ draws, so
+                    $B = << n >> \times << scatter*(m - 1) >>/<< m - 1 >> << answer >>$.""",
+                slips=[
+                    Slip(scatter, "That is the variance of the means, which is $B/n$."),
+                    Slip("n*scatter*(m - 1)/m", "That divides by << m >>, not by << m - 1 >>."),
+                    Slip("n*scatter*(m - 1)", "That is the sum of squares, not the mean square."),
+                    Slip("m*n*scatter", "That multiplies by the draws of all the chains."),
+                ],
+            ),
+            Number(
+                r"Find $\hat R$.",
+                found.rhat,
+                by_hand="sqrt((n - 1)/n + between/(n*within))",
+                working=r"""
+                    $W$ is the mean of the chains' variances, $<< within >>$. So
+
+                    $$\hat R = \sqrt{\frac{<< n - 1 >>}{<< n >>}
+                    + \frac{<< between >>}{<< n >> \times << within >>}} << answer >>.$$""",
+                slips=[
+                    Slip("(n - 1)/n + scatter/within", "That leaves out the square root."),
+                    Slip("sqrt(1 + scatter/within)", "That leaves out the factor $(n - 1)/n$."),
+                    Slip("sqrt((n - 1)/n + n*scatter/within)", "That does not divide $B$ by $n$."),
+                    Slip(
+                        "sqrt((n - 1)/n + scatter/(m*within))",
+                        "That adds the variances for $W$, and does not average them.",
+                    ),
+                ],
+            ),
+            Choice(
+                r"""
+                A run fails if $\hat R$ is above a threshold. The thresholds 1.01, 1.05 and 1.1 are
+                all in use. How does this run fare?""",
+                verdict,
+                working=r"""
+                    Compare $<< found.rhat | 3 >>$ with each threshold. << verdict >> A failure
+                    shows that the chains disagree. A pass does not prove convergence, since all the
+                    chains may have missed the same region.""",
+                slips=[Slip(other, reason) for other in VERDICTS if other != verdict],
+            ),
+        ],
+    )

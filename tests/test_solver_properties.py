@@ -118,3 +118,15 @@ def test_no_action_beats_the_bayes_estimate(seed):
     actions = best + width * np.array([0, -1, -0.02, 0.02, 1])
     least, *others = (posterior.expectation(loss, s=width, d=float(d)).value for d in actions)
     assert least < min(others)
+
+
+@pytest.mark.parametrize("centres", [(10, 30), (-20, 20), (0, 100), (1000, 1040)])
+def test_two_equal_peaks_are_both_in_the_densest_set(centres):
+    text = "theta ~ Mixture(0.5: Normal({}, sd=2), 0.5: Normal({}, sd=2))".format(*centres)
+    ends = [end.value for pair in Model(text).posterior().hpd(0.9) for end in pair]
+    assert ends == pytest.approx([x for mean in centres for x in stats.norm.interval(0.9, mean, 2)])
+
+
+def test_a_mode_is_found_where_two_scan_points_lie_a_rounding_apart():
+    model = Model("lambda ~ Gamma(4, rate=5); y ~ Poisson(5*lambda); y = [1, 2, 2, 6, 8, 2]")
+    assert model.posterior().mode().value == pytest.approx(24 / 35)

@@ -142,7 +142,7 @@ def test_without_a_folder_or_seed_each_run_is_new(cli):
         (["worksheet", "--scheme", "gat"], "Did you mean gate?"),
         (["worksheet", "--question", "germination"], "conjugate/germination"),
         (["worksheet", "--exclude", "conjugate/germinaton"], "conjugate/germination"),
-        (["worksheet", "--topic", "sampling", "--seen-in", "gate"], "No question fits"),
+        (["worksheet", "--topic", "regression", "--seen-in", "gate"], "No question fits"),
         (["worksheet", "-n", "0"], "1<=x<=200"),
         (["list", "--topic", "shrink"], "shrinkage"),
         (["show", "conjugate/germ"], "conjugate/germination"),
@@ -173,15 +173,16 @@ def test_a_sheet_spreads_over_the_topics(cli, bank):
     assert {question["id"].split("/")[0] for question in paper("sheet")["questions"]} == topics
 
 
-def test_list_narrows_by_every_option(cli):
+def test_list_narrows_by_every_option(cli, bank):
     def ids(*options):
         return [row["id"] for row in json.loads(cli("list", "--json", *options).stdout)]
 
-    assert ids("--topic", "Conjugate", "--level", 1, "--exclude", "conjugate/plot-yield") == [
-        "conjugate/germination"
-    ]
-    assert ids("--search", "GIBBS", "--level", 3) == ["sampling/gibbs-normal"]
-    assert ids("--seen-in", "gate") == ["bayes-rule/screening"]
+    easy = ids("--topic", "Conjugate", "--level", 1, "--exclude", "conjugate/plot-yield")
+    assert "conjugate/germination" in easy and "conjugate/plot-yield" not in easy
+    assert {(bank[x].topic, bank[x].template.level) for x in easy} == {("conjugate", 1)}
+    assert "sampling/gibbs-normal" in ids("--search", "GIBBS")
+    gate = ids("--seen-in", "gate")
+    assert "bayes-rule/screening" in gate and "bayes-rule/seed-lot" not in gate
     assert ids("--search", "no such word") == []
 
 

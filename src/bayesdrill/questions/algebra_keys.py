@@ -91,9 +91,9 @@ def distribution_key(
             rule = FollowThrough(part.by_hand, {k: x.label for k, x in used.items()}, constants)
             typed = replace(typed, follow_through=rule)
     slips = [(_law_spelling(read(x.value), part.decimals), x.why) for x in part.slips]
-    rounding = f" Round to {part.decimals} decimal places." * (not symbols)
-    is_whole = all(x.denominator == 1 for x in map(evaluate, law.nodes())) if not symbols else True
-    note = _LAW_NOTE + rounding * (not is_whole) + _in_terms_of(symbols)
+    # Said even where every parameter is whole, or its absence would be a clue.
+    rounding = f"Keep {part.decimals} decimal place{'s' * (part.decimals > 1)} where needed."
+    note = f"{_LAW_NOTE} {f'Write them in {_listed(symbols)}.' if symbols else rounding}"
     return _with_slips(typed, note, key, slips, values, sources)
 
 
@@ -194,10 +194,6 @@ def _require_right(typed: KeyPart, text: str, source: str) -> None:
 
 def _end(value: object) -> float | None:
     return None if value is None else float(as_fraction(value))  # type: ignore[arg-type]
-
-
-def _in_terms_of(symbols: Sequence[str]) -> str:
-    return f" Write them in {_listed(symbols)}." * bool(symbols)
 
 
 def _listed(symbols: Sequence[str]) -> str:

@@ -100,6 +100,8 @@ def _scripted(element: Element) -> str:
         small, content = _RAISED if sign == "^" else _LOWERED, _convert(script).strip()
         if set(content) <= small.keys():
             text += "".join(small[character] for character in content)
+        elif set(content) <= set("′″‴"):
+            text += content
         else:
             text += sign + _bracketed(content)
     return f"{text} " if element[0].tag == "mo" and element.tag.startswith(("mu", "mo")) else text

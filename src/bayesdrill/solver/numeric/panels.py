@@ -26,7 +26,7 @@ _EIGHTHS = np.arange(8) / 8
 _TOLERANCE = 2e-10
 _NEGLIGIBLE = 45
 _CLOSEST = 1e-10  # how near a non-zero point, relatively, floats still resolve the gap
-_MOST_PEAKS, _MOST_PANELS = 60, 3000
+_MOST_PEAKS, _MOST_PANELS, _CROWD = 60, 3000, 16
 
 
 @dataclass(frozen=True)
@@ -234,6 +234,9 @@ def _peaks(log_density: LogDensity, scan: Array) -> list[tuple[float, float]]:
     scan = scan[np.append(True, np.diff(scan) > _CLOSEST / 10 * np.abs(scan[1:]))]
     heights = log_density(scan)
     middle, lower = heights[1:-1], np.minimum(heights[:-2], heights[2:])
+    # The scan crowds round a landmark, so a peak there stands out only from farther points.
+    padded = np.concatenate([np.full(_CROWD, np.inf), middle, np.full(_CROWD, np.inf)])
+    lower = np.minimum(lower, np.maximum(padded[: -2 * _CROWD], padded[2 * _CROWD :]))
     stands_out = middle - lower > 1e-9 * (1 + np.abs(middle))
     found = np.flatnonzero((heights[:-2] <= middle) & (middle >= heights[2:]) & stands_out) + 1
     found = np.append(found, np.clip(heights.argmax(), 1, len(scan) - 2))

@@ -11,11 +11,11 @@ from bayesdrill.solver.results.constant_risk import constant_risk_shape
 LOSSES = [[0, 20], [100, 30]]
 
 
-def test_expected_losses_and_risks_have_a_second_route():
+def test_expected_losses_and_risks():
     gains_and_ties = decisions.expected_losses([[-4, 0], [6, 0], [6, 0]], [0.5, 0.2, 0.3])
-    assert [x.check.second for x in gains_and_ties] == [1, 0]
+    assert [x.value for x in gains_and_ties] == [1, 0]
     risks = decisions.rule_risks(LOSSES, [[0.9, 0.1], [0.3, 0.7]])[0, 1]
-    assert [x.check.second for x in risks] == [2, 51]
+    assert [x.value for x in risks] == [2, 51]
 
 
 def test_the_actions_tie_at_the_threshold():

@@ -2,7 +2,7 @@
 
 import numpy as np
 import sympy
-from scipy import optimize, stats
+from scipy import optimize, special
 
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.verified import Verified, agree
@@ -19,7 +19,10 @@ def constant_risk_shape(trials: int) -> Verified:
     if not 1 <= trials <= MOST_TRIALS or trials % 1:
         raise ModelError(f"trials must be a whole number from 1 to {MOST_TRIALS}.")
     outcomes = np.arange(trials + 1)
-    central, extreme = (stats.binom.pmf(outcomes, trials, theta) for theta in (0.5, 0.1))
+    ways = -special.betaln(outcomes + 1, trials - outcomes + 1) - np.log1p(trials)
+    central, extreme = (
+        np.exp(ways + outcomes * np.log(p) + (trials - outcomes) * np.log1p(-p)) for p in (0.5, 0.1)
+    )
 
     def gap(a: float) -> float:
         estimates = (outcomes + a) / (trials + 2 * a)

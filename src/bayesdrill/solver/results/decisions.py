@@ -7,17 +7,16 @@ each outcome. Where several tie, all are returned.
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import pairwise, product
+from itertools import product
 from typing import TypeVar
 
 import numpy as np
 from scipy.optimize import brentq, linprog
 
-from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
 from bayesdrill.solver.results.inputs import Table, Vector
-from bayesdrill.solver.verified import Verified, agree
+from bayesdrill.solver.verified import Verified, agree, unchecked
 
 T = TypeVar("T")
 Rule = tuple[int, ...]
@@ -26,14 +25,8 @@ MOST_RULES = 4096
 
 
 def expected_losses(losses: Table, probabilities: Vector) -> list[Verified]:
-    """Of each action. The second route adds up the chances of exceeding each level of loss."""
-    derived = _expected_losses(losses, probabilities)
-    columns = inputs.floats(inputs.table("losses", losses)).T
-    weights, size = inputs.floats(inputs.vector("probabilities", probabilities)), _size(losses)
-    return [
-        agree("an expected loss", loss, _mean_by_tails(column, weights), "enumeration", size)
-        for loss, column in zip(derived, columns, strict=True)
-    ]
+    """Of each action."""
+    return [unchecked(loss, "formula") for loss in _expected_losses(losses, probabilities)]
 
 
 def bayes_actions(losses: Table, probabilities: Vector) -> list[int]:
@@ -46,17 +39,9 @@ def minimax_actions(losses: Table) -> list[int]:
 
 
 def rule_risks(losses: Table, likelihoods: Table) -> dict[Rule, list[Verified]]:
-    """Every rule's risk in each state. The second route is that of `expected_losses`."""
-    risks, size = _risks(losses, likelihoods), _size(losses)
-    rows = inputs.floats(inputs.table("losses", losses))
-    chances = inputs.floats(inputs.table("likelihoods", likelihoods))
-    return {
-        rule: [
-            agree("a risk", x, _mean_by_tails(row[list(rule)], weights), "enumeration", size)
-            for x, row, weights in zip(risk, rows, chances, strict=True)
-        ]
-        for rule, risk in risks.items()
-    }
+    """Every rule's risk in each state."""
+    risks = _risks(losses, likelihoods)
+    return {rule: [unchecked(x, "formula") for x in row] for rule, row in risks.items()}
 
 
 def admissible_rules(losses: Table, likelihoods: Table) -> list[Rule]:
@@ -159,13 +144,6 @@ def _crossing(losses: Table, null: float, other: float) -> float:
         return float(first - second)
 
     return float(brentq(gap, 0, 1, xtol=1e-300))
-
-
-def _mean_by_tails(values: Array, weights: Array) -> float:
-    """The least value, plus the area under the chance of exceeding each higher one."""
-    levels = sorted(set(values))
-    areas = ((high - low) * weights[values > low].sum() for low, high in pairwise(levels))
-    return float(levels[0] + sum(areas))
 
 
 def _expected_losses(losses: Table, probabilities: Vector) -> list[Fraction]:

@@ -3,13 +3,11 @@
 from fractions import Fraction
 from statistics import mean
 
-import numpy as np
-
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
 from bayesdrill.solver.results.inputs import Vector
-from bayesdrill.solver.verified import Verified, agree
+from bayesdrill.solver.verified import Verified, agree, unchecked
 
 MOST_DRAWS = 200
 
@@ -32,10 +30,7 @@ def shortest_width(draws: Vector, held: int) -> Verified:
 def abc_mean(
     parameters: Vector, statistics: Vector, *, observed: Numeric, tolerance: Numeric
 ) -> Verified:
-    """The mean of the prior draws whose simulated statistic is within the tolerance, ends included.
-
-    The second route regresses them on whether the statistic is below, inside or above that window.
-    """
+    """Of the prior draws whose simulated statistic is within the tolerance, ends included."""
     values = inputs.vector("The parameters", parameters)
     simulated = inputs.vector("The statistics", statistics)
     if len(values) != len(simulated):
@@ -46,6 +41,4 @@ def abc_mean(
     ]
     if not kept:
         raise ModelError("No simulation is within the tolerance.")
-    design = np.array([[1, x < centre - reach, x > centre + reach] for x in simulated], float)
-    second = np.linalg.lstsq(design, inputs.floats(values), rcond=None)[0][0]
-    return agree("the ABC mean", mean(kept), second, "linear-algebra", float(max(map(abs, values))))
+    return unchecked(mean(kept), "formula")

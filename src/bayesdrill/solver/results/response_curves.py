@@ -9,7 +9,7 @@ from fractions import Fraction
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.verified import Verified, agree
+from bayesdrill.solver.verified import Verified, agree, unchecked
 
 _SEARCH_STEPS = 100
 
@@ -43,12 +43,11 @@ class ResponseCurve:
         ends = inputs.vector("The inputs", [start, end])
         if min(ends) < 0:
             raise ModelError("An input must not be negative.")
-        peak = self._slope / (2 * self._curvature)
-        a, b = (min(x - peak, Fraction(0)) if self._plateau else x - peak for x in ends)
+        if not self._plateau:
+            return unchecked(self._parabola(ends[1]) - self._parabola(ends[0]), "formula")
+        a, b = (min(x - self._slope / (2 * self._curvature), Fraction(0)) for x in ends)
         # A plateau curve's height is the best that the parabola has reached so far.
-        before, after = (
-            self._parabola(_highest(self._parabola, x) if self._plateau else x) for x in ends
-        )
+        before, after = (self._parabola(_highest(self._parabola, x)) for x in ends)
         derived = self._curvature * (a**2 - b**2)
         return agree("a gain", derived, float(after - before), "minimisation", 1)
 

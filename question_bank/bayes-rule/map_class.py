@@ -13,10 +13,10 @@ MODEL = Model("""
 """)
 ZERO_ONE = [[0, 1, 1], [1, 0, 1], [1, 1, 0]]
 SETTINGS = [
-    ("moth", "its wing colour", ("armyworm", "bollworm", "cutworm"), ("grey", "buff", "brown")),
-    ("field", "its satellite image", ("fallow", "wheat", "mustard"), ("brown", "green", "yellow")),
-    ("leaf", "its marks", ("rust", "blight", "mosaic"), ("spots", "patches", "streaks")),
-    ("point", "its feature $x$", ("$C_1$", "$C_2$", "$C_3$"), ("low", "medium", "high")),
+    ("moth", "wing colour", ("armyworm", "bollworm", "cutworm"), ("grey", "buff", "brown")),
+    ("field", "satellite image", ("fallow", "wheat", "mustard"), ("brown", "green", "yellow")),
+    ("leaf", "marks", ("rust", "blight", "mosaic"), ("spots", "patches", "streaks")),
+    ("point", "feature $x$", ("$C_1$", "$C_2$", "$C_3$"), ("low", "medium", "high")),
 ]
 PERCENTAGES = [(60, 30, 10), (50, 30, 20), (50, 40, 10), (55, 30, 15), (45, 40, 15), (60, 25, 15)]
 Rows = list[list[str | Fraction]]
@@ -62,8 +62,8 @@ def map_class(draw: Draw) -> Question:
 
     return Question(
         stem="""
-            A << unit >> belongs to one of three classes. A classifier takes one reading, from
-            << feature >>, and assigns the maximum a posteriori (MAP) class.
+            A << unit >> belongs to one of three classes. A classifier takes one reading, from the
+            << unit >>'s << feature >>, and assigns the maximum a posteriori (MAP) class.
 
             << given >>""",
         values=locals(),
@@ -105,7 +105,7 @@ def map_class(draw: Draw) -> Question:
                 ],
             ),
             Number(
-                "Find the probability that a << unit >> chosen at random is misclassified.",
+                "Over all readings, find the probability that a << unit >> is misclassified.",
                 results.bayes_risk(ZERO_ONE, likelihoods, priors),
                 decimals=4,
                 by_hand="1 - right",

@@ -126,7 +126,10 @@ def network_joint(draw: Draw) -> Question:
                 decimals=4,
                 by_hand="f1*f2*f3*f4",
                 working="""
-                    Each node gives one factor, conditional on its parents alone: $<< chain >>$.
+                    Each node gives one factor, conditional on its parents alone:
+
+                    $$<< chain >>.$$
+
                     Where a node is 0, its factor is 1 minus the listed value. The product is
                     $<< product_text >> << answer >>$.""",
                 slips=[

@@ -24,6 +24,8 @@ def screening(draw: Draw) -> Question:
     positive = status.evidence()
     hits, false_alarms = prevalence * sensitivity, (1 - prevalence) * (1 - specificity)
     misses, cleared = prevalence - hits, 1 - prevalence - false_alarms
+    # Otherwise the last key is so near 1 that a bare 1 would pass.
+    draw.require(misses > 0.0003)
     return Question(
         stem="""
             Of the << population >>, << 100*prevalence >>% carry << disease >>. A field test has
@@ -68,8 +70,8 @@ def screening(draw: Draw) -> Question:
                     $$P(\text{infected} \mid +) = \frac{<< prevalence >> \times << sensitivity >>}
                     {<< positive >>} << answer >>.$$
 
-                    This differs from the sensitivity because healthy cases far outnumber infected
-                    ones, so even a small false-alarm rate gives many false alarms.""",
+                    Unlike the sensitivity, this depends on the base rate: the rarer the infection,
+                    the larger the share of positives that are false alarms.""",
                 slips=[
                     Slip(sensitivity, "That is P(positive given infected), the reverse condition."),
                     Slip(hits, "That is prior times likelihood, not yet divided by P(positive)."),

@@ -20,8 +20,9 @@ def seed_lot(draw: Draw) -> Question:
         stem=r"""
             A supplier's lots of << crop >> seed are of two kinds. In a good lot each seed
             germinates with probability $\theta = << good >>$, and in a poor lot with probability
-            $\theta = << poor >>$. Of all lots, << 100*share >>% are good. From one lot, chosen at
-            random, << n >> seeds are sown. They behave independently, and << x >> germinate.""",
+            $\theta = << poor >>$. Of all lots, << 100*share >>% are good. Given the kind of lot,
+            seeds germinate independently. In a test of << n >> seeds from one lot, chosen at
+            random, << x >> germinate.""",
         values=locals(),
         hint="Multiply each kind's prior by its binomial likelihood, and divide by the sum.",
         working=r"""

@@ -64,8 +64,8 @@ POOL = [
         r"The proportion of ones in the record is unbiased for $\theta$ under both designs.",
         False,
         r"""
-        Under the second it is $r/N$, with $r$ fixed and $E(N) = r/\theta$. By Jensen's inequality
-        its mean exceeds $\theta$.""",
+        Under the second it is $<< r >>/N$, where the length $N$ has mean $<< r >>/\theta$. By
+        Jensen's inequality, the proportion's mean exceeds $\theta$.""",
     ),
     Statement(
         """
@@ -105,14 +105,13 @@ def stopping_rules(draw: Draw) -> Question:
     return Question(
         stem=r"""
             Each << unit >> in a large population << outcome >> with probability $\theta$,
-            independently of the rest. It is recorded as 1 if so, and as 0 if not. Two inspectors
-            examine separate << units >>, one at a time, and neither sees the other's data. The
-            first has decided to examine exactly << n >>. The second has decided to stop on
-            reaching << r >> ones. By chance they write down the same record:
+            independently of the rest. Two inspectors, each with the prior $<< theta.prior >>$,
+            examine separate << units >> one at a time. They write 1 if the << unit >>
+            << outcome >> and 0 if not, and neither sees the other's data. The first inspector's
+            design is to examine exactly << n >>, and the second's is to stop on reaching << r >>
+            ones. By chance they write down the same record:
 
-            $$<< record >>$$
-
-            Each has the prior $<< theta.prior >>$.""",
+            $$<< record >>$$""",
         values=locals(),
         hint=r"Write each design's likelihood, and see which factors involve $\theta$.",
         working=r"""

@@ -38,12 +38,12 @@ def three_point_poisson(draw: Draw) -> Question:
     return Question(
         stem=r"""
             In a << place >>, the number of << pests >> per << unit >> is Poisson with mean
-            $\lambda$, independently from one << unit >> to the next. The mean has one of three
+            $\lambda$. Given $\lambda$, the counts are independent. The mean has one of three
             values:
 
             << given >>
 
-            In << n >> << units >>, a total of << y >> << pests >> are found.""",
+            A check of << n >> << units >> finds << y >> << pests >> in all.""",
         values=locals(),
         hint="A sum of independent Poisson counts is Poisson. Find its likelihood at each value, "
         "weight by the prior and normalise.",

@@ -59,7 +59,7 @@ def three_sources(draw: Draw) -> Question:
 
             << given >>
 
-            One << item >> is chosen at random from the whole output.""",
+            One << item >> is chosen at random from the combined supply.""",
         values=locals(),
         hint="Each source's prior is its share of the output. Weight its rate by that, and "
         "divide by the sum over all three.",

@@ -67,7 +67,7 @@ def two_headed_coin(draw: Draw) -> Question:
                     Each result in the run has doubled the odds.""",
                 slips=[
                     Slip("1/(1 + run)", "That treats the two kinds as equally common."),
-                    Slip("sure/(sure + even/2)", "That uses one result, not all << k >>."),
+                    Slip("sure/(sure + even/2)", "That uses one result, not the whole run."),
                     Slip("1 - run", "That is 1 minus a likelihood, and it ignores the prior."),
                     Slip(prior, "That is prior times likelihood, not yet normalised."),
                     Slip("1 - is_sure", "That is the chance that << subject >> << even_kind >>."),

@@ -44,6 +44,9 @@ def gamma_fit(draw: Draw, counts: list[Fraction]) -> Question:
     k, total, m, v, x = len(counts), sum(counts), mean(counts), variance(counts), max(counts)
     squares, shape = sum(y**2 for y in counts), draw.integer(2, 5)
     a, b = gamma_prior_by_moments(counts)
+    # Finding the shape from the rounded rate must still earn the mark.
+    exact, rough = 100 * m**2 / (v - m), m * round(100 * m / (v - m))
+    draw.require(abs(round(rough) - round(exact)) <= (0 if exact.denominator == 1 else 1))
     biased = m / (v * (k - 1) / k - m)
     return Question(
         stem=r"""
@@ -119,10 +122,11 @@ def beta_fit(draw: Draw, counts: list[Fraction]) -> Question:
     size, raw = (n - ratio) / (ratio - 1), n / ratio - 1
     return Question(
         stem=r"""
-            Samples of << n >> << items >> from each of << k >> << group >>s have $<< counts >>$
-            << state >>. These counts have sum << total >> and sum of squares << squares >>. Each is
-            binomial, with its << group >>'s own probability $\theta$. The << group >>s are
-            independent, and their probabilities come from one beta prior.""",
+            A sample of $n = << n >>$ << items >> is taken from each of << k >> << group >>s in a
+            region. The numbers << state >> are $<< counts >>$, with sum << total >> and sum of
+            squares << squares >>. Each count is binomial, with its << group >>'s own probability
+            $\theta$. The << group >>s are independent, and their probabilities come from one beta
+            prior.""",
         values=locals(),
         hint=HINT,
         working=r"The counts have mean $m <<= m >>$ and sample variance $s^2 <<= v >>$.",

@@ -35,7 +35,7 @@ def normal_hyperparameters(draw: Draw) -> Question:
         verdict = "That leaves"
         variance_slips = [
             Slip("max(0, spread - within)", "That subtracts the variance of one << unit >>."),
-            Slip("max(0, squares/k - v)", "That divides by $k$, not $k - 1$."),
+            Slip("max(0, squares/k - v)", "That divides by << k >>, not << k - 1 >>."),
         ]
         estimate_slip = Slip("weight*y + (1 - weight)*middle", "That swaps $B$ and $1 - B$.")
     else:

@@ -8,7 +8,7 @@ MODEL = Model("theta ~ Normal(centre, var=spread); y ~ Normal(theta, var=v)")
 SETTINGS = [
     ("groundnut varieties", "variety", "yield, in quintals per hectare", 22),
     ("fish ponds", "pond", "length of carp, in centimetres", 34),
-    ("tea estates", "estate", "daily leaf plucked by a worker, in kilograms", 26),
+    ("tea estates", "estate", "weight of leaf that a worker plucks in a day, in kilograms", 26),
 ]
 TRUE = {
     r"Plugging in ignores how the estimate of $\theta$ would vary with $\mu$ and $\tau^2$.": """
@@ -28,8 +28,8 @@ TRUE = {
 FALSE = {
     r"Plugging in an unbiased estimate of $\tau^2$ is enough to give the nominal coverage.": """
         An unbiased estimate still varies, and the interval still ignores that variation.""",
-    "A bootstrap that holds the prior at its fitted values restores the missing variance.": """
-        It simulates a world where the prior is known, and so misses the same uncertainty.""",
+    "A bootstrap that never refits the prior restores the missing variance.": """
+        It treats the prior as known in every simulated study, and so misses the same error.""",
     "Taking more Monte Carlo draws from the plug-in posterior corrects its coverage.": """
         More draws only describe the same posterior more precisely.""",
     "Plug-in intervals run narrow only when the normal model is wrong.": """
@@ -56,9 +56,9 @@ def plug_in_intervals(draw: Draw) -> Question:
         stem=r"""
             A study estimates the mean << measure >>, for each of << k >> << groups >>. Each
             estimate $y$ is normal about its true mean $\theta$, with known variance $<< v >>$. The
-            true means are normal, with mean $\mu$ and variance $\tau^2$, and the groups are
-            independent. The estimates average $\hat\mu = << centre >>$, and their spread gives
-            $\hat\tau^2 = << between >>$. One << group >> has $y = << y >>$.""",
+            true means are normal, with mean $\mu$ and variance $\tau^2$. Given $\mu$ and $\tau^2$,
+            these groups are independent. The estimates average $\hat\mu = << centre >>$, and their
+            spread gives $\hat\tau^2 = << between >>$. One << group >> has $y = << y >>$.""",
         values=locals(),
         hint="Use the law of total variance, conditioning on the hyperparameters.",
         working=r"""

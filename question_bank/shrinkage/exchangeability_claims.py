@@ -14,7 +14,7 @@ EXCHANGEABLE = {
     rate $\theta$, which has a beta prior.""": r"""
         Given $\theta$ every order is equally likely, and averaging over $\theta$ keeps that.""",
     """The yields of << n >> plots, each the sum of one shared random season effect and its own
-    error, all independent and the errors identically distributed.""": """
+    error, if all these terms are independent and the errors share one distribution.""": """
         The shared effect makes them dependent, but it treats every plot alike.""",
     """Three jointly normal weights with equal means and variances, and correlation $-<< rho >>$
     between every pair.""": """
@@ -28,7 +28,7 @@ NOT_EXCHANGEABLE = {
     row have correlation $<< p >>^{|i - j|}$.""": """
         Plots 1 and 2 have correlation $<< p >>$, but plots 1 and 3 have $<< p^2 >>$.""",
     """Whether each of three days is wet, if the first is wet with probability $1/2$ and each day,
-    whatever came earlier, repeats the last with probability $<< p >>$.""": """
+    whatever came earlier, matches the day before with probability $<< p >>$.""": """
         Wet, wet, dry has probability $<< p*(1 - p)/2 >>$, but wet, dry, wet has
         $<< (1 - p)^2/2 >>$.""",
     """The running totals of moths in a trap over << n >> nights, if the nightly catches are

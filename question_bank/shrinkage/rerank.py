@@ -59,7 +59,7 @@ def rerank(draw: Draw) -> Question:
         stem=r"""
             The true mean << measure >>, are independent draws $\theta \sim << theta.prior >>$, one
             for each << entry >>. Given its $\theta$, the yields of a << entry >>'s << unit >>s are
-            independent $<< law >>$. Four promising ones had unequal numbers of << unit >>s.
+            independent $<< law >>$. The table shows four promising entries in a trial.
 
             << trial >>""",
         values=locals(),

@@ -29,6 +29,7 @@ def variety_mean(draw: Draw) -> Question:
     ybar = mu + scale * draw.choice([-1, 1]) * draw.decimal(0.6, 1.4, 0.1)
     theta = MODEL.posterior(mu=mu, tau=tau, sigma=sigma, y=Summary(n=n, mean=ybar))
     law, v = theta.sampling("y"), sigma**2 / n
+    draw.require((ybar - mu) ** 2 < 9 * (v + tau**2))
     weight = shrinkage_factor(sampling_var=v, between_var=tau**2)
     single = "That uses the variance for a single << unit >>, not for the average."
     return Question(
@@ -36,11 +37,11 @@ def variety_mean(draw: Draw) -> Question:
             Across the << groups >>, the true mean << measure >>, varies as
             $\theta \sim << theta.prior >>$. Given its $\theta$, the values for a << group >>'s
             << unit >>s are independent $<< law >>$. One << group >> averages $\bar y = << ybar >>$
-            over << n >> << unit >>s. Its posterior mean has the form
+            over << n >> << unit >>s. The posterior mean of its $\theta$ has the form
             $B \times << mu >> + (1 - B) \, \bar y$.""",
         values=locals(),
         hint="Compare the sampling variance of the average with the variance between true means.",
-        figure=prior_and_posterior(theta, r"The posterior stops short of $\bar y = << ybar >>$."),
+        figure=prior_and_posterior(theta, "The posterior peaks between << mu >> and << ybar >>."),
         parts=[
             Number(
                 "Find the shrinkage factor $B$.",

@@ -1,7 +1,7 @@
 """A p-value beside the posterior probability of a point null, in a large sample."""
 
 from fractions import Fraction
-from math import exp, sqrt
+from math import erfc, exp, sqrt
 
 from bayesdrill.questions import (
     Draw,
@@ -92,6 +92,8 @@ def lindley_paradox(draw: Draw) -> Question:
     below, areas = phi(z), phi_table(draw, z)
     best = exp(-(z**2) / 2)
     draw.require(sqrt(r) * best > 1.5)
+    # Doubling the table's rounded tail must give the key to its last place.
+    draw.require(abs(2 * (1 - below) - erfc(z / sqrt(2))) < 0.00005)
     factor = ALTERNATIVE.posterior(r=r, z=z).bayes_factor("shift = 0")
     odds = factor.as_fraction() * prior / (1 - prior)
     return Question(

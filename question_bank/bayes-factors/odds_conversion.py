@@ -10,7 +10,7 @@ SHIFT = Model("h ~ Bernoulli(p); x ~ Bernoulli((h*q/p + (1 - h)*(1 - q)/(1 - p))
 SETTINGS = [
     ("a seed treatment has no effect on yield", "it has an effect", "A field trial"),
     ("a marker is not linked to a resistance gene", "it is linked", "A test cross"),
-    ("a lot of honey is pure", "it is adulterated", "A laboratory test"),
+    ("a jar of honey is pure", "it is adulterated", "A laboratory test"),
     ("a weed population is susceptible to a herbicide", "it is resistant", "A pot test"),
 ]
 
@@ -74,7 +74,7 @@ def odds_conversion(draw: Draw) -> Question:
 
                     $$B_{10} = \frac{<< q >>/<< 1 - q >>}{<< p >>/<< 1 - p >>} << answer >>.$$""",
                 slips=[
-                    Slip(after, "That is the posterior odds, which still hold the prior."),
+                    Slip(after, "That is the posterior odds, which include the prior."),
                     Slip("q/p", "That divides the probabilities, not the odds."),
                     Slip("before/after", "That is $B_{01}$."),
                     Slip("after*before", "That multiplies by the prior odds instead of dividing."),

@@ -42,7 +42,7 @@ def point_null(draw: Draw) -> Question:
             A hypothesis that leaves $\theta$ open predicts the data by averaging over its
             prior.""",
         figure=prior_and_posterior(
-            theta, r"Under $H_1$. At $\theta = << ratio >>$, the ratio of the heights is $B_{01}$."
+            theta, r"Under $H_1$. At $\theta = << ratio >>$, posterior over prior is $B_{01}$."
         ),
         parts=[
             Number(

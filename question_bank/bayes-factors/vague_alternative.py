@@ -54,7 +54,7 @@ POOL = [
     Statement(
         r"If widening the prior for $\mu$ barely moves its posterior, it barely moves $B_{01}$.",
         False,
-        "Doubling the width of a wide uniform prior leaves the posterior, but doubles $B_{01}$.",
+        "Doubling a wide uniform prior's width barely moves the posterior, but doubles $B_{01}$.",
     ),
     Statement(
         "A partial Bayes factor has the same value whichever observations are used for training.",
@@ -108,8 +108,8 @@ def vague_alternative(draw: Draw) -> Question:
         parts=[
             Number(
                 r"""
-                Under $H_1$, let $\mu$ be uniform on $(-<< w >>, << w >>)$. Find $B_{01}$. The
-                likelihood is negligible outside this range.""",
+                Under $H_1$, let $\mu$ be uniform on $(-<< w >>, << w >>)$. The likelihood is
+                negligible outside this range. Find $B_{01}$.""",
                 wide,
                 decimals=2,
                 marks=2,
@@ -130,8 +130,8 @@ def vague_alternative(draw: Draw) -> Question:
             Number(
                 r"""
                 Now give $\mu$ an improper flat prior under $H_1$. The fractional Bayes factor
-                divides each hypothesis's marginal likelihood by the same quantity computed with
-                the likelihood raised to the power $b$. Find the fractional $B_{01}$ for
+                divides each hypothesis's marginal likelihood by the value that it would have if
+                the likelihood were raised to the power $b$. Find the fractional $B_{01}$ for
                 $b = << b*n >>/<< n >>$.""",
                 fractional,
                 marks=2,

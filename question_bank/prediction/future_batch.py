@@ -8,7 +8,7 @@ from bayesdrill.questions import Distribution, Draw, Model, Number, Question, Sl
 MODEL = Model("theta ~ Beta(a, b); x ~ Binomial(n, theta); y ~ Binomial(m, theta)")
 SETTINGS = [
     ("tea cutting", "cuttings", "takes root", "take root"),
-    ("seed from an old lot of onion", "seeds", "germinates", "germinate"),
+    ("onion seed from old stock", "seeds", "germinates", "germinate"),
     ("tuber in a large store", "tubers", "shows scab", "show scab"),
     ("borewell drilled in a district", "borewells", "strikes water", "strike water"),
 ]
@@ -106,8 +106,8 @@ def future_batch(draw: Draw) -> Question:
                     + \frac{<< m >>^2 \times << A >> \times << B >>}
                     {<< total >>^2 \times << total + 1 >>} << answer >>.$$
 
-                    This exceeds the binomial $<< m*p*(1 - p) >>$, since the future trials share
-                    $\theta$ and so are positively correlated.""",
+                    This exceeds the binomial variance, $<< m*p*(1 - p) >>$, since the future trials
+                    share $\theta$ and so are positively correlated.""",
                 slips=[
                     Slip("m*p*(1 - p)", "That treats the future trials as independent."),
                     Slip(within, "That leaves out the variance of the conditional mean."),

@@ -90,8 +90,8 @@ def future_count(draw: Draw) -> Question:
                 working=r"""
                     Take the complement of a zero count:
                     $1 - (<< B >>/<< B + m >>)^{<< A >>} << answer >>$. Plugging in the posterior
-                    mean would give $<< 1 - exp(-expected) >>$, which understates the chance of a
-                    zero.""",
+                    mean would give $<< 1 - exp(-expected) >>$, which is too high, since plugging in
+                    understates the chance of a zero.""",
                 slips=[
                     Slip("1 - exp(-expected)", "That plugs in the posterior mean."),
                     Slip("p^A", "That is the probability of a zero count."),

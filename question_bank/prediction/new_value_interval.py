@@ -84,20 +84,20 @@ def new_value_interval(draw: Draw) -> Question:
                     Slip("M + sign*z*sqrt(v)", r"That is the limit for $\mu$, not for $Y$."),
                     Slip("M + sign*z*sigma", r"That treats $\mu$ as known."),
                     Slip("M + sign*z*(sigma + sqrt(v))", "That adds sds, not variances."),
-                    Slip("M + sign*one_tailed*sqrt(V)", r"That puts all of $\alpha$ in each tail."),
+                    Slip("M + sign*one_tailed*sqrt(V)", "That uses the $z$ of a one-sided limit."),
                 ],
             ),
             Number(
                 r"""
                 A plug-in interval at the same level treats $\mu$ as known to equal its posterior
-                mean. Find the width of the predictive interval divided by that of the plug-in.""",
+                mean. Divide the predictive interval's width by the plug-in interval's width.""",
                 mu.of("y/sigma").sd(),
                 by_hand="sqrt(V)/sigma",
                 working=r"""
                     The plug-in interval is $<< M >> \pm << z | 3 >> \times << sigma >>$. The same
                     $z$ is in both widths, so their ratio is
                     $\sqrt{<< V >>}/<< sigma >> << answer >>$. The plug-in ignores the doubt about
-                    $\mu$, so its predictive probability is below << percent >>%.""",
+                    $\mu$, so $Y$ falls inside it with probability below << percent >>%.""",
                 slips=[
                     Slip("V/sigma^2", "That is the ratio of the variances, not of the widths."),
                     Slip("sigma/sqrt(V)", "That ratio is upside down."),

@@ -5,8 +5,8 @@ from bayesdrill.questions import Draw, Formula, Model, Number, Question, Slip, q
 MODEL = Model("theta ~ Beta(a, b); x ~ Binomial(n, theta); y ~ Bernoulli(theta)")
 UNBROKEN_RUN = Model("theta ~ Beta(a, b); x ~ Binomial(k, theta); x = k; y ~ Bernoulli(theta)")
 SETTINGS = [
-    ("seed from a lot of okra", "seeds", "germinates", "germinate"),
-    ("mango graft in a nursery", "grafts", "takes", "take"),
+    ("okra seed in a packet", "seeds", "germinates", "germinate"),
+    ("mango graft in a nursery", "grafts", "survives", "survive"),
     ("egg in an incubator", "eggs", "hatches", "hatch"),
     ("toss of a bent coin", "tosses", "gives a head", "give a head"),
 ]

@@ -55,6 +55,8 @@ def derive_pooled_trials(draw: Draw) -> Question:
     precision = sum(Fraction(1, error**2) for error in errors)
     weighted = sum(Fraction(value, error**2) for value, error in zip(y, errors, strict=True))
     p, q = precision + Fraction(1, s**2), weighted + Fraction(m, s**2)
+    # The weights must matter: a plain average should miss the posterior mean.
+    draw.require(abs(q / p - Fraction(m + sum(y), 4)) > 0.1)
     results = table(["Trial $i$", 1, 2, 3], ["$y_i$", *y], ["$s_i$", *errors])
     return Question(
         stem=r"""

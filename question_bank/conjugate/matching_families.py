@@ -57,7 +57,7 @@ PAIRS = [
     ("beta", "the success probability of a binomial with known size", True,
      r"The likelihood is a power of $\theta$ times a power of $1 - \theta$."),
     ("gamma", "the precision of a normal with known mean", True,
-     r"The likelihood is $\theta^{n/2} e^{-\theta S/2}$, where $S$ is the sum of squares."),
+     r"The likelihood's kernel is $\theta^{n/2} e^{-\theta \sum (x_i - \mu)^2/2}$."),
     ("gamma", "the shape of a Pareto with known minimum", True,
      r"With minimum $m$, the likelihood's kernel is $\theta^n e^{-\theta \sum \ln(x_i/m)}$."),
     ("inverse gamma", "the mean of an exponential", True,
@@ -76,7 +76,7 @@ PAIRS = [
      r"The likelihood has $1/\theta^2$ in its exponent, where a gamma kernel has $\theta$."),
     ("inverse gamma", "the mean of a Poisson", False,
      r"The posterior's exponent would hold both $\theta$ and $1/\theta$."),
-    ("beta", r"$\theta$ in Bernoulli trials with success probability $(1 + \theta)/2$", False,
+    ("beta", r"$\theta \in (0, 1)$ in trials with success probability $(1 + \theta)/2$", False,
      r"Each success gives a factor $1 + \theta$, which no beta kernel absorbs."),
 ]  # fmt: skip
 POOL = [Statement(f"The {prior} family, for {of}.", true, why) for prior, of, true, why in PAIRS]

@@ -88,7 +88,7 @@ def normal_inverse_gamma(draw: Draw) -> Question:
                 ],
             ),
             Distribution(
-                r"Find the marginal posterior distribution of $\mu$, naming every parameter.",
+                r"Find the marginal posterior distribution of $\mu$.",
                 mu.distribution,
                 names="df location scale",
                 by_hand="StudentT(2*A, centre, sqrt(B/(A*(k + n))))",

@@ -1,5 +1,7 @@
 """The Bayes estimator for a power-function density under a gamma prior."""
 
+from math import gcd
+
 from bayesdrill.questions import (
     Distribution,
     Draw,
@@ -28,6 +30,8 @@ def power_function_estimator(draw: Draw) -> Question:
     comma = "," * setting.endswith(",")
     base, term = draw.choice([("x", "x_i"), ("x", "x_i"), ("(1 - x)", "(1 - x_i)")])
     a, b, c = draw.integer(2, 6), draw.integer(2, 7), draw.choice([1, 1, 2, 3])
+    # A common factor would be taken out of the key's rate, and set it apart from the options.
+    draw.require(gcd(b, c) == 1)
     # The last answer's denominator is round, so that it needs no calculator.
     size, logs = draw.choice([8, 10, 20]) + 1 - a, draw.integer(3, 12)
     power = r"\theta" if c == 1 else rf"{c} \theta"
@@ -37,7 +41,7 @@ def power_function_estimator(draw: Draw) -> Question:
     shape, rate = a + size, b + c * logs
     one_short = "That takes the kernel's exponent as the shape, which is one more."
     as_scale = "That reads the prior's rate as a scale."
-    swapped = "That adds $n$ to the rate and the logarithms to the shape."
+    both = f"{as_scale} The shape is also 1 too small."
     return Question(
         stem=rf"""
             {setting} $x_1, \ldots, x_n${comma} are a random sample from the density
@@ -51,7 +55,7 @@ def power_function_estimator(draw: Draw) -> Question:
         working=r"""
             Since $\prod << term >> = e^{-t}$, the likelihood is
 
-            $$(<< power >>)^n \, e^{-t (<< power >> - 1)} \propto
+            $$\prod << power >> \, << term >>^{<< power >> - 1} \propto
             \theta^n e^{-<< exponent >> \theta}.$$
 
             The prior is proportional to $\theta^{<< a >> - 1} e^{-<< b >> \theta}$.""",
@@ -66,7 +70,7 @@ def power_function_estimator(draw: Draw) -> Question:
                 slips=[
                     Slip("Gamma(n + (a - 1), rate=c*t + b)", one_short),
                     Slip("Gamma(n + a, rate=c*t + 1/b)", as_scale),
-                    Slip("Gamma(c*t + a, rate=n + b)", swapped),
+                    Slip("Gamma(n + (a - 1), rate=c*t + 1/b)", both),
                 ],
             ),
             Formula(
@@ -81,7 +85,7 @@ def power_function_estimator(draw: Draw) -> Question:
                 slips=[
                     Slip("(n + (a - 1))/(c*t + b)", f"{one_short} It is the posterior mode."),
                     Slip("(n + a)/(c*t + 1/b)", as_scale),
-                    Slip("(c*t + a)/(n + b)", swapped),
+                    Slip("(n + (a - 1))/(c*t + 1/b)", both),
                 ],
             ),
             Number(

@@ -30,14 +30,15 @@ def trials_until_success(draw: Draw) -> Question:
     misses = [draw.integer(r - 1, 3 * r + 4) for _ in range(runs)]
     lengths, ordinal = [count + r for count in misses], ORDINALS[r]
     trials, successes, failures = sum(lengths), runs * r, sum(misses)
+    draw.require(failures > 1)
     theta = MODEL.posterior(a=a, b=b, r=r, misses=misses)
     all_failures = "That counts every trial as a failure, though << successes >> were successes."
     return Question(
         stem=r"""
             << trial >> with probability $\theta$, independently of the others, and the prior is
             $\theta \sim << theta.prior >>$. In each of << runs >> runs, << action >> one at a time
-            until the << ordinal >> << success >>. The lengths of the runs, counting every trial up
-            to and including the last, are << lengths >>.""",
+            until the << ordinal >> << success >> appears. The lengths of the runs, counting every
+            trial up to and including the last, are << lengths >>.""",
         values=locals(),
         hint="Count the successes and the failures in all the runs, and write the likelihood.",
         working="""

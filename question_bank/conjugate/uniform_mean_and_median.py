@@ -18,6 +18,7 @@ class Case(NamedTuple):
     """The formulas of one prior. `low` is the sample maximum."""
 
     kernel: str
+    kernel_working: str
     kernel_slips: list[Slip]
     mean: str
     mean_working: str
@@ -33,6 +34,9 @@ NOT_FLAT = "That is the middle of the support, but the posterior is not flat."
 UNBOUNDED = "That lets the posterior run past the prior's upper limit."
 SHIFTED_CASE = Case(
     "exp(-r*theta)",
+    r"""
+    The prior is proportional to $\theta^{<< n >>} e^{-<< r >> \theta}$, so the powers cancel. That
+    leaves $<< answer >>$, for $\theta \ge << low >>$.""",
     [
         Slip("theta^n*exp(-r*theta)", r"That is the prior: the likelihood has powers of $\theta$."),
         Slip("theta^(n - 1)*exp(-r*theta)", "That counts one observation, not << n >>."),
@@ -51,6 +55,7 @@ SHIFTED_CASE = Case(
 )
 TRUNCATED_CASE = Case(
     "theta^(-n)",
+    r"The prior is flat, which leaves $<< answer >>$, for $<< low >> \le \theta \le << top >>$.",
     [
         Slip("theta^(-1)", "That counts one observation, not << n >>."),
         Slip("theta^n", r"Each observation has density $1/\theta$, so the power is negative."),
@@ -97,11 +102,11 @@ def uniform_mean_and_median(draw: Draw) -> Question:
             0 below it.""",
         parts=[
             Kernel(
-                r"Find the posterior density of $\theta$, up to a constant, where it is positive.",
+                r"Find the posterior density of $\theta$ on the range where it is not zero.",
                 theta,
                 case.kernel,
                 between=(max(x), top),
-                working=r"Prior times likelihood is proportional to $<< answer >>$.",
+                working=case.kernel_working,
                 slips=case.kernel_slips,
             ),
             Number(

@@ -24,7 +24,8 @@ AIMS = [
         "Leaving out one record mimics predicting it with its own << group >> and year well known.",
     ),
     (
-        "The chosen model will forecast next year's results for the same << group >>s.",
+        "The priors are vague, and the chosen model will forecast next year's results for the same "
+        "<< group >>s.",
         "Cross-validation that predicts each year from the earlier years",
         "Predicting each year from those before it mimics a forecast, with no help from that year.",
     ),
@@ -99,8 +100,8 @@ def comparison_purpose(draw: Draw) -> Question:
     return Question(
         stem="""
             A study records the << response >> of many << unit >>s in each of << groups >>
-            << group >>s, over << years >> years. Records from one << group >> are alike, and so are
-            records from one year. Two hierarchical models are to be compared. Both allow for
+            << group >>s, over << years >> years. Records from one << group >> are correlated, and
+            so are records from one year. Two hierarchical models are to be compared. Both allow for
             << group >>s and years, but only one has << effect >>.""",
         values=locals(),
         hint="Is the aim prediction or evidence? If prediction, what will be known at the time?",

@@ -49,7 +49,7 @@ POOL = [
     Statement(
         "Half the difference between two DICs is the log of the Bayes factor.",
         False,
-        "DIC estimates predictive error. A vaguer prior can move the Bayes factor and hardly it.",
+        "DIC estimates predictive error. Unlike a Bayes factor, it barely feels a vaguer prior.",
     ),
     Statement(
         "DIC cannot be calculated unless every prior is proper.",

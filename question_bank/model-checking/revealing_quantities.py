@@ -10,7 +10,7 @@ SETTINGS = [
 ]
 ZEROS, SPREAD = "The proportion of counts equal to zero", "The ratio of the variance to the mean"
 ORDER = "The lag-one correlation of the counts"
-FITTED = "The model fits its mean to the total, so replicates match this whatever else is wrong."
+FITTED = "The model fits its mean to the total, so replicates roughly match this despite the fault."
 BLIND = [Slip("The arithmetic mean of all the counts", FITTED)]
 ORDERLESS = "That stays the same when the counts are shuffled, so it cannot see their order."
 ORDERED = [
@@ -113,7 +113,8 @@ def revealing_quantities(draw: Draw) -> Question:
             ),
             Choice(
                 r"""
-                In another check, $T$ is << quantity >>. Suppose that
+                The same model is fitted to a much longer sequence of counts. The test quantity $T$
+                is << quantity >>. Suppose that
                 $P(T(y^{\text{rep}}) \ge T(y) \mid y) = << p >>$. << tie >>
                 What does that suggest?""",
                 large if is_large else small,

@@ -59,7 +59,7 @@ def coefficient_prior_scale(draw: Draw) -> Question:
             Choice(
                 """
                 Earlier work suggests a change of roughly << expected >> << unit >> over that range,
-                and rules out one of five times that size. Which best describes the prior?""",
+                and rules out anything five times as large. Which best describes the prior?""",
                 verdict,
                 working=f"{comparison} An sd is large or small only against the data's scale.",
                 slips=[

@@ -39,7 +39,7 @@ POOL = [
     Statement(
         "The posterior sds exceed the standard errors because the posteriors are $t$, not normal.",
         True,
-        r"Their sd is $\sqrt{<< df >>/<< df - 2 >>}$ times its scale, the standard error.",
+        r"Each sd is $\sqrt{<< df >>/<< df - 2 >>}$ times the scale, the standard error.",
     ),
     Statement(
         r"$\alpha$ is the mean response over all three treatments.",
@@ -52,7 +52,7 @@ POOL = [
         "It is a difference between intercepts. The dummy is not multiplied by $x$.",
     ),
     Statement(
-        r"The posterior variance of $\beta_C - \beta_B$ is the sum of their two variances.",
+        r"The posterior variance of $\beta_C - \beta_B$ must be the sum of their two variances.",
         False,
         "Both are measured from A, so they are correlated, and their covariance is needed too.",
     ),
@@ -62,7 +62,7 @@ POOL = [
         "It only relabels the same three lines, and the prior stays flat.",
     ),
     Statement(
-        "The posterior means would equal the least-squares estimates under any normal prior.",
+        "The posterior means would equal the least-squares estimates under every normal prior.",
         False,
         "An informative prior pulls them towards its own mean.",
     ),
@@ -75,7 +75,8 @@ def dummy_coded_covariance(draw: Draw) -> Question:
     alpha, slope = draw.decimal(8, 16, 0.01), draw.decimal(0.8, 1.6, 0.01)
     beta_b, beta_c = (draw.choice([-1, 1]) * draw.decimal(1, 6, 0.01) for _ in "BC")
     draw.require(abs(abs(beta_b) - abs(beta_c)) > 0.5)
-    centres = [usual + shift for shift in draw.sample(range(-2, 4), 3)]
+    # Centres further apart could make beta_B and beta_C exactly uncorrelated.
+    centres = [usual + shift for shift in draw.sample(range(-2, 3), 3)]
     rows, ys = [], []
     for group, (centre, effect) in enumerate(
         zip(centres, [Fraction(0), beta_b, beta_c], strict=True)
@@ -106,8 +107,8 @@ def dummy_coded_covariance(draw: Draw) -> Question:
             $$y = \alpha + \beta_B d_B + \beta_C d_C + \gamma x + \varepsilon,$$
 
             where $d_B$ is 1 under B and 0 otherwise, and $d_C$ likewise. The errors are independent
-            and normal, with variance $\sigma^2$. The exact posterior below is for a flat prior on
-            the coefficients and on $\log\sigma$.
+            and normal, with mean 0 and variance $\sigma^2$. The exact posterior below is for a flat
+            prior on the coefficients and on $\log\sigma$.
 
             << summary >>""",
         values=locals(),

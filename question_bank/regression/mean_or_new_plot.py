@@ -111,7 +111,7 @@ def mean_or_new_plot(draw: Draw) -> Question:
                     Slip("fitted + sign*t*sqrt(s2)", "That is one plot's scatter about the line."),
                     Slip(
                         "fitted + sign*one_tailed*sqrt(s2*leverage)",
-                        r"That puts all of $\alpha$ in each tail.",
+                        "That leaves << 100 - percent >>% in each tail, not in the two together.",
                     ),
                     Slip("fitted - sign*t*sqrt(s2*leverage)", "That is the other limit."),
                 ],

@@ -80,8 +80,8 @@ def ridge_slope(draw: Draw) -> Question:
                     $<< answer >>$.""",
                 slips=[
                     Slip(
-                        "Normal(slope*noise/(noise + v*sxx), var=1/(sxx/noise + 1/v))",
-                        "That gives the estimate the weight that belongs to the prior mean.",
+                        "Normal(slope*noise/(noise + v*sxx), var=noise/sxx + v)",
+                        "That weights by the variances and adds them, where precisions belong.",
                     ),
                     Slip(
                         "Normal(slope*v/(noise + v), var=1/(1/noise + 1/v))",

@@ -118,7 +118,7 @@ def site_year_curves(draw: Draw) -> Question:
             A << crop >> trial is run at << sites >> sites in each of << years >> years, on fresh
             ground each time. Each site-year has << blocks >> blocks, numbered from 1, and each
             block has one plot at each of << rates >> rates of << supply >>. At the rate
-            $x$ << unit >>, the yield in kg/ha follows a plateau curve with optimum $c$:
+            $x$ << unit >>, the expected yield in kg/ha follows a plateau curve with optimum $c$:
 
             $$a + b\left(m - \frac{m^2}{2c}\right), \qquad m = \min(x, c).$$
 
@@ -133,7 +133,7 @@ def site_year_curves(draw: Draw) -> Question:
 
             << areas >>""",
         values=locals(),
-        hint="A nested block belongs to one site-year only. Judge each site-year by its own curve.",
+        hint="Ask what piece of ground each block is. Judge each site-year by its own curve.",
         parts=[
             Count(
                 "How many block effects does the site-year fit have, if none is fixed at zero?",
@@ -153,8 +153,8 @@ def site_year_curves(draw: Draw) -> Question:
             Number(
                 """
                 Use the curve for << high >> with its parameters at their posterior means. How much
-                yield, in kg/ha, is lost there by applying the pooled optimum instead of its own?
-                """,
+                yield, in kg/ha, is lost there by applying the pooled optimum instead of
+                << high >>'s own?""",
                 curve.gain(pooled, c1),
                 decimals=0,
                 by_hand="b*c1/2 - b*(pooled - pooled^2/(2*c1))",
@@ -186,7 +186,8 @@ def site_year_curves(draw: Draw) -> Question:
                     The difference, << first >> minus << second >>, is normal with mean
                     $<< sign*(c1 - c2) >>$. Variances add, so its sd is
                     $\sqrt{<< s1 >>^2 + << s2 >>^2} <<= spread >>$. It is positive with probability
-                    $\Phi(<< sign*score | 2 >>) << answer >>$.""",
+                    $\Phi(<< sign*score | 2 >>) << answer >>$."""
+                + r" This uses $\Phi(-z) = 1 - \Phi(z)$." * (sign < 0),
                 slips=[
                     Slip(1 - area, "That is the probability of the opposite order."),
                     Slip(added, "That adds the two sds, where it is the variances that add."),

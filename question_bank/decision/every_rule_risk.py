@@ -15,12 +15,13 @@ from bayesdrill.questions import (
 )
 from bayesdrill.solver import results
 
-# The subject, its good and bad states, the actions that suit them, and the evidence.
+# The subject, its good and bad states, the actions that suit them, and the evidence. The second
+# action gives the subject up, which is why it loses more in the good state than in the bad.
 SETTINGS = [
-    ("An orchard", "clean", "infested", "Wait", "Spray", "a trap's catch"),
-    ("A seed lot", "sound", "weak", "Sow", "Replace", "a conductivity reading"),
-    ("A cow", "healthy", "infected", "Leave", "Treat", "the cell count of her milk"),
-    ("A grain store", "safe", "mouldering", "Hold", "Dry", "a probe's reading"),
+    ("An orange tree", "healthy", "diseased", "Keep", "Fell", "a leaf test's reading"),
+    ("A seed lot", "sound", "weak", "Sow", "Discard", "a conductivity reading"),
+    ("A cow", "healthy", "infected", "Keep", "Cull", "the cell count of her milk"),
+    ("A bin of grain", "sound", "mouldy", "Store", "Dump", "a probe's reading"),
 ]
 OUTCOMES = ["Low", "Medium", "High"]
 

@@ -38,17 +38,17 @@ def fertiliser_rate(draw: Draw) -> Question:
     points = normal_points_table(0.6, 0.7, 0.75, 0.8, 0.9, 0.95)
     return Question(
         stem=r"""
-            The best rate $\theta$ of << nutrient >> for << place >>, in kilograms per hectare,
-            has the posterior distribution $<< theta.prior >>$. A farmer who applies the rate $d$
-            loses << under >> rupees a hectare for each unit by which $d$ falls short of $\theta$,
-            and << over >> rupees a hectare for each unit by which it exceeds $\theta$. In the
-            table, $\Phi$ is the standard normal distribution function.
+            The rate $\theta$ of << nutrient >> that << place >> needs, in kilograms per hectare,
+            has the posterior distribution $<< theta.prior >>$. On each hectare, a farmer who
+            applies the rate $d$ loses << under >> rupees for every kilogram too little, and
+            << over >> rupees for every kilogram too much. In the table, $\Phi$ is the standard
+            normal distribution function.
 
             << points >>""",
         values=locals(),
-        hint="Ask when one more unit is expected to save just as much as it is expected to cost.",
+        hint="Ask when one more kilogram is expected to save just as much as it costs.",
         figure=prior_and_posterior(
-            theta, "The area to the left of the best rate is $<< level >>$.", (m - 4 * s, rate)
+            theta, "The area to the left of the best $d$ is $<< level >>$.", (m - 4 * s, rate)
         ),
         parts=[
             Number(
@@ -58,8 +58,8 @@ def fertiliser_rate(draw: Draw) -> Question:
                 marks=2,
                 by_hand="m + z*s",
                 working=r"""
-                    One more unit saves << under >> rupees if $\theta > d$, and costs << over >> if
-                    $\theta < d$. At the best rate these balance,
+                    One more kilogram saves << under >> rupees if $\theta > d$, and costs << over >>
+                    if $\theta < d$. At the best $d$ these balance,
                     $<< under >> \, P(\theta > d) = << over >> \, P(\theta < d)$, so
 
                     $$P(\theta < d) = \frac{<< under >>}{<< under >> + << over >>} = << level >>.$$

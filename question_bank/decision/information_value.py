@@ -42,9 +42,9 @@ def information_value(draw: Draw) -> Question:
     caught = 1 - alarm if adopt < keep else hit
     return Question(
         stem="""
-            << firm >> must adopt or decline a new << product >>. On the trials so far, the
-            probability that it works, meaning that it << works >>, is << p >>. All losses, costs
-            and values are in lakhs of rupees, and the aim is the least expected total.
+            << firm >> must adopt or decline a new << product >>. It works if it << works >>, and
+            on the trials so far this has probability << p >>. All amounts are in lakhs of rupees,
+            and the aim is the least expected total of loss and cost.
 
             << given >>
 
@@ -78,7 +78,7 @@ def information_value(draw: Draw) -> Question:
             Number(
                 "Find the expected value of the short trial's information, before its cost.",
                 results.value_of_sample_information(losses, reports, prior),
-                decimals=2,
+                decimals=1,
                 marks=2,
                 by_hand="now - yes - no",
                 working=r"""

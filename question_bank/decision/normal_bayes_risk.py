@@ -33,8 +33,9 @@ def normal_bayes_risk(draw: Draw) -> Question:
     return Question(
         stem=r"""
             Given $\theta$, the << observed >> are independent and normal, with mean $\theta$ and
-            variance << s2 >>. Their mean is $\bar{x}$. The prior is
-            $\theta \sim << theta.prior >>$, and the loss is $(\theta - d)^2$.""",
+            variance << s2 >>. The sample mean is $\bar{x}$. The prior is
+            $\theta \sim << theta.prior >>$, and an estimate $d$ incurs the loss
+            $(\theta - d)^2$.""",
         values=locals(),
         hint=r"Bayes risk averages the loss over both the data and the prior for $\theta$.",
         working=r"Given $\theta$, the variance of $\bar{x}$ is $<< s2 >>/<< n >> = << w >>$.",

@@ -91,10 +91,10 @@ def poisson_minimax_proof(draw: Draw) -> Question:
                     6. Let $b \to 0$. Then $\sup_\theta R(\theta, \delta) \geq << k >>/<< n >>$,
                        which is the sample mean's greatest risk. So the sample mean is minimax.
 
-                    Accept any other priors whose least Bayes risks are shown to tend to
-                    $<< k >>/<< n >>$. Withhold steps 4 and 5 if the limiting theorem is only
-                    quoted. Give step 1 alone for arguing that constant risk is enough, or that the
-                    sample mean is Bayes for a flat prior: that prior is improper.""",
+                    Accept any other complete proof, such as one with other priors whose least Bayes
+                    risks tend to $<< k >>/<< n >>$. Withhold steps 4 and 5 if the limiting theorem
+                    is only quoted. Give step 1 alone for arguing that constant risk is enough, or
+                    that the sample mean is Bayes for a flat prior: that prior is improper.""",
             ),
         ],
     )

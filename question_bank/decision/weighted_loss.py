@@ -18,6 +18,7 @@ DIVISORS = [
     (1, 1, r"\theta (1 - \theta)", "(A + B - 1)*(A + B - 2)/((A - 1)*(B - 1))"),
 ]
 LOSS = "(theta - d)^2/(theta^j*(1 - theta)^k)"
+BEST = "((A - j)/(A + B - j - k))"
 
 
 @question(level=3)
@@ -57,8 +58,9 @@ def weighted_loss(draw: Draw) -> Question:
             Number(
                 r"Find the Bayes estimate of $\theta$.",
                 estimate,
+                decimals=4,
                 marks=2,
-                by_hand="(A - j)/(A + B - j - k)",
+                by_hand=BEST,
                 working=r"""
                     Write the loss as $w(\theta) (\theta - d)^2$. Setting the derivative of its
                     posterior mean to zero gives $d = E[\theta \, w(\theta)] / E[w(\theta)]$. That
@@ -78,7 +80,8 @@ def weighted_loss(draw: Draw) -> Question:
                 theta.expectation(LOSS, j=j, k=k, d=estimate.as_fraction()),
                 decimals=4,
                 marks=2,
-                by_hand=f"{mean_weight}*(A - j)*(B - k)/((A + B - j - k)^2*(A + B - j - k + 1))",
+                by_hand=f"{mean_weight}*({BEST}*(1 - {BEST})/(A + B - j - k + 1)"
+                f" + (estimate - {BEST})^2)",
                 working=r"""
                     The weight times the posterior density is $E[w]$ times the density of
                     $<< tilted >>$, whose mean is $d$. So the expected loss is $E[w]$ times that

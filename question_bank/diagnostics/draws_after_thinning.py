@@ -46,9 +46,9 @@ def draws_after_thinning(draw: Draw) -> Question:
             ),
             Count(
                 """
-                A second run, with the same chains, warm-up and thinning, must keep << wanted >>
-                draws in all. Find the least number of iterations for each chain, including its
-                warm-up.""",
+                A second run, with as many chains and the same warm-up and thinning, must keep
+                << wanted >> draws in all. Find the least number of iterations for each chain,
+                including its warm-up.""",
                 iterations_needed(wanted, chains=chains, warmup=warmup, thin=thin),
                 by_hand="warmup + thin*wanted/chains",
                 working=r"""

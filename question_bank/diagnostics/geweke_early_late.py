@@ -1,7 +1,6 @@
 """Geweke's comparison of the start and the end of a chain."""
 
 from fractions import Fraction
-from math import sqrt
 
 from bayesdrill.questions import (
     Choice,
@@ -81,28 +80,23 @@ def geweke_early_late(draw: Draw) -> Question:
 
     quantity, centre, sd = draw.choice(SETTINGS)
     model, seed = f"mu ~ Normal({centre}, sd={sd})", draw.integer(1, 10**6)
+    n = draw.integer(600, 1000, 200)
     run = mcmc.sample(
-        model, seed=seed, sampler="metropolis", step=1.2 * sd, chains=1, draws=1400, warmup=0
+        model, seed=seed, sampler="metropolis", step=1.2 * sd, chains=1, draws=n, warmup=0
     )
-    fails, chain = draw.choice([True, False]), run.draws["mu"][0]
-    # Stretches of the run are tried in turn, so that passes and failures are both common.
-    stretches = (chain[k : k + n] for n in (600, 800, 1000) for k in range(0, 401, 25))
-    for kept in draw.shuffle(stretches):
-        parts = kept[: len(kept) // 10], kept[len(kept) // 2 :]
-        early, late = means = [Fraction(f"{part.mean():.2f}") for part in parts]
-        s1, s2 = sds = [Fraction(f"{part.std(ddof=1):.2f}") for part in parts]
-        e1, e2 = sizes = [round(mcmc.effective_size(part)) for part in parts]
-        size = abs(early - late) / sqrt(s1**2 / e1 + s2**2 / e2)
-        if is_found := e1 >= 8 and (size > 2.1 if fails else 0.5 < size < 1.8):
-            break
-    draw.require(is_found)
-    n, (n1, n2) = len(kept), map(len, parts)
+    chain = run.draws["mu"][0]
+    parts = chain[: n // 10], chain[n // 2 :]
+    early, late = means = [Fraction(f"{part.mean():.2f}") for part in parts]
+    s1, s2 = sds = [Fraction(f"{part.std(ddof=1):.2f}") for part in parts]
+    e1, e2 = sizes = [round(mcmc.effective_size(part)) for part in parts]
+    draw.require(e1 >= 8 and abs(early - late) > 0.1 * sd)
+    n1, n2 = map(len, parts)
     found = geweke_score(means, sds, sizes)
     error = found.standard_error
     shown = table(
         ["Part", "Draws", "Mean", "Standard deviation", "Effective sample size"],
-        ["First 10%", n1, early, s1, e1],
-        ["Last 50%", n2, late, s2, e2],
+        ["First 10%", n1, *(f"${float(x):.2f}$" for x in (early, s1)), e1],
+        ["Last 50%", n2, *(f"${float(x):.2f}$" for x in (late, s2)), e2],
     )
     verdicts = {
         (True, True): "The chain fails: the early part is too high to match the late one.",
@@ -110,7 +104,10 @@ def geweke_early_late(draw: Draw) -> Question:
         (False, True): "The chain passes: the early part is higher, but within chance.",
         (False, False): "The chain passes: the early part is lower, but within chance.",
     }
-    verdict = verdicts[fails, early > late]
+    # The test is of another score, since the options for this chain's could give its verdict away.
+    fails, is_high = draw.choice(list(verdicts))
+    size = draw.decimal(2.1, 3.5, 0.01) if fails else draw.decimal(0.5, 1.8, 0.01)
+    score, verdict = size if is_high else -size, verdicts[fails, is_high]
     reason = "The score's size decides the test, and its sign says which part is higher."
     independent = "That treats the draws as independent. Use the effective sizes."
     added = "That adds the two standard errors. It is their squares that add."
@@ -155,7 +152,9 @@ def geweke_early_late(draw: Draw) -> Question:
                 ],
             ),
             Choice(
-                "The two-sided test at the 5% level has critical value 1.96. What does it find?",
+                """
+                A second chain, scored in the same way, has $z = << score | 2 >>$. What does the
+                two-sided test at the 5% level, with critical value 1.96, find for it?""",
                 verdict,
                 working="Compare $|z| = << size | 2 >>$ with 1.96. << verdict >>",
                 slips=[Slip(other, reason) for other in verdicts.values() if other != verdict],

@@ -1,7 +1,6 @@
 """R-hat from the means and variances of several chains."""
 
 from fractions import Fraction
-from itertools import product
 from statistics import mean, variance
 
 from bayesdrill.questions import Choice, Draw, Number, Question, Slip, question, table
@@ -12,12 +11,12 @@ SETTINGS = [
     ("the mean height of a maize line, in centimetres", 180, 3),
     ("the mean weight of a breed's calves, in kilograms", 32, 1.5),
 ]
-# For each verdict: a range of R-hat well clear of the thresholds, and a step that tends to give it.
+# For each verdict, a range of the largest R-hat that is well clear of the thresholds.
 VERDICTS = {
-    "It fails at none of the three.": (1.002, 1.007, 2.4),
-    "It fails at 1.01 and no other.": (1.016, 1.044, 1.2),
-    "It fails at 1.01 and 1.05 only.": (1.056, 1.094, 0.7),
-    "It fails at all three of them.": (1.11, 1.6, 0.4),
+    "It fails at none of the three.": (1.004, 1.008),
+    "It fails at 1.01 and no other.": (1.016, 1.044),
+    "It fails at 1.01 and 1.05 only.": (1.056, 1.094),
+    "It fails at all three of them.": (1.11, 1.2),
 }
 
 
@@ -26,19 +25,15 @@ def rhat_by_hand(draw: Draw) -> Question:
     from bayesdrill import mcmc
 
     quantity, centre, sd = draw.choice(SETTINGS)
-    verdict = draw.choice(list(VERDICTS))
-    low, high, step = VERDICTS[verdict]
+    m, n, step = draw.integer(3, 4), draw.integer(50, 150, 10), draw.choice([0.4, 0.7, 1.2])
     model, seed = f"mu ~ Normal({centre}, sd={sd})", draw.integer(1, 10**6)
     run = mcmc.sample(
-        model, seed=seed, sampler="metropolis", step=step * sd, chains=4, draws=150, warmup=20
+        model, seed=seed, sampler="metropolis", step=step * sd, chains=m, draws=n, warmup=20
     )
-    for m, n in draw.shuffle(product([3, 4], [50, 60, 80, 100, 120, 150])):
-        chains = run.draws["mu"][:m, :n]
-        centres = [round(float(x), 2) for x in chains.mean(1)]
-        spreads = [round(float(x), 2) for x in chains.var(1, ddof=1)]
-        if is_found := low < mcmc.gelman_rubin(centres, spreads, n) < high:
-            break
-    draw.require(is_found)
+    chains = run.draws["mu"]
+    centres = [round(float(x), 2) for x in chains.mean(1)]
+    spreads = [round(float(x), 2) for x in chains.var(1, ddof=1)]
+    draw.require(1.01 < mcmc.gelman_rubin(centres, spreads, n) < 1.6)
     means, variances = ([Fraction(str(x)) for x in row] for row in (centres, spreads))
     found = scale_reduction(means, variances, draws=n)
     between, grand, scatter, within = found.between, mean(means), variance(means), mean(variances)
@@ -47,7 +42,12 @@ def rhat_by_hand(draw: Draw) -> Question:
         ["Mean", *(f"${x:.2f}$" for x in centres)],
         ["Variance", *(f"${x:.2f}$" for x in spreads)],
     )
-    reason = r"A run fails at each threshold that $\hat R$ exceeds."
+    # The verdict is on another run, since the options for this run's R-hat could give it away.
+    verdict = draw.choice(list(VERDICTS))
+    worst = draw.decimal(*VERDICTS[verdict], 0.001)
+    others = [draw.decimal(1.001, float(worst), 0.001) for _ in range(2)]
+    listed = ", ".join(f"{float(x):.3f}" for x in draw.shuffle([worst, *others]))
+    reason = r"A run fails at each threshold that its largest $\hat R$ exceeds."
     return Question(
         stem=r"""
             A pilot run has << m >> chains for << quantity >>. Each keeps $n = << n >>$ draws, with
@@ -100,13 +100,14 @@ def rhat_by_hand(draw: Draw) -> Question:
             ),
             Choice(
                 r"""
-                A run fails if $\hat R$ is above a threshold. The thresholds 1.01, 1.05 and 1.1 are
-                all in use. How does this run fare?""",
+                A run fails if any parameter's $\hat R$ is above a threshold, and 1.01, 1.05 and 1.1
+                are all in use. In a second run, the three parameters have $\hat R$ values of
+                << listed >>. How does that run fare?""",
                 verdict,
                 working=r"""
-                    Compare $<< found.rhat | 3 >>$ with each threshold. << verdict >> A failure
-                    shows that the chains disagree. A pass does not prove convergence, since all the
-                    chains may have missed the same region.""",
+                    Compare the largest, $<< worst | 3 >>$, with each threshold. << verdict >> A
+                    failure shows that the chains disagree. A pass does not prove convergence, since
+                    all the chains may have missed the same region.""",
                 slips=[Slip(other, reason) for other in VERDICTS if other != verdict],
             ),
         ],

@@ -14,31 +14,35 @@ SETTINGS = [
     ("four practices on maize yield", ["mulching", "irrigation", "weeding", "liming"]),
     ("four feeds on milk yield", ["silage", "oilcake", "bran", "molasses"]),
 ]
-OTHER_FIT = r"""A different model, whose group effects are drawn directly from a normal with mean
-    $\mu$ and standard deviation $\tau$, is fitted by NUTS with four chains."""
-# Each report on a NUTS fit, its remedy, and the reason.
+OTHER_FIT = r"""A different model has normal group effects, with mean $\mu$ and standard deviation
+    $\tau$. It is fitted in centred form, by NUTS with four chains."""
+# Each report on a NUTS fit, its remedy, the reason, and when that remedy is called for.
 REPORTS = {
     r"""It has << divergences >> divergences, nearly all where $\tau$ is close to 0, and they
     persist with a smaller step. The effective sample size of $\tau$ is << few >>.""": (
         r"Write each group effect as $\mu + \tau z_j$.",
         r"""Near $\tau = 0$ the effects are squeezed into a funnel that no one step size suits. With
         standard normal $z_j$, the non-centred form removes that dependence from the prior.""",
+        r"That is for divergences, or slow mixing, near $\tau = 0$.",
     ),
     r"""It has no divergences, every $\hat R$ is below 1.01, and the traces overlap. The least
-    effective sample size is << some >>, and << wanted >> is wanted.""": (
+    effective sample size is << some >>, and << wanted >> is wanted. The run took seconds.""": (
         "Run the same chains several times as long.",
         "Nothing suggests bias. The effective sample size grows in proportion to the run.",
+        "That helps when too few effective draws are the only fault.",
     ),
     r"""It has no divergences, but one $\hat R$ is << apart >>. Each chain mixes quickly, two about
     one level and two about another, and a run ten times as long looks the same.""": (
         "Look for several modes, and for their cause.",
         """Chains that are steady in different places have found different modes. Their draws
         cannot be pooled, since the share in each reflects only where the chains began.""",
+        "That is for chains that settle at different levels.",
     ),
     r"""It has no divergences, every $\hat R$ is below 1.01, and the traces overlap. The least
     effective sample size is << plenty >>, and << wanted >> is wanted.""": (
         "Use the draws, and go on to check the model.",
         "No diagnostic shows a fault. That proves nothing, but there is nothing here to mend.",
+        "That must wait until every diagnostic is met.",
     ),
 }
 POOL = [
@@ -90,7 +94,7 @@ POOL = [
     Statement(
         "Running a converged chain four times as long halves the posterior standard deviation.",
         False,
-        "It halves the Monte Carlo error. Only more data would narrow the posterior.",
+        "It halves the Monte Carlo error. The posterior itself is unchanged.",
     ),
 ]
 
@@ -119,13 +123,13 @@ def summary_to_remedy(draw: Draw) -> Question:
     divergences, few, some = draw.integer(40, 160), draw.integer(30, 90), draw.integer(420, 560, 10)
     wanted, plenty = draw.integer(1500, 2000, 500), draw.integer(2400, 3600, 100)
     apart, report = draw.decimal(1.6, 2.8, 0.1), draw.choice(list(REPORTS))
-    remedy, reason = REPORTS[report]
+    remedy, reason, _ = REPORTS[report]
     half = "One of those two already mixes well, so it is not what holds the other back."
     return Question(
         stem="""
             The effects of << subject >> are fitted by a Gibbs sampler that updates one at a time.
             Their posterior is multivariate normal. A pilot run has 3 chains of 100 draws, and ESS
-            is the effective sample size, summed over the chains.
+            is the sum of the chains' own effective sample sizes.
 
             << shown >>""",
         values=locals(),
@@ -151,7 +155,7 @@ def summary_to_remedy(draw: Draw) -> Question:
                 " ".join(f"{OTHER_FIT} {report} What is the best next move?".split()),
                 remedy,
                 working=reason,
-                slips=[Slip(other, reason) for other, _ in REPORTS.values() if other != remedy],
+                slips=[Slip(other, when) for other, _, when in REPORTS.values() if other != remedy],
             ),
             Multi("Which of these statements about diagnostics and remedies are true?", POOL),
         ],

@@ -28,7 +28,7 @@ class Pattern:
 
 
 HEALTHY = Pattern(
-    2.4,
+    1.8,
     0,
     "mixes well from its first iteration to its last",
     "It shows no fault: compare it with other chains.",
@@ -37,7 +37,7 @@ HEALTHY = Pattern(
 STICKING = Pattern(
     35,
     0,
-    "sticks, because most of its proposals are rejected",
+    "sticks, because nearly all of its proposals are rejected",
     "It sticks for long spells: shorten the steps.",
     "It has long flat stretches. Each is a run of rejections, so its steps are too long.",
 )
@@ -63,9 +63,11 @@ def is_plain(pattern: Pattern, z: list[float]) -> bool:
     spells = sorted(len(list(spell)) for _, spell in groupby(z))
     levels = [fmean(z[k : k + 50]) for k in range(0, LENGTH, 50)]
     if pattern is HEALTHY:
-        return max(map(abs, levels)) < 0.7 and max(map(abs, z)) < 3.5 and spells[-1] < 14
+        return max(map(abs, levels)) < 0.7 and max(map(abs, z)) < 3.5 and spells[-1] < 11
     if pattern is STICKING:
-        return 6 <= len(spells) <= 20 and spells[-2] >= 35 and max(map(abs, z)) < 3
+        # A staircase that runs one way could be read as drift.
+        is_level = abs(levels[0] - levels[-1]) < 1.2 and max(map(abs, z)) < 3
+        return is_level and 6 <= len(spells) <= 20 and spells[-2] >= 35
     if pattern is DRIFTING:
         return all(abs(a) - abs(b) > 1 for a, b in pairwise(levels))
     return abs(z[20]) > 8 and max(map(abs, z[100:])) < 3.5

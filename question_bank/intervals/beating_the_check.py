@@ -5,6 +5,7 @@ from fractions import Fraction
 from bayesdrill.questions import Draw, Model, Number, Question, Slip, phi, phi_table, question
 
 MODEL = Model("new ~ Normal(m_new, sd=s_new); check ~ Normal(m_check, sd=s_check)")
+DIFFERENCE = Model("delta ~ Normal(lead, sd=sd)")
 # The trait and its unit, the range of the check's mean, and the step in which numbers are drawn.
 SETTINGS = [
     ("rice", "grain yield", "quintals per hectare", 40, 60, Fraction("0.2")),
@@ -27,13 +28,17 @@ def beating_the_check(draw: Draw) -> Question:
     wrong_scores = lead / spread, (lead - margin) / s_new, (lead - margin) / (s_new + s_check)
     beats, areas = phi(score), phi_table(draw, score, *wrong_scores)
     means = MODEL.posterior(m_new=m_new, s_new=s_new, m_check=m_check, s_check=s_check)
+    sd = means.of("new - check").sd()
+    chance = DIFFERENCE.posterior(lead=lead, sd=sd).probability("delta > margin", margin=margin)
+    # The table and the key must round alike, or a student's answer is not among the options.
+    draw.require(f"{float(beats):.2f}" == f"{chance.value:.2f}")
     return Question(
         stem=r"""
             After a << crop >> trial, the true mean << trait >>s of a new variety and of the check
-            have independent normal posteriors. In << unit >>, the new variety's has mean
-            $<< m_new >>$ and standard deviation $<< s_new >>$. The check's has mean $<< m_check >>$
-            and standard deviation $<< s_check >>$. Use the nearest of these values of the standard
-            normal distribution function:
+            variety, in << unit >>, have independent normal posteriors. The new variety's posterior
+            has mean $<< m_new >>$ and standard deviation $<< s_new >>$. The check's has mean
+            $<< m_check >>$ and standard deviation $<< s_check >>$. Use the nearest of these values
+            of the standard normal distribution function:
 
             << areas >>""",
         values=locals(),
@@ -45,7 +50,7 @@ def beating_the_check(draw: Draw) -> Question:
         parts=[
             Number(
                 "Find the posterior standard deviation of the difference between the true means.",
-                means.of("new - check").sd(),
+                sd,
                 decimals=2,
                 by_hand="sqrt(s_new^2 + s_check^2)",
                 working=r"""
@@ -62,7 +67,7 @@ def beating_the_check(draw: Draw) -> Question:
                 """
                 To be released, the new variety must beat the check by more than $<< margin >>$
                 << unit >>. Find the posterior probability that its true mean does so.""",
-                means.probability("new - check > margin", margin=margin),
+                chance,
                 decimals=2,
                 by_hand="beats",
                 working=r"""
@@ -75,7 +80,7 @@ def beating_the_check(draw: Draw) -> Question:
                     Slip(phi(wrong_scores[0]), "That is the chance of beating the check at all."),
                     Slip(1 - beats, "That is the chance of falling short of the margin."),
                     Slip(phi(wrong_scores[2]), "That adds the sds, not the variances."),
-                    Slip(phi(score / spread), "That divides by the variance, not the sd."),
+                    Slip(phi(wrong_scores[1]), "That treats the check's mean as known."),
                 ],
             ),
         ],

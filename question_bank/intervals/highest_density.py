@@ -60,7 +60,9 @@ def highest_density(draw: Draw) -> Question:
             posterior. Each part below has a posterior of its own.""",
         values=locals(),
         hint="Sketch each posterior, and lower a level line until enough lies above it.",
-        figure=prior_and_posterior(mu, "In the last part, the HPD set omits the dip."),
+        figure=prior_and_posterior(
+            mu, "In the last part, the HPD set omits the shaded gap.", (dip - gap, dip + gap)
+        ),
         parts=[
             Number(
                 r"""
@@ -85,7 +87,7 @@ def highest_density(draw: Draw) -> Question:
 
                 << chances >>
 
-                Find the posterior probability that its HPD set actually holds.""",
+                Find the total posterior probability of the values in its HPD set.""",
                 k.probability(" and ".join(f"k != {x}" for x in range(6) if x not in members)),
                 by_hand="held",
                 working=r"""

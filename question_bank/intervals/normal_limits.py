@@ -37,6 +37,9 @@ def normal_limits(draw: Draw) -> Question:
     score = (m - check) / sd.as_fraction()
     draw.require(0.3 < abs(score) < 2)
     above, unrooted = phi(score), phi((m - check) / v)
+    chance = mu.probability("mu > check", check=check)
+    # The table and the key must round alike, or a student's answer is not among the options.
+    draw.require(f"{float(above):.2f}" == f"{chance.value:.2f}")
     points = normal_points_table(0.8, 0.9, 0.95, 0.975, 0.98, 0.99)
     areas = phi_table(draw, score, (m - check) / v)
     return Question(
@@ -76,7 +79,7 @@ def normal_limits(draw: Draw) -> Question:
                 r"""
                 << standard >> $<< check >>$ << unit >>. Find the posterior
                 probability that $\mu$ exceeds this.""",
-                mu.probability("mu > check", check=check),
+                chance,
                 decimals=2,
                 by_hand="above",
                 working=r"""
@@ -88,9 +91,7 @@ def normal_limits(draw: Draw) -> Question:
                     Slip(1 - above, "That is the probability of falling short, the other tail."),
                     Slip(unrooted, "That divides by the variance where the sd belongs."),
                     Slip("abs(2*above - 1)", "That is the area between $-z$ and $z$."),
-                    Slip(
-                        "abs(above - 1/2)", "That is only the area between the mean and the mark."
-                    ),
+                    Slip("abs(above - 1/2)", "That is the area from the mean to $<< check >>$."),
                 ],
             ),
         ],

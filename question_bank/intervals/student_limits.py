@@ -39,7 +39,8 @@ def student_limits(draw: Draw) -> Question:
     p = (100 + percent) / 200
     t, one_tailed = t_point(n - 1, p), t_point(n - 1, percent / 100)
     z, scale = normal_point(p), s / n**0.5
-    points = t_table([n - 2, n - 1, n, n + 1], [0.9, 0.95, 0.975, 0.98, 0.99])
+    first = n - draw.integer(1, 3)
+    points = t_table(range(first, first + 4), [0.9, 0.95, 0.975, 0.98, 0.99])
     # A mean is a regression on a constant, which is far quicker to solve than the joint model.
     fit = results.conjugate_regression([[1]] * n, [mean + x for x in deviations])
     centre = fit.expected_at([1])
@@ -47,8 +48,8 @@ def student_limits(draw: Draw) -> Question:
     return Question(
         stem=r"""
             The << trait >> of << n >> << units >>, in << unit >>, are independent and normal with
-            unknown mean $\mu$ and unknown variance $\sigma^2$. Their mean is $<< mean >>$, and
-            their squared deviations from it sum to $<< squares >>$. The prior is
+            unknown mean $\mu$ and unknown variance $\sigma^2$. The sample mean is $<< mean >>$, and
+            the squared deviations from it sum to $<< squares >>$. The prior is
             $p(\mu, \sigma^2) \propto 1/\sigma^2$. The table gives the value of Student's $t$, on
             $\nu$ degrees of freedom, with probability $p$ below it.
 

@@ -47,6 +47,7 @@ def proportion(draw: Draw) -> Question:
             Distribution(
                 FIT,
                 fitted,
+                names="A B",
                 decimals=1,
                 working=r"""
                     Here $a + b = << m*(1 - m) >>/<< s >>^2 - 1 <<= size >>$. Sharing that as
@@ -60,6 +61,7 @@ def proportion(draw: Draw) -> Question:
             Distribution(
                 WIDEN,
                 widened,
+                by_hand="Beta(A/(A + B)*((A + B + 1)/k^2 - 1), B/(A + B)*((A + B + 1)/k^2 - 1))",
                 decimals=1,
                 working=r"""
                     With sd $<< k*s >>$, $a + b = << m*(1 - m) >>/<< k*s >>^2 - 1 <<= wide >>$.
@@ -92,6 +94,7 @@ def count(draw: Draw) -> Question:
             Distribution(
                 FIT,
                 fitted,
+                names="A B",
                 decimals=2,
                 working="""
                     The rate is mean over variance, $<< m >>/<< s^2 >>$, and the shape is the mean
@@ -105,6 +108,7 @@ def count(draw: Draw) -> Question:
             Distribution(
                 WIDEN,
                 widened,
+                by_hand="Gamma(A/k^2, rate=B/k^2)",
                 decimals=2,
                 working="""
                     The variance grows by a factor of $<< k^2 >>$. Dividing both shape and rate by

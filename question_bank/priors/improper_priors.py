@@ -34,8 +34,8 @@ def claims(draw: Draw) -> list[Statement]:
         ),
         Statement(
             rf"""
-            A sample of size {size} from a normal with known mean and variance $v$, and a flat prior
-            on $v > 0$.""",
+            A sample of size {size} from a normal with mean 0 and unknown variance $v$, and a flat
+            prior on $v > 0$.""",
             size > 2,
             rf"""
             For large $v$ the kernel falls like $v^{{-n/2}}$, which has a finite integral just when

@@ -41,7 +41,7 @@ POOL = [
         r"The limiting variance is $1/(n I(\theta))$, where $I$ is one observation's information.",
     ),
     Statement(
-        "The limit can fail if the number of parameters grows as fast as the sample size.",
+        "The normal limit can fail if the number of parameters grows as fast as the sample size.",
         True,
         "With a new mean for each pair of plots, no mean ever has more than two observations.",
     ),
@@ -88,6 +88,9 @@ def large_sample_normal(draw: Draw) -> Question:
     score = (mode.as_fraction() - mark) / sd.as_fraction()
     above, unrooted = phi(score), phi(score / sd.as_fraction())
     areas = phi_table(draw, score, score / sd.as_fraction())
+    chance = APPROXIMATION.posterior(mode=mode, sd=sd).probability("lambda > c", c=mark)
+    # The table and the key must round alike, or a student's answer is not among the options.
+    draw.require(f"{float(above):.2f}" == f"{chance.value:.2f}")
     rate = MODEL.posterior(a=a, b=b, n=n, y=y)
     return Question(
         stem=r"""
@@ -131,12 +134,12 @@ def large_sample_normal(draw: Draw) -> Question:
                     Slip("sd^2", "That is the variance."),
                     Slip("1/sd", "That is the root of the curvature, without the reciprocal."),
                     Slip("sqrt(mode)", "That uses the information in one count only."),
-                    Slip("sqrt(y)/n", "That is the curvature of the likelihood alone."),
+                    Slip("sqrt(y)/n", "That uses the curvature of the likelihood alone."),
                 ],
             ),
             Number(
                 r"Use the approximation to find the probability that $\lambda > << mark >>$.",
-                APPROXIMATION.posterior(mode=mode, sd=sd).probability("lambda > c", c=mark),
+                chance,
                 decimals=2,
                 by_hand="above",
                 working=r"""
@@ -146,7 +149,7 @@ def large_sample_normal(draw: Draw) -> Question:
                     Slip(1 - above, "That is the other tail."),
                     Slip(unrooted, "That divides by the variance where the sd belongs."),
                     Slip(phi((mode.value - mark) / mode.value**0.5), "That uses one count's sd."),
-                    Slip("abs(above - 1/2)", "That is only the area between mode and mark."),
+                    Slip("abs(above - 1/2)", "That is the area from the mode to $<< mark >>$."),
                 ],
             ),
             Multi(

@@ -10,9 +10,9 @@ MODEL = Model("""
     theta ~ Beta(first*a + (1 - first)*c, first*b + (1 - first)*g)
     x ~ Binomial(n, theta)""")
 SETTINGS = [
-    ("seed lot", "was stored dry", "was stored damp", "seeds", "germinate"),
-    ("weed population", "is susceptible", "is resistant", "sprayed plants", "die"),
-    ("nursery batch", "was kept under mist", "was left in the open", "grafts", "take"),
+    ("seed lot", "was either stored dry", "stored damp", "seeds", "germinate"),
+    ("weed population", "is either susceptible", "resistant", "sprayed plants", "die"),
+    ("nursery batch", "was either kept under mist", "left in the open", "grafts", "take"),
 ]
 
 
@@ -35,7 +35,7 @@ def mixture_weights(draw: Draw) -> Question:
     weight = posterior.probability("first = 1")
     return Question(
         stem=r"""
-            A << source >> either << good >> or << poor >>. The prior for the proportion $\theta$ of
+            A << source >> << good >> or << poor >>. The prior for the proportion $\theta$ of
             its << units >> that << succeed >> is a mixture, with one component for each case:
 
             $$<< w >> \, \operatorname{Beta}(<< a >>, << b >>)

@@ -23,7 +23,7 @@ POOL = [
     Statement(
         "A symmetric transition matrix is in detailed balance with the uniform distribution.",
         True,
-        "Both sides of each equation are then the same transition probability over $n$.",
+        "With $\\pi_i = \\pi_j$, each equation reduces to $P_{ij} = P_{ji}$.",
     ),
     Statement(
         "Detailed balance can be checked without the distribution's normalising constant.",
@@ -142,8 +142,8 @@ def detailed_balance(draw: Draw) -> Question:
             ),
             Multi(
                 """
-                Which of these statements hold for every finite chain, whose transition matrix $P$
-                has rows that sum to 1?""",
+                Which of these statements hold for every finite chain? Each row of its transition
+                matrix $P$ sums to 1.""",
                 POOL,
             ),
         ],

@@ -54,7 +54,7 @@ def gibbs_bivariate(draw: Draw) -> Question:
                     Slip("centre_x + z1*sd^2", "That scales $z$ by the variance, not the sd."),
                     Slip("centre_x + z1", "That uses the marginal sd, not the conditional one."),
                     Slip("old_x + z1*sd", "That steps from the old $x$, as a random walk would."),
-                    Slip("mx + rho*old_y + z1*sd", "That does not take $y$ from its own mean."),
+                    Slip("mx + rho*old_y + z1*sd", "That does not subtract $E(y)$ from $y$."),
                 ],
             ),
             Number(
@@ -87,7 +87,7 @@ def gibbs_bivariate(draw: Draw) -> Question:
                     distance from the mean by $\rho$. So the autocorrelation at lag $k$ is $r^k$,
                     where $r = \rho^2 = << rho^2 >>$, and
 
-                    $$\mathrm{ESS} = \frac{N}{1 + 2 \sum_k r^k} = N \, \frac{1 - r}{1 + r}
+                    $$\mathrm{ESS} = \frac{N}{1 + 2 \sum_{k \ge 1} r^k} = N \, \frac{1 - r}{1 + r}
                     << answer >>.$$""",
                 slips=[
                     Slip(

@@ -76,7 +76,7 @@ def gibbs_normal(draw: Draw) -> Question:
             Number(
                 r"""
                 The new $\mu$ is that mean plus $z$ conditional standard deviations, where the
-                standard normal draw is $z = << z >>$. Find it.""",
+                standard normal draw is $z = << z >>$. Find the new $\mu$.""",
                 new_mu,
                 by_hand="centre + z/sqrt(precision)",
                 working=r"""

@@ -41,7 +41,7 @@ def inversion_and_envelope(draw: Draw) -> Question:
         values=locals(),
         hint="Integrate $g$ for the candidate. For $M$, maximise the ratio of the two densities.",
         working=r"""
-            The ratio of the densities is
+            The constant in $f$ is $1/B(<< a >>, << b >>) = << constant >>$, so
 
             $$\frac{f(p)}{g(p)} = \frac{<< constant >>}{<< k >>} \, << powers >>.$$
 
@@ -75,7 +75,9 @@ def inversion_and_envelope(draw: Draw) -> Question:
                     $P(\text{accept}) << answer >>$. After a rejection nothing is recorded, and a
                     new candidate is drawn.""",
                 slips=[
-                    Slip("1 - candidate^r*(1 - candidate)^s/peak", "That is its rejection."),
+                    Slip(
+                        "1 - candidate^r*(1 - candidate)^s/peak", "That is the chance of rejection."
+                    ),
                     Slip(
                         "candidate^r*(1 - candidate)^s",
                         "That is the ratio of the kernels, not scaled to reach 1 at its peak.",

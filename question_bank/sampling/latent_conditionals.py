@@ -75,8 +75,8 @@ def latent_conditionals(draw: Draw) -> Question:
             ),
             Distribution(
                 r"""
-                The sampler now sets $z_i = 1$ for << hidden >> of the zero counts, and $z_i = 0$
-                for the other zeros. Find the full conditional of $\psi$.""",
+                At a later sweep, $z_i = 1$ for << hidden >> of the zero counts, and $z_i = 0$ for
+                the other zeros. Find the full conditional of $\psi$.""",
                 share.distribution,
                 working=r"""
                     A positive count forces $z_i = 1$, so $<< positive >> + << hidden >> = << k >>$
@@ -117,15 +117,15 @@ def latent_conditionals(draw: Draw) -> Question:
                     $\beta^{<< a >>} e^{-\beta \lambda}$. So it is $<< answer >>$.""",
                 slips=[
                     Slip(
-                        "Gamma(c, rate=d + lambda)",
+                        "Gamma(c, rate=lambda + d)",
                         r"That drops $\beta^{<< a >>}$, which is no constant when $\beta$ varies.",
                     ),
-                    Slip("Gamma(c + 1, rate=d + lambda)", r"That takes $\lambda$ as exponential."),
+                    Slip("Gamma(c + 1, rate=lambda + d)", r"That takes $\lambda$ as exponential."),
                     Slip(
-                        "Gamma(c + a - 1, rate=d + lambda)", "The shape is the exponent plus one."
+                        "Gamma(c + a - 1, rate=lambda + d)", "The shape is the exponent plus one."
                     ),
                     Slip(
-                        "Gamma(c + n*a, rate=d + n*lambda)",
+                        "Gamma(c + n*a, rate=n*lambda + d)",
                         r"There is one $\lambda$ in all, not one for each count.",
                     ),
                 ],

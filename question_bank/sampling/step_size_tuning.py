@@ -122,7 +122,7 @@ def step_size_tuning(draw: Draw) -> Question:
         hint="Progress needs steps that are both long and often accepted.",
         parts=[
             Choice(
-                "Which proposal sd should give the most effective draws for a given run length?",
+                "For a given run length, which sd should give the largest effective sample size?",
                 "$<< chosen >>$",
                 working="""
                     In one dimension a random walk does best when about 44% of its proposals are
@@ -145,7 +145,11 @@ def step_size_tuning(draw: Draw) -> Question:
                 What is the simplest sound course?""",
                 remedy,
                 working=reason,
-                slips=[Slip(other, reason) for _, _, other, _ in REPORTS if other != remedy],
+                slips=[
+                    Slip(other, f"That suits a walk with {signs}.")
+                    for signs, _, other, _ in REPORTS
+                    if other != remedy
+                ],
             ),
             Multi(
                 """

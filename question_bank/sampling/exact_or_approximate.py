@@ -84,13 +84,15 @@ POOL = [
 @question(level=1, seen_in=["gate"])
 def exact_or_approximate(draw: Draw) -> Question:
     network = draw.choice(SETTINGS)
+    # Any claim about variable elimination gives away the pool's first statement, so drop one.
+    algorithms, pool = draw.choice([(ALGORITHMS, POOL[1:]), (ALGORITHMS[1:], POOL)])
     claims = [
         Statement(
             f"{name} is an {'exact' if claimed else 'approximate'} inference algorithm.",
             claimed == is_exact,
             why,
         )
-        for k, (name, is_exact, why) in enumerate(draw.shuffle(ALGORITHMS))
+        for k, (name, is_exact, why) in enumerate(draw.shuffle(algorithms))
         for claimed in [is_exact == (k % 2 == 0)]
     ]
     return Question(
@@ -102,6 +104,6 @@ def exact_or_approximate(draw: Draw) -> Question:
         hint="Ask whether the algorithm completes the sum, or puts something cheaper in its place.",
         parts=[
             Multi("Which of these descriptions are right?", claims),
-            Multi("Which of these statements about how the algorithms work are true?", POOL),
+            Multi("Which of these statements about how the algorithms work are true?", pool),
         ],
     )

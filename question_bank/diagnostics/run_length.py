@@ -57,7 +57,7 @@ def run_length(draw: Draw) -> Question:
             Count(
                 """
                 Find the least number of draws, in all, for which the Monte Carlo standard error is
-                at most $<< target >>$.""",
+                at most $<< target >>$. Use no rounded value in your working.""",
                 draws_needed(sd, target, lag_one=rho),
                 by_hand="(sd/target)^2*(1 + rho)/(1 - rho)",
                 working=r"""

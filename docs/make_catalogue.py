@@ -10,11 +10,11 @@ from bayesdrill.questions.variants import make_variant
 
 OPENING = """# Catalogue
 
-The bank has {count} questions: {1} at level 1, {2} at level 2 and {3} at level 3. They are original,
-and written by a language model. `bayesdrill show ID --solution` works one.
+The bank has {count} questions: {1} at level 1, {2} at level 2 and {3} at level 3. They are
+original, and written by a language model. `bayesdrill show ID --solution` works one.
 
-An exam is named only where papers of that kind have asked the skill. Which exam is our judgement, and
-no question is copied from one. `python docs/make_catalogue.py` writes this page.
+An exam is named only where papers of that kind have asked the skill. Which exam is our judgement,
+and no question is copied from one. `python docs/make_catalogue.py` writes this page.
 """
 
 
@@ -23,7 +23,12 @@ def catalogue() -> str:
     levels = Counter(entry.template.level for entry in entries)
     lines = [OPENING.format(*(levels[level] for level in range(4)), count=len(entries))]
     for topic, own in groupby(entries, lambda entry: entry.topic):
-        lines += [f"## {topic}", "", "| ID | Skill | Level | Answers | Exam |", "|---|---|---|---|---|"]
+        lines += [
+            f"## {topic}",
+            "",
+            "| ID | Skill | Level | Answers | Exam |",
+            "|---|---|---|---|---|",
+        ]
         for entry in own:
             kinds = dict.fromkeys(x.kind for x in make_variant(entry, SCHEMES["plain"], 0).parts)
             cells = [f"`{entry.id}`", entry.title, str(entry.template.level), ", ".join(kinds)]

@@ -124,8 +124,9 @@ def test_a_fault_in_a_question_is_named(show, last_line, message):
 
 def test_a_question_that_a_scheme_cannot_carry_is_left_out_with_a_notice(cli, own_bank):
     bank = own_bank([SET_UP, asks("Number('P', mean, working='')")])
-    options = ["worksheet", "--bank", bank, "--scheme", "iss", "--format", "html", "-n", 4]
-    assert "conjugate/mine cannot be set" in cli(*options, "--topic", "conjugate").stderr
+    options = ["worksheet", "--bank", bank, "--scheme", "iss", "--format", "html", "-n", 6]
+    easy = ["--topic", "conjugate", "--level", 1]
+    assert "conjugate/mine cannot be set" in cli(*options, *easy).stderr
     assert "needs 3 slips" in cli(*options, "--question", "conjugate/mine", ok=False).stderr
 
 

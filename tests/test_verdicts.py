@@ -49,6 +49,22 @@ def test_each_scheme_scores_as_its_exam_does(scheme, marks, kind, typed, score):
     assert mark_part(part(marks, kind=kind, answer="B"), typed, SCHEMES[scheme]).marks == score
 
 
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [("21 g", "right"), ("21g", "right"), ("22 g", "wrong"), ("21 kg", "unclear")],
+)
+def test_a_number_may_carry_the_unit_that_was_asked_for(typed, verdict):
+    key = part(kind="number", answer="21", prompt="Find the mean, in g. *(Round it.)*")
+    assert mark_part(key, typed, PLAIN).verdict == verdict
+
+
+@pytest.mark.parametrize("typed", ["Gamma(shape 42, rate 34)", "Gamma(rate: 34, shape: 42)"])
+def test_a_parameter_may_be_named_without_an_equals_sign(typed):
+    key = part(kind="distribution", answer="Gamma(42, rate=34)")
+    assert mark_part(key, typed, PLAIN).verdict == "right"
+    assert mark_part(key, typed.replace("rate", "scale"), PLAIN).verdict == "wrong"
+
+
 def test_a_wrong_number_costs_nothing_under_gate():
     assert mark_part(part(kind="number", answer="3"), "4", SCHEMES["gate"]).marks == 0
 

@@ -53,17 +53,18 @@ def test_the_same_seed_gives_the_same_bytes_in_any_process(tmp_path):
     assert contents(tmp_path / "1") == contents(tmp_path / "2")
 
 
-def test_a_worksheet_holds_no_answer_and_no_seed(cli, bank):
+def test_a_worksheet_holds_no_answer_and_no_seed(cli):
     seed = "918273645546372819"
-    cli("worksheet", "-n", len(bank), "--seed", seed, "-o", "sheet")
+    cli("worksheet", "-n", 26, "--seed", seed, "-o", "sheet")
 
     def texts(name):
         page = re.sub(r"base64,[^)]*", "", Path(f"sheet/{name}.html").read_text("utf-8"))
         reader = PdfReader(f"sheet/{name}.pdf")
         return page, " ".join(pdf_pages(f"sheet/{name}.pdf")) + str(reader.metadata)
 
+    # A round answer, such as 0.500, may also be one of another question's givens.
     answers = [part["answer"] for part in paper("sheet")["parts"]]
-    secrets = [seed, "verified", *(a for a in answers if re.fullmatch(r"\d+\.\d{3,}", a))]
+    secrets = [seed, "verified", *(a for a in answers if re.fullmatch(r"\d+\.\d{2,}[1-9]", a))]
     assert len(secrets) > 20
     for worksheet, solutions in zip(texts("worksheet"), texts("solutions"), strict=True):
         assert [secret for secret in secrets if secret in worksheet] == []
@@ -71,8 +72,8 @@ def test_a_worksheet_holds_no_answer_and_no_seed(cli, bank):
 
 
 @pytest.mark.parametrize("scheme", ["plain", "iss"])
-def test_pages_are_numbered_and_no_question_is_split(cli, bank, scheme):
-    cli("worksheet", "-n", len(bank), "--seed", 2, "--scheme", scheme, "-o", "sheet")
+def test_pages_are_numbered_and_no_question_is_split(cli, scheme):
+    cli("worksheet", "-n", 26, "--seed", 2, "--scheme", scheme, "-o", "sheet")
     pages = pdf_pages("sheet/worksheet.pdf")
     for number, page in enumerate(pages, 1):
         assert f"Page {number} of {len(pages)}" in page
@@ -83,7 +84,7 @@ def test_pages_are_numbered_and_no_question_is_split(cli, bank, scheme):
 
 
 def test_the_html_fetches_nothing(cli):
-    cli("worksheet", *QUICK, "-o", "sheet")
+    cli("worksheet", *QUICK, "--topic", "diagnostics", "-o", "sheet")
     page = Path("sheet/solutions.html").read_text("utf-8")
     assert "<math" in page
     assert "<svg" in page

@@ -67,7 +67,8 @@ def constant_faults(variants: Sequence[Variant]) -> Iterator[str]:
             exact = part.answer.exact
             if not part.by_hand and (exact is None or _BEYOND_A_CALCULATOR.search(notation(exact))):
                 yield f"{key.label} is beyond a calculator. Print its constants, and give by_hand."
-    if len(variants) >= 5:
+    # Among fewer, a drawn number may be the same in all by chance.
+    if len(variants) >= 20:
         fixed = set.intersection(*map(_inputs, variants)) - _UNDERSTOOD
         for value in sorted(fixed):
             if not all(_is_given(abs(value), _printed(variant)) for variant in variants):

@@ -16,6 +16,7 @@ from bayesdrill.audit.guessing import (
 from bayesdrill.audit.keys import key_faults
 from bayesdrill.audit.text import printing_faults, text_faults
 from bayesdrill.errors import BayesdrillError
+from bayesdrill.marking.key import KeyPaper
 from bayesdrill.marking.schemes import SCHEMES, Scheme
 from bayesdrill.questions.bank import Entry
 from bayesdrill.questions.draw import Draw
@@ -24,7 +25,7 @@ from bayesdrill.questions.variants import MAX_DRAWS, Variant, make_variant, set_
 
 _MOST_FAULTS = 8
 _VARIANTS_PER_SLOW_CHECK = 50
-_ALL_TYPED, _ALL_CHOICES = SCHEMES["plain"], SCHEMES["iss"]
+_ALL_TYPED, _MIXED, _ALL_CHOICES = SCHEMES["plain"], SCHEMES["gate"], SCHEMES["iss"]
 
 
 @dataclass(frozen=True)
@@ -69,13 +70,21 @@ def _faults(entry: Entry, variants: list[Variant]) -> Iterator[str]:
     if sum(x.attempt + 1 for x in variants) > MAX_DRAWS / 20 * max(20, len(variants)):
         yield "Over nine draws in ten are unsuitable. Narrow the ranges that are drawn from."
     with suppress(UnfitForSchemeError):
-        as_choices = [
-            set_question(
-                x.source, entry, _ALL_CHOICES, "Q1", Draw(seed, entry.id, 0, x.attempt, "options")
-            )
-            for seed, x in enumerate(variants)
-        ]
+        as_choices = _set_again(entry, variants, _ALL_CHOICES)
         yield from (f"As choices, {x}" for x in _scheme_faults(as_choices, _ALL_CHOICES, few // 2))
+    with suppress(UnfitForSchemeError):
+        for variant in (variants[0], *_set_again(entry, variants[:1], _MIXED)):
+            try:
+                KeyPaper(variant.parts)
+            except ValueError as error:
+                yield f"Its parts make no key. {error}"
+
+
+def _set_again(entry: Entry, variants: list[Variant], scheme: Scheme) -> list[Variant]:
+    return [
+        set_question(x.source, entry, scheme, "Q1", Draw(seed, entry.id, 0, x.attempt, "options"))
+        for seed, x in enumerate(variants)
+    ]
 
 
 def _scheme_faults(variants: list[Variant], scheme: Scheme, printed: int) -> Iterator[str]:

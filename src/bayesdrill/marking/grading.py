@@ -10,7 +10,7 @@ from bayesdrill.marking.key import Key, KeyPaper, plain_id
 from bayesdrill.marking.mixups import signs_of_another_paper
 from bayesdrill.marking.overrides import Override, apply_overrides
 from bayesdrill.marking.responses import ResponseSheet, Submission
-from bayesdrill.marking.schemes import Scheme, find_scheme
+from bayesdrill.marking.schemes import Scheme
 from bayesdrill.marking.scripts import Marker, Script
 from bayesdrill.marking.students import ClassList, Student
 
@@ -43,7 +43,7 @@ class Grading:
 
     @property
     def scheme(self) -> Scheme:
-        return find_scheme(self.key.scheme)
+        return self.key.marked_by
 
     def overridden(self, kept: Sequence[Override], new: Sequence[Override] = ()) -> "Grading":
         """A kept override may be for a student on another sheet. A new one must fit this one."""
@@ -73,7 +73,7 @@ def grade_class(key: Key, sheet: ResponseSheet, roster: Sequence[Student] = ()) 
     listed = {name: Student(str(x.student), x.name, x.email) for name, x in personal.items()}
     listed |= {plain_id(student.id): student for student in roster}
     attendance = take_attendance(sheet.submissions, ClassList(listed.values()))
-    marker, scripts, unmarked = Marker(find_scheme(key.scheme), sheet.unread), [], []
+    marker, scripts, unmarked = Marker(key.marked_by, sheet.unread), [], []
     for student, one in attendance.counted:
         paper = personal.get(plain_id(student.id)) or _shared_paper(shared, one)
         if paper is None:

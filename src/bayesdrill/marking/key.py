@@ -6,13 +6,13 @@ from collections.abc import Container
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal
 
 import msgspec
 
 from bayesdrill.checks import Check
 from bayesdrill.marking.key_validation import validate
 from bayesdrill.marking.ranges import key_number
+from bayesdrill.marking.schemes import Kind, Rule, Scheme, find_scheme
 from bayesdrill.notation.algebra import plain_formula, read_formula
 from bayesdrill.notation.equivalence import Domains, Reference, reference
 from bayesdrill.notation.exact import evaluate
@@ -23,7 +23,6 @@ from bayesdrill.notation.typed_laws import read_distribution
 
 FORMAT = 1
 
-Kind = Literal["number", "choice", "multi", "distribution", "formula", "kernel", "written"]
 Range = tuple[str, str]
 
 
@@ -189,12 +188,25 @@ class KeyPaper(_Record, frozen=True):
             earlier[part.label] = part
 
 
+class Origin(_Record, frozen=True):
+    """What an exam was made from, so that later papers match it. Marking does not read this."""
+
+    blueprint: str
+    """A digest of its contents."""
+    questions: tuple[str, ...]
+    """The ID in each place on the paper. An instructor's written question has none."""
+    sources: dict[str, str]
+    """A digest of each question's file."""
+
+
 class Key(_Record, frozen=True):
     format: int
     scheme: str
     papers: tuple[KeyPaper, ...]
     title: str = ""
     seed: str = ""
+    marking: Rule | None = None
+    origin: Origin | None = None
 
     def __post_init__(self) -> None:
         if not self.papers:
@@ -205,6 +217,10 @@ class Key(_Record, frozen=True):
         )
         if max(holders.values()) > 1:
             raise ValueError('Each paper needs its own "student" or "version"')
+
+    @property
+    def marked_by(self) -> Scheme:
+        return find_scheme(self.scheme, self.marking)
 
     @property
     def labels(self) -> list[str]:

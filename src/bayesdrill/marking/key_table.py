@@ -9,6 +9,7 @@ from pathlib import Path
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.key import FORMAT, Accepted, Key, KeyPaper, KeyPart, Kind
 from bayesdrill.marking.ranges import key_number
+from bayesdrill.marking.schemes import Kind
 from bayesdrill.marking.tables import NoHeaderError, read_grids, read_table_rows
 from bayesdrill.notation.decimals import exact_text, trimmed
 from bayesdrill.notation.letters import read_letters

@@ -35,7 +35,7 @@ def marks_table(grading: Grading) -> Iterator[Row]:
     """A part that awaits the instructor, and an absent student's total, are empty and not zero."""
     labels = grading.key.labels
     students = [*(script.student for script in grading.scripts), *grading.absent]
-    named, penalised = any(x.name for x in students), bool(grading.scheme.choice_penalty)
+    named, penalised = any(x.name for x in students), bool(grading.scheme.penalties)
     yield [
         "student",
         *["name"] * named,

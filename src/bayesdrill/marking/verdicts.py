@@ -45,7 +45,7 @@ def mark_part(
     try:
         match part.kind:
             case "number":
-                return mark_number(part, typed, inputs)
+                return mark_number(part, typed, scheme, inputs)
             case "choice" | "multi":
                 return mark_options(part, typed, scheme)
             case "distribution":

@@ -29,6 +29,11 @@ def _applied(function: str, parts: list[Node]) -> Node:
             return _ONE
         case ("*", [Constant(-1), x]) | ("-", [Constant(0), x]):
             return Apply("neg", (x,))
+        case "+" | "-", [Apply("+" | "-" as inner, (x, Constant(first))), Constant(second)]:
+            total = (first if inner == "+" else -first) + (second if function == "+" else -second)
+            return _applied("+", [x, Constant(total)])
+        case "*", [Constant(value), x] if value < 0:
+            return Apply("neg", (_applied("*", [Constant(-value), x]),))
         case "+" | "-", [x, Constant(value)] if value < 0:
             return Apply("-" if function == "+" else "+", (x, Constant(-value)))
     return node

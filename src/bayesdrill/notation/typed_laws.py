@@ -51,6 +51,7 @@ _SYNONYMS = {
     "variance": "var", "sigma2": "var square", "s2": "var square", "nu": "df", "size": "n r",
     "prob": "p", "min": "lo", "max": "hi", "minimum": "min lo", "lower": "lo", "upper": "hi",
 }  # fmt: skip
+_PARAMETER_NAMES = {*_SYNONYMS, *" ".join(_SYNONYMS.values()).split()}
 # A convention, as the standard one: rate, variance, scale or p. A negative sd stays negative.
 _TO_STANDARD = {
     ("Gamma", "scale"): "1/x", ("Exponential", "mean"): "1/x", ("Normal", "sd"): "x*abs(x)",
@@ -175,7 +176,7 @@ def _bound(
     family: str, slots: list[list[str]], items: list[str], symbols: tuple[str, ...]
 ) -> tuple[Argument, ...]:
     usage = NotationError(f"Write {family}({', '.join(slot[0] for slot in slots)}).")
-    named = [item.rpartition("=")[::2] for item in items]
+    named = [_name_and_value(item, symbols) for item in items]
     places: dict[int, Argument] = {}
     # Named ones first, so that Gamma(rate=3, 7) finds its shape.
     for name, text in sorted(named, key=lambda pair: not pair[0]):
@@ -195,6 +196,14 @@ def _bound(
     if not places.keys() >= set(range(len(slots))):
         raise usage
     return tuple(places[place] for place in sorted(places))
+
+
+def _name_and_value(item: str, symbols: tuple[str, ...]) -> tuple[str, str]:
+    """Of `rate=3`, `rate: 3` or `rate 3`."""
+    found = re.fullmatch(r"\s*([A-Za-z]{2,})(?::|\s)\s*([-.\d][^=]*)", item)
+    if found and found[1].lower() in _PARAMETER_NAMES and found[1] not in symbols:
+        return found[1], found[2]
+    return item.rpartition("=")[::2]
 
 
 def _value(text: str, symbols: tuple[str, ...]) -> Node:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 from msgspec.structs import replace
 
@@ -173,16 +172,17 @@ def _parameters(law: Law) -> list[tuple[str, Node]]:
 
 
 def _law_spelling(law: Law, decimals: int) -> _Spelling:
-    """A parameter that is a short decimal is exact. Any other is rounded, and has a range."""
+    """Short decimals are exact. If one parameter is rounded, the working is, so all get a range."""
     named = {x for names in FAMILIES[law.family].parameters if len(names) > 1 for x in names}
+    values = {} if law.names else {name: evaluate(node) for name, node in _parameters(law)}
+    is_exact = all(terminating(value, decimals) for value in values.values())
     texts, ranges = [], {}
     for name, node in _parameters(law):
         text = expression_text(node)
-        if not law.names:
-            value: Fraction = evaluate(node)
-            band = band_of(value, max(decimals, places_for(value, 2)), True)
-            exact = terminating(value, decimals)
-            text, ranges[name] = (exact, (exact, exact)) if exact else (band.text, band.range)
+        if values:
+            band = band_of(values[name], max(decimals, places_for(values[name], 2)), True)
+            text = terminating(values[name], decimals) or band.text
+            ranges[name] = (text, text) if is_exact or values[name].denominator == 1 else band.range
         texts.append(f"{name}={text}" if name in {*named, "lower", "upper"} else text)
     return _Spelling(f"{law.family}({', '.join(texts)})", law_latex(law, "", rounded_latex), ranges)
 

@@ -1,5 +1,6 @@
 """An author's parts, set in the form that a marking scheme allows."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -29,6 +30,8 @@ from bayesdrill.questions.options import Option, coded_statements, multi_select,
 from bayesdrill.questions.placeholders import Values
 from bayesdrill.solver.distributions import NamedDistribution
 
+_BARE_NAME = re.compile(r"[A-Z][a-z]+ [\dA-Z]\.?")
+
 
 class UnfitForSchemeError(BayesdrillError):
     """The question is sound, but this scheme cannot carry it."""
@@ -40,8 +43,18 @@ class PartSetter:
     def __init__(self, question_id: str, values: Values, scheme: Scheme, draw: Draw) -> None:
         self._id, self._values, self._scheme, self._draw = question_id, values, scheme, draw
         self._sources: list[Source] = []
+        self._choices: list[str] = []
 
     def set(self, part: Part, label: str) -> KeyPart:
+        keyed = self._keyed(part, label)
+        self._choices += [label] * (keyed.kind == "choice")
+        sources = keyed.follow_through.parts.values() if keyed.follow_through else ()
+        # A letter gives no number to work on from.
+        if any(source.partition(".")[0] in self._choices for source in sources):
+            return replace(keyed, follow_through=None)
+        return keyed
+
+    def _keyed(self, part: Part, label: str) -> KeyPart:
         values, marks = self._values, self._scheme.marks_for(Decimal(str(part.marks)))
         # Its kind and answer are filled in below.
         prompt = values.ask(part.prompt)
@@ -50,7 +63,7 @@ class PartSetter:
         )
         match part:
             case Multi():
-                setter = coded_statements if self._scheme.choices_only else multi_select
+                setter = multi_select if "multi" in self._scheme.kinds else coded_statements
                 return setter(part, blank, values, self._draw)
             case Choice():
                 return self._choice(part, blank)
@@ -62,7 +75,7 @@ class PartSetter:
                 )
             case Formula() | Kernel():
                 return self._algebra(formula_key(part, blank, values), part.working)
-            case Written() if self._scheme.takes_every_kind:
+            case Written() if "written" in self._scheme.kinds:
                 return replace(blank, solution=values.explain(part.working))
         raise self._unfit("it has a written part")
 
@@ -75,7 +88,7 @@ class PartSetter:
         blank = replace(blank, check=part.answer.check, solution=working)
         places = key.band.places
         unit = f"{places} decimal place{'s' * (places > 1)}" if places else "the nearest integer"
-        if self._scheme.choices_only:
+        if "number" not in self._scheme.kinds:
             self._require_slips(len(key.distractors))
             note = f" *(Options are rounded to {unit}.)*" * isinstance(part, Number)
             blank = replace(blank, prompt=blank.prompt + note)
@@ -97,7 +110,7 @@ class PartSetter:
         self._sources += key.sources
         typed = key.part
         solution = self._values.explain(working, answer=key.right.text.strip("$"))
-        if self._scheme.takes_every_kind:
+        if typed.kind in self._scheme.kinds:
             return replace(typed, prompt=f"{typed.prompt} *({key.note})*", solution=solution)
         self._require_slips(len(key.wrong))
         shared = {name: getattr(typed, name) for name in ("question", "prompt", "check")}
@@ -130,7 +143,11 @@ class PartSetter:
 
     def _among(self, right: Option, wrong: Sequence[Option], blank: KeyPart) -> KeyPart:
         chosen = self._draw.shuffle(wrong)[:DISTRACTORS]
-        return single_choice(self._draw.shuffle([right, *chosen]), blank)
+        options = self._draw.shuffle([right, *chosen])
+        # "(A) Plan 3, (B) Plan 1" would invite a slip of the pen.
+        if all(_BARE_NAME.fullmatch(option.text) for option in options):
+            options.sort(key=lambda option: option.text)
+        return single_choice(options, blank)
 
     def _require_slips(self, count: int) -> None:
         if count < DISTRACTORS:

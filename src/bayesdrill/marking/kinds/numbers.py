@@ -8,6 +8,7 @@ from bayesdrill.marking.key import KeyPart
 from bayesdrill.marking.kinds.follow_through import Inputs
 from bayesdrill.marking.marks import Mark, verdict_for
 from bayesdrill.marking.ranges import in_range, key_number
+from bayesdrill.marking.schemes import Scheme
 from bayesdrill.notation.decimals import approximate, last_place, rounded, terminating, trimmed
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.numbers import DATE_MESSAGE, read_number
@@ -15,13 +16,15 @@ from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tokens import NotationError
 
 _IN_BRACKETS = re.compile(r"\s*\([\d.,]+\)\s*")
+_WITH_UNIT = re.compile(r"(.*\d) ?([A-Za-z][A-Za-z/ ]*?)\.?\s*")
 # How spreadsheets store the dates from 2020 to 2060.
 _DAY_NUMBERS, _DAY_ZERO = range(43831, 58441), date(1899, 12, 30)
 
 
-def mark_number(part: KeyPart, typed: str, inputs: Inputs | None) -> Mark:
+def mark_number(part: KeyPart, typed: str, scheme: Scheme, inputs: Inputs | None) -> Mark:
+    text = _without_unit(typed, part.prompt)
     try:
-        readings = _last_side(typed) if "=" in typed[1:] or "≈" in typed[1:] else read_number(typed)
+        readings = _last_side(text) if "=" in text[1:] or "≈" in text[1:] else read_number(text)
     except NotationError as error:
         raise NotationError(f"Not read as one number. {error.reason}") from None
 
@@ -45,7 +48,8 @@ def mark_number(part: KeyPart, typed: str, inputs: Inputs | None) -> Mark:
     slips = tuple(slip for slip in part.slips if any(in_range(x, slip) for x in readings))
     too_coarse = not slips and any(_is_rounded_key(x, part) for x in readings)
     note = f"It agrees with the key, but not to {part.places} places." if too_coarse else ""
-    return Mark(part, typed, "wrong", Fraction(0), shown(*readings), slips, note, {"": readings})
+    penalty = scheme.penalty("number", part.full)
+    return Mark(part, typed, "wrong", penalty, shown(*readings), slips, note, {"": readings})
 
 
 def mark_written(part: KeyPart, typed: str) -> Mark:
@@ -55,6 +59,13 @@ def mark_written(part: KeyPart, typed: str) -> Mark:
     if len(possible) != 1:
         raise NotationError(f"Expected the instructor's mark, a decimal from 0 to {part.marks}.")
     return Mark(part, typed, verdict_for(possible[0], part), possible[0], trimmed(possible[0], 4))
+
+
+def _without_unit(typed: str, prompt: str) -> str:
+    """Only the unit that the prompt asks for. Any other might change the number's meaning."""
+    found = _WITH_UNIT.fullmatch(typed)
+    is_asked = found and re.search(rf"\bin {re.escape(found[2])}s?[.,?]", " ".join(prompt.split()))
+    return found[1] if found and is_asked else typed
 
 
 def _last_side(typed: str) -> tuple[Fraction, ...]:

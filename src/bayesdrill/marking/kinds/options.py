@@ -1,7 +1,6 @@
 """A choice or a multi-select, given by letter or, as an online form records it, by its text."""
 
 import re
-from fractions import Fraction
 from functools import lru_cache
 from string import ascii_uppercase
 
@@ -19,7 +18,7 @@ def mark_options(part: KeyPart, typed: str, scheme: Scheme) -> Mark:
     right, *others = (read_letters(x.answer, part.option_count) for x in part.accepted)
     if letters in (right, *others):
         return Mark(part, typed, "right", part.full, read_as)
-    penalty = -scheme.choice_penalty * part.full if is_single else Fraction(0)
+    penalty = scheme.penalty(part.kind, part.full)
     if is_single and len(letters) > 1:
         note = "More than one option is marked."
         if scheme.two_options_are_wrong:

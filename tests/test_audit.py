@@ -100,7 +100,7 @@ def test_a_question_that_can_be_guessed_fails(faults, source, fault):
     ],
 )
 def test_a_question_that_is_unfair_or_misprinted_fails(faults, source, fault):
-    assert fault in faults(source, variants=6)
+    assert fault in faults(source, variants=20)
 
 
 def test_a_disagreement_between_the_routes_fails(faults, monkeypatch):

@@ -3,10 +3,12 @@
 import os
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import BinaryIO
 
 from bayesdrill.errors import BayesdrillError
 
@@ -52,6 +54,16 @@ def save_with_key(
     return missing
 
 
+def refuse_existing(path: Path) -> None:
+    if os.path.lexists(path):
+        raise BayesdrillError(f"{path} is already there, and was left alone. Give -o another name.")
+
+
+def save_new(path: Path, content: bytes) -> None:
+    make_folder(path.parent)
+    create_file(path, content)
+
+
 def save_beside_earlier(path: Path, content: bytes) -> Path:
     """Writes to `path`, or to `name-2.ext`, ... if it holds something else. Returns which."""
     make_folder(path.parent)
@@ -89,19 +101,24 @@ def save_over_earlier(
     return earlier
 
 
+def safe_name(text: str) -> str:
+    """A file name that Windows too will take."""
+    stem = re.sub(r'[\s<>:"/\\|?*\x00-\x1f]+', "_", text)[:50].strip("._-") or "student"
+    return "_" * bool(re.match(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", stem, re.I)) + stem
+
+
 def safe_names(texts: Iterable[str]) -> list[str]:
-    """A different file name for each, which Windows too will take."""
+    """A different one for each."""
     names: dict[str, str] = {}
-    for text in texts:
-        stem = re.sub(r'[\s<>:"/\\|?*\x00-\x1f]+', "_", text)[:50].strip("._-") or "student"
-        stem = "_" * bool(re.match(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", stem, re.I)) + stem
+    for stem in map(safe_name, texts):
         numbered = (stem if number == 1 else f"{stem}~{number}" for number in count(1))
-        name = next(one for one in numbered if _folded(one) not in names)
-        names[_folded(name)] = name
+        name = next(one for one in numbered if folded(one) not in names)
+        names[folded(name)] = name
     return list(names.values())
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
+    """The same for any two names that Windows or macOS takes for one file."""
     return unicodedata.normalize("NFKC", name).casefold()
 
 
@@ -122,13 +139,21 @@ def make_folder(folder: Path) -> None:
 
 def create_file(path: Path, content: bytes) -> None:
     """Raises FileExistsError rather than overwrite, even if another run got there just now."""
+    with drafted(path, must_be_new=True) as file:
+        file.write(content)
+
+
+@contextmanager
+def drafted(path: Path, must_be_new: bool = False) -> Iterator[BinaryIO]:
+    """What is written takes the place of `path` whole, or not at all."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         with draft.open("wb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
-        path.touch(exist_ok=False)
+        if must_be_new:
+            path.touch(exist_ok=False)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -3,15 +3,20 @@
 #let accent-colour = rgb("#17497a")
 #let muted = luma(85)
 #let rule = 0.5pt + luma(150)
+#let script(name, letters) = (name: "Noto Serif " + name, covers: regex("[" + letters + "\u{200c}\u{200d}]"))
+#let fonts = (
+  script("Devanagari", "\u{0900}-\u{097f}"), script("Bengali", "\u{0980}-\u{09ff}"),
+  script("Tamil", "\u{0b80}-\u{0bff}"),
+  "New Computer Modern", "New Computer Modern Math", "Libertinus Serif",
+)
 #let pages(title, footer, keywords: (), body) = {
   set document(title: title, keywords: keywords)
   // With fallback off, a script that these fonts lack is an error, not a misprint.
-  set text(font: ("New Computer Modern", "New Computer Modern Math", "Libertinus Serif"),
-    fallback: false, size: 10.5pt, lang: "en", region: "gb", hyphenate: false)
+  set text(font: fonts, fallback: false, size: 10.5pt, lang: "en", region: "gb", hyphenate: false)
   set par(leading: 0.62em, spacing: 0.9em)
   set page(paper: "a4", margin: (x: 19mm, top: 18mm, bottom: 20mm), footer: context {
     set text(8.5pt, fill: muted)
-    [#footer #h(1fr) Page #counter(page).display("1 of 1", both: true)]
+    grid(columns: (1fr, auto), column-gutter: 1em, footer, [Page #counter(page).display("1 of 1", both: true)])
   })
   show math.equation: set text(weight: 400)
   show emph: it => context if measure(it).width < 70mm { box(it) } else { it }
@@ -41,6 +46,8 @@
   [Name], line(length: 100%, stroke: rule), [Student ID], line(length: 100%, stroke: rule),
 ))
 
+#let section-title(title) = block(above: 1.8em, sticky: true, heading(level: 2, text(12pt, title)))
+
 #let options(pairs) = if pairs.len() > 0 {
   layout(space => {
     let widest = calc.max(..pairs.map(((_, body)) => measure(body).width)) + 30pt
@@ -52,16 +59,18 @@
 
 #let lettered(letter, body) = if letter == "" { body } else { hanging(20pt, [(#letter)], body) }
 
-#let asked-part(letter, label, marks, room, prompt, pairs) = block(breakable: false, above: 0.9em, {
+#let asked-part(letter, label, marks, room, prompt, pairs) = block(breakable: false, above: 1.1em, {
   let asked = lettered(letter, { prompt; options(pairs) })
   let space(width, height) = rect(width: width, height: height, stroke: rule, radius: 2pt,
     inset: 3pt, align(left, text(7.5pt, fill: muted)[#label #h(1fr) #marks]))
-  if room == "box" {
+  if room == "grid" {
+    grid(columns: (1fr, 22mm), asked, align(right, text(8.5pt, fill: muted)[#label \ #marks]))
+  } else if room == "box" {
     grid(columns: (1fr, 30mm), column-gutter: 5mm, asked, space(100%, 11mm))
   } else {
     asked
     block(width: 100%, above: 0.7em,
-      align(right, if room == "line" { space(80mm, 12mm) } else { space(100%, 50mm) }))
+      align(right, if room == "line" { space(80mm, 12mm) } else { space(100%, if room == "lines" { 50mm } else { room }) }))
   }
 })
 
@@ -69,18 +78,19 @@
   image(bytes(svg), format: "svg", width: if count > 1 { 100% } else { 85mm })))
 
 // A question stays on one page, unless it is too long for any.
-#let asked-question(label, body) = block(above: 1.8em, layout(space => {
-  let whole = hanging(30pt, text(fill: accent-colour, strong(label)), body)
+#let asked-question(label, stem, parts) = block(above: 1.8em, layout(space => {
+  let opening = if stem != none { block(width: 100%, sticky: true, breakable: false, stem) }
+  let whole = hanging(30pt, text(fill: accent-colour, strong(label)), opening + parts)
   block(whole, breakable: measure(whole, width: space.width).height > 0.9 * space.height)
 }))
 
 #let key-table(rows) = {
   set text(9.5pt)
   let half(rows) = table(
-    columns: (auto, 1.2fr, 1fr, auto), inset: (x: 4pt, y: 3.5pt), align: (left, left, left, right),
+    columns: (auto, 1.5fr, 1fr, auto), inset: (x: 4pt, y: 3.5pt), align: (left, left, left, right),
     stroke: (_, y) => (bottom: if y == 0 { 0.6pt } else { 0.3pt + luma(210) }),
     table.header([Part], [Answer], [Accepted], [Marks]),
-    ..rows.map(((part, answer, range, marks)) => (part, strong(answer), range, marks)).flatten(),
+    ..rows.map(((part, answer, range, marks)) => (part, strong(answer), text(8pt, range), marks)).flatten(),
   )
   grid(columns: (1fr, 1fr), column-gutter: 8mm,
     ..rows.chunks(calc.div-euclid(rows.len() + 1, 2)).map(half))
@@ -106,7 +116,7 @@
     block[#strong[Answer: #answer] #h(0.8em) #text(9pt, fill: muted, notes)]
     if slips.len() > 0 {
       set text(9pt, fill: muted)
-      block(above: 0.8em, grid(columns: (auto, auto, 1fr), column-gutter: 0.8em, row-gutter: 0.7em,
+      block(above: 0.8em, grid(columns: (auto, auto, 1fr), column-gutter: 0.8em, row-gutter: 0.9em,
         grid.cell(rowspan: slips.len(), emph[If you got]), ..slips.flatten()))
     }
   }),

@@ -1,10 +1,16 @@
 <% macro pairs(items) %>(<% for name, body in items %>(<< name | quoted >>, << body | prose >>), <% endfor %>)<% endmacro %>
 #import "layout.typ": *
-#show: pages.with(<< sheet.heading | quoted >>, << ("Sheet " ~ sheet.code) | quoted >>)
+#import "hall.typ": *
+<% set who = sheet.candidate %>
+<% set owner = who and [who.name, who.id, who.version, sheet.code] | map("quoted") | join(", ") %>
+#show: pages.with(<< sheet.heading | quoted >>, << "page-owner(" ~ owner ~ ")" if who else ("Sheet " ~ sheet.code) | quoted >>)
 #{
+<% if sheet.about %>
+block(below: 0.9em, text(fill: muted, << sheet.about | quoted >>))
+<% endif %>
 heading(<< sheet.heading | quoted >>)
 <% if sheet.solved %>
-text(9.5pt, fill: muted, << (sheet.summary ~ ". Seed " ~ sheet.seed ~ ".") | quoted >>)
+text(9.5pt, fill: muted, << ([who and who.name, who and who.id, who and who.version and "Version " ~ who.version, sheet.summary, sheet.seed and "Seed " ~ sheet.seed] | select | join(". ") ~ ".") | quoted >>)
 key-table((
 <% for question in sheet.questions %>
 <% for part in question.parts %>
@@ -14,7 +20,9 @@ key-table((
 ))
 <% for question in sheet.questions %>
 solved-heading(<< question.label | quoted >>, << question.solution.title | quoted >>, << question.solution.id | quoted >>)
+<% if question.stem %>
 block(breakable: false, restated({<< question.stem | prose >>; <% if question.charts %>charted(<< question.charts | charts | quoted >>, << question.charts | length >>)<% endif %>}))
+<% endif %>
 <% if question.solution.working %>
 block(width: 100%, << question.solution.working | prose >>)
 <% endif %>
@@ -29,16 +37,39 @@ plotted(<< question.solution.figure | quoted >>, << question.solution.caption | 
 <% endif %>
 <% endfor %>
 <% else %>
-name-line
-block(width: 100%, stroke: (bottom: rule), inset: (bottom: 9pt),
-  text(9.5pt, strong(<< (sheet.summary ~ ". ") | quoted >>) + << sheet.rule | quoted >>))
+<< "candidate(" ~ owner ~ ")" if who else "name-line" >>
+<% set parts = sheet.questions | map(attribute="parts") | sum(start=()) %>
+<% set has_grid = who and parts | rejectattr("room", "eq", "lines") | list %>
+block(width: 100%, stroke: (bottom: rule), inset: (bottom: 9pt), text(9.5pt, {
+  strong(<< (sheet.summary ~ ". ") | quoted >>)
+<% if has_grid %>
+  "Write your answers in the grid below"
+  << (", and written work in the space under its question. " if parts | selectattr("room", "eq", "lines") | list else ". ") | quoted >>
+<% endif %>
+<% if has_grid or not who %>
+  << sheet.rule | quoted >>
+<% endif %>
+<% if sheet.instructions %>
+  block(width: 100%, << sheet.instructions | prose >>)
+<% endif %>
+}))
+<% if who %>
+answer-grid((<% for part in parts %>(<< part.label | quoted >>, << ("letters" if part.is_lettered else part.room) | quoted >>), <% endfor %>))
+<% endif %>
 <% for question in sheet.questions %>
-asked-question(<< question.label | quoted >>, {
+<% if question.label in sheet.sections %>
+section-title(<< sheet.sections[question.label] | quoted >>)
+<% endif %>
+asked-question(<< question.label | quoted >>, <% if question.stem or question.charts %>{
   << question.stem | prose >>
   <% if question.charts %>charted(<< question.charts | charts | quoted >>, << question.charts | length >>)<% endif %>
 
+}<% else %>none<% endif %>, {
 <% for part in question.parts %>
-  asked-part(<< part.letter | quoted >>, << part.label | quoted >>, << part.marks | quoted >>, << part.room | quoted >>, << part.prompt | prose >>, << pairs(part.options) >>)
+  <% set depth = [[14 * part.marks.split()[0] | float + 15, 35] | max, 190] | min %>
+  asked-part(<< part.letter | quoted >>, << part.label | quoted >>, << part.marks | quoted >>,
+    << part.room | quoted if not who else depth ~ "mm" if part.room == "lines" else '"grid"' >>,
+    << part.prompt | prose >>, << pairs(part.options) >>)
 <% endfor %>
 })
 <% endfor %>

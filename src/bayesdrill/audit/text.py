@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from bayesdrill.marking.schemes import Scheme
-from bayesdrill.papers.assembly import Paper
+from bayesdrill.papers.blueprint import Blueprint, Section
+from bayesdrill.papers.paper import Paper
 from bayesdrill.questions.variants import Variant
 from bayesdrill.render.document import build_sheet
 from bayesdrill.render.html import sheet_html
@@ -43,7 +44,8 @@ def text_faults(variant: Variant) -> Iterator[str]:
 def printing_faults(variants: list[Variant], scheme: Scheme) -> Iterator[str]:
     """Every output, with its figures. It is slow, so it is for a few variants."""
     try:
-        sheet = build_sheet(Paper("Audit", scheme, 0, tuple(variants)), solved=True)
+        blueprint = Blueprint(scheme=scheme.name, section=(Section(count=1),))
+        sheet = build_sheet(Paper(blueprint, 0, tuple(variants)), solved=True)
         sheet_html(sheet)
         sheet_pdf(sheet)
         for question in sheet.questions:

@@ -1,22 +1,21 @@
 """`bayesdrill audit`"""
 
-import os
+import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from bayesdrill.cli import common
+from bayesdrill.cli import common, parallel
 from bayesdrill.errors import BayesdrillError, printable
 
 if TYPE_CHECKING:
     from bayesdrill.audit.run import Audit
 
-# Below this many variants in all, starting more processes costs more than it saves.
-_WORTH_SHARING = 3000
+_VARIANTS_WORTH_A_PROCESS = 1500
 
 
 @click.command()
@@ -40,7 +39,8 @@ def audit(ids: tuple[str, ...], variants: int, banks: tuple[Path, ...], as_json:
         built_in = question_paths([]) if banks else {}
         names = [name for name in question_paths(banks) if name not in built_in]
     results = []
-    for one in _audits(names, variants, banks):
+    work = partial(_audit, variants=variants, banks=banks)
+    for one in parallel.spread(work, names, math.ceil(_VARIANTS_WORTH_A_PROCESS / variants)):
         results.append(one)
         figures = f"{one.distinct} distinct, best blind answer {one.blind_share:.0%}"
         lines = [
@@ -54,18 +54,6 @@ def audit(ids: tuple[str, ...], variants: int, banks: tuple[Path, ...], as_json:
     click.echo(f"{second} of {checks.total()} numeric keys have a second route.", err=as_json)
     if failed := sum(not one.passed for one in results):
         raise BayesdrillError(f"{failed} of {len(results)} questions failed the audit.")
-
-
-def _audits(names: Sequence[str], variants: int, banks: Sequence[Path]) -> Iterator["Audit"]:
-    one = partial(_audit, variants=variants, banks=banks)
-    if len(names) * variants < _WORTH_SHARING or os.cpu_count() == 1:
-        yield from map(one, names)
-        return
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    with ProcessPoolExecutor(min(len(names), os.cpu_count() or 1), get_context("spawn")) as pool:
-        yield from pool.map(one, names)
 
 
 def _audit(name: str, variants: int, banks: Sequence[Path]) -> "Audit":

@@ -2,14 +2,14 @@
 
 import os
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from bayesdrill.errors import BayesdrillError, printable
+from bayesdrill.errors import BayesdrillError, one_line, printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -17,8 +17,19 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 
 _WIDEST = 100
+_LONGEST_TITLE = 200
+_MOST_VARIANTS = 200
 _MOST_CHARACTERS = 100_000
 
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+avoid_option = click.option(
+    "--avoid",
+    multiple=True,
+    metavar="DIR",
+    type=click.Path(exists=True, path_type=Path),
+    help="Skip the questions of this earlier sheet or exam.",
+)
 bank_option = click.option(
     "--bank",
     "banks",
@@ -79,6 +90,37 @@ def seed_option(bits: int) -> Callable[[Command], Command]:
 
 def output_option(what: str) -> Callable[[Command], Command]:
     return click.option("-o", "--output", metavar="DIR", type=click.Path(path_type=Path), help=what)
+
+
+def output_file_option(what: str) -> Callable[[Command], Command]:
+    kind = click.Path(dir_okay=False, path_type=Path)
+    return click.option("-o", "--output", required=True, metavar="FILE", type=kind, help=what)
+
+
+def variants_option(default: int) -> Callable[[Command], Command]:
+    return click.option(
+        "--variants",
+        default=default,
+        metavar="N",
+        type=click.IntRange(1, _MOST_VARIANTS),
+        help=f"How many of each question: {default} by default.",
+    )
+
+
+def title_option(default: str) -> Callable[[Command], Command]:
+    def checked(_: click.Context, __: click.Parameter, title: str) -> str:
+        if len(title) > _LONGEST_TITLE:
+            raise click.BadParameter(f"a title has at most {_LONGEST_TITLE} characters.")
+        return one_line(title)
+
+    return click.option("--title", default=default, metavar="T", callback=checked)
+
+
+def asked_in(folders: Iterable[Path]) -> set[str]:
+    from bayesdrill.marking.key_file import find_key, load_key
+
+    keys = (load_key(find_key(folder)) for folder in folders)
+    return {part.question for key in keys for paper in key.papers for part in paper.parts}
 
 
 def model_text(model: str) -> str:

@@ -15,20 +15,30 @@ if TYPE_CHECKING:
     from bayesdrill.marking.grading import Grading
     from bayesdrill.marking.overrides import Override
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-
 
 @click.command()
 @click.argument("key_path", metavar="KEY", type=click.Path(exists=True, path_type=Path))
-@click.argument("responses", type=_FILE)
-@click.option("--roster", type=_FILE, help="The class list, to find absent and unknown students.")
+@click.argument("responses", type=common.FILE)
+@click.option(
+    "--roster", type=common.FILE, help="The class list, to find absent and unknown students."
+)
 @click.option(
     "--overrides",
-    type=_FILE,
+    type=common.FILE,
     help="Your own marks, such as a filled review.csv. They are kept for every later run.",
 )
 @click.option(
     "--scheme", metavar="S", help="For a past paper's key table: gate, jam, iss, icar or plain."
+)
+@click.option(
+    "--gradebook", type=common.FILE, help="Your Moodle or Canvas export, to copy with marks in."
+)
+@click.option("--column", metavar="NAME", help="The gradebook's column to fill.")
+@click.option(
+    "--out-of",
+    type=click.FloatRange(0, 10_000, min_open=True),
+    metavar="N",
+    help="Scale the gradebook's marks to this maximum.",
 )
 @common.output_option("Where the marks go. By default a new folder, or nowhere with --json.")
 @common.json_option
@@ -38,19 +48,24 @@ def grade(
     roster: Path | None,
     overrides: Path | None,
     scheme: str | None,
+    gradebook: Path | None,
+    column: str | None,
+    out_of: float | None,
     output: Path | None,
     as_json: bool,
 ) -> None:
     """Mark a sheet of answers, and write feedback and a class report.
 
-    KEY is a key file, a folder written by `worksheet`, or a past paper's key table. RESPONSES is a
-    CSV file, a workbook or a form's export, with a `student` column and one for each label:
+    KEY is a key file, a folder written by `worksheet` or `exam`, or a past paper's key table.
+    RESPONSES is a CSV file, a workbook or a form's export, with a `student` column and one for
+    each label:
 
     \b
         student,Q1a,Q1b,Q2
         007,2/3,0.25,B
     """
     from bayesdrill.marking import outputs
+    from bayesdrill.marking.gradebook import fill_gradebook
     from bayesdrill.marking.grading import grade_class
     from bayesdrill.marking.item_analysis import Analysis
     from bayesdrill.marking.key_file import find_key, load_key
@@ -58,6 +73,8 @@ def grade(
     from bayesdrill.marking.responses import read_responses
     from bayesdrill.marking.students import read_roster
 
+    if (column or out_of) and not gradebook:
+        raise click.UsageError("--column and --out-of go with --gradebook FILE.")
     key_path = find_key(key_path)
     key = load_key(key_path, scheme)
     marked = grade_class(
@@ -66,19 +83,21 @@ def grade(
     kept = [one for path in kept_files(key_path) for one in read_overrides(path)]
     new = read_overrides(overrides) if overrides else []
     grading = marked.overridden(kept, new)
+    filled = fill_gradebook(gradebook, grading, column, out_of) if gradebook else None
     if output:
-        _refuse_to_displace(output, [key_path, responses, *filter(None, [roster])], [*kept, *new])
+        inputs = [key_path, responses, *filter(None, [roster, gradebook])]
+        _refuse_to_displace(output, inputs, [*kept, *new])
     if new and not (set(new) <= set(kept) and marked.overridden(kept).scripts == grading.scripts):
         create_file(saved := next_file(key_path), outputs.csv_bytes(outputs.overrides_table(new)))
         common.notify(f"The overrides are kept in {saved}, and apply to every later run.")
     elif overrides and not new:
         common.notify(f"{overrides} has nothing in its marks column, so it changes nothing.")
     analysis = Analysis(grading.scripts)
-    if output or not as_json:
+    if output or filled or not as_json:
         from bayesdrill.render.marks_folder import NAMES, marks_files
 
         output = output or new_folder("marks")
-        if earlier := save_over_earlier(output, marks_files(grading, analysis), NAMES):
+        if earlier := save_over_earlier(output, marks_files(grading, analysis, filled), NAMES):
             common.notify(f"The files of the last run are now in {earlier}")
     if as_json:
         common.print_json(outputs.marks_record(grading, analysis))
@@ -86,10 +105,10 @@ def grade(
         from bayesdrill.render.terminal_marks import grading_terminal
 
         common.print_rich(*grading_terminal(grading))
-    for notice in grading.notices:
+    for notice in [*grading.notices, *(filled.notices if filled else ())]:
         common.notify(notice)
     if output:
-        click.echo(printable(_closing(grading, output)), err=as_json)
+        click.echo(printable(_closing(grading, output, bool(filled))), err=as_json)
 
 
 def _refuse_to_displace(output: Path, inputs: Sequence[Path], known: Sequence["Override"]) -> None:
@@ -110,8 +129,11 @@ def _refuse_to_displace(output: Path, inputs: Sequence[Path], known: Sequence["O
             )
 
 
-def _closing(grading: "Grading", folder: Path) -> str:
+def _closing(grading: "Grading", folder: Path, has_gradebook: bool) -> str:
+    from bayesdrill.render.marks_folder import GRADEBOOK
+
     text = f"The marks, a report and feedback pages are in {folder}"
+    text += f"\nImport {folder / GRADEBOOK} into your gradebook." * has_gradebook
     if waiting := sum(len(script.pending) for script in grading.scripts):
         review = common.quoted(folder / "review.csv")
         text += (

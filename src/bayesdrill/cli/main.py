@@ -1,6 +1,7 @@
 """The `bayesdrill` command."""
 
 import atexit
+import errno
 import gc
 import io
 import sys
@@ -9,6 +10,8 @@ import click
 
 from bayesdrill.cli.audit import audit
 from bayesdrill.cli.diagnose import diagnose
+from bayesdrill.cli.exam import exam
+from bayesdrill.cli.export import export
 from bayesdrill.cli.grade import grade
 from bayesdrill.cli.listing import list_questions
 from bayesdrill.cli.new import new
@@ -30,13 +33,36 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except OSError as error:
-            where = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(printable(f"{where}{error.strerror or error}.")) from None
+            raise click.ClickException(printable(_file_fault(error))) from None
+
+
+def _file_fault(error: OSError) -> str:
+    name = error.filename2 or error.filename
+    if isinstance(error, PermissionError) and name:
+        return (
+            f"Cannot use {name}. If it is open in Excel or another program, close it and run this "
+            "again. Otherwise check that you may read and write there."
+        )
+    if error.errno == errno.ENOSPC:
+        return "The disk is full. Make room, and run this again."
+    return f"{f'{name}: ' * bool(name)}{error.strerror or error}."
 
 
 @click.group(
     cls=_Commands,
-    commands=[worksheet, grade, list_questions, show, solve, sample, diagnose, audit, new],
+    commands=[
+        worksheet,
+        grade,
+        exam,
+        export,
+        list_questions,
+        show,
+        solve,
+        sample,
+        diagnose,
+        audit,
+        new,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="bayesdrill")

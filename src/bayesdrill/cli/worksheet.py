@@ -4,24 +4,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
 from bayesdrill.cli import common
-from bayesdrill.errors import one_line, printable
+from bayesdrill.errors import printable
 from bayesdrill.folders import new_folder, save_with_key
 
 if TYPE_CHECKING:
+    from bayesdrill.papers.blueprint import Blueprint
     from bayesdrill.questions.selection import Selection
 
 DEFAULT_COUNT = 10
 MAX_COUNT = 200
-MAX_TITLE = 200
 FORMATS = ("pdf", "html")
-
-
-def _one_line(_: click.Context, __: click.Parameter, title: str) -> str:
-    if len(title) > MAX_TITLE:
-        raise click.BadParameter(f"a title has at most {MAX_TITLE} characters.")
-    return one_line(title)
 
 
 @click.command()
@@ -35,7 +30,7 @@ def _one_line(_: click.Context, __: click.Parameter, title: str) -> str:
 )
 @common.scheme_option
 @common.seed_option(bits=128)
-@click.option("--title", default="Bayesian statistics worksheet", metavar="T", callback=_one_line)
+@common.title_option("Bayesian statistics worksheet")
 @click.option(
     "--format",
     "formats",
@@ -44,6 +39,13 @@ def _one_line(_: click.Context, __: click.Parameter, title: str) -> str:
     type=click.Choice(FORMATS, case_sensitive=False),
     help="Both, by default.",
 )
+@click.option(
+    "--blueprint",
+    "blueprint_path",
+    type=common.FILE,
+    help="Set what this file lists, such as an earlier sheet's edited blueprint.toml.",
+)
+@common.avoid_option
 @common.bank_option
 @common.output_option("The folder to write. By default, a new one.")
 def worksheet(
@@ -53,6 +55,8 @@ def worksheet(
     seed: int,
     title: str,
     formats: tuple[str, ...],
+    blueprint_path: Path | None,
+    avoid: tuple[Path, ...],
     banks: tuple[Path, ...],
     output: Path | None,
 ) -> None:
@@ -63,16 +67,23 @@ def worksheet(
     """
     from bayesdrill.marking.key_file import KEY_FILE
     from bayesdrill.marking.schemes import find_scheme
-    from bayesdrill.papers.assembly import assemble
+    from bayesdrill.papers.assembly import from_blueprint, from_selection
+    from bayesdrill.papers.planning import Chooser
     from bayesdrill.questions.bank import load_bank
     from bayesdrill.render.worksheet_files import FILE_NAMES, RESPONSES, worksheet_files
 
-    count = count or max(DEFAULT_COUNT, len(set(selection.questions)))
-    paper = assemble(load_bank(banks), selection, count, find_scheme(scheme), seed, title)
+    if blueprint_path:
+        blueprint, seed = _blueprint_and_seed(blueprint_path, title, seed)
+        chooser = Chooser(load_bank(banks), blueprint.marked_by, seed, common.asked_in(avoid))
+        paper, notices = from_blueprint(chooser, blueprint), list[str]()
+    else:
+        chooser = Chooser(load_bank(banks), find_scheme(scheme), seed, common.asked_in(avoid))
+        count = count or max(DEFAULT_COUNT, len(set(selection.questions)))
+        paper, notices = from_selection(chooser, selection, count, title)
     files = worksheet_files(paper, formats)
     folder = output or new_folder("worksheet")
     written = save_with_key(folder, KEY_FILE, files, FILE_NAMES)
-    for notice in paper.notices:
+    for notice in notices:
         common.notify(notice)
     if len(written) < len(files):
         common.notify(f"{folder} already held this same sheet. Its files were left as they are.")
@@ -80,3 +91,25 @@ def worksheet(
     click.echo(
         f"To mark it: bayesdrill grade {common.quoted(folder)} {common.quoted(folder / RESPONSES)}"
     )
+
+
+def _blueprint_and_seed(path: Path, title: str, seed: int) -> tuple["Blueprint", int]:
+    from msgspec.structs import replace
+
+    from bayesdrill.marking.key_file import KEY_FILE, load_key
+    from bayesdrill.papers.blueprint import read_blueprint
+
+    context = click.get_current_context()
+    given = {
+        x for x in context.params if context.get_parameter_source(x) != ParameterSource.DEFAULT
+    }
+    if given & {"topics", "questions", "exclude", "levels", "seen_in", "count", "scheme"}:
+        raise click.UsageError("A blueprint chooses the questions and scheme. Change them there.")
+    blueprint = read_blueprint(path)
+    if "seed" not in given and path.with_name(KEY_FILE).is_file():
+        key = load_key(path.with_name(KEY_FILE))
+        # An exam's seed is never reused, since a worksheet's solutions print theirs.
+        if key.seed.lstrip("-").isdigit() and not key.origin:
+            seed = int(key.seed)
+            common.notify(f"The questions keep the numbers that they have in {path.parent}.")
+    return replace(blueprint, title=title) if "title" in given else blueprint, seed

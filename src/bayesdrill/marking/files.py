@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bayesdrill.errors import BayesdrillError
 
-MAX_BYTES = 200_000_000
+MAX_BYTES = 500_000_000
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:

@@ -72,7 +72,15 @@ def grade_class(key: Key, sheet: ResponseSheet, roster: Sequence[Student] = ()) 
     shared = {_version(paper.version or ""): paper for paper in key.papers if not paper.student}
     listed = {name: Student(str(x.student), x.name, x.email) for name, x in personal.items()}
     listed |= {plain_id(student.id): student for student in roster}
-    attendance = take_attendance(sheet.submissions, ClassList(listed.values()))
+    # An exam's blank sheet lists everyone with their paper's code, so an untouched row is no script.
+    handed_in = [
+        one
+        for one in sheet.submissions
+        if not (personal and one.code) or "".join(one.answers.values()).strip()
+    ]
+    if not handed_in:
+        raise BayesdrillError("The response sheet has no answers yet. Fill in a row and save it.")
+    attendance = take_attendance(handed_in, ClassList(listed.values()))
     marker, scripts, unmarked = Marker(key.marked_by, sheet.unread), [], []
     for student, one in attendance.counted:
         paper = personal.get(plain_id(student.id)) or _shared_paper(shared, one)

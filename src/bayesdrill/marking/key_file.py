@@ -26,8 +26,15 @@ def to_json(value: object) -> str:
     return msgspec.json.format(_ENCODER.encode(value), indent=1).decode() + "\n"
 
 
+def compact_json(value: object) -> bytes:
+    return _ENCODER.encode(value)
+
+
 def find_key(path: Path) -> Path:
-    return path / KEY_FILE if path.is_dir() else path
+    """In a worksheet's folder or an exam's, or the file itself."""
+    if not path.is_dir():
+        return path
+    return (path / "instructor" if (path / "instructor").is_dir() else path) / KEY_FILE
 
 
 def load_key(path: Path, scheme: str | None = None) -> Key:

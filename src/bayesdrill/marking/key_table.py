@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from bayesdrill.errors import BayesdrillError
-from bayesdrill.marking.key import FORMAT, Accepted, Key, KeyPaper, KeyPart, Kind
+from bayesdrill.marking.key import FORMAT, Accepted, Key, KeyPaper, KeyPart
 from bayesdrill.marking.ranges import key_number
 from bayesdrill.marking.schemes import Kind
 from bayesdrill.marking.tables import NoHeaderError, read_grids, read_table_rows

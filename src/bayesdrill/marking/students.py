@@ -68,14 +68,19 @@ def as_number(text: str) -> Decimal | None:
 
 
 def read_roster(path: Path) -> list[Student]:
-    def columns(titles: list[str]) -> dict[str, int]:
-        roles = {k: x for k, x in roles_of(titles).items() if k in ("student", "name", "email")}
-        return roles if roles.keys() & {"student", "email"} else {}
-
     students: dict[str, tuple[int, Student]] = {}
-    for number, cells in read_table_rows(path, columns, "student, and any name and email"):
-        name, email = (one_line(cells.get(role, "")) for role in ("name", "email"))
-        student = Student(one_line(cells.get("student", email)), name, email)
+    for number, cells in read_table_rows(path, _columns, "student, and any name and email"):
+        name, first_name, last_name, email, login = (
+            one_line(cells.get(role, "")) for role in ("name", "first", "last", "email", "login")
+        )
+        # Canvas heads its export with rows that are no one's, and ends it with a dummy.
+        if "login" in cells and (not login or name == "Student, Test"):
+            continue
+        # Moodle needs a last name, so a student with one name has a full stop there.
+        name = name or f"{first_name} {last_name.removeprefix('.')}".strip()
+        email = email or login * ("@" in login)
+        fallback = login or email * ("first" in cells or "student" not in cells)
+        student = Student(one_line(cells.get("student", "")) or fallback, name, email)
         if not student.id:
             raise BayesdrillError(f"{path}: row {number} has no student ID.")
         first, _ = students.setdefault(plain_id(student.id), (number, student))
@@ -84,3 +89,19 @@ def read_roster(path: Path) -> list[Student]:
     if not students:
         raise BayesdrillError(f"{path} lists no students.")
     return [student for _, student in students.values()]
+
+
+def _columns(titles: list[str]) -> dict[str, int]:
+    """Of a roster, or of a class list or gradebook exported from Moodle or Canvas."""
+    roles = {k: x for k, x in roles_of(titles).items() if k in ("student", "name", "email")}
+    places = {re.sub("[^a-z]", "", title.casefold()): k for k, title in enumerate(titles)}
+    if {"student", "sisloginid"} <= places.keys():
+        login = places["sisloginid"]
+        return {
+            "name": places["student"],
+            "student": places.get("sisuserid", login),
+            "login": login,
+        }
+    names = {"firstname": "first", "givenname": "first", "lastname": "last", "surname": "last"}
+    roles |= {role: places[title] for title, role in names.items() if title in places}
+    return roles if roles.keys() & {"student", "email"} else {}

@@ -13,7 +13,9 @@ _PROPERTIES = {"created": datetime(2000, 1, 1)}
 _EVERY_CELL = {"number_stored_as_text": "A1:XFD1048576"}
 
 
-def blank_response_sheet(labels: Sequence[str], code: str) -> bytes:
+def blank_response_sheet(
+    labels: Sequence[str], code: str, rows: Iterable[Sequence[str]] = ()
+) -> bytes:
     """Its cells are text, so that 1/3 does not become a date nor 007 a 7."""
     output = io.BytesIO()
     with xlsxwriter.Workbook(output, {"in_memory": True}) as book:
@@ -22,9 +24,13 @@ def blank_response_sheet(labels: Sequence[str], code: str) -> bytes:
         text = book.add_format({"num_format": "@"})
         heading = book.add_format({"num_format": "@", "bold": True, "bottom": 1})
         sheet.set_column(0, 0, 20, text)
-        sheet.set_column(1, len(labels), 10, text)
+        for column, title in enumerate(labels, 1):
+            sheet.set_column(column, column, 24 if title == "name" else 10, text)
         for column, title in enumerate(["student", *labels]):
             sheet.write_string(0, column, title, heading)
+        for number, row in enumerate(rows, 1):
+            for column, cell in enumerate(row):
+                sheet.write_string(number, column, cell, text)
         sheet.freeze_panes(1, 1)
         sheet.ignore_errors(_EVERY_CELL)
     return output.getvalue()

@@ -7,6 +7,8 @@ from pathlib import Path
 from bayesdrill.errors import BayesdrillError, unknown_name
 from bayesdrill.questions.bank import TOPICS, Entry, load_entry, question_paths
 
+NOTHING_FITS = "No question fits that selection. `bayesdrill list` shows them all."
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -36,6 +38,11 @@ class Selection:
             for entry in bank.values()
             if self._passes(entry, bank) and (everything or entry.topic in topics or entry in named)
         ]
+
+    def required(self, bank: Mapping[str, Entry]) -> list[Entry]:
+        if not (entries := self.apply(bank)):
+            raise BayesdrillError(NOTHING_FITS)
+        return entries
 
     def _passes(self, entry: Entry, bank: Mapping[str, Entry]) -> bool:
         return (

@@ -65,6 +65,17 @@ def make_variant(
     raise QuestionError(f"{where}: none of {MAX_DRAWS} draws was usable. In the last, {reason}.")
 
 
+def distinct_variants(entry: Entry, scheme: Scheme, seed: int, count: int) -> list[Variant]:
+    """Fewer, if the question has no more."""
+    found: dict[frozenset[str], Variant] = {}
+    for occurrence in range(3 * count + 10):
+        variant = make_variant(entry, scheme, seed, occurrence=occurrence)
+        found.setdefault(frozenset(variant.as_asked), variant)
+        if len(found) == count:
+            break
+    return list(found.values())
+
+
 def set_question(
     question: Question, entry: Entry, scheme: Scheme, label: str, draw: Draw
 ) -> Variant:

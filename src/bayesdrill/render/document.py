@@ -1,19 +1,22 @@
 """A paper as its reader meets it. A worksheet's tree holds no answer for a template to leak."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import accumulate
 from string import ascii_uppercase
 from typing import Literal
 
+from bayesdrill.errors import one_line
 from bayesdrill.marking.key import Chart, KeyPart
 from bayesdrill.notation.algebra import read_formula
 from bayesdrill.notation.decimals import trimmed
 from bayesdrill.notation.latex import expression_latex
-from bayesdrill.papers.assembly import Paper
+from bayesdrill.papers.paper import Paper
 from bayesdrill.questions.variants import Variant
 from bayesdrill.render.figures import draw_figure
 from bayesdrill.render.maths import RenderError, parse_maths
-from bayesdrill.render.prose import Line, Maths, Prose, parse_prose
+from bayesdrill.render.prose import ItemList, Line, Maths, Prose, parse_prose
 
 _ROOM: dict[str, Literal["line", "lines"]] = {
     "distribution": "line",
@@ -47,6 +50,8 @@ class SheetPart:
     marks: str
     room: Literal["box", "line", "lines"]
     """Where its answer is written."""
+    is_lettered: bool
+    """Whether the answer is one or more letters."""
     prompt: Prose
     options: tuple[tuple[str, Prose], ...]
     solution: PartSolution | None
@@ -72,28 +77,59 @@ class SheetQuestion:
 
 
 @dataclass(frozen=True)
+class Candidate:
+    """Whose exam paper it is. A version has no name or ID, and leaves room for them."""
+
+    id: str
+    name: str
+    version: str
+
+
+@dataclass(frozen=True)
 class Sheet:
     heading: str
+    about: str
+    """The institution, course and date."""
     code: str
     summary: str
+    instructions: Prose
     rule: str
     questions: tuple[SheetQuestion, ...]
+    sections: Mapping[str, str]
+    """Each section's title, by the label of its first question."""
     solved: bool
     seed: str
-    """Empty on a worksheet, since the seed gives the key."""
+    """Only on a worksheet's solutions, since the seed gives the key."""
+    candidate: Candidate | None
 
 
 def build_sheet(paper: Paper, *, solved: bool) -> Sheet:
+    plan, holder = paper.blueprint, paper.holder
     total = Fraction(sum(part.marks for variant in paper.variants for part in variant.parts))
+    sizes = [(len(paper.variants), "question"), (total, "mark"), (plan.minutes, "minute")]
+    starts = accumulate((section.size for section in plan.section), initial=1)
     return Sheet(
-        f"{paper.title}: solutions" if solved else paper.title,
+        one_line(f"{plan.title}: solutions" if solved else plan.title),
+        one_line("  ·  ".join(filter(None, [plan.institution, plan.course, plan.date]))),
         paper.code,
-        f"{_counted(Fraction(len(paper.variants)), 'question')}, {_counted(total, 'mark')}",
-        paper.scheme.rule,
+        ", ".join(_counted(Fraction(size), noun) for size, noun in sizes if size),
+        _instructions(plan.instructions),
+        plan.marked_by.rule,
         tuple(build_question(variant, solved=solved) for variant in paper.variants),
+        {f"Q{k}": one_line(x.title) for k, x in zip(starts, plan.section, strict=False) if x.title},
         solved,
-        str(paper.seed) if solved else "",
+        str(paper.seed) if solved and not holder else "",
+        holder and Candidate(holder.student or "", holder.name, holder.version or ""),
     )
+
+
+def _instructions(given: str | tuple[str, ...]) -> Prose:
+    try:
+        if isinstance(given, str):
+            return parse_prose(given)
+        return (ItemList(None, tuple(map(parse_prose, given))),) if given else ()
+    except RenderError as error:
+        raise RenderError(f"The instructions: {error}") from None
 
 
 def build_question(variant: Variant, *, solved: bool) -> SheetQuestion:
@@ -105,7 +141,7 @@ def build_question(variant: Variant, *, solved: bool) -> SheetQuestion:
             question.label, parse_prose(question.stem), question.charts, parts, solution
         )
     except RenderError as error:
-        raise RenderError(f"{question.id}: {error}") from None
+        raise RenderError(f"{question.id or question.label}: {error}") from None
 
 
 def _solution(variant: Variant) -> QuestionSolution:
@@ -125,6 +161,7 @@ def _part(part: KeyPart, question_label: str, solved: bool) -> SheetPart:
         part.label.removeprefix(question_label),
         _counted(Fraction(part.marks), "mark"),
         _ROOM.get(part.kind, "box"),
+        part.kind in ("choice", "multi"),
         parse_prose(part.prompt),
         tuple(zip(ascii_uppercase, map(parse_prose, part.options), strict=False)),
         _part_solution(part) if solved else None,
@@ -142,7 +179,7 @@ def _part_solution(part: KeyPart) -> PartSolution:
         _signed(part.answer.replace(";", ", ")) or "see the working",
         _typeset(part, part.answer),
         _signed(", ".join(accepted)),
-        str(part.check),
+        "marked by hand" if part.kind == "written" else str(part.check),
         parse_prose(part.solution),
         tuple((_typeset(part, slip.answer), parse_prose(slip.why)) for slip in slips),
     )
@@ -151,7 +188,8 @@ def _part_solution(part: KeyPart) -> PartSolution:
 def _typeset(part: KeyPart, answer: str) -> Line:
     if part.kind not in ("formula", "kernel"):
         return (_signed(answer.replace(";", ", ")) or "see the working",)
-    return (Maths(parse_maths(expression_latex(read_formula(answer, part.names)[0]), False)),)
+    latex = expression_latex(read_formula(answer, part.names)[0])
+    return (Maths(parse_maths(latex, False), latex),)
 
 
 def _signed(text: str) -> str:

@@ -1,6 +1,7 @@
 """A sheet as one HTML file that needs no network and no script."""
 
 import base64
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, tostring
@@ -25,6 +26,8 @@ from bayesdrill.render.templating import TEMPLATES, new_environment
 if TYPE_CHECKING:
     from bayesdrill.render.document import Sheet
 
+Typeset = Callable[[Maths | Display], Markup]
+
 
 def sheet_html(sheet: "Sheet") -> str:
     return html_page("sheet", sheet=sheet, heading=sheet.heading, footer=f"Sheet {sheet.code}")
@@ -38,38 +41,43 @@ def html_template(name: str) -> Template:
     return _ENVIRONMENT.get_template(f"html/{name}.html")
 
 
-def prose_html(prose: Prose) -> Markup:
-    return Markup("\n").join(map(_block, prose))
+def _as_mathml(maths: Maths | Display) -> Markup:
+    return _mathml(maths.element) if isinstance(maths, Display) else _breakable(maths.element)
 
 
-def _block(block: Block) -> Markup:
+def prose_html(prose: Prose, typeset: Typeset = _as_mathml) -> Markup:
+    return Markup("\n").join(_block(block, typeset) for block in prose)
+
+
+def _block(block: Block, typeset: Typeset) -> Markup:
     match block:
         case Paragraph(line):
-            return _tag("p", _line(line))
-        case Display(element):
-            return Markup('<div class="wide">{}</div>').format(_mathml(element))
+            return _tag("p", _line(line, typeset))
+        case Display():
+            return Markup('<div class="wide">{}</div>').format(typeset(block))
         case Listing(code):
             return _tag("pre", code)
         case ItemList(start, items):
-            content = Markup().join(_tag("li", prose_html(item)) for item in items)
+            content = Markup().join(_tag("li", prose_html(item, typeset)) for item in items)
             if start is None:
                 return _tag("ul", content)
             return Markup('<ol start="{}">{}</ol>').format(start, content)
         case Table(rows):
-            content = Markup().join(
-                _tag("tr", Markup().join(_tag("td" if index else "th", _line(x)) for x in row))
+            cells = (
+                [_tag("td" if index else "th", _line(cell, typeset)) for cell in row]
                 for index, row in enumerate(rows)
             )
+            content = Markup().join(_tag("tr", Markup().join(row)) for row in cells)
             return Markup('<div class="wide"><table>{}</table></div>').format(content)
 
 
-def _line(line: Line) -> Markup:
+def _line(line: Line, typeset: Typeset = _as_mathml) -> Markup:
     return Markup().join(
         escape(span)
         if isinstance(span, str)
-        else _breakable(span.element)
+        else typeset(span)
         if isinstance(span, Maths)
-        else _tag(span.style, _line(span.content))
+        else _tag(span.style, _line(span.content, typeset))
         for span in line
     )
 

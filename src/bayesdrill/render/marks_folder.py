@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bayesdrill.marking.gradebook import Filled
 from bayesdrill.marking.grading import Grading
 from bayesdrill.marking.item_analysis import Analysis
 from bayesdrill.marking.outputs import csv_bytes, marks_table, review_table
@@ -9,10 +10,15 @@ from bayesdrill.marking.workbooks import marks_workbook
 from bayesdrill.render.feedback import class_report, feedback_pages
 
 REVIEW = "review.csv"
-NAMES = ("marks.csv", "marks.xlsx", REVIEW, "report.html", "feedback")
+GRADEBOOK = "gradebook-import.csv"
+NAMES = ("marks.csv", "marks.xlsx", REVIEW, GRADEBOOK, "report.html", "feedback")
 
 
-def marks_files(grading: Grading, analysis: Analysis) -> Iterator[tuple[str, bytes]]:
+def marks_files(
+    grading: Grading, analysis: Analysis, gradebook: Filled | None
+) -> Iterator[tuple[str, bytes]]:
+    if gradebook:
+        yield GRADEBOOK, gradebook.content
     yield "marks.csv", csv_bytes(marks_table(grading))
     yield "marks.xlsx", marks_workbook(marks_table(grading))
     yield REVIEW, csv_bytes(review_table(grading))

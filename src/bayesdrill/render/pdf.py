@@ -1,7 +1,10 @@
 """A sheet as a PDF, typeset in this process by Typst. Text reaches Typst only as strings."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
+from threading import get_ident
+from xml.etree.ElementTree import Element
 
 import typst
 
@@ -27,34 +30,57 @@ _STYLES = {"em": "emph", "strong": "strong"}
 _LONGEST_UNBROKEN = 32
 
 
+class UnprintableError(RenderError):
+    @property
+    def text(self) -> str:
+        return str(self.args[0])
+
+    def __str__(self) -> str:
+        return f"The PDF's fonts cannot print {self.text}. Reword it."
+
+
 def sheet_pdf(sheet: Sheet) -> bytes:
     return pdf_pages("sheet", sheet=sheet)
 
 
+def typst_source(template: str, **content: object) -> bytes:
+    return _ENVIRONMENT.get_template(f"typst/{template}.typ").render(content).encode()
+
+
 def pdf_pages(template: str, **content: object) -> bytes:
-    source = _ENVIRONMENT.get_template(f"typst/{template}.typ").render(content)
-    # The maths font has these letters but does not join them, and Typst would not notice.
-    if devanagari := re.search("[\u0900-\u097f]+", source):
-        raise _unprintable(devanagari[0])
+    return compile_pdf(typst_source(template, **content))
+
+
+def compile_pdf(source: bytes) -> bytes:
     try:
         # PDF/A makes a missing glyph an error. Otherwise it would print as a box, unannounced.
-        pdf = _compiler().compile(source.encode(), timestamp=0, pdf_standards=["a-2b"])
+        pdf = _compiler(get_ident()).compile(source, timestamp=0, pdf_standards=["a-2b"])
     except typst.TypstError as error:
         if missing := re.search(r'the text `"(.*)"` could not be displayed', str(error)):
-            raise _unprintable(missing[1]) from None
+            raise UnprintableError(missing[1]) from None
         raise RenderError(f"Cannot typeset the PDF: {error}") from None
     assert isinstance(pdf, bytes)
     return pdf
 
 
-def _unprintable(text: str) -> RenderError:
-    return RenderError(f"The PDF's fonts cannot print {text}. Reword it, or use --format html.")
+def svg_as_png(svg: str) -> bytes:
+    png = _compiler(get_ident()).compile(typst_source("picture", svg=svg), format="png", ppi=192)
+    assert isinstance(png, bytes)
+    return png
 
 
-def _compiler() -> typst.Compiler:
-    """With Typst's own fonts alone, so that every machine makes the same bytes."""
-    fonts = typst.Fonts(include_system_fonts=False)
+@lru_cache(maxsize=4)
+def _compiler(thread: int) -> typst.Compiler:
+    """One a thread. It has Typst's fonts and ours alone, so every machine makes the same bytes."""
+    fonts = typst.Fonts(include_system_fonts=False, font_paths=[str(TEMPLATES / "fonts")])
     return typst.Compiler(root=TEMPLATES / "typst", font_paths=fonts, ignore_system_fonts=True)
+
+
+def _maths(formula: Element) -> str:
+    # The maths font has these letters but does not join them, and Typst would not notice.
+    if devanagari := re.search("[\u0900-\u097f]+", leaf_text(formula)):
+        raise RenderError(f"The PDF cannot print {devanagari[0]} in maths. Move it outside the $.")
+    return typst_maths(formula)
 
 
 def prose_typst(prose: Prose) -> str:
@@ -73,7 +99,7 @@ def _block(block: Block) -> str:
         case Paragraph(content):
             return _line(content)
         case Display(element):
-            return f"fitted({typst_maths(element)})"
+            return f"fitted({_maths(element)})"
         case Listing(code):
             return f"raw(block: true, {typst_string(code)})"
         case ItemList(start, items):
@@ -92,7 +118,7 @@ def _span(span: str | Maths | Styled) -> str:
     if isinstance(span, str):
         return typst_string(span)
     if isinstance(span, Maths):
-        formula = typst_maths(span.element)
+        formula = _maths(span.element)
         return f"box({formula})" if len(leaf_text(span.element)) <= _LONGEST_UNBROKEN else formula
     if span.style == "code":
         return f"raw({typst_string(str(span.content[0]))})"

@@ -19,6 +19,7 @@ Style = Literal["em", "strong", "code"]
 @dataclass(frozen=True)
 class Maths:
     element: Element
+    latex: str
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Paragraph:
 @dataclass(frozen=True)
 class Display:
     element: Element
+    latex: str
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,7 @@ def _block(node: SyntaxTreeNode) -> Iterator[Block]:
         spans = node.children[0].children
         for displayed, run in groupby(spans, lambda span: span.type == "math_inline_double"):
             if displayed:
-                yield from (Display(parse_maths(span.content, True)) for span in run)
+                yield from (Display(parse_maths(x.content, True), x.content) for x in run)
             elif (line := _line(run)) and any(not isinstance(x, str) or x.strip() for x in line):
                 yield Paragraph(line)
     elif node.type == "fence":
@@ -125,5 +127,5 @@ def _span(node: SyntaxTreeNode) -> str | Maths | Styled:
     if node.type == "code_inline":
         return Styled("code", (node.content,))
     if node.type.startswith("math_inline"):
-        return Maths(parse_maths(node.content, False))
+        return Maths(parse_maths(node.content, False), node.content)
     return node.content if node.type == "text" else " "

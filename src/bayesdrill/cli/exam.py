@@ -1,0 +1,113 @@
+"""`bayesdrill exam`"""
+
+import secrets
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bayesdrill.cli import common, parallel
+from bayesdrill.errors import BayesdrillError, printable
+from bayesdrill.folders import new_folder
+
+if TYPE_CHECKING:
+    from bayesdrill.exams.issuing import Outcome
+    from bayesdrill.exams.printing import Printed
+    from bayesdrill.exams.sittings import Sitting
+    from bayesdrill.papers.paper import Holder
+
+_PAPERS_WORTH_A_PROCESS = 6
+
+
+@click.command()
+@click.argument("blueprint_path", metavar="BLUEPRINT", type=common.FILE)
+@click.option("--roster", type=common.FILE, help="A personal paper for each student in this table.")
+@click.option("--versions", type=click.IntRange(1, 26), metavar="N", help="Versions A, B, ...")
+@click.option(
+    "--resit", multiple=True, metavar="ID", help="New numbers for this student, or this version."
+)
+@click.option(
+    "--sitting",
+    "number",
+    type=click.IntRange(2, 99),
+    metavar="N",
+    help="Which sitting a re-sit is for: 2 by default.",
+)
+@common.avoid_option
+@common.bank_option
+@common.output_option("The exam's folder. By default, a new one.")
+def exam(
+    blueprint_path: Path,
+    roster: Path | None,
+    versions: int | None,
+    resit: tuple[str, ...],
+    number: int | None,
+    avoid: tuple[Path, ...],
+    banks: tuple[Path, ...],
+    output: Path | None,
+) -> None:
+    """Write an exam: the same questions for everyone, each with their own numbers.
+
+    Hand out what is in students/, and keep instructor/. Run it again on the same folder to add
+    late students, or to finish an interrupted run.
+
+    \b
+        bayesdrill exam quiz.toml --roster class.csv -o quiz
+        bayesdrill exam quiz.toml --resit 007 -o quiz
+    """
+    from bayesdrill.exams import holders, issuing
+    from bayesdrill.exams.design import Design
+    from bayesdrill.exams.sittings import Sitting
+    from bayesdrill.marking.students import read_roster
+    from bayesdrill.papers.blueprint import read_blueprint
+    from bayesdrill.papers.planning import Chooser, plan_blueprint
+    from bayesdrill.questions.bank import load_bank
+
+    if (roster and versions) or not (roster or versions or resit):
+        raise click.UsageError("Give either --roster FILE or --versions N.")
+    if number and not resit:
+        raise click.UsageError("--sitting goes with --resit ID.")
+    blueprint = read_blueprint(blueprint_path)
+    wanted = holders.students(read_roster(roster)) if roster else holders.versions(versions or 0)
+    number = (number or 2) if resit else 1
+    if issued := output and Sitting(output).issued():
+        design = Design(blueprint, issued.origin.questions, banks, int(issued.seed), number)
+        issuing.refuse_if_changed(design, issued)
+        wanted = holders.among(issued.holders, resit) if resit else wanted
+    elif resit:
+        raise BayesdrillError("For a re-sit, give -o the folder of the exam that was issued.")
+    else:
+        seed = secrets.randbits(128)
+        chooser = Chooser(load_bank(banks), blueprint.marked_by, seed, common.asked_in(avoid))
+        slots = plan_blueprint(chooser, blueprint)
+        design = Design(blueprint, tuple(slot.id for slot in slots), banks, seed)
+    del issued
+    issuing.check(design, Sitting(output, number) if output else None, wanted)
+    sitting = Sitting(output or new_folder("exam"), number)
+    if not output:
+        common.notify(f"Writing {sitting.folder}. To add to it later, give -o {sitting.folder}")
+    outcome = issuing.issue(design, sitting, wanted, _spread)
+    for notice in outcome.notices:
+        common.notify(notice)
+    click.echo(printable(_closing(outcome, sitting)))
+
+
+def _spread(work: Callable[["Holder"], "Printed"], jobs: Sequence["Holder"]) -> Iterable["Printed"]:
+    results = parallel.spread(work, jobs, _PAPERS_WORTH_A_PROCESS)
+    return parallel.with_progress(results, len(jobs), "Setting papers")
+
+
+def _closing(outcome: "Outcome", sitting: "Sitting") -> str:
+    from bayesdrill.exams.hall_files import PRINT_RUN, RESPONSES
+    from bayesdrill.marking.headings import listed
+
+    added = [holder.id for holder in outcome.added]
+    change = f" New: {listed(added) or 'none'}." * (len(added) < outcome.total)
+    key = sitting.folder if sitting.number == 1 else sitting.instructor
+    return (
+        f"{sitting.students} holds {outcome.total} paper{'s' * (outcome.total > 1)}.{change}\n"
+        f"To print on both sides: {sitting.instructor / PRINT_RUN}\n"
+        f"To mark: bayesdrill grade {common.quoted(key)} "
+        f"{common.quoted(sitting.instructor / RESPONSES)}"
+    )

@@ -1,0 +1,52 @@
+"""What all of an exam's papers share, and how each gets its own numbers."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from bayesdrill.errors import BayesdrillError
+from bayesdrill.marking.key import Origin, plain_id
+from bayesdrill.papers.blueprint import Blueprint
+from bayesdrill.papers.paper import Holder, Paper, draw_variants
+from bayesdrill.papers.slots import Slot
+from bayesdrill.questions.bank import Entry, load_entry, question_paths
+
+
+@dataclass(frozen=True)
+class Design:
+    """It holds no question code, so that it can be sent to another process."""
+
+    blueprint: Blueprint
+    questions: tuple[str, ...]
+    banks: tuple[Path, ...]
+    seed: int
+    sitting: int = 1
+
+    @property
+    def origin(self) -> Origin:
+        paths, sources = question_paths(self.banks), {}
+        for name in filter(None, self.questions):
+            if name not in paths:
+                raise BayesdrillError(f"This exam has {name}, which needs its --bank.")
+            # Copying a file to Windows may change its line endings.
+            text = paths[name].read_bytes().replace(b"\r\n", b"\n")
+            sources[name] = hashlib.sha256(text).hexdigest()[:16]
+        return Origin(self.blueprint.digest, self.questions, sources)
+
+    def paper(self, holder: Holder) -> Paper:
+        """It depends on no other holder, and its seed says nothing of theirs."""
+        keys = f"{self.seed}/{self.sitting}/{plain_id(holder.id)}"
+        seed = int.from_bytes(hashlib.sha256(keys.encode()).digest()[:16])
+        sections = (one for one in self.blueprint.section for _ in range(one.size))
+        slots = [
+            Slot(section, _entry(self, name) if name else None)
+            for section, name in zip(sections, self.questions, strict=True)
+        ]
+        variants = tuple(draw_variants(slots, self.blueprint.marked_by, seed))
+        return Paper(self.blueprint, seed, variants, holder)
+
+
+@cache
+def _entry(design: Design, name: str) -> Entry:
+    return load_entry(name, question_paths(design.banks)[name])

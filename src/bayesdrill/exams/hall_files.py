@@ -1,0 +1,62 @@
+"""The files that follow from a sitting's key: the blank sheet, the mail merge and the print run."""
+
+from collections.abc import Iterator
+from contextlib import closing
+
+from bayesdrill.exams.sittings import Issued, Sitting
+from bayesdrill.folders import create_file, drafted
+from bayesdrill.marking.outputs import csv_bytes
+from bayesdrill.marking.workbooks import blank_response_sheet
+
+RESPONSES = "responses.xlsx"
+MAIL_MERGE = "mail-merge.csv"
+PRINT_RUN = "print-all.pdf"
+
+
+def withdraw(sitting: Sitting, issued: Issued) -> Iterator[str]:
+    """Before papers are added. Yields the names of those that were edited, and so stay."""
+    for name, content in _tables(sitting, issued).items():
+        path = sitting.instructor / name
+        if path.exists() and path.read_bytes() != content:
+            yield name
+        else:
+            path.unlink(missing_ok=True)
+    (sitting.instructor / PRINT_RUN).unlink(missing_ok=True)
+
+
+def complete(sitting: Sitting, issued: Issued) -> None:
+    for name, content in _tables(sitting, issued).items():
+        if not (sitting.instructor / name).exists():
+            create_file(sitting.instructor / name, content)
+    if not (sitting.instructor / PRINT_RUN).exists():
+        _merge(sitting, issued)
+
+
+def _tables(sitting: Sitting, issued: Issued) -> dict[str, bytes]:
+    listings, labels = issued.listings, issued.labels
+    if not listings[0].student:
+        return {RESPONSES: blank_response_sheet(["version", *labels], listings[0].code)}
+    people = [[str(x.student), x.name, x.code] for x in listings]
+    files = (sitting.files_of(x.holder)[0].relative_to(sitting.folder) for x in listings)
+    rows = (
+        [x.student, x.name, x.email, x.code, file.as_posix()]
+        for x, file in zip(listings, files, strict=True)
+    )
+    return {
+        RESPONSES: blank_response_sheet(["name", "code", *labels], listings[0].code, people),
+        MAIL_MERGE: csv_bytes([["student", "name", "email", "code", "file"], *rows]),
+    }
+
+
+def _merge(sitting: Sitting, issued: Issued) -> None:
+    """Each paper starts on a fresh leaf, when printed on both sides."""
+    from pypdfium2 import PdfDocument
+
+    with closing(PdfDocument.new()) as merged:
+        for holder in issued.holders:
+            with closing(PdfDocument(sitting.files_of(holder)[0].read_bytes())) as paper:
+                merged.import_pages(paper)
+                if len(paper) % 2:
+                    merged.new_page(*paper.get_page_size(0)).close()
+        with drafted(sitting.instructor / PRINT_RUN) as file:
+            merged.save(file)

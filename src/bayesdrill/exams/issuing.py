@@ -1,0 +1,165 @@
+"""Issuing papers so that none exists without its key, and an interrupted run can be run again."""
+
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+import filelock
+import msgspec
+
+from bayesdrill.errors import BayesdrillError
+from bayesdrill.exams import hall_files
+from bayesdrill.exams.design import Design
+from bayesdrill.exams.holders import newcomers
+from bayesdrill.exams.printing import Printed, print_paper, refuse_unprintable, shape_of
+from bayesdrill.exams.sittings import Issued, Sitting, key_pieces
+from bayesdrill.folders import create_file, drafted, make_folder
+from bayesdrill.marking.headings import listed
+from bayesdrill.marking.key import plain_id
+from bayesdrill.marking.key_file import compact_json
+from bayesdrill.papers.blueprint import BLUEPRINT_FILE, blueprint_text
+from bayesdrill.papers.paper import Holder
+
+Spread = Callable[[Callable[[Holder], Printed], Sequence[Holder]], Iterable[Printed]]
+"""Like `map`, on as many cores as there are."""
+
+_NEW_FOLDER = "Put it back as it was, or give -o a new folder."
+
+
+@dataclass(frozen=True)
+class Outcome:
+    added: Sequence[Holder]
+    total: int
+    notices: Sequence[str]
+
+
+def refuse_if_changed(design: Design, issued: Issued) -> None:
+    """A late student must sit the same exam as the rest."""
+    if design.blueprint.digest != issued.origin.blueprint:
+        raise BayesdrillError(
+            "The blueprint has changed since this exam was issued. The one that it was issued "
+            f"from is in instructor/{BLUEPRINT_FILE}. Use that, or give -o a new folder."
+        )
+    sources = design.origin.sources
+    if changed := [x for x, digest in issued.origin.sources.items() if sources.get(x) != digest]:
+        raise BayesdrillError(
+            f"The bank's {listed(changed)} has changed since this exam was issued. {_NEW_FOLDER}"
+        )
+
+
+def check(design: Design, sitting: Sitting | None, wanted: Sequence[Holder]) -> None:
+    """All that can be refused before a folder is made."""
+    refuse_unprintable(newcomers([], wanted))
+    if sitting and sitting.key.exists():
+        return
+    for folder in (sitting.students, sitting.instructor) if sitting else ():
+        if folder.is_dir() and any(not x.name.startswith(".") for x in folder.iterdir()):
+            raise BayesdrillError(f"{folder} holds files but has no key. Give -o a new folder.")
+    if sitting and (sitting.folder / sitting.key.name).exists():
+        raise BayesdrillError(f"{sitting.folder} holds another paper's key. Give -o a new folder.")
+    print_paper(design, wanted[0])
+
+
+def issue(design: Design, sitting: Sitting, wanted: Sequence[Holder], spread: Spread) -> Outcome:
+    with _alone(sitting.instructor) as staging:
+        earlier = sitting.issued()
+        holders = earlier.holders if earlier else []
+        new = newcomers(holders, wanted)
+        lacking = [x for x in holders if not all(map(Path.exists, sitting.files_of(x)))]
+        jobs = [*lacking, *new]
+        kept = dict(zip(holders, earlier.papers, strict=True)) if earlier else {}
+        _stage(design, jobs, spread, staging, kept)
+        notices = list(_roster_notices(holders, wanted) if sitting.number == 1 else ())
+        if new:
+            for name in hall_files.withdraw(sitting, earlier) if earlier else ():
+                notices.append(f"{name} was edited, so it stays. Add the new rows to it yourself.")
+            added = ((staging / f"{k}.json").read_bytes() for k in range(len(lacking), len(jobs)))
+            _save_key(design, sitting, new[0], chain(kept.values(), added))
+        del earlier, kept
+        for index, holder in enumerate(jobs):
+            for kind, path in zip(("paper", "solutions"), sitting.files_of(holder), strict=True):
+                make_folder(path.parent)
+                if not path.exists():
+                    (staging / f"{index}.{kind}").rename(path)
+        if not (copy := sitting.instructor / BLUEPRINT_FILE).exists():
+            create_file(copy, blueprint_text(design.blueprint).encode())
+        issued = sitting.issued()
+        assert issued
+        hall_files.complete(sitting, issued)
+    return Outcome(new, len(holders) + len(new), notices)
+
+
+@contextmanager
+def _alone(folder: Path) -> Iterator[Path]:
+    """Two runs at once would each write a key without the other's papers."""
+    make_folder(folder)
+    staging = folder / ".unfinished"
+    try:
+        with filelock.FileLock(folder / ".lock", blocking=False):
+            shutil.rmtree(staging, ignore_errors=True)
+            staging.mkdir()
+            try:
+                yield staging
+            finally:
+                shutil.rmtree(staging, ignore_errors=True)
+    except filelock.Timeout:
+        raise BayesdrillError(f"Another run is writing {folder}. Wait for it to end.") from None
+
+
+def _stage(
+    design: Design,
+    jobs: Sequence[Holder],
+    spread: Spread,
+    staging: Path,
+    kept: Mapping[Holder, msgspec.Raw],
+) -> None:
+    first = next(iter(kept or jobs))
+    model = design.paper(first).key_paper
+    _refuse_other_numbers(compact_json(model), kept.get(first))
+    for index, printed in enumerate(spread(partial(print_paper, design), jobs)):
+        _refuse_other_numbers(printed.key, kept.get(jobs[index]))
+        if odd := set(printed.shape) ^ set(shape_of(model)):
+            raise BayesdrillError(
+                f"{min(odd)[0]} does not have the same parts and marks in every variant, so the "
+                "papers would differ. Mend that question, or exclude it."
+            )
+        create_file(staging / f"{index}.paper", printed.paper)
+        create_file(staging / f"{index}.solutions", printed.solutions)
+        (staging / f"{index}.json").write_bytes(printed.key)
+
+
+def _refuse_other_numbers(made: bytes, kept: msgspec.Raw | None) -> None:
+    """The question files may be the same, and yet what they import may not."""
+    if kept is not None and _as_set(made) != _as_set(kept):
+        raise BayesdrillError(
+            "A paper no longer comes out as its key has it, so the bank or bayesdrill has changed "
+            f"since this exam was issued. {_NEW_FOLDER}"
+        )
+
+
+def _as_set(paper: bytes | msgspec.Raw) -> list[str]:
+    """The code covers the printed text. A check's last digits may differ between machines."""
+    fields = msgspec.json.decode(paper)
+    return [fields["code"], *(part.get("answer") for part in fields["parts"])]
+
+
+def _save_key(
+    design: Design, sitting: Sitting, anyone: Holder, papers: Iterable[bytes | msgspec.Raw]
+) -> None:
+    heading = msgspec.structs.replace(
+        design.paper(anyone).key, seed=str(design.seed), origin=design.origin
+    )
+    with drafted(sitting.key) as file:
+        file.writelines(key_pieces(heading, papers))
+
+
+def _roster_notices(issued: Sequence[Holder], wanted: Sequence[Holder]) -> Iterator[str]:
+    now = {plain_id(holder.id): holder for holder in wanted}
+    if gone := [x.id for x in issued if plain_id(x.id) not in now]:
+        yield f"These were not asked for this time, but keep their papers: {listed(gone)}."
+    if renamed := [x.id for x in issued if now.get(plain_id(x.id), x) != x]:
+        yield f"These keep the name and email that they were issued with: {listed(renamed)}."

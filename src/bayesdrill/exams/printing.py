@@ -1,0 +1,53 @@
+"""One holder's paper as bytes: the work that is spread over the cores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bayesdrill.errors import BayesdrillError
+from bayesdrill.exams.design import Design
+from bayesdrill.marking.key import KeyPaper
+from bayesdrill.marking.key_file import compact_json
+from bayesdrill.papers.paper import Holder
+from bayesdrill.render.document import build_sheet
+from bayesdrill.render.pdf import UnprintableError, pdf_pages, sheet_pdf
+
+Shape = tuple[tuple[str, str, str], ...]
+
+
+@dataclass(frozen=True)
+class Printed:
+    key: bytes
+    shape: Shape
+    """Each part's label, kind and marks."""
+    paper: bytes
+    solutions: bytes
+
+
+def shape_of(key: KeyPaper) -> Shape:
+    return tuple((part.label, part.kind, str(part.marks)) for part in key.parts)
+
+
+def print_paper(design: Design, holder: Holder) -> Printed:
+    paper = design.paper(holder)
+    key = paper.key_paper
+    return Printed(
+        compact_json(key),
+        shape_of(key),
+        *(sheet_pdf(build_sheet(paper, solved=solved)) for solved in (False, True)),
+    )
+
+
+def refuse_unprintable(holders: Sequence[Holder]) -> None:
+    def check(group: Sequence[Holder]) -> None:
+        pdf_pages("lines", lines=[f"{one.id} {one.name}" for one in group])
+
+    unusual = [one for one in holders if not (one.id + one.name).isascii()]
+    try:
+        check(unusual)
+    except UnprintableError as error:
+        first = next(one for one in unusual if set(error.text) <= set(one.id + one.name))
+        raise BayesdrillError(
+            f"The PDF's fonts cannot print {error.text}, in {first.id} {first.name}. They have "
+            "Latin, Greek, Cyrillic, Devanagari, Bengali and Tamil letters. Respell that name in "
+            "the roster, or leave it empty for the student to write."
+        ) from None

@@ -1,0 +1,1 @@
+"""Pools of verified variants, as Moodle and Canvas import them."""

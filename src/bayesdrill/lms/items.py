@@ -1,0 +1,121 @@
+"""A variant as pieces of HTML, with its maths left as LaTeX for the system to typeset."""
+
+import hashlib
+from dataclasses import dataclass
+from decimal import Decimal
+from string import ascii_uppercase
+
+from markupsafe import Markup
+
+from bayesdrill.marking.key import KeyPart, Range
+from bayesdrill.questions.variants import Variant
+from bayesdrill.render.charts import charts_svg
+from bayesdrill.render.figures import draw_figure
+from bayesdrill.render.html import prose_html
+from bayesdrill.render.pdf import svg_as_png
+from bayesdrill.render.prose import Display, Maths, parse_prose
+
+_DECIMAL_ONLY = "Type a decimal with a point: no fraction, comma or % sign."
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    png: bytes
+    description: str
+    width: int
+
+
+@dataclass(frozen=True)
+class Answer:
+    """An option, or a closed range of numbers."""
+
+    text: Markup
+    is_right: bool
+    feedback: Markup
+    low: Decimal = Decimal(0)
+    high: Decimal = Decimal(0)
+
+
+@dataclass(frozen=True)
+class Gap:
+    kind: str
+    letter: str
+    marks: Decimal
+    prompt: Markup
+    answers: tuple[Answer, ...]
+    solution: Markup
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    stem: Markup
+    chart: Picture | None
+    gaps: tuple[Gap, ...]
+    working: Markup
+    figure: Picture | None
+    caption: Markup
+
+    @property
+    def marks(self) -> Decimal:
+        return sum((gap.marks for gap in self.gaps), Decimal(0))
+
+
+def build_item(variant: Variant, name: str, most_places: int | None) -> Item:
+    question, figure = variant.question, variant.figure
+    titles = ", ".join(chart.title for chart in question.charts)
+    width = 640 if question.charts[1:] else 360
+    return Item(
+        name,
+        _html(question.stem),
+        _picture(charts_svg(question.charts), titles, width) if question.charts else None,
+        tuple(_gap(x, x.label.removeprefix(question.label), most_places) for x in variant.parts),
+        _html(question.solution),
+        _picture(draw_figure(figure), "The posterior", 420) if figure else None,
+        _html(figure.caption if figure else ""),
+    )
+
+
+def _gap(part: KeyPart, letter: str, most_places: int | None) -> Gap:
+    prompt, solution = part.prompt, part.solution
+    if part.range:
+        power = max(0, part.places - most_places) if most_places else 0
+        scaling = f"Then multiply by {10**power}, and give that. " * bool(power)
+        prompt += f" *{scaling}{_DECIMAL_ONLY}*"
+        answers = [_number(part.answer, part.range, None, power)]
+        answers += [_number(x.answer, x.range, x.why, power) for x in part.slips if x.range]
+        solution += f"\n\n**Answer:** {answers[0].text}"
+    else:
+        slips = {slip.answer: slip.why for slip in part.slips}
+        options = dict(zip(ascii_uppercase, part.options, strict=False))
+        answers = [
+            Answer(_html(text), name == part.answer, _html(slips.get(name, "")))
+            for name, text in options.items()
+        ]
+        solution += f"\n\n**Answer:** {options[part.answer]}" if options else ""
+    return Gap(part.kind, letter, part.marks, _html(prompt), tuple(answers), _html(solution))
+
+
+def _number(text: str, ends: Range, slip: str | None, power: int) -> Answer:
+    value, low, high = (Decimal(x).scaleb(power) for x in (text, *ends))
+    return Answer(Markup(f"{value:f}"), slip is None, _html(slip or ""), low, high)
+
+
+def _picture(svg: str, description: str, width: int) -> Picture:
+    png = svg_as_png(svg)
+    return Picture(f"{hashlib.sha256(png).hexdigest()[:16]}.png", png, description, width)
+
+
+def _html(markdown: str) -> Markup:
+    # There is no style sheet to rule a table.
+    ruled = Markup('<table border="1" cellpadding="6" style="border-collapse: collapse">')
+    return prose_html(parse_prose(markdown), _as_latex).replace(Markup("<table>"), ruled)
+
+
+def _as_latex(maths: Maths | Display) -> Markup:
+    """Without the characters that a system's HTML cleaner, or Moodle's cloze, would take."""
+    latex = " ".join(maths.latex.split())
+    for sign, command in {"<": r"\lt ", ">": r"\gt ", "~": "\\ "}.items():
+        latex = latex.replace(sign, command)
+    return Markup(r"\[{}\]" if isinstance(maths, Display) else r"\({}\)").format(latex)

@@ -1,0 +1,48 @@
+"""Moodle XML: a category for each pool, and a question for each variant."""
+
+import base64
+import html
+from collections.abc import Sequence
+
+from bayesdrill.lms.items import Answer, Gap
+from bayesdrill.lms.pools import Pool
+from bayesdrill.render.templating import new_environment
+
+
+def moodle_xml(title: str, pools: Sequence[Pool]) -> bytes:
+    return _ENVIRONMENT.get_template("lms/moodle.xml").render(title=title, pools=pools).encode()
+
+
+def _midpoint(answer: Answer) -> str:
+    return f"{(answer.low + answer.high) / 2:f}"
+
+
+def _tolerance(answer: Answer) -> str:
+    return f"{(answer.high - answer.low) / 2:f}"
+
+
+def _cloze(gap: Gap) -> str:
+    def alternative(one: Answer) -> str:
+        is_number = gap.kind == "number"
+        text = f"{_midpoint(one)}:{_tolerance(one)}" if is_number else _in_cloze(one.text)
+        feedback = f"#{_in_cloze(one.feedback)}" * bool(one.feedback)
+        return f"{'=' if one.is_right else '%0%'}{text}{feedback}"
+
+    kind = "NUMERICAL" if gap.kind == "number" else "MULTICHOICE_V"
+    return f"{{{max(1, round(gap.marks))}:{kind}:{'~'.join(map(alternative, gap.answers))}}}"
+
+
+def _in_cloze(markup: str) -> str:
+    """Moodle decodes entities here, so those that must stay are written twice over."""
+    text = " ".join(str(markup).replace("<p>", "").replace("</p>", " ").split())
+    text = text.replace("&#39;", "'").replace("&#34;", '"').replace("&", html.escape("&"))
+    return text.replace("~", "∼").replace("}", r"\}").replace("#", r"\#")
+
+
+_ENVIRONMENT = new_environment()
+_ENVIRONMENT.filters |= {
+    "midpoint": _midpoint,
+    "tolerance": _tolerance,
+    "cloze": _cloze,
+    "base64": lambda data: base64.b64encode(data).decode(),
+}

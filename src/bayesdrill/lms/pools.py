@@ -1,0 +1,66 @@
+"""One question's variants, in the kinds that a learning system can mark fairly."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from bayesdrill.lms.items import Item, build_item
+from bayesdrill.marking.schemes import SCHEMES
+from bayesdrill.questions.authoring import Distribution, Formula, Kernel, Multi
+from bayesdrill.questions.excerpts import excerpt
+from bayesdrill.questions.selection import find_all
+from bayesdrill.questions.setting import UnfitForSchemeError
+from bayesdrill.questions.variants import Variant, distinct_variants
+
+_CARRIED = SCHEMES["plain"].keeping("number", "choice", "written")
+_CANVAS_PLACES = 4
+
+
+@dataclass(frozen=True)
+class Pool:
+    """A student is given one of its items."""
+
+    name: str
+    items: tuple[Item, ...]
+
+
+@dataclass(frozen=True)
+class Exported:
+    pools: tuple[Pool, ...]
+    changes: tuple[str, ...]
+    """What was done to it, or why it is missing."""
+
+
+def export_question(
+    name: str, *, system: str, size: int, seed: int, banks: tuple[Path, ...]
+) -> Exported:
+    (entry,) = find_all([name], banks)
+    try:
+        variants = distinct_variants(entry, _CARRIED, seed, size)
+    except UnfitForSchemeError:
+        return Exported((), ("Left out, since a part has too few slips to become a choice",))
+    first, places = variants[0], _CANVAS_PLACES if system == "canvas" else None
+    changes = _conversions(first) + ["Fewer different variants than asked"] * (len(variants) < size)
+    if places and any(part.places > places for x in variants for part in x.parts if part.range):
+        changes.append(f"A small answer is scaled up, since Canvas keeps {places} decimal places")
+    groups = {name: variants}
+    # Canvas cannot link draws, and Moodle's cloze cannot hold an essay.
+    if len(first.parts) > 1 and (system == "canvas" or entry.template.has_written_part):
+        changes.append("Each part is its own pool, with earlier parts as unmarked steps")
+        groups = {
+            f"{name} ({part.label[-1]})": [excerpt(x, index) for x in variants]
+            for index, part in enumerate(first.parts)
+        }
+    pools = (
+        Pool(title, tuple(build_item(x, f"{title} {k}", places) for k, x in enumerate(own, 1)))
+        for title, own in groups.items()
+    )
+    return Exported(tuple(pools), tuple(changes))
+
+
+def _conversions(variant: Variant) -> list[str]:
+    changes = {
+        "A distribution or formula is set as a choice": Distribution | Formula | Kernel,
+        "A multi-select is two coded statements, since it could not be all or nothing": Multi,
+    }
+    parts = variant.source.parts
+    return [text for text, kind in changes.items() if any(isinstance(x, kind) for x in parts)]

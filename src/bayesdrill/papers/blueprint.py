@@ -1,0 +1,157 @@
+"""A blueprint: what a paper asks, how it is marked, and what its first page says."""
+
+import datetime
+import hashlib
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from bayesdrill.errors import BayesdrillError, unknown_name
+from bayesdrill.marking.files import decode, read_bytes
+from bayesdrill.marking.schemes import Kind, Rule, Scheme, find_scheme
+
+BLUEPRINT_FILE = "blueprint.toml"
+MAX_QUESTIONS = 200
+
+_Line = Annotated[str, Meta(max_length=200)]
+_Text = Annotated[str, Meta(max_length=10_000)]
+_Levels = tuple[Literal[1, 2, 3], ...]
+# What TOML makes of \beta, \frac, \rho, \theta and \nu between double quotation marks.
+_EATEN_BACKSLASH = re.compile(r"[\b\f]|[\r\t](?=[a-z])|\n(?=(u|eq?|abla|ot)(?![a-z]))")
+_BACKSLASH_ADVICE = "Put text with maths between single quotation marks, or double each backslash."
+
+
+class _Table(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
+class Section(_Table, frozen=True):
+    title: _Line = ""
+    topics: tuple[str, ...] = ()
+    questions: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    levels: _Levels = ()
+    seen_in: tuple[Literal["gate", "iss", "csir"], ...] = ()
+    count: Annotated[int, Meta(ge=1, le=MAX_QUESTIONS)] | None = None
+    marks: Decimal | None = None
+    """For each question."""
+    kind: Kind | None = None
+    text: _Text = ""
+    solution: _Text = ""
+
+    def __post_init__(self) -> None:
+        if self.marks is not None and not (self.marks.is_finite() and 0 < self.marks <= 1000):
+            raise ValueError("marks must be above 0 and at most 1000")
+        if not self.text.strip():
+            if self.solution or (self.kind == "written" and not (self.count or self.questions)):
+                raise ValueError("A written question needs its text")
+            if not (self.count or (self.questions and not self.topics)):
+                raise ValueError("It needs a count, or a list of questions")
+        elif self.kind != "written" or not self.marks:
+            raise ValueError('A question with its own text needs kind = "written", and marks')
+        elif self.topics or self.questions or self.count not in (None, 1):
+            raise ValueError("Its text is one question. Give the bank's another [[section]]")
+
+    @property
+    def size(self) -> int:
+        return self.count or len(self.questions) or 1
+
+
+class Blueprint(_Table, frozen=True):
+    title: _Line = "Bayesian statistics"
+    institution: _Line = ""
+    course: _Line = ""
+    date: _Line = ""
+    minutes: Annotated[int, Meta(ge=1, le=100_000)] | None = None
+    instructions: _Text | tuple[_Text, ...] = ""
+    scheme: str = "plain"
+    marking: Rule | None = None
+    levels: _Levels = ()
+    """For each section that names none."""
+    section: tuple[Section, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not 0 < sum(section.size for section in self.section) <= MAX_QUESTIONS:
+            raise ValueError(f"It needs [[section]] tables, with 1 to {MAX_QUESTIONS} questions")
+
+    @property
+    def marked_by(self) -> Scheme:
+        return find_scheme(self.scheme, self.marking)
+
+    @property
+    def digest(self) -> str:
+        """Comments, spacing and line endings do not change it."""
+        return hashlib.sha256(_ENCODER.encode(self)).hexdigest()[:16]
+
+
+_ENCODER = msgspec.json.Encoder(decimal_format="number")
+
+
+def read_blueprint(path: Path) -> Blueprint:
+    text = decode(read_bytes(path, 1_000_000))
+    try:
+        raw = tomllib.loads(text)
+        if isinstance(date := raw.get("date"), datetime.date):
+            raw["date"] = f"{date.day} {date:%B %Y}" + f", {date:%H:%M}" * hasattr(date, "hour")
+        blueprint = msgspec.convert(raw, Blueprint, strict=False)
+        find_scheme(blueprint.scheme)
+    except tomllib.TOMLDecodeError as error:
+        raise BayesdrillError(f"{path}: {error}.{_advice(text, str(error))}") from None
+    except (msgspec.ValidationError, BayesdrillError, RecursionError) as error:
+        raise BayesdrillError(f"{path}: {_in_plain_words(str(error))}") from None
+    for maths in _maths_in(blueprint):
+        if _EATEN_BACKSLASH.search(maths):
+            raise BayesdrillError(f"{path}: a backslash is lost in {maths!r}. {_BACKSLASH_ADVICE}")
+    return blueprint
+
+
+def blueprint_text(blueprint: Blueprint, comment: str = "") -> str:
+    fields = json.loads(_ENCODER.encode(blueprint))
+    tables = [("[marking]", fields.pop("marking"))] if blueprint.marking else []
+    tables += [("[[section]]", section) for section in fields.pop("section")]
+    lines = [f"# {line}" for line in comment.splitlines()]
+    for heading, table in [("", fields), *tables]:
+        lines += ["", heading] * bool(heading)
+        # JSON's strings, numbers and lists are TOML's too.
+        lines += [f"{k} = {json.dumps(x, ensure_ascii=False, indent=2)}" for k, x in table.items()]
+    return "\n".join([*lines, ""])
+
+
+def _maths_in(blueprint: Blueprint) -> Iterator[str]:
+    given = blueprint.instructions
+    texts = [given] if isinstance(given, str) else list(given)
+    for text in texts + [x for one in blueprint.section for x in (one.text, one.solution)]:
+        yield from re.findall(r"\$+[^$]+\$+", text.replace("\\$", ""))
+
+
+def _advice(text: str, error: str) -> str:
+    found = re.search(r"line (\d+)", error)
+    line = text.split("\n")[int(found[1]) - 1] if found else ""
+    if re.search("=\\s*\\[?\\s*[“”‘’]", line):
+        return ' Use straight quotation marks ("), not curly ones.'
+    if line.strip() == "[section]":
+        return " Write [[section]], with double brackets."
+    return f" {_BACKSLASH_ADVICE}" * ("\\" in line)
+
+
+def _in_plain_words(error: str) -> str:
+    message, _, where = error.replace("`", "").partition(" - at $.")
+    if found := re.match(r"Object contains unknown field (.*)", message):
+        table = Section if where.startswith("section") else Rule if where else Blueprint
+        message = unknown_name("field", found[1], table.__struct_fields__)
+        if table is not Blueprint and found[1] in Blueprint.__struct_fields__:
+            message = f"Move {found[1]} up, above the first heading in square brackets."
+    elif "Expected array" in message:
+        message = "Write [[section]]" if where == "section" else "It needs a list, in [ ]"
+    elif found := re.match(r"Invalid enum value '?([^']*)", message):
+        message = f"{found[1]} is not among its choices"
+    where = re.sub(r"section\[(\d+)\]\.?", lambda x: f"section {int(x[1]) + 1}, ", where)
+    where = re.sub(r"\[\d+\]", "", where).strip(", ")
+    return f"{f'{where}: ' * bool(where)}{message}{'.' * (message[-1] not in '.?')}"

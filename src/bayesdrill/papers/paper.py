@@ -1,0 +1,97 @@
+"""A paper with its numbers drawn, and its key."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+from msgspec.structs import replace
+
+from bayesdrill.errors import BayesdrillError
+from bayesdrill.marking.key import FORMAT, Key, KeyPaper
+from bayesdrill.marking.schemes import Scheme
+from bayesdrill.papers.blueprint import Blueprint, Section
+from bayesdrill.papers.slots import Slot, fill
+from bayesdrill.questions.variants import Variant
+
+_MAX_REPEATS = 30
+# No 0, 1, I or O, which are misread.
+_CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
+
+
+@dataclass(frozen=True)
+class Holder:
+    """Whose paper it is: a student's or a version's."""
+
+    student: str | None = None
+    version: str | None = None
+    name: str = ""
+    email: str = ""
+
+    @property
+    def id(self) -> str:
+        return self.student or self.version or ""
+
+
+@dataclass(frozen=True)
+class Paper:
+    blueprint: Blueprint
+    seed: int
+    variants: tuple[Variant, ...]
+    holder: Holder | None = None
+    """None on a worksheet."""
+
+    @cached_property
+    def code(self) -> str:
+        """Pairs a paper with its key. It comes from the printed text, so it tells nothing more."""
+        texts = chain.from_iterable(variant.as_asked for variant in self.variants)
+        printed = "\0".join([*texts, *([self.holder.id] if self.holder else [])])
+        digest = hashlib.sha256(printed.encode()).digest()
+        return "".join(_CODE_LETTERS[byte % len(_CODE_LETTERS)] for byte in digest[:5])
+
+    @property
+    def key_paper(self) -> KeyPaper:
+        return KeyPaper(
+            tuple(part for variant in self.variants for part in variant.parts),
+            **vars(self.holder or Holder()),
+            code=self.code,
+            questions=tuple(variant.question for variant in self.variants),
+        )
+
+    @property
+    def key(self) -> Key:
+        plan = self.blueprint
+        papers = (self.key_paper,)
+        return Key(FORMAT, plan.marked_by.name, papers, plan.title, str(self.seed), plan.marking)
+
+    @property
+    def pinned(self) -> Blueprint:
+        """Its blueprint, with the questions named."""
+        ids = iter(variant.question.id for variant in self.variants)
+        sections = []
+        for one in self.blueprint.section:
+            own = tuple(next(ids) for _ in range(one.size))
+            named = Section(one.title, questions=own, marks=one.marks, kind=one.kind)
+            sections.append(one if one.text else named)
+        return replace(self.blueprint, section=tuple(sections), levels=())
+
+
+def draw_variants(slots: Sequence[Slot], scheme: Scheme, seed: int) -> Iterator[Variant]:
+    """A question that comes twice has other numbers the second time."""
+    occurrences: Counter[str] = Counter()
+    seen: set[frozenset[str]] = set()
+    for number, slot in enumerate(slots, 1):
+        for _ in range(_MAX_REPEATS):
+            variant = fill(slot, scheme, seed, f"Q{number}", occurrences[slot.id])
+            occurrences[slot.id] += 1
+            if not slot.entry or frozenset(variant.as_asked) not in seen:
+                break
+        else:
+            raise BayesdrillError(
+                f"{slot.id} has too few different variants for this sheet. "
+                "Ask for fewer questions, or widen the selection."
+            )
+        seen.add(frozenset(variant.as_asked))
+        yield variant

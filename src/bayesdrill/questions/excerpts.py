@@ -1,0 +1,54 @@
+"""One part of a question, made to stand alone as an item."""
+
+import re
+from dataclasses import replace
+
+from msgspec import structs
+
+from bayesdrill.marking.key import KeyPart
+from bayesdrill.questions.authoring import Choice, Multi
+from bayesdrill.questions.variants import Variant
+
+_ANSWER_NOTE = re.compile(r" \*\([^*]*\)\*$")
+
+
+def steps_before(variant: Variant, index: int) -> list[int]:
+    """The earlier parts that may set the scene. A pool of statements never does."""
+    return [k for k in range(index) if not isinstance(variant.source.parts[k], Multi)]
+
+
+def excerpt(variant: Variant, index: int) -> Variant:
+    """Earlier parts may hold numbers that it needs, so they stay in the stem as unmarked steps."""
+    question, steps = variant.question, steps_before(variant, index)
+    stem, working = [question.stem], [question.solution]
+    if steps:
+        stem.append(f"*Work {'these steps' if steps[1:] else 'this step'} first, for no marks.*")
+    for number, k in enumerate(steps, 1):
+        name = f"Step {number}." if steps[1:] else "Step."
+        stem.append(f"*{name}* {_step(variant.parts[k], variant.source.parts[k])}")
+        working.append(f"*{name}* {variant.parts[k].solution}")
+    part = structs.replace(variant.parts[index], label=question.label, follow_through=None)
+    if steps:
+        part = structs.replace(part, prompt=f"**For the marks:** {part.prompt}")
+    joined = {"stem": "\n\n".join(stem), "solution": "\n\n".join(filter(None, working))}
+    source = replace(variant.source, parts=[variant.source.parts[index]])
+    return replace(
+        variant, question=structs.replace(question, **joined), parts=(part,), source=source
+    )
+
+
+def as_written(part: KeyPart) -> KeyPart:
+    """To be marked by hand, with its answer and slips as the marker's guide."""
+    if part.kind == "written":
+        return part
+    answer = part.answer + (f", from {part.range[0]} to {part.range[1]}" if part.range else "")
+    shared = {name: getattr(part, name) for name in ("question", "prompt", "options", "check")}
+    solution = f"{part.solution}\n\nKey: `{answer}`"
+    return KeyPart(part.label, "written", part.marks, solution=solution, **shared)
+
+
+def _step(part: KeyPart, source: object) -> str:
+    prompt = _ANSWER_NOTE.sub("", part.prompt)
+    if not isinstance(source, Choice):
+        return prompt
+    return "\n".join([prompt, "", *(f"- {text}" for text in part.options)])

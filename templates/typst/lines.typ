@@ -1,0 +1,5 @@
+#import "layout.typ": *
+#show: pages.with("Lines", none)
+<% for line in lines %>
+#par(<< line | quoted >>)
+<% endfor %>

@@ -14,7 +14,7 @@ from bayesdrill.folders import create_file
 
 FILES = {
     "worksheet.pdf", "worksheet.html", "solutions.pdf", "solutions.html", "key.json",
-    "responses.xlsx",
+    "responses.xlsx", "blueprint.toml",
 }  # fmt: skip
 QUICK = ("--format", "html", "--seed", 1)
 
@@ -98,7 +98,7 @@ def test_a_title_stays_text(cli):
     assert "<h1>&lt;b&gt;#panic(" in Path("sheet/worksheet.html").read_text("utf-8")
 
 
-@pytest.mark.parametrize("word", ["परीक्षा", "த", "中"])
+@pytest.mark.parametrize("word", ["క", "中"])
 def test_a_script_that_the_pdf_cannot_print_is_named_and_nothing_is_written(cli, word):
     result = cli("worksheet", "-n", 1, "--title", f"Quiz {word}", "-o", "sheet", ok=False)
     assert f"fonts cannot print {word}" in result.stderr

@@ -7,7 +7,7 @@
   columns: (2fr, 1.3fr, auto), column-gutter: 6mm, row-gutter: 0.8em,
   ..([Name], [Student ID], if version == "" [Paper code] else [Version and code]).map(
     title => text(8.5pt, fill: muted, title)),
-  ..(name, id).map(given => if given == "" { box(height: 1em, blank(100%)) } else { text(12pt, given) }),
+  ..(name, id).map(given => if given == "" { box(width: 100%, height: 1.5em, stroke: (bottom: rule)) } else { text(12pt, given) }),
   text(12pt, strong(if version == "" { code } else [#version #h(0.6em) #code])),
 ))
 

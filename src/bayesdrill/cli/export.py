@@ -46,14 +46,14 @@ def export(
     from bayesdrill.errors import BayesdrillError
     from bayesdrill.lms.canvas import canvas_zip
     from bayesdrill.lms.moodle import moodle_xml
-    from bayesdrill.lms.pools import export_question
+    from bayesdrill.lms.pools import Pool, export_question
     from bayesdrill.questions.bank import load_bank
 
     refuse_existing(output)
     names = [entry.id for entry in selection.required(load_bank(banks))]
     work = partial(export_question, system=system, size=variants, seed=seed, banks=banks)
     results = parallel.over_questions(work, names, variants)
-    pools, changed = [], defaultdict(list)
+    pools, changed = list[Pool](), defaultdict(list)
     for name, exported in zip(names, results, strict=True):
         pools += exported.pools
         for change in exported.changes:

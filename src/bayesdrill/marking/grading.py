@@ -72,7 +72,7 @@ def grade_class(key: Key, sheet: ResponseSheet, roster: Sequence[Student] = ()) 
     shared = {_version(paper.version or ""): paper for paper in key.papers if not paper.student}
     listed = {name: Student(str(x.student), x.name, x.email) for name, x in personal.items()}
     listed |= {plain_id(student.id): student for student in roster}
-    # An exam's blank sheet lists everyone with their paper's code, so an untouched row is no script.
+    # An exam's blank sheet lists everyone with their code, so an untouched row is no script.
     handed_in = [
         one
         for one in sheet.submissions

@@ -3,6 +3,7 @@
 import math
 from fractions import Fraction
 
+from bayesdrill.notation.decimals import places_for, rounded
 from bayesdrill.questions.draw import Draw
 from bayesdrill.questions.number_keys import DISTRACTORS, Band, NumberKey, band_of
 from bayesdrill.questions.options import Option
@@ -47,11 +48,17 @@ def _filler(key: NumberKey, side: int, chosen: list[Band], draw: Draw) -> list[B
             guess = value * math.exp(side * stretch * min(gap, 1.5))
         else:
             guess = value + side * stretch * abs(slip - value)
-        band = band_of(Fraction(guess), key.band.places, not is_exact)
+        # Beside a key of 0.4400, a filler of 0.6928 would be seen for what it is.
+        places = max(_places_used(key.band), places_for(Fraction(guess), 2))
+        band = band_of(rounded(Fraction(guess), places), key.band.places, not is_exact)
         is_believable = band.value > 0 or min(value, *slips) < 0
         if is_believable and not any(map(band.overlaps, taken)):
             return [band]
     return []
+
+
+def _places_used(band: Band) -> int:
+    return len(band.text.partition(".")[2].rstrip("0"))
 
 
 def _logit(p: float) -> float:

@@ -21,12 +21,10 @@ def excerpt(variant: Variant, index: int) -> Variant:
     """Earlier parts may hold numbers that it needs, so they stay in the stem as unmarked steps."""
     question, steps = variant.question, steps_before(variant, index)
     stem, working = [question.stem], [question.solution]
-    if steps:
-        stem.append(f"*Work {'these steps' if steps[1:] else 'this step'} first, for no marks.*")
-    for number, k in enumerate(steps, 1):
-        name = f"Step {number}." if steps[1:] else "Step."
-        stem.append(f"*{name}* {_step(variant.parts[k], variant.source.parts[k])}")
-        working.append(f"*{name}* {variant.parts[k].solution}")
+    for k in steps:
+        order = "First" if k == steps[0] else "Next"
+        stem.append(f"*{order}, for no marks:* {_step(variant.parts[k], variant.source.parts[k])}")
+        working.append(f"*{order}:* {variant.parts[k].solution}")
     part = structs.replace(variant.parts[index], label=question.label, follow_through=None)
     if steps:
         part = structs.replace(part, prompt=f"**For the marks:** {part.prompt}")

@@ -106,20 +106,24 @@ class Sheet:
 def build_sheet(paper: Paper, *, solved: bool) -> Sheet:
     plan, holder = paper.blueprint, paper.holder
     total = Fraction(sum(part.marks for variant in paper.variants for part in variant.parts))
-    sizes = [(len(paper.variants), "question"), (total, "mark"), (plan.minutes, "minute")]
+    sizes: dict[str, int | Fraction] = {
+        "question": len(paper.variants),
+        "mark": total,
+        "minute": plan.minutes or 0,
+    }
     starts = accumulate((section.size for section in plan.section), initial=1)
     return Sheet(
         one_line(f"{plan.title}: solutions" if solved else plan.title),
         one_line("  ·  ".join(filter(None, [plan.institution, plan.course, plan.date]))),
         paper.code,
-        ", ".join(_counted(Fraction(size), noun) for size, noun in sizes if size),
+        ", ".join(_counted(Fraction(size), noun) for noun, size in sizes.items() if size),
         _instructions(plan.instructions),
         plan.marked_by.rule,
         tuple(build_question(variant, solved=solved) for variant in paper.variants),
         {f"Q{k}": one_line(x.title) for k, x in zip(starts, plan.section, strict=False) if x.title},
         solved,
         str(paper.seed) if solved and not holder else "",
-        holder and Candidate(holder.student or "", holder.name, holder.version or ""),
+        Candidate(holder.student or "", holder.name, holder.version or "") if holder else None,
     )
 
 

@@ -71,7 +71,8 @@ def _whole_gap(question):
     gap = Gap(Decimal(question.findtext("defaultgrade")))
     for answer in question.iter("answer"):
         text, why = answer.findtext("text"), answer.findtext("feedback/text")
-        assert (score := int(answer.get("fraction"))) in FRACTIONS
+        score = int(answer.get("fraction"))
+        assert score in FRACTIONS
         if question.get("type") == "numerical":
             centre, tolerance = Decimal(text), Decimal(answer.findtext("tolerance"))
             gap.ranges.append((centre - tolerance, centre + tolerance, score, why))

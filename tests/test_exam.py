@@ -48,6 +48,10 @@ def pages(path):
     return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
 
 
+def issued():
+    return sorted(path.name for path in Path("exam/students").iterdir())
+
+
 def blank_sheet():
     with CalamineWorkbook.from_path("exam/instructor/responses.xlsx") as book:
         return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
@@ -56,7 +60,7 @@ def blank_sheet():
 def test_each_student_has_the_same_questions_with_their_own_numbers(cli, exam):
     exam()
     papers = key()["papers"]
-    assert sorted(os.listdir("exam/students")) == ["007.pdf", "2024_AG_017.pdf", "21E034.pdf"]
+    assert issued() == ["007.pdf", "2024_AG_017.pdf", "21E034.pdf"]
     assert len({str([(x["label"], x["marks"]) for x in one["parts"]]) for one in papers}) == 1
     assert len({str(one["questions"]) for one in papers}) == 3
     header, *rows = blank_sheet()
@@ -98,7 +102,7 @@ def test_a_students_paper_holds_no_key_seed_or_solution(exam):
         metadata = str(reader.metadata) + reader.xmp_metadata.stream.get_data().decode()
         return ("".join(pages(path)) + metadata).replace(" ", "")
 
-    secrets = [paper["parts"][0]["answer"].replace(" ", ""), "Becauseofthekernel", "germination"]
+    secrets = [paper["parts"][0]["answer"].replace(" ", ""), "Becauseofthekernel", "conjugate/germ"]
     assert [x for x in [seed, *secrets] if x in everything("exam/students/007.pdf")] == []
     solutions = everything("exam/instructor/solutions/007.pdf")
     assert [x for x in [seed, *secrets] if x in solutions] == secrets
@@ -130,7 +134,7 @@ def test_a_faulty_roster_writes_nothing(exam, rows, message):
 
 def test_ids_and_names_stay_text_and_inside_the_folder(exam):
     exam(['../up,"#panic(""x"") $"', "CON,=1+1"])
-    assert sorted(os.listdir("exam/students")) == ["_CON.pdf", "up.pdf"]
+    assert issued() == ["_CON.pdf", "up.pdf"]
     assert '#panic("x") $' in pages("exam/students/up.pdf")[0]
     assert "CON,'=1+1," in Path("exam/instructor/mail-merge.csv").read_text("utf-8")
 
@@ -165,7 +169,9 @@ def test_a_resit_has_new_numbers_beside_the_old_key(cli, exam):
     old, (new,) = key()["papers"][0], key("exam/instructor/sitting-2")["papers"]
     assert [x["id"] for x in old["questions"]] == [x["id"] for x in new["questions"]]
     assert old["questions"] != new["questions"]
-    Path("resit.csv").write_text(f"student,code,Q1a,Q1b,Q2a,Q2b,Q3\n007,{new['code']},,1,,,\n")
+    Path("resit.csv").write_text(
+        f"student,paper code,Q1a,Q1b,Q2a,Q2b,Q3\n007,{new['code']},,1,,,\n"
+    )
     assert "another paper" in cli("grade", "exam", "resit.csv", ok=False).stderr
     cli("grade", "exam/instructor/sitting-2", "resit.csv")
     assert "no paper for" in cli("exam", "plan.toml", "--resit", "9", "-o", "exam", ok=False).stderr
@@ -226,10 +232,10 @@ def test_a_failure_at_any_write_leaves_the_key_whole_and_a_rerun_finishes(exam, 
             patch.setattr(os, "fsync", fsync)
             exam(roster, ok=False)
         holders = [f"{paper['student']}.pdf" for paper in key()["papers"]]
-        assert key()["papers"][0] == first and set(os.listdir("exam/students")) <= set(holders)
+        assert key()["papers"][0] == first and set(issued()) <= set(holders)
         was_the_last_write = Path("exam/instructor/mail-merge.csv").exists() and survived > 3
         exam(roster)
-        assert len(os.listdir("exam/students")) == len(blank_sheet()) - 1 == len(roster)
+        assert len(issued()) == len(blank_sheet()) - 1 == len(roster)
         assert roster[-1] in "".join(pages("exam/instructor/print-all.pdf")[-2:])
         if was_the_last_write:
             break

@@ -43,7 +43,7 @@ def _tables(sitting: Sitting, issued: Issued) -> dict[str, bytes]:
         for x, file in zip(listings, files, strict=True)
     )
     return {
-        RESPONSES: blank_response_sheet(["name", "code", *labels], listings[0].code, people),
+        RESPONSES: blank_response_sheet(["name", "paper code", *labels], listings[0].code, people),
         MAIL_MERGE: csv_bytes([["student", "name", "email", "code", "file"], *rows]),
     }
 

@@ -65,7 +65,9 @@ def fill_gradebook(path: Path, grading: Grading, name: str | None, out_of: float
 
 
 def _read(path: Path) -> tuple[list[str], list[list[str]]]:
-    for grid in sorted(read_grids(path), key=lambda x: -max(map(len, x.rows), default=0)):
+    for grid in sorted(
+        read_grids(path, keep_spaces=True), key=lambda x: -max(map(len, x.rows), default=0)
+    ):
         for index, titles in enumerate(grid.rows[:100]):
             if len(titles) > 1 and any(plain_id(title) in _IDENTITIES for title in titles):
                 rows = [row for row in grid.rows[index + 1 :] if "".join(row).strip()]

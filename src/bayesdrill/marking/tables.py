@@ -39,13 +39,15 @@ class NoHeaderError(BayesdrillError):
     """No row holds the headings that were needed."""
 
 
-def read_grids(path: Path) -> list[Grid]:
+def read_grids(path: Path, keep_spaces: bool = False) -> list[Grid]:
     """Each sheet of a workbook, or a text file split at each separator that it might use."""
     data = read_bytes(path, MAX_BYTES)
     if not data.startswith(_WORKBOOK_SIGNATURES):
         text = decode(data)
         return [
-            _split(text, separator) for separator in ",;\t|" if separator in f",{text[:99_999]}"
+            _split(text, separator, keep_spaces)
+            for separator in ",;\t|"
+            if separator in f",{text[:99_999]}"
         ]
     try:
         _refuse_vast(path, data)
@@ -110,12 +112,14 @@ def _refuse_vast(path: Path, data: bytes) -> None:
                 )
 
 
-def _split(text: str, separator: str) -> Grid:
+def _split(text: str, separator: str, keep_spaces: bool) -> Grid:
     lines = io.StringIO(text, newline="")
     rows: list[list[str]] = []
     try:
         # Strict, or one stray quotation mark would swallow every later student.
-        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
+        for row in csv.reader(
+            lines, delimiter=separator, skipinitialspace=not keep_spaces, strict=True
+        ):
             rows.append(row)
     except csv.Error as error:
         fault = f"row {len(rows) + 1} cannot be read ({error}). Check its quotation marks"

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from bayesdrill.errors import BayesdrillError, one_line, printable
 
@@ -18,7 +19,7 @@ Command = Callable[..., None]
 
 _WIDEST = 100
 _LONGEST_TITLE = 200
-_MOST_VARIANTS = 200
+_MOST_QUESTIONS = _MOST_VARIANTS = 200
 _MOST_CHARACTERS = 100_000
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -37,6 +38,13 @@ bank_option = click.option(
     metavar="DIR",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="Add your own questions. This runs the Python files in DIR.",
+)
+history_option = click.option(
+    "--history",
+    "history_path",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Where your answers are kept. By default, in your own data folder.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
 scheme_option = click.option(
@@ -95,6 +103,22 @@ def output_option(what: str) -> Callable[[Command], Command]:
 def output_file_option(what: str) -> Callable[[Command], Command]:
     kind = click.Path(dir_okay=False, path_type=Path)
     return click.option("-o", "--output", required=True, metavar="FILE", type=kind, help=what)
+
+
+def count_option(default: int) -> Callable[[Command], Command]:
+    return click.option(
+        "-n",
+        "count",
+        default=default,
+        metavar="N",
+        type=click.IntRange(1, _MOST_QUESTIONS),
+        help=f"How many questions: {default} by default.",
+    )
+
+
+def was_given(name: str) -> bool:
+    """Whether the user typed the option with this parameter name."""
+    return click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT
 
 
 def variants_option(default: int) -> Callable[[Command], Command]:

@@ -10,11 +10,15 @@ import click
 
 from bayesdrill.cli.audit import audit
 from bayesdrill.cli.diagnose import diagnose
+from bayesdrill.cli.drill import drill
 from bayesdrill.cli.exam import exam
 from bayesdrill.cli.export import export
 from bayesdrill.cli.grade import grade
 from bayesdrill.cli.listing import list_questions
+from bayesdrill.cli.mock import mock
 from bayesdrill.cli.new import new
+from bayesdrill.cli.practice import practice
+from bayesdrill.cli.progress import progress
 from bayesdrill.cli.sample import sample
 from bayesdrill.cli.show import show
 from bayesdrill.cli.solve import solve
@@ -55,6 +59,10 @@ def _file_fault(error: OSError) -> str:
         grade,
         exam,
         export,
+        drill,
+        progress,
+        practice,
+        mock,
         list_questions,
         show,
         solve,
@@ -72,13 +80,14 @@ def main() -> None:
     \b
     Make a sheet:  bayesdrill worksheet -n 10 -o sheet
     Then mark it:  bayesdrill grade sheet sheet/responses.xlsx
+    Or practise here:  bayesdrill drill
     Or solve your own problem:  bayesdrill solve --help
     """
 
 
 def run() -> None:
     """The process's entry point. `main` leaves the interpreter's settings alone."""
-    for stream in (sys.stdout, sys.stderr):
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         # On Windows, a redirected stream would otherwise fail on the first Greek letter.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-from click.core import ParameterSource
 
 from bayesdrill.cli import common
 from bayesdrill.errors import printable
@@ -14,20 +13,12 @@ if TYPE_CHECKING:
     from bayesdrill.papers.blueprint import Blueprint
     from bayesdrill.questions.selection import Selection
 
-DEFAULT_COUNT = 10
-MAX_COUNT = 200
 FORMATS = ("pdf", "html")
 
 
 @click.command()
 @common.selection_options
-@click.option(
-    "-n",
-    "count",
-    type=click.IntRange(1, MAX_COUNT),
-    metavar="N",
-    help=f"How many questions: {DEFAULT_COUNT} by default.",
-)
+@common.count_option(10)
 @common.scheme_option
 @common.seed_option(bits=128)
 @common.title_option("Bayesian statistics worksheet")
@@ -50,7 +41,7 @@ FORMATS = ("pdf", "html")
 @common.output_option("The folder to write. By default, a new one.")
 def worksheet(
     selection: "Selection",
-    count: int | None,
+    count: int,
     scheme: str,
     seed: int,
     title: str,
@@ -78,7 +69,7 @@ def worksheet(
         paper, notices = from_blueprint(chooser, blueprint), list[str]()
     else:
         chooser = Chooser(load_bank(banks), find_scheme(scheme), seed, common.asked_in(avoid))
-        count = count or max(DEFAULT_COUNT, len(set(selection.questions)))
+        count = count if common.was_given("count") else max(count, len(set(selection.questions)))
         paper, notices = from_selection(chooser, selection, count, title)
     files = worksheet_files(paper, formats)
     folder = output or new_folder("worksheet")
@@ -99,10 +90,7 @@ def _blueprint_and_seed(path: Path, title: str, seed: int) -> tuple["Blueprint",
     from bayesdrill.marking.key_file import KEY_FILE, load_key
     from bayesdrill.papers.blueprint import read_blueprint
 
-    context = click.get_current_context()
-    given = {
-        x for x in context.params if context.get_parameter_source(x) != ParameterSource.DEFAULT
-    }
+    given = set(filter(common.was_given, click.get_current_context().params))
     if given & {"topics", "questions", "exclude", "levels", "seen_in", "count", "scheme"}:
         raise click.UsageError("A blueprint chooses the questions and scheme. Change them there.")
     blueprint = read_blueprint(path)

@@ -10,7 +10,7 @@ from bayesdrill.questions.options import Option
 
 _MOST_FILLERS = 2
 _ATTEMPTS = 12
-_FILLER = "No usual slip gives that, so check each step of the arithmetic."
+FILLER = "No usual slip gives that, so check each step of the arithmetic."
 
 
 def distractors(key: NumberKey, draw: Draw) -> list[Option]:
@@ -29,7 +29,7 @@ def distractors(key: NumberKey, draw: Draw) -> list[Option]:
         for side in lacking if len(lacking) <= _MOST_FILLERS else ():
             chosen += _filler(key, side, chosen, draw)
         if len(chosen) == DISTRACTORS:
-            return [Option(f"${x.text}$", key.distractors.get(x, _FILLER)) for x in chosen]
+            return [Option(f"${x.text}$", key.distractors.get(x, FILLER)) for x in chosen]
     return [Option(f"${band.text}$", why) for band, why in key.distractors.items()]
 
 

@@ -1,26 +1,25 @@
 """A student's feedback page, and the class report."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
-from string import ascii_uppercase
 
 from markupsafe import Markup, escape
 
 from bayesdrill.errors import printable
 from bayesdrill.folders import safe_names
 from bayesdrill.marking.grading import Grading
-from bayesdrill.marking.item_analysis import Analysis, CommonSlip
-from bayesdrill.marking.key import KeyPart, KeyQuestion
+from bayesdrill.marking.item_analysis import Analysis
+from bayesdrill.marking.key import KeyQuestion
 from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.outputs import key_text, shown
 from bayesdrill.marking.scripts import Script
 from bayesdrill.render.html import html_page, html_template, prose_html
 from bayesdrill.render.maths import RenderError
 from bayesdrill.render.prose import parse_prose
+from bayesdrill.render.slips import slip_markdown
 
 _MOST_SLIPS = 15
 _MOST_BARS = 20
@@ -69,7 +68,10 @@ def class_report(grading: Grading, analysis: Analysis) -> bytes:
         out_of=max(script.out_of for script in grading.scripts),
         waiting=sum(len(script.pending) for script in grading.scripts),
         bars=_bars([float(script.total) for script in grading.scripts], grading),
-        slips=[(one, _slip_text(one)) for one in analysis.common_slips()[:_MOST_SLIPS]],
+        slips=[
+            (one, _text(slip_markdown(one.part, one.slip)))
+            for one in analysis.common_slips()[:_MOST_SLIPS]
+        ],
         notices=list(map(printable, grading.notices)),
         shown=shown,
         figure=lambda x: "–" if x is None else f"{x:.2f}".replace("-", "−"),
@@ -92,15 +94,6 @@ def _text(markdown: str) -> Markup:
     except RenderError:
         # A key typed by hand may hold a stray $, which must not stop the marking.
         return Markup("<p>{}</p>").format(escape(printable(markdown)))
-
-
-def _slip_text(one: CommonSlip) -> Markup:
-    part: KeyPart = one.part
-    statements = dict(zip(ascii_uppercase, part.options, strict=False))
-    if part.kind != "multi" or one.slip.answer not in statements:
-        return _text(one.slip.why)
-    why = re.sub(r"^\*\*[A-H] is ", "**That is ", one.slip.why)
-    return _text(f"“{statements[one.slip.answer]}” {why}")
 
 
 def _bars(totals: Sequence[float], grading: Grading) -> list[tuple[str, int]]:

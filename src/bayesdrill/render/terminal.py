@@ -33,6 +33,16 @@ def prose_terminal(prose: Prose) -> Group:
     return spaced(map(_block, prose))
 
 
+def prose_text(prose: Prose) -> str:
+    """Its paragraphs and formulas, on one line."""
+    texts = (
+        line_terminal(x.content).plain if isinstance(x, Paragraph) else text_maths(x.element)
+        for x in prose
+        if isinstance(x, Paragraph | Display)
+    )
+    return " ".join(" ".join(texts).split())
+
+
 def sections_terminal(sections: Iterable[tuple[str, Prose]]) -> Group:
     return spaced(
         Group(plain(title, "bold"), Padding(prose_terminal(text), (0, 0, 0, 2)))

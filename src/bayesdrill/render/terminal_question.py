@@ -13,7 +13,7 @@ from bayesdrill.render.terminal import hanging, line_terminal, plain, prose_term
 def question_terminal(question: SheetQuestion) -> Group:
     blocks: list[RenderableType] = [prose_terminal(question.stem)]
     blocks += [plain(chart_text(chart)) for chart in question.charts]
-    blocks += [_lettered(part, Group(*_asked(part))) for part in question.parts]
+    blocks += map(part_terminal, question.parts)
     if question.solution:
         blocks.append(Text("Solution", "bold underline"))
         blocks += [prose_terminal(question.solution.working)] * bool(question.solution.working)
@@ -23,6 +23,10 @@ def question_terminal(question: SheetQuestion) -> Group:
             if part.solution
         ]
     return spaced(blocks)
+
+
+def part_terminal(part: SheetPart) -> RenderableType:
+    return _lettered(part, Group(*_asked(part)))
 
 
 def _lettered(part: SheetPart, content: RenderableType) -> RenderableType:

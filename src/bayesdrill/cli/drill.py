@@ -1,0 +1,68 @@
+"""`bayesdrill drill`"""
+
+from datetime import UTC, date, datetime
+from itertools import cycle, islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bayesdrill.cli import common
+
+if TYPE_CHECKING:
+    from bayesdrill.questions.selection import Selection
+
+
+@click.command()
+@common.selection_options
+@common.count_option(10)
+@click.option("--mistakes", is_flag=True, help="Only what you last got wrong, with new numbers.")
+@click.option(
+    "--until",
+    type=click.DateTime(["%Y-%m-%d"]),
+    metavar="YYYY-MM-DD",
+    help="Your exam's date. Reviews are kept before it, and it is remembered.",
+)
+@common.history_option
+@common.seed_option(bits=64)
+@common.bank_option
+def drill(
+    selection: "Selection",
+    count: int,
+    mistakes: bool,
+    until: datetime | None,
+    history_path: Path | None,
+    seed: int,
+    banks: tuple[Path, ...],
+) -> None:
+    """Answer questions in the terminal: first what is due, and your weakest skills.
+
+    Instead of an answer, type hint, show (the solution), skip or quit. Each answer is saved at once.
+
+    \b
+        bayesdrill drill --topic conjugate -n 5
+    """
+    from bayesdrill.cli.drill_session import Session
+    from bayesdrill.history.schedule import in_drill_order, skills_from
+    from bayesdrill.history.store import History
+    from bayesdrill.questions.bank import load_bank
+    from bayesdrill.questions.draw import Draw
+
+    if until and until.date() < date.today():
+        raise click.BadParameter("that date has passed.", param_hint="--until")
+    entries, history = selection.required(load_bank(banks)), History(history_path)
+    answers, now = history.answers(), datetime.now(UTC)
+    # So that a history which cannot be written is found before any work is done.
+    history.add([])
+    if until:
+        history.set_exam_date(until.date())
+    skills = skills_from(answers, now, history.exam_date())
+    queue = in_drill_order(entries, skills, now, Draw(seed, "drill"))
+    if mistakes:
+        queue = [entry for entry in queue if entry.id in skills and skills[entry.id].was_missed]
+        if not queue:
+            click.echo("There are no mistakes to replay.")
+            return
+    Session(history, seed, count).run(list(islice(queue if mistakes else cycle(queue), count)))
+    own_file = f" --history {common.quoted(history_path)}" if history_path else ""
+    click.echo(f"To see where you stand: bayesdrill progress{own_file}")

@@ -1,0 +1,163 @@
+"""The dialogue of a drill."""
+
+import hashlib
+import secrets
+import sys
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+
+import click
+import platformdirs
+from rich.rule import Rule
+
+from bayesdrill.cli.common import print_rich
+from bayesdrill.errors import one_line, printable
+from bayesdrill.folders import save_beside_earlier
+from bayesdrill.history.answers import Answer
+from bayesdrill.history.store import History
+from bayesdrill.marking.key import KeyPart
+from bayesdrill.marking.marks import Mark
+from bayesdrill.marking.schemes import SCHEMES
+from bayesdrill.marking.verdicts import mark_part
+from bayesdrill.questions.bank import Entry
+from bayesdrill.questions.variants import Variant, make_variant
+from bayesdrill.render.charts import chart_text, charts_svg
+from bayesdrill.render.document import build_question
+from bayesdrill.render.prose import parse_prose
+from bayesdrill.render.terminal import plain, prose_terminal
+from bayesdrill.render.terminal_question import part_terminal
+from bayesdrill.render.terminal_study import slip_for_history, verdict_terminal
+
+_SCHEME = SCHEMES["plain"]
+_QUESTIONS_BEFORE_A_RETRY = 2
+_COMMANDS = "Type your answer, or hint, show, skip or quit."
+
+
+class _SkipError(Exception):
+    pass
+
+
+class Session:
+    def __init__(self, history: History, seed: int, count: int) -> None:
+        self._history, self._count = history, count
+        self._variant = cache(lambda entry, k: make_variant(entry, _SCHEME, seed, occurrence=k))
+        self._asked: Counter[str] = Counter()
+        self._verdicts: list[str] = []
+
+    def run(self, queue: list[Entry]) -> None:
+        click.echo(_COMMANDS)
+
+        def prepare_next() -> None:
+            for entry in queue[:1]:
+                self._variant(entry, self._asked[entry.id])
+
+        with suppress(EOFError, KeyboardInterrupt):
+            while queue:
+                entry = queue.pop(0)
+                variant = self._variant(entry, self._asked[entry.id])
+                self._asked[entry.id] += 1
+                done = self._asked.total()
+                print_rich("", Rule(plain(f"Question {done} of {done + len(queue)}: {entry.id}")))
+                if self._ask(variant, prepare_next):
+                    left = self._count - done
+                    if left and entry not in queue[: _QUESTIONS_BEFORE_A_RETRY + 1]:
+                        queue.insert(min(_QUESTIONS_BEFORE_A_RETRY, left - 1), entry)
+                        del queue[left:]
+                    click.echo(
+                        f"It will come back {'later' if left else 'next time'}, with new numbers."
+                    )
+        right = self._verdicts.count("right")
+        click.echo(f"\n{right} right of {len(self._verdicts)}. Your answers are saved.")
+
+    def _ask(self, variant: Variant, meanwhile: Callable[[], None]) -> bool:
+        """Whether anything went wrong."""
+        document, attempt = build_question(variant, solved=False), _Attempt(variant, meanwhile)
+        print_rich(prose_terminal(document.stem))
+        if document.charts:
+            print_rich(*(plain(f"\n{chart_text(chart)}") for chart in document.charts))
+            click.echo(printable(f"\nThe figure is drawn properly in {_save_figure(variant)}"))
+        with suppress(_SkipError):
+            for part, shown in zip(variant.parts, document.parts, strict=True):
+                print_rich("", part_terminal(shown))
+                mark = attempt.mark(part)
+                if part.kind != "written":
+                    self._history.add([record := attempt.record(mark)])
+                    self._verdicts.append(record.verdict)
+                print_rich(verdict_terminal(mark))
+        if attempt.was_missed and variant.question.solution:
+            print_rich("", plain("The method", "bold"))
+            print_rich(prose_terminal(parse_prose(variant.question.solution)), "")
+        return attempt.was_missed
+
+
+class _Attempt:
+    def __init__(self, variant: Variant, meanwhile: Callable[[], None]) -> None:
+        self._variant, self._meanwhile = variant, meanwhile
+        self._id, self._hinted = secrets.token_hex(8), False
+        self._marks: dict[str, Mark] = {}
+
+    @property
+    def was_missed(self) -> bool:
+        return any(x.verdict != "right" and x.part.kind != "written" for x in self._marks.values())
+
+    def mark(self, part: KeyPart) -> Mark:
+        """Asks until it gets an answer that can be read."""
+        is_written = part.kind == "written"
+        while True:
+            typed = self._read("Work it on paper, and press Enter: " if is_written else "> ")
+            word = typed.casefold()
+            if word in ("quit", "exit"):
+                raise EOFError
+            if word == "skip":
+                raise _SkipError
+            if word == "hint":
+                self._hinted = True
+                hint = self._variant.question.hint or "This question has none."
+                print_rich(prose_terminal(parse_prose(f"**Hint.** {hint}")))
+                continue
+            gave_up = word == "show" or is_written
+            mark = mark_part(part, "" if gave_up else typed, _SCHEME, self._marks)
+            if gave_up or mark.verdict in ("right", "wrong"):
+                self._marks[part.label] = mark
+                return mark
+            if mark.verdict == "blank" or word in ("help", "?"):
+                click.echo(_COMMANDS)
+            else:
+                reading = f"Read as {mark.read_as}. " * bool(mark.read_as)
+                print_rich(plain(f"{reading}{mark.note} Try again: that cost nothing."))
+
+    def record(self, mark: Mark) -> Answer:
+        slips = (slip_for_history(mark.part, slip) for slip in mark.slips)
+        return Answer(
+            self._id,
+            mark.part.label,
+            self._variant.question.id,
+            sum(part.kind != "written" for part in self._variant.parts),
+            datetime.now(UTC),
+            "right" if mark.verdict == "right" else "wrong" if mark.typed else "blank",
+            mark.typed,
+            "\n".join(slips)[:5000],
+            self._hinted,
+        )
+
+    def _read(self, prompt: str) -> str:
+        click.echo(prompt, nl=False)
+        # The terminal keeps what is typed meanwhile, so the next question is ready unseen.
+        self._meanwhile()
+        line = sys.stdin.readline()
+        if not line:
+            raise EOFError
+        typed = one_line(line).lstrip("\ufeff")
+        if not sys.stdin.isatty():
+            click.echo(typed)
+        return typed
+
+
+def _save_figure(variant: Variant) -> Path:
+    svg = charts_svg(variant.question.charts).strip().encode()
+    name = f"{hashlib.sha256(svg).hexdigest()[:10]}.svg"
+    return save_beside_earlier(platformdirs.user_cache_path("bayesdrill", False) / name, svg)

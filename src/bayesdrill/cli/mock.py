@@ -1,0 +1,58 @@
+"""`bayesdrill mock`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bayesdrill.cli import common
+from bayesdrill.errors import printable
+from bayesdrill.folders import refuse_existing, save_new
+
+if TYPE_CHECKING:
+    from bayesdrill.questions.selection import Selection
+
+
+@click.command()
+@click.option(
+    "--scheme",
+    default="gate",
+    type=click.Choice(["gate", "iss", "jam", "icar"], case_sensitive=False),
+    help="Whose style and marking: gate by default.",
+)
+@common.selection_options
+@common.count_option(20)
+@click.option(
+    "--minutes", type=click.IntRange(1, 600), metavar="N", help="By default, at the exam's pace."
+)
+@common.seed_option(bits=128)
+@common.bank_option
+@common.output_file_option("The HTML file to write.")
+def mock(
+    scheme: str,
+    selection: "Selection",
+    count: int,
+    minutes: int | None,
+    seed: int,
+    banks: tuple[Path, ...],
+    output: Path,
+) -> None:
+    """Write a timed test that marks itself, offline. It covers Bayesian topics only.
+
+    \b
+        bayesdrill mock --scheme gate -o mock.html
+    """
+    from bayesdrill.marking.schemes import find_scheme
+    from bayesdrill.pages.mock import mock_page, mock_paper
+    from bayesdrill.papers.planning import Chooser
+    from bayesdrill.questions.bank import load_bank
+
+    refuse_existing(output)
+    chooser = Chooser(load_bank(banks), find_scheme(scheme), seed)
+    paper = mock_paper(chooser, selection, count, minutes)
+    save_new(output, mock_page(paper))
+    click.echo(
+        printable(
+            f"Open {output} in a browser. Its {paper.blueprint.minutes} minutes start when you press Start."
+        )
+    )

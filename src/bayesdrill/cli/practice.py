@@ -1,0 +1,50 @@
+"""`bayesdrill practice`"""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bayesdrill.cli import common, parallel
+from bayesdrill.errors import BayesdrillError, printable
+from bayesdrill.folders import refuse_existing, save_new
+
+if TYPE_CHECKING:
+    from bayesdrill.questions.selection import Selection
+
+
+@click.command()
+@common.selection_options
+@common.variants_option(5)
+@common.title_option("Bayesian statistics practice")
+@common.seed_option(bits=128)
+@common.bank_option
+@common.output_file_option("The HTML file to write.")
+def practice(
+    selection: "Selection",
+    variants: int,
+    title: str,
+    seed: int,
+    banks: tuple[Path, ...],
+    output: Path,
+) -> None:
+    """Write a page that marks itself, offline, on a phone or laptop. It holds its answers.
+
+    \b
+        bayesdrill practice --seen-in gate -o practice.html
+    """
+    from bayesdrill.pages.bundle import study_page
+    from bayesdrill.pages.practice import practice_question
+    from bayesdrill.questions.bank import load_bank
+
+    refuse_existing(output)
+    names = [entry.id for entry in selection.required(load_bank(banks))]
+    work = partial(practice_question, size=variants, seed=seed, banks=banks)
+    results = list(parallel.over_questions(work, names, variants))
+    for notice in (one for one in results if isinstance(one, str)):
+        common.notify(notice)
+    if not (questions := [one for one in results if not isinstance(one, str)]):
+        raise BayesdrillError("No question could be set.")
+    save_new(output, study_page("practice", {"questions": questions}, heading=title))
+    click.echo(printable(f"Open {output} in a browser, or copy it to your phone."))

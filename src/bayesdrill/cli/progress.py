@@ -1,0 +1,51 @@
+"""`bayesdrill progress`"""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from bayesdrill.cli import common
+
+
+@click.command()
+@click.option(
+    "--import",
+    "imports",
+    multiple=True,
+    type=common.FILE,
+    help="Add the answers that a practice page or a mock saved. Doing so twice does no harm.",
+)
+@common.history_option
+@common.bank_option
+@common.json_option
+def progress(
+    imports: tuple[Path, ...], history_path: Path | None, banks: tuple[Path, ...], as_json: bool
+) -> None:
+    """Show your mastery of each topic, your commonest slips, and what to do next.
+
+    \b
+        bayesdrill progress --import bayesdrill-progress.json
+    """
+    from dataclasses import replace
+
+    from bayesdrill.history.answers import read_progress_file
+    from bayesdrill.history.report import progress_report
+    from bayesdrill.history.store import History
+    from bayesdrill.questions.bank import question_paths
+    from bayesdrill.render.terminal_study import progress_terminal
+
+    history = History(history_path)
+    answers = history.answers()
+    if imports:
+        given = [answer for path in imports for answer in read_progress_file(path)]
+        common.notify(f"Added {history.add(given)} new answers, of {len(given)} saved.")
+        answers = history.answers()
+    questions = list(question_paths(banks))
+    report = progress_report(answers, questions, datetime.now(UTC), history.exam_date())
+    if history_path and " drill" in report.next:
+        report = replace(report, next=f"{report.next} --history {common.quoted(history_path)}")
+    if as_json:
+        common.print_json(report)
+    else:
+        common.print_rich(*progress_terminal(report))

@@ -1,0 +1,1 @@
+"""A student's answers, and what they say should be practised next."""

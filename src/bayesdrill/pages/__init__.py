@@ -1,0 +1,1 @@
+"""Pages that mark themselves, offline: a practice page and a timed mock."""

@@ -1,0 +1,29 @@
+"""One HTML file with its data, script, styles and fonts inside."""
+
+import base64
+import gzip
+import hashlib
+
+import msgspec
+from markupsafe import Markup
+
+from bayesdrill.history.answers import PROGRESS_FORMAT
+from bayesdrill.render.html import html_page
+from bayesdrill.render.templating import TEMPLATES
+
+_SHARED_SCRIPTS = ("arithmetic", "marker", "page")
+_OWN_SCRIPTS = {"practice": ("practice",), "mock": ("calculator", "mock_result", "mock")}
+
+
+def study_page(name: str, data: dict[str, object], **content: object) -> bytes:
+    names = (*_SHARED_SCRIPTS, *_OWN_SCRIPTS[name])
+    script = "\n".join((TEMPLATES / "scripts" / f"{x}.js").read_text("utf-8") for x in names)
+    # MathML is wordy, and shrinks about tenfold.
+    packed = gzip.compress(msgspec.json.encode({**data, "format": PROGRESS_FORMAT}), mtime=0)
+    return html_page(
+        name,
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        data=base64.b64encode(packed).decode(),
+        **content,
+    ).encode()

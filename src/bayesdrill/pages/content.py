@@ -1,0 +1,61 @@
+"""A variant as the data that a page's script shows and marks."""
+
+from string import ascii_uppercase
+
+from bayesdrill.marking.key import KeyPart
+from bayesdrill.marking.outputs import key_text
+from bayesdrill.questions.variants import Variant
+from bayesdrill.render.charts import charts_svg
+from bayesdrill.render.figures import draw_figure
+from bayesdrill.render.html import prose_html
+from bayesdrill.render.prose import parse_prose
+from bayesdrill.render.terminal_study import slip_for_history
+
+Data = dict[str, object]
+
+
+def variant_data(variant: Variant) -> Data:
+    question, figure = variant.question, variant.figure
+    charts = f"<figure>{charts_svg(question.charts)}</figure>" * bool(question.charts)
+    drawn = (
+        f"<figure>{draw_figure(figure)}<figcaption>{_html(figure.caption)}</figcaption></figure>"
+        if figure
+        else ""
+    )
+    return {
+        "id": question.id,
+        "stem": _html(question.stem) + charts,
+        "hint": _html(question.hint or "This question has no hint."),
+        "working": _html(question.solution),
+        "figure": drawn,
+        "parts": [_part(x, x.label.removeprefix(question.label)) for x in variant.parts],
+    }
+
+
+def _part(part: KeyPart, letter: str) -> Data:
+    slips = [
+        {
+            "answer": x.answer,
+            "range": x.range,
+            "why": _html(x.why),
+            "text": slip_for_history(part, x),
+        }
+        for x in part.slips
+    ]
+    return {
+        "label": part.label,
+        "letter": letter,
+        "kind": part.kind,
+        "marks": float(part.marks),
+        "prompt": _html(part.prompt),
+        "options": dict(zip(ascii_uppercase, map(_html, part.options), strict=False)),
+        "answer": part.answer,
+        "range": part.range,
+        "key": key_text(part).replace("-", "−").replace(";", ", "),
+        "slips": slips,
+        "solution": _html(part.solution),
+    }
+
+
+def _html(markdown: str) -> str:
+    return str(prose_html(parse_prose(markdown)))

@@ -1,0 +1,69 @@
+"""A timed mock, in the style of one exam."""
+
+import math
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import cycle, islice
+
+from bayesdrill.errors import BayesdrillError
+from bayesdrill.marking.key_file import to_json
+from bayesdrill.pages.bundle import study_page
+from bayesdrill.pages.content import variant_data
+from bayesdrill.papers.blueprint import Blueprint, Section
+from bayesdrill.papers.paper import Paper, draw_variants
+from bayesdrill.papers.planning import Chooser
+from bayesdrill.papers.slots import Slot
+from bayesdrill.questions.bank import Entry
+from bayesdrill.questions.draw import Draw
+from bayesdrill.questions.selection import NOTHING_FITS, Selection
+from bayesdrill.render.document import build_sheet
+
+# Each exam's own pace: its minutes over its marks.
+MINUTES_A_MARK = {"gate": 180 / 100, "jam": 180 / 100, "iss": 120 / 200, "icar": 120 / 480}
+
+
+def mock_paper(chooser: Chooser, selection: Selection, count: int, minutes: int | None) -> Paper:
+    scheme, slots = chooser.scheme, list(islice(_slots(chooser, selection), count))
+    if not slots:
+        raise BayesdrillError(NOTHING_FITS)
+    slots = Draw(chooser.seed, "mock").shuffle(islice(cycle(slots), count))
+    slots.sort(key=lambda slot: slot.section.marks or 0)
+    variants = tuple(draw_variants(slots, scheme, chooser.seed))
+    marks = float(sum(variant.parts[0].marks for variant in variants))
+    blueprint = Blueprint(
+        f"{scheme.name.upper()}-style mock: Bayesian topics only",
+        minutes=minutes or math.ceil(round(marks * MINUTES_A_MARK[scheme.name], 6)),
+        scheme=scheme.name,
+        section=tuple(slot.section for slot in slots),
+    )
+    return Paper(blueprint, chooser.seed, variants)
+
+
+def mock_page(paper: Paper) -> bytes:
+    scheme, sheet = paper.blueprint.marked_by, build_sheet(paper, solved=False)
+    data = {
+        "code": paper.code,
+        "minutes": paper.blueprint.minutes,
+        "penalties": {kind: float(share) for kind, share in scheme.penalties.items()},
+        "questions": list(map(variant_data, paper.variants)),
+        "key": to_json(paper.key),
+    }
+    return study_page("mock", data, heading=sheet.heading, sheet=sheet)
+
+
+def _slots(chooser: Chooser, selection: Selection) -> Iterator[Slot]:
+    """Skills that this exam has asked come first, then other exams', then the easier of the rest."""
+    scheme, named = chooser.scheme, selection.named(chooser.bank)
+
+    def remoteness(entry: Entry) -> tuple[bool, ...]:
+        asked_in, level = entry.template.seen_in, entry.template.level
+        return entry not in named, scheme.name not in asked_in, not asked_in, level == 3
+
+    for index, entry in enumerate(sorted(chooser.ranked(selection), key=remoteness)):
+        marks = scheme.marks_for(Decimal(entry.template.level))
+        section = Section(questions=(entry.id,), marks=marks, kind=None if index % 3 else "choice")
+        why = chooser.why_unfit(section, entry)
+        if why and entry in named:
+            raise BayesdrillError(why)
+        if not why:
+            yield Slot(section, entry)

@@ -1,0 +1,28 @@
+"""The practice page: several variants of each question."""
+
+from pathlib import Path
+
+from bayesdrill.marking.schemes import SCHEMES
+from bayesdrill.pages.content import Data, variant_data
+from bayesdrill.questions.selection import find_all
+from bayesdrill.questions.setting import UnfitForSchemeError
+from bayesdrill.questions.variants import distinct_variants
+
+# A formula is hard to type on a phone, so it is set as a choice.
+_MARKED_BY_A_BROWSER = SCHEMES["plain"].keeping("number", "choice", "multi", "written")
+
+
+def practice_question(name: str, *, size: int, seed: int, banks: tuple[Path, ...]) -> Data | str:
+    """Its data, or why it cannot be set."""
+    (entry,) = find_all([name], banks)
+    try:
+        variants = distinct_variants(entry, _MARKED_BY_A_BROWSER, seed, size)
+    except UnfitForSchemeError:
+        return f"{name} was left out, since a part has too few slips to become a choice."
+    return {
+        "id": entry.id,
+        "topic": entry.topic,
+        "title": entry.title,
+        "level": entry.template.level,
+        "variants": list(map(variant_data, variants)),
+    }

@@ -37,7 +37,8 @@ def drill(
 ) -> None:
     """Answer questions in the terminal: first what is due, and your weakest skills.
 
-    Instead of an answer, type hint, show (the solution), skip or quit. Each answer is saved at once.
+    Instead of an answer, type hint, show (the solution), skip or quit. Each answer is saved
+    at once.
 
     \b
         bayesdrill drill --topic conjugate -n 5

@@ -51,8 +51,5 @@ def mock(
     chooser = Chooser(load_bank(banks), find_scheme(scheme), seed)
     paper = mock_paper(chooser, selection, count, minutes)
     save_new(output, mock_page(paper))
-    click.echo(
-        printable(
-            f"Open {output} in a browser. Its {paper.blueprint.minutes} minutes start when you press Start."
-        )
-    )
+    minutes = paper.blueprint.minutes
+    click.echo(printable(f"Open {output} in a browser, when you have {minutes} minutes."))

@@ -91,7 +91,7 @@ def _topic(
 
 def _commonest_slips(answers: Sequence[Answer]) -> list[Slip]:
     """One slip is worded with other numbers in each variant. The latest wording is shown."""
-    counts, latest = Counter[tuple[str, str]](), {}
+    counts, latest = Counter[tuple[str, str]](), dict[tuple[str, str], str]()
     for answer in reversed(answers):
         for slip in answer.slip.splitlines():
             key = (answer.question, re.sub(r"[\d.]+", "", slip))

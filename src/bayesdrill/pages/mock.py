@@ -41,7 +41,7 @@ def mock_paper(chooser: Chooser, selection: Selection, count: int, minutes: int 
 
 def mock_page(paper: Paper) -> bytes:
     scheme, sheet = paper.blueprint.marked_by, build_sheet(paper, solved=False)
-    data = {
+    data: dict[str, object] = {
         "code": paper.code,
         "minutes": paper.blueprint.minutes,
         "penalties": {kind: float(share) for kind, share in scheme.penalties.items()},
@@ -52,7 +52,7 @@ def mock_page(paper: Paper) -> bytes:
 
 
 def _slots(chooser: Chooser, selection: Selection) -> Iterator[Slot]:
-    """Skills that this exam has asked come first, then other exams', then the easier of the rest."""
+    """First the skills that this exam has asked, then other exams', then the easier ones."""
     scheme, named = chooser.scheme, selection.named(chooser.bank)
 
     def remoteness(entry: Entry) -> tuple[bool, ...]:

@@ -1,0 +1,126 @@
+// What both pages share: their data, their storage, and how a question is shown and answered.
+
+const byId = (id) => document.getElementById(id);
+
+// Children that are strings stay text. Only `html` is markup, and only the page's own goes there.
+function element(tag, { html, ...properties } = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  if (html) node.innerHTML = html;
+  node.append(...children.filter(Boolean));
+  return node;
+}
+
+const prose = (html, className = "") => html && element("div", { html, className });
+const button = (text, onclick, className = "") =>
+  element("button", { type: "button", onclick, className }, text);
+
+function fill(holder, ...children) {
+  holder.replaceChildren(...children.filter(Boolean));
+  reachWideParts();
+}
+
+// A formula that scrolls sideways must be reachable by keyboard.
+function reachWideParts() {
+  for (const wide of document.querySelectorAll(".wide, p")) {
+    if (wide.scrollWidth > wide.clientWidth) wide.tabIndex = 0;
+  }
+}
+addEventListener("resize", reachWideParts);
+addEventListener("toggle", reachWideParts, true);
+
+// Where storage is denied or full, the tab's own history still outlives a reload.
+let inTab = history.state || {};
+
+function stored(name) {
+  try {
+    return inTab[name] ?? JSON.parse(localStorage.getItem(`bayesdrill-${name}`));
+  } catch {
+    byId("no-storage").hidden = false;
+    return null;
+  }
+}
+
+function store(name, value) {
+  try {
+    localStorage.setItem(`bayesdrill-${name}`, JSON.stringify(value));
+    if (!(name in inTab)) return;
+    delete inTab[name];
+  } catch {
+    byId("no-storage").hidden = false;
+    inTab = { ...inTab, [name]: value };
+  }
+  try {
+    history.replaceState(inTab, "");
+  } catch {
+    // The page still works until it is closed.
+  }
+}
+
+const pastAnswers = () => stored("answers") || [];
+const newAttempt = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+function answerRecord(attempt, variant, part, typed, hinted) {
+  const { verdict, slips } = markPart(part, typed);
+  return {
+    attempt, verdict, typed, hinted,
+    label: part.label,
+    question: variant.id,
+    parts: variant.parts.filter((one) => one.kind !== "written").length,
+    time: new Date().toISOString(),
+    slip: slips.map((slip) => slip.text).join("\n").slice(0, 5000),
+  };
+}
+
+const remember = (records) => store("answers", [...pastAnswers(), ...records]);
+
+function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  element("a", { href, download: name }).click();
+}
+
+const saveProgress = (data) =>
+  download("bayesdrill-progress.json", JSON.stringify({ format: data.format, answers: pastAnswers() }));
+
+// The prompt, with a box or options. `read` gives the answer as it would be typed.
+function answerField(part, typed = "") {
+  const inputs = [], box = element("fieldset", {}, element("legend", { html: part.prompt }));
+  if (part.kind === "number") {
+    inputs.push(element("input", {
+      value: typed, maxLength: 100, autocomplete: "off", autocapitalize: "off", spellcheck: false,
+    }));
+    box.append(element("label", { className: "typed" }, "Answer", inputs[0]));
+  }
+  for (const [letter, html] of Object.entries(part.options)) {
+    const input = element("input", {
+      type: part.kind === "multi" ? "checkbox" : "radio",
+      name: part.label, value: letter, checked: typed.includes(letter),
+    });
+    inputs.push(input);
+    box.append(element("label", { className: "option" }, input, `(${letter})`, prose(html)));
+  }
+  const read = () => part.kind === "number" ? inputs[0].value.trim()
+    : inputs.filter((input) => input.checked).map((input) => input.value).join(";");
+  return { box, inputs, read };
+}
+
+function feedback(part, mark) {
+  const word = { right: "Right.", wrong: "Wrong.", blank: "" }[mark.verdict];
+  return element("div", { className: `feedback ${mark.verdict}` },
+    element("p", {}, element("strong", {}, word), mark.readAs && ` Read as ${mark.readAs}.`,
+      mark.verdict !== "right" && part.answer && ` The answer is ${part.key}.`),
+    // A multi-select's working goes through each statement.
+    ...mark.slips.map((slip) => part.kind !== "multi" && prose(slip.why, "slip")),
+    prose(part.solution));
+}
+
+async function withData(start) {
+  if (typeof DecompressionStream === "undefined") {
+    byId("old-browser").hidden = false;
+    return;
+  }
+  const bytes = Uint8Array.from(atob(byId("data").textContent), (x) => x.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const data = await new Response(stream).json();
+  byId("app").hidden = false;
+  start(data);
+}

@@ -2,19 +2,19 @@
 
 #let accent-colour = rgb("#17497a")
 #let muted = luma(85)
+#let side-margin = 19mm
 #let rule = 0.5pt + luma(150)
-#let script(name, letters) = (name: "Noto Serif " + name, covers: regex("[" + letters + "\u{200c}\u{200d}]"))
+// The maths font has Devanagari letters but does not join them, so it comes after Noto.
 #let fonts = (
-  script("Devanagari", "\u{0900}-\u{097f}"), script("Bengali", "\u{0980}-\u{09ff}"),
-  script("Tamil", "\u{0b80}-\u{0bff}"),
-  "New Computer Modern", "New Computer Modern Math", "Libertinus Serif",
+  "New Computer Modern", "Noto Serif Devanagari", "Noto Serif Bengali", "Noto Serif Tamil",
+  "New Computer Modern Math", "Libertinus Serif",
 )
 #let pages(title, footer, keywords: (), body) = {
   set document(title: title, keywords: keywords)
   // With fallback off, a script that these fonts lack is an error, not a misprint.
   set text(font: fonts, fallback: false, size: 10.5pt, lang: "en", region: "gb", hyphenate: false)
   set par(leading: 0.62em, spacing: 0.9em)
-  set page(paper: "a4", margin: (x: 19mm, top: 18mm, bottom: 20mm), footer: context {
+  set page(paper: "a4", margin: (x: side-margin, top: 18mm, bottom: 20mm), footer: context {
     set text(8.5pt, fill: muted)
     grid(columns: (1fr, auto), column-gutter: 1em, footer, [Page #counter(page).display("1 of 1", both: true)])
   })
@@ -39,7 +39,8 @@
     stroke: (_, y) => if y == 1 { (top: 0.4pt) }, ..cells),
 )))
 
-#let hanging(width, label, body) = grid(columns: (width, 1fr), label, body)
+// A grid would do, but Typst takes half as long again over nested grids.
+#let hanging(width, label, body) = { place(label); pad(left: width, body) }
 
 #let name-line = block(above: 1.6em, below: 1.2em, grid(
   columns: (auto, 2fr, auto, 1fr), column-gutter: 6pt, align: bottom,
@@ -77,12 +78,13 @@
 #let charted(svg, count) = block(width: 100%, align(center,
   image(bytes(svg), format: "svg", width: if count > 1 { 100% } else { 85mm })))
 
-// A question stays on one page, unless it is too long for any.
-#let asked-question(label, stem, parts) = block(above: 1.8em, layout(space => {
+// A question stays on one page, unless it is so long that it would leave most of another empty.
+#let asked-question(label, stem, parts) = context {
   let opening = if stem != none { block(width: 100%, sticky: true, breakable: false, stem) }
   let whole = hanging(30pt, text(fill: accent-colour, strong(label)), opening + parts)
-  block(whole, breakable: measure(whole, width: space.width).height > 0.9 * space.height)
-}))
+  let height = measure(whole, width: page.width - 2 * side-margin).height
+  block(above: 1.8em, breakable: height > 0.6 * page.height, whole)
+}
 
 #let key-table(rows) = {
   set text(9.5pt)

@@ -28,6 +28,7 @@ from bayesdrill.render.typst_maths import typst_maths, typst_string
 
 _STYLES = {"em": "emph", "strong": "strong"}
 _LONGEST_UNBROKEN = 32
+_CACHE_LIFETIME = 11
 
 
 class UnprintableError(RenderError):
@@ -59,6 +60,9 @@ def compile_pdf(source: bytes) -> bytes:
         if missing := re.search(r'the text `"(.*)"` could not be displayed', str(error)):
             raise UnprintableError(missing[1]) from None
         raise RenderError(f"Cannot typeset the PDF: {error}") from None
+    # Typst keeps each layout, some 50 MB, until that many more documents have been compiled.
+    for _ in range(_CACHE_LIFETIME):
+        _compiler(get_ident()).compile(b"", format="svg")
     assert isinstance(pdf, bytes)
     return pdf
 

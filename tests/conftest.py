@@ -30,12 +30,20 @@ def reference():
 
 
 @pytest.fixture
-def cli(tmp_path, monkeypatch):
+def user_folders(tmp_path, monkeypatch):
+    """So that no test touches the real history of whoever runs it."""
+    for name in ("user_data_path", "user_cache_path"):
+        monkeypatch.setattr(f"platformdirs.{name}", lambda *_: tmp_path / "user")
+    return tmp_path / "user"
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, user_folders):
     """Runs a command in an empty folder. An exception that would be a traceback fails the test."""
     monkeypatch.chdir(tmp_path)
 
-    def run(*arguments, ok=True):
-        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    def run(*arguments, ok=True, typed=None):
+        result = CliRunner().invoke(main, list(map(str, arguments)), typed, catch_exceptions=False)
         assert (result.exit_code == 0) == ok, result.output
         return result
 

@@ -1,0 +1,329 @@
+"""The practice page and the mock, in a real Chromium."""
+
+import json
+import os
+import re
+import shutil
+from itertools import product
+from pathlib import Path
+
+import msgspec
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from click.testing import CliRunner
+from conftest import read_cases
+from playwright.sync_api import expect, sync_playwright
+
+from bayesdrill.cli.main import main
+from bayesdrill.marking.key import KeyPart
+from bayesdrill.marking.schemes import SCHEMES
+from bayesdrill.marking.verdicts import mark_part
+
+PHONE = {"width": 360, "height": 640}
+QUESTIONS = ["conjugate/germination", "bayes-rule/screening", "diagnostics/trace-faults"]
+DENY_STORAGE = "Object.defineProperty(window, 'localStorage', {get() { throw new Error('No') }})"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
+        report = pytest.fail if os.environ.get("BAYESDRILL_NEEDS_BROWSER") else pytest.skip
+        report("Chromium is not on the PATH, so the pages are not tested")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="module")
+def pages(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages")
+    chosen = [word for name in QUESTIONS for word in ("--question", name)]
+    commands = {
+        "practice": ["practice", *chosen, "--variants", "2", "--title", "</title><b>Mine"],
+        "gate": ["mock", "--scheme", "gate", "-n", "12", "--minutes", "10"],
+        "iss": ["mock", "--scheme", "iss", "-n", "6"],
+    }
+    for name, command in commands.items():
+        options = [*command, "--seed", "1", "-o", str(folder / f"{name}.html")]
+        assert CliRunner().invoke(main, options, catch_exceptions=False).exit_code == 0
+    return folder
+
+
+@pytest.fixture
+def visit(browser, pages):
+    """Opens a page at a phone's size. A script error or a request fails the test."""
+    contexts, faults = [], []
+
+    def open_page(name, before="", **options):
+        contexts.append(browser.new_context(viewport=PHONE, offline=True, **options))
+        contexts[-1].set_default_timeout(20_000)
+        page, url = contexts[-1].new_page(), (pages / f"{name}.html").as_uri()
+        page.on("pageerror", faults.append)
+        page.on("request", lambda x: x.url.startswith((url, "data:", "blob:")) or faults.append(x))
+        page.add_init_script(before)
+        if options.get("java_script_enabled", True):
+            page.clock.install()
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def saved(page, name):
+    with page.expect_download() as download:
+        press(page, name)
+    download.value.save_as(download.value.suggested_filename)
+    return download.value.suggested_filename
+
+
+def start(visit, name="gate", **options):
+    page = visit(name, **options)
+    press(page, "Start")
+    return page
+
+
+def keys_of(page):
+    return [x["parts"][0] for x in page.evaluate("new Promise(withData)")["questions"]]
+
+
+def answer(page, part, text):
+    if part["kind"] == "number":
+        for key in text:
+            press(page, {"-": "Minus", "/": "Slash", ".": "Point"}.get(key, key))
+    else:
+        for letter in text.split(";"):
+            page.locator(f"#question input[value={letter}]").check()
+
+
+def test_both_markers_pass_one_table_of_cases(visit):
+    page = visit("practice")
+    cases = [
+        x for x in read_cases("answers.jsonl") if x["key"]["kind"] in ("number", "choice", "multi")
+    ]
+    rows = [
+        (x["key"], typed, verdict)
+        for x in cases
+        for verdict in x
+        if verdict != "key"
+        for typed in x[verdict]
+    ]
+    marks = page.evaluate("rows => rows.map(([key, typed]) => markPart(key, typed).verdict)", rows)
+    assert len(rows) > 60
+    assert [row for row, mark in zip(rows, marks, strict=True) if mark != row[2]] == []
+
+
+def test_both_markers_agree_on_all_that_the_keypad_can_type(visit):
+    key = {"label": "Q1", "marks": 1, "kind": "number", "answer": "0.5", "range": ["0.25", "1"]}
+    part, page = msgspec.convert(key, KeyPart), visit("practice")
+    typed = ["".join(keys) for size in range(6) for keys in product("012-./", repeat=size)]
+    marks = page.evaluate("([key, all]) => all.map((x) => markPart(key, x).verdict)", [key, typed])
+    python = [mark_part(part, text, SCHEMES["plain"]).verdict for text in typed]
+    assert [row for row in zip(typed, marks, python, strict=True) if row[1] != row[2]] == []
+
+
+def test_practice_checks_explains_renews_and_hands_its_progress_on(visit, cli):
+    page = visit("practice")
+    expect(page.locator("h1")).to_have_text("</title><b>Mine")
+    expect(page.get_by_text("holds its own answers")).to_be_visible()
+    page.get_by_label("Topic").select_option("conjugate")
+    expect(page.locator("#choose option")).to_have_count(1)
+
+    def givens():
+        return list(
+            map(int, re.findall(r"\d+", page.locator("#question > div").first.inner_text()))
+        )
+
+    a, b, x, n = givens()
+    page.get_by_text("Hint").click()
+    expect(page.locator("details p")).to_be_visible()
+    forms = page.locator("#question form")
+    forms.nth(0).locator("label", has_text=re.compile(rf"\({a + x},{b + n - x}\)")).click()
+    press(page, "Check")
+    expect(forms.nth(0)).to_contain_text("Right.")
+    for typed, reply in [("<b>0.5", "found “<”. Try again"), (f"{x}/{n}", "it ignores the prior")]:
+        page.get_by_label("Answer").fill(typed)
+        page.keyboard.press("Enter")
+        expect(forms.nth(1)).to_contain_text(reply)
+    expect(page.get_by_text("The method")).to_be_visible()
+    press(page, "New numbers")
+    renewed = givens()
+    page.reload()
+    expect(page.locator("#tally")).to_contain_text("1 to try again")
+    assert givens() == renewed != [a, b, x, n]
+    options = ["progress", "--history", "mine.db", "--import", saved(page, "Save progress")]
+    for added in (2, 0):
+        result = cli(*options, "--json")
+        assert f"Added {added} new" in result.stderr
+    report = json.loads(result.stdout)
+    assert (report["right"], report["due"]) == (1, ["conjugate/germination"])
+    assert "it ignores the prior" in report["slips"][0]["slip"]
+
+
+@pytest.mark.parametrize("scheme", ["gate", "iss"])
+def test_a_whole_mock_scores_as_grade_does(visit, cli, scheme):
+    page = start(visit, scheme)
+    expect(page.locator("h1")).to_contain_text("Bayesian topics only")
+    keys, expected, lost = keys_of(page), 0, 0
+    for index, part in enumerate(keys):
+        if index % 4 == 1:
+            slip = part["slips"][0]["answer"]
+            answer(page, part, "B" if slip == part["answer"] else slip)
+            lost += part["marks"] / 3 * (part["kind"] == "choice")
+        elif index % 4 != 3:
+            answer(page, part, part["answer"])
+            expected += part["marks"]
+        page.clock.fast_forward(20_000)
+        press(page, "Save and next" if index % 4 < 2 else "Mark for review and next")
+    press(page, "Submit")
+    press(page, "Submit now")
+    key, answers = saved(page, "Save key"), saved(page, "Save answers")
+    (student,) = json.loads(cli("grade", key, answers, "--json").stdout)["students"]
+    assert lost and student["total"] == pytest.approx(expected - lost)
+    page.reload()
+    expect(page.locator("#score")).to_contain_text(f": {round(student['total'], 2):g} out of")
+    expect(page.locator("#result")).to_contain_text(f"cost you {round(student['lost'], 2):g}.")
+    expect(page.locator("#result summary").nth(2)).to_have_text(re.compile(r"right, .* in 0:2\d"))
+    imported = cli("progress", "--history", "mine.db", "--import", saved(page, "Save progress"))
+    assert f"Added {len(keys) - len(keys) // 4} new" in imported.stderr
+
+
+def test_the_palette_shows_all_five_states_and_clear_takes_an_answer_back(visit):
+    page = start(visit)
+    keys = keys_of(page)
+    for part, is_answered, action in zip(
+        keys, [1, 0, 1, 0], ["Save"] * 2 + ["Mark for review"] * 2, strict=False
+    ):
+        if is_answered:
+            answer(page, part, part["answer"])
+        press(page, f"{action} and next")
+    states = [
+        x.get_attribute("aria-label").partition(", ")[2]
+        for x in page.locator("#palette button").all()
+    ]
+    assert states[:6] == [
+        "answered", "not answered", "answered and marked for review (scored)", "marked for review",
+        "not answered", "not visited",
+    ]  # fmt: skip
+    answer(page, keys[4], keys[4]["answer"])
+    press(page, "Question 1, answered")
+    expect(page.get_by_text("question 5 was not saved")).to_be_visible()
+    press(page, "Clear")
+    expect(page.locator("#palette button").first).to_have_accessible_name(
+        "Question 1, not answered"
+    )
+
+
+@pytest.mark.parametrize("before", ["", DENY_STORAGE])
+def test_the_clock_outlives_a_reload_and_submits_at_zero(visit, before):
+    page = start(visit, before=before)
+    first, second, *_ = keys_of(page)
+    answer(page, first, first["answer"])
+    press(page, "Save and next")
+    answer(page, second, second["answer"])
+    page.clock.fast_forward("04:00")
+    page.reload()
+    expect(page.locator("#clock")).to_have_text(re.compile(r"^5:[345]\d$"))
+    expect(page.locator("#no-storage")).to_be_visible(visible=bool(before))
+    page.clock.fast_forward("06:00")
+    expect(page.locator("#score")).to_contain_text(f": {first['marks'] + second['marks']:g} out of")
+
+
+def test_a_second_tab_does_not_write_over_the_first(visit):
+    page = start(visit)
+    other = page.context.new_page()
+    other.goto(page.url)
+    expect(other.locator("#clock")).to_be_visible()
+    answer(page, first := keys_of(page)[0], first["answer"])
+    press(page, "Save and next")
+    expect(other.get_by_text("Question 2 of")).to_be_visible()
+    other.reload()
+    page.reload()
+    expect(page.locator("#palette button").first).to_have_accessible_name("Question 1, answered")
+
+
+def test_the_calculator_is_scientific(visit):
+    page = start(visit)
+    page.get_by_text("Calculator").click()
+    calculator = page.locator("#calculator")
+    for keys, result in [
+        ("2 + 3 × 4 ^ 2 =", "50"),
+        ("√ ans × 2 ) ÷ 5 ! =", "0.0833333333333"),
+        ("ln e ^ 3 ) Minus log10 1 0 0 ) + cos π ) + exp 0 ) =", "1"),
+        ("1 ÷ 0 =", "It divides by zero."),
+    ]:
+        for key in ["Clear all", *keys.split()]:
+            press(calculator, key)
+        expect(calculator.locator("output")).to_have_text(result)
+
+
+def test_a_mock_can_be_sat_by_keyboard_alone(visit):
+    page = visit("iss")
+    first = keys_of(page)[0]
+
+    def tab_to(selector):
+        for _ in range(40):
+            page.keyboard.press("Tab")
+            if page.evaluate("selector => document.activeElement.matches(selector)", selector):
+                return
+        pytest.fail(f"Tab never reached {selector}")
+
+    steps = {
+        "#start": ["Enter"],
+        "[type=radio]": ["Space", *["ArrowDown"] * "ABCD".index(first["answer"]), "Enter"],
+        "#submit": ["Enter"],
+        "#yes": ["Enter"],
+    }
+    for selector, keys in steps.items():
+        tab_to(selector)
+        for key in keys:
+            page.keyboard.press(key)
+    expect(page.locator("#score")).to_contain_text(": 2.5 out of 15")
+
+
+@pytest.mark.parametrize("colours", ["light", "dark"])
+def test_every_screen_fits_a_phone_and_has_no_serious_accessibility_fault(visit, colours):
+    def check(page):
+        found = Axe().run(page).response["violations"]
+        assert [
+            (x["id"], x["nodes"][0]["html"])
+            for x in found
+            if x["impact"] in ("serious", "critical")
+        ] == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+        red = page.evaluate("getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]")
+        assert (int(red) < 128) == (colours == "dark")
+
+    page = visit("practice", color_scheme=colours)
+    for _ in QUESTIONS:
+        expect(page.locator("#question form").first).to_be_visible()
+        check(page)
+        for _ in page.locator("#question form").all():
+            press(page, "Solution")
+        check(page)
+        press(page, "Next")
+    page = visit("gate", color_scheme=colours)
+    for step in ["Start", "Mark for review and next", "Submit", "Submit now"]:
+        press(page, step)
+        page.evaluate("document.querySelectorAll('details').forEach((x) => (x.open = true))")
+        check(page)
+
+
+@pytest.mark.parametrize("name", ["practice", "gate"])
+def test_a_page_says_so_when_scripts_are_off(visit, name):
+    page = visit(name, java_script_enabled=False)
+    assert "needs JavaScript" in page.locator("main").inner_text()
+    expect(page.locator("#app")).to_be_hidden()
+
+
+def test_practice_works_where_storage_is_denied(visit, cli):
+    page = visit("practice", before=DENY_STORAGE)
+    press(page, "Solution")
+    expect(page.locator("#no-storage")).to_be_visible()
+    assert len(json.loads(Path(saved(page, "Save progress")).read_text("utf-8"))["answers"]) == 1

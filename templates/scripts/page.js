@@ -30,6 +30,7 @@ addEventListener("toggle", reachWideParts, true);
 
 // Where storage is denied or full, the tab's own history still outlives a reload.
 let inTab = history.state || {};
+byId("no-storage").hidden = !Object.keys(inTab).length;
 
 function stored(name) {
   try {

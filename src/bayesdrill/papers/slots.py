@@ -16,7 +16,6 @@ from bayesdrill.questions.excerpts import as_written, excerpt, steps_before
 from bayesdrill.questions.setting import UnfitForSchemeError
 from bayesdrill.questions.variants import Variant, make_variant
 
-_MOST_STEPS = 1
 _SMALLEST_MARK = Decimal("0.5")
 
 
@@ -47,12 +46,16 @@ def fill(slot: Slot, scheme: Scheme, seed: int, label: str, occurrence: int = 0)
 
 
 def _best_part(variant: Variant, section: Section) -> int:
-    """As far into the question as a short lead-in allows; for one mark, the first that fits."""
+    """The first that fits; or, for over one mark, a later one that builds on a single step."""
     fitting = [k for k, part in enumerate(variant.parts) if section.kind in (None, part.kind)]
     if not fitting:
         raise UnfitForSchemeError(f"{variant.question.id} has no {section.kind} part.")
-    near = [k for k in fitting if len(steps_before(variant, k)) <= _MOST_STEPS]
-    return fitting[0] if not near or (section.marks or 2) <= 1 else near[-1]
+    built = [
+        k
+        for k in fitting
+        if variant.parts[k].label in variant.followers and len(steps_before(variant, k)) == 1
+    ]
+    return built[0] if built and (section.marks or 2) > 1 else fitting[0]
 
 
 def _worth(variant: Variant, marks: Decimal | None) -> Variant:

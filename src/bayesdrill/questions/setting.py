@@ -44,6 +44,8 @@ class PartSetter:
         self._id, self._values, self._scheme, self._draw = question_id, values, scheme, draw
         self._sources: list[Source] = []
         self._choices: list[str] = []
+        self.followers: set[str] = set()
+        """The labels of the parts that are worked from an earlier answer."""
 
     def set(self, part: Part, label: str) -> KeyPart:
         keyed = self._keyed(part, label)
@@ -81,6 +83,7 @@ class PartSetter:
 
     def _number(self, part: Count, blank: KeyPart) -> KeyPart:
         key = number_key(part, self._values, self._sources)
+        self.followers |= {blank.label} if key.follow_through else set()
         self._sources.append(Source(blank.label, part.answer, key.band.value))
         exact = key.band.value == part.answer.as_fraction()
         result = ("= " if exact else r"\approx ") + key.band.text
@@ -109,6 +112,7 @@ class PartSetter:
     def _algebra(self, key: AlgebraKey, working: str) -> KeyPart:
         self._sources += key.sources
         typed = key.part
+        self.followers |= {typed.label} if typed.follow_through else set()
         solution = self._values.explain(working, answer=key.right.text.strip("$"))
         if typed.kind in self._scheme.kinds:
             return replace(typed, prompt=f"{typed.prompt} *({key.note})*", solution=solution)

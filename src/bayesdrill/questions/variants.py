@@ -23,6 +23,8 @@ class Variant:
     parts: tuple[KeyPart, ...]
     source: Question = field(compare=False)
     figure: Figure | None
+    followers: frozenset[str] = frozenset()
+    """The labels of the parts that are worked from an earlier answer."""
     attempt: int = 0
     """How many unsuitable draws came before it."""
 
@@ -96,4 +98,4 @@ def set_question(
     figure = question.figure
     if figure:
         figure = replace(figure, caption=values.explain(figure.caption))
-    return Variant(entry.title, shared, parts, question, figure)
+    return Variant(entry.title, shared, parts, question, figure, frozenset(setter.followers))

@@ -36,8 +36,7 @@ def noisy_channel(draw: Draw) -> Question:
         stem="""
             << opening >> The bit is 1 with probability << p >>. The << link >> turns a 1 into a 0
             with probability << drop >>, and a 0 into a 1 with probability << rise >>. Given what
-            is put in, each passage through a << link >> is independent of any other. The parts
-            below are three separate cases.""",
+            is put in, each passage through a << link >> is independent of any other.""",
         values=locals(),
         hint="In each case, find the probability of what arrived if 0 was sent and if 1 was sent. "
         "Then weight these by the priors.",
@@ -66,8 +65,8 @@ def noisy_channel(draw: Draw) -> Question:
             ),
             Number(
                 """
-                The bit is sent three times over, and << copies >> are received. Find the
-                probability that << bit >> was sent.""",
+                In a separate case, the bit is sent three times over, and << copies >> are received.
+                Find the probability that << bit >> was sent.""",
                 DIRECT.posterior(y=copies, **link_rates).probability(event),
                 by_hand="prior*if_bit/(prior*if_bit + rest*if_other)",
                 working=r"""
@@ -93,9 +92,9 @@ def noisy_channel(draw: Draw) -> Question:
             ),
             Number(
                 """
-                The bit is sent once to a relay, which passes on what it receives through a second
-                << link >> with the same error rates. At the far end << bit >> is received. Find
-                the probability that << bit >> was first sent.""",
+                In a separate case, the bit is sent once to a relay, which passes on what it
+                receives through a second << link >> with the same error rates. At the far end
+                << bit >> is received. Find the probability that << bit >> was first sent.""",
                 RELAYED.posterior(y=bit, **link_rates).probability(event),
                 by_hand="prior*far_bit/(prior*far_bit + rest*far_other)",
                 working=r"""

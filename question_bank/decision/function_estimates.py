@@ -23,8 +23,8 @@ def function_estimates(draw: Draw) -> Question:
             << process >> as a Poisson process, at the rate of $\lambda$ per << unit >>. Each is
             << kind >> with probability $\theta$, independently of the others. After a survey, the
             posterior distributions are $\lambda \sim << rate.prior >>$ and
-            $\theta \sim << share.prior >>$. Find the Bayes estimate of each quantity, when the loss
-            is the square of the error in that quantity.""",
+            $\theta \sim << share.prior >>$. The loss in estimating a quantity is the square of the
+            error in that quantity.""",
         values=locals(),
         hint="Average the function itself over the posterior, by spotting a new kernel.",
         working=r"""
@@ -32,7 +32,9 @@ def function_estimates(draw: Draw) -> Question:
             is linear, that need not be $g$ at the posterior mean.""",
         parts=[
             Number(
-                r"The mean gap between << things >>, $1/\lambda$, in << unit >>s.",
+                r"""
+                Find the Bayes estimate of the mean gap between << things >>, $1/\lambda$, in
+                << unit >>s.""",
                 rate.estimate("(1/lambda - d)^2"),
                 by_hand="b/(a - 1)",
                 working=r"""
@@ -50,8 +52,8 @@ def function_estimates(draw: Draw) -> Question:
             ),
             Number(
                 r"""
-                The probability of no << things >> in << t >> << unit >>s,
-                $e^{-<< t >>\lambda}$.""",
+                Find the Bayes estimate of the probability of no << things >> in << t >>
+                << unit >>s, $e^{-<< t >>\lambda}$.""",
                 rate.estimate("(exp(-t*lambda) - d)^2", t=t),
                 decimals=4,
                 by_hand="(b/(b + t))^a",
@@ -68,8 +70,8 @@ def function_estimates(draw: Draw) -> Question:
             ),
             Number(
                 r"""
-                The probability that exactly one of the next two << things >> is << kind >>,
-                $2\theta(1 - \theta)$.""",
+                Find the Bayes estimate of the probability that exactly one of the next two
+                << things >> is << kind >>, $2\theta(1 - \theta)$.""",
                 share.estimate("(2*theta*(1 - theta) - d)^2"),
                 by_hand="2*p*q/((p + q)*(p + q + 1))",
                 working=r"""

@@ -27,9 +27,7 @@ def linex_estimates(draw: Draw) -> Question:
         stem=r"""
             An estimate $d$ of a parameter $\theta$ incurs the LINEX loss
 
-            $$L(\theta, d) = e^{c(d - \theta)} - c(d - \theta) - 1.$$
-
-            Find the Bayes estimate in each case.""",
+            $$L(\theta, d) = e^{c(d - \theta)} - c(d - \theta) - 1.$$""",
         values=locals(),
         hint="Differentiate the posterior expected loss. A moment generating function appears.",
         working=r"""
@@ -41,7 +39,7 @@ def linex_estimates(draw: Draw) -> Question:
             Number(
                 r"""
                 Here $\theta$ is the mean << measured >>. Its posterior is $<< mean.prior >>$, and
-                $c = << c >>$.""",
+                $c = << c >>$. Find the Bayes estimate.""",
                 mean.estimate(LINEX, c=c),
                 decimals=2,
                 marks=2,
@@ -61,8 +59,8 @@ def linex_estimates(draw: Draw) -> Question:
             ),
             Number(
                 r"""
-                Here $\theta$ is the mean number of << counted >>. Its posterior is
-                $<< count.prior >>$, and $c = << k >>$.""",
+                In a separate case, $\theta$ is the mean number of << counted >>. Its posterior is
+                $<< count.prior >>$, and $c = << k >>$. Find the Bayes estimate.""",
                 count.estimate(LINEX, c=k),
                 marks=2,
                 by_hand="a/k*log(1 + k/b)",

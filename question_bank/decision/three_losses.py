@@ -34,7 +34,9 @@ def three_losses(draw: Draw) -> Question:
     half_middle = chi_square_point(a2, 0.5)
     points = chi_square_table([2 * a1, 2 * a2, 2 * a3, a2], [0.25, 0.5, 0.75])
     squared = Number(
-        r"The posterior is $<< one.prior >>$, and the loss is $(\lambda - d)^2$.",
+        r"""
+        One posterior is $<< one.prior >>$, and the loss is $(\lambda - d)^2$. Find the Bayes
+        estimate $d$.""",
         one.estimate("(lambda - d)^2"),
         decimals=2,
         by_hand="a1/b1",
@@ -49,7 +51,9 @@ def three_losses(draw: Draw) -> Question:
         ],
     )
     absolute = Number(
-        r"The posterior is $<< two.prior >>$, and the loss is $\lvert \lambda - d \rvert$.",
+        r"""
+        One posterior is $<< two.prior >>$, and the loss is $\lvert \lambda - d \rvert$. Find the
+        Bayes estimate $d$.""",
         two.estimate("abs(lambda - d)"),
         decimals=2,
         by_hand="middle2/(2*b2)",
@@ -66,9 +70,9 @@ def three_losses(draw: Draw) -> Question:
     )
     all_or_nothing = Number(
         r"""
-        The posterior is $<< three.prior >>$, and the loss is 0 if
-        $\lvert \lambda - d \rvert < \varepsilon$ and 1 otherwise. Give the limit of the estimate
-        as $\varepsilon \to 0$.""",
+        One posterior is $<< three.prior >>$, and the loss is 0 if
+        $\lvert \lambda - d \rvert < \varepsilon$ and 1 otherwise. Give the limit of the Bayes
+        estimate $d$ as $\varepsilon \to 0$.""",
         three.mode(),
         decimals=2,
         by_hand="(a3 - 1)/b3",
@@ -85,14 +89,12 @@ def three_losses(draw: Draw) -> Question:
     )
     return Question(
         stem=r"""
-            The mean number $\lambda$ of << counted >> is to be estimated for each of three
+            The mean number $\lambda$ of << counted >> is to be estimated separately for different
             << places >>. If $\lambda$ is gamma with shape $a$ and rate $b$, then $2b\lambda$ is
             chi-square with $\nu = 2a$ degrees of freedom. The table gives the chi-square value
             with probability $p$ below it.
 
-            << points >>
-
-            Find the Bayes estimate $d$ of $\lambda$ in each case.""",
+            << points >>""",
         values=locals(),
         hint="Each loss is least, on average, at a different summary of the posterior's centre.",
         parts=draw.shuffle([squared, absolute, all_or_nothing]),

@@ -57,11 +57,11 @@ def highest_density(draw: Draw) -> Question:
         stem="""
             The << percent >>% highest posterior density (HPD) set takes values in falling order of
             posterior density, or of probability, until it holds at least << percent >>% of the
-            posterior. Each part below has a posterior of its own.""",
+            posterior.""",
         values=locals(),
         hint="Sketch each posterior, and lower a level line until enough lies above it.",
         figure=prior_and_posterior(
-            mu, "In the last part, the HPD set omits the shaded gap.", (dip - gap, dip + gap)
+            mu, "The V-shaped posterior's HPD set omits the shaded gap.", (dip - gap, dip + gap)
         ),
         parts=[
             Number(

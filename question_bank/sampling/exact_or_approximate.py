@@ -104,6 +104,6 @@ def exact_or_approximate(draw: Draw) -> Question:
         hint="Ask whether the algorithm completes the sum, or puts something cheaper in its place.",
         parts=[
             Multi("Which of these descriptions are right?", claims),
-            Multi("Which of these statements about how the algorithms work are true?", pool),
+            Multi("Which of these statements about how inference algorithms work are true?", pool),
         ],
     )

@@ -142,7 +142,8 @@ def step_size_tuning(draw: Draw) -> Question:
             Choice(
                 """
                 Another random walk accepts << percent >>% of its proposals. It has << report >>.
-                What is the simplest sound course?""",
+                What is the simplest sound course? (HMC is Hamiltonian Monte Carlo, and NUTS is the
+                No-U-Turn sampler.)""",
                 remedy,
                 working=reason,
                 slips=[
@@ -151,11 +152,6 @@ def step_size_tuning(draw: Draw) -> Question:
                     if other != remedy
                 ],
             ),
-            Multi(
-                """
-                HMC is Hamiltonian Monte Carlo, and NUTS is the No-U-Turn sampler. Which of these
-                statements are true?""",
-                POOL,
-            ),
+            Multi("Which of these statements are true?", POOL),
         ],
     )

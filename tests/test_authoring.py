@@ -132,7 +132,7 @@ def test_a_question_that_a_scheme_cannot_carry_is_left_out_with_a_notice(cli, ow
 
 def test_new_writes_the_guides_example_which_passes_the_audit(cli):
     cli("new", "conjugate/weevils")
-    guide = (ROOT / "docs" / "writing-questions.md").read_text("utf-8")
+    guide = (ROOT / "docs" / "authors.md").read_text("utf-8")
     assert Path("my-bank/conjugate/weevils.py").read_text("utf-8") in guide
     assert "ok   conjugate/weevils" in cli("audit", "--bank", "my-bank", "--variants", 20).stdout
     assert "already in" in cli("new", "conjugate/weevils", ok=False).stderr

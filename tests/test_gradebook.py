@@ -77,7 +77,7 @@ def test_a_gradebook_serves_as_a_roster(path):
 
 def test_the_guides_term_runs_from_roster_to_gradebook(cli):
     shutil.copytree(ROOT / "answers" / "term", ".", dirs_exist_ok=True)
-    guide = (ROOT / "docs" / "term.md").read_text("utf-8")
+    guide = (ROOT / "docs" / "instructors.md").read_text("utf-8")
     for line in guide.splitlines():
         if line.startswith("    bayesdrill "):
             cli(*shlex.split(line)[1:])

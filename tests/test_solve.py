@@ -362,7 +362,7 @@ def test_it_typesets_with_a_figure_and_replaces_only_its_own_files(cli):
 
 
 def test_the_examples_in_the_help_and_the_docs_run(cli):
-    pages = [(ROOT / name).read_text("utf-8") for name in ("README.md", "docs/solve.md")]
+    pages = [(ROOT / name).read_text("utf-8") for name in ("README.md", "docs/notation.md")]
     text = "\n".join([cli("solve", "--help").stdout, *pages])
     commands = re.findall(r'^[ $]*bayesdrill (solve ".*)', text, re.MULTILINE)
     printed = "".join(cli(*shlex.split(line), "-o", "x.pdf").stdout for line in commands)

@@ -1,4 +1,4 @@
-"""Everything that a question file imports. `docs/writing-questions.md` is the guide."""
+"""Everything that a question file imports. `docs/authors.md` is the guide."""
 
 from bayesdrill.questions.authoring import (
     Choice,

@@ -11,8 +11,8 @@ import pytest
 from conftest import ROOT
 
 from bayesdrill.audit.run import audit
+from bayesdrill.bank_files import TOPICS, question_paths
 from bayesdrill.marking.schemes import SCHEMES, Kind
-from bayesdrill.questions.bank import TOPICS, question_paths
 from bayesdrill.questions.variants import make_variant
 
 # How many skills the syllabus has in each topic.

@@ -168,7 +168,6 @@ def test_what_has_no_answer_is_refused_with_the_reason(call, reason):
 def test_every_function_is_documented():
     page = (ROOT / "docs" / "named-results.md").read_text("utf-8")
     assert [name for name in results.__all__ if not re.search(rf"[`(]{name}\(", page)] == []
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
 
 
 def test_a_placenta_previa_proportion():

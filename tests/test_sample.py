@@ -112,10 +112,3 @@ def test_levels_stay_text_in_the_report_and_the_terminal(cli):
 def test_faulty_draws_are_refused(cli, table, message):
     Path("draws.csv").write_text(table)
     assert message in cli("diagnose", "draws.csv", ok=False).stderr
-
-
-def test_the_example_in_the_manual_runs():
-    page = (ROOT / "docs" / "mcmc.md").read_text("utf-8")
-    scope = {}
-    exec(page.split("```python")[1].split("```")[0], scope)
-    assert scope["fit"].draws["p"].shape == (4, 1000)

@@ -4,8 +4,7 @@ from fractions import Fraction
 from math import log
 
 from bayesdrill.questions import Choice, Draw, Number, Question, Slip, question, table
-from bayesdrill.solver.results import kass_raftery
-from bayesdrill.solver.results.comparison import Fit, compare_by_bic
+from bayesdrill.solver.results import Fit, compare_by_bic, kass_raftery
 
 # The data, the smaller model and its parameters, and the larger model and its parameters.
 SETTINGS = [

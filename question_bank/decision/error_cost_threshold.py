@@ -1,7 +1,7 @@
 """When to reject a hypothesis if the two errors cost differently."""
 
 from bayesdrill.questions import Draw, Number, Question, Slip, question
-from bayesdrill.solver.results.decisions import break_even_bayes_factor, break_even_probability
+from bayesdrill.solver.results import break_even_bayes_factor, break_even_probability
 
 # The hypothesis, its alternative, the two errors, and the unit of money.
 SETTINGS = [

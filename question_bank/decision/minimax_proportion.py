@@ -1,7 +1,7 @@
 """The minimax estimator of a proportion."""
 
 from bayesdrill.questions import Draw, Model, Number, Question, Slip, question
-from bayesdrill.solver.results.constant_risk import constant_risk_shape
+from bayesdrill.solver.results import constant_risk_shape
 
 MODEL = Model("theta ~ Beta(sqrt(n)/2, sqrt(n)/2); x ~ Binomial(n, theta)")
 SAMPLING = Model("x ~ Binomial(n, theta)")

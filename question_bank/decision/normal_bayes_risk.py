@@ -2,9 +2,8 @@
 
 from fractions import Fraction
 
-from bayesdrill.notation.parser import parse_expression
 from bayesdrill.questions import Draw, Formula, Model, Number, Question, Slip, question
-from bayesdrill.solver.risks import Experiment
+from bayesdrill.solver.results import bayes_risk_of
 
 MODEL = Model("theta ~ Normal(m, var=v); y ~ Normal(theta, var=s2/n)")
 OBSERVED = Model("theta ~ Normal(m, var=v); y ~ Normal(theta, var=s2/n); y = xbar")
@@ -27,9 +26,9 @@ def normal_bayes_risk(draw: Draw) -> Question:
     draw.require(c * (v + w) != v and c + Fraction(v, v + w) != 1)
     observed, theta = things.format(n), MODEL.posterior(m=m, v=v, s2=s2, n=n)
     rule = OBSERVED.symbolic_posterior(m=m, v=v, s2=s2, n=n).estimate("(theta - d)^2")
-    experiment, loss = Experiment(theta), parse_expression("(theta - d)^2")
-    least, _ = experiment.bayes_risk(loss, parse_expression("(v*y + m*s2/n)/(v + s2/n)"))
-    rival, _ = experiment.bayes_risk(loss, parse_expression(f"m + ({c})*(y - m)"))
+    loss = "(theta - d)^2"
+    least = bayes_risk_of(theta, "(v*y + m*s2/n)/(v + s2/n)", loss)
+    rival = bayes_risk_of(theta, f"m + ({c})*(y - m)", loss)
     return Question(
         stem=r"""
             Given $\theta$, the << observed >> are independent and normal, with mean $\theta$ and

@@ -1,8 +1,7 @@
 """Proving that an estimator of a Poisson mean is minimax."""
 
-from bayesdrill.notation.parser import parse_expression
 from bayesdrill.questions import Draw, Formula, Model, Number, Question, Slip, Written, question
-from bayesdrill.solver.risks import Experiment
+from bayesdrill.solver.results import bayes_risk_of
 
 MODEL = Model("theta ~ Gamma(a, rate=b); y ~ Poisson(n*theta)")
 OBSERVED = Model("theta ~ Gamma(a, rate=b); y ~ Poisson(n*theta); y = t")
@@ -22,9 +21,7 @@ def poisson_minimax_proof(draw: Draw) -> Question:
     draw.require(n != b and n != a)
     theta, loss = MODEL.posterior(a=a, b=b, n=n), f"{k}*(theta - d)^2/theta"
     rule = OBSERVED.symbolic_posterior(a=a, b=b, n=n).estimate(loss)
-    least, _ = Experiment(theta).bayes_risk(
-        parse_expression(loss), parse_expression("(a + y - 1)/(b + n)")
-    )
+    least = bayes_risk_of(theta, "(a + y - 1)/(b + n)", loss)
     return Question(
         stem=r"""
             Given $\theta > 0$, the numbers of << counted >> in << n >> << units >> are independent

@@ -1,7 +1,7 @@
 """Counting the draws that remain after warm-up and thinning."""
 
 from bayesdrill.questions import Count, Draw, Question, Slip, question
-from bayesdrill.solver.results.convergence import draws_kept, iterations_needed
+from bayesdrill.solver.results import draws_kept, iterations_needed
 
 SETTINGS = [
     "a variety trial",

@@ -13,7 +13,7 @@ from bayesdrill.questions import (
     question,
     table,
 )
-from bayesdrill.solver.results.convergence import geweke_score
+from bayesdrill.solver.results import geweke_score
 
 SETTINGS = [
     ("a variety's mean yield, in quintals per hectare", 45, 2),

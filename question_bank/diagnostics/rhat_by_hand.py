@@ -4,7 +4,7 @@ from fractions import Fraction
 from statistics import mean, variance
 
 from bayesdrill.questions import Choice, Draw, Number, Question, Slip, question, table
-from bayesdrill.solver.results.convergence import scale_reduction
+from bayesdrill.solver.results import scale_reduction
 
 SETTINGS = [
     ("a variety's mean yield, in quintals per hectare", 45, 2),

@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from bayesdrill.questions import Draw, Number, Question, Slip, question, table
-from bayesdrill.solver.results.discoveries import false_discovery_rate, null_proportion
+from bayesdrill.solver.results import false_discovery_rate, null_proportion
 
 SETTINGS = [
     ("marker", "an association with grain length in rice"),

@@ -12,7 +12,7 @@ from bayesdrill.questions import (
     normal_points_table,
     question,
 )
-from bayesdrill.solver.results.approximations import normal_for_beta
+from bayesdrill.solver.results import normal_for_beta
 
 MODEL = Model("theta ~ Beta(a, b); x ~ Binomial(n, theta)")
 WALD = Model("theta ~ Normal(estimate, sd=error)")

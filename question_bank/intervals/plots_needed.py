@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import ceil
 
 from bayesdrill.questions import Count, Draw, Model, Number, Question, Slip, Summary, question
-from bayesdrill.solver.results.planning import sample_size_for_sd
+from bayesdrill.solver.results import sample_size_for_sd
 
 MODEL = Model("mu ~ Normal(0, sd=prior_sd); x ~ Normal(mu, sd=s)")
 # What is measured, on what, in which unit; and the step in which its sds are drawn.

@@ -1,8 +1,17 @@
 """DIC, its effective number of parameters, and its limits."""
 
-from bayesdrill.notation.decimals import fixed
-from bayesdrill.questions import Draw, Multi, Number, Question, Slip, Statement, question, table
-from bayesdrill.solver.results.information_criteria import dic
+from bayesdrill.questions import (
+    Draw,
+    Multi,
+    Number,
+    Question,
+    Slip,
+    Statement,
+    fixed,
+    question,
+    table,
+)
+from bayesdrill.solver.results import dic
 
 SETTINGS = [
     "the yields in a multi-site barley trial",

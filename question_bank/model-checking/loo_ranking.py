@@ -3,9 +3,8 @@
 from fractions import Fraction
 from statistics import variance
 
-from bayesdrill.notation.decimals import fixed
-from bayesdrill.questions import Choice, Draw, Number, Question, Slip, question, table
-from bayesdrill.solver.results.information_criteria import elpd_difference
+from bayesdrill.questions import Choice, Draw, Number, Question, Slip, fixed, question, table
+from bayesdrill.solver.results import elpd_difference
 
 SETTINGS = [
     ("sorghum yield", "plots"),

@@ -3,9 +3,18 @@
 import math
 from statistics import fmean, variance
 
-from bayesdrill.notation.decimals import as_fraction, fixed, rounded
-from bayesdrill.questions import Draw, Number, Question, Slip, question, table
-from bayesdrill.solver.results.information_criteria import waic
+from bayesdrill.questions import (
+    Draw,
+    Number,
+    Question,
+    Slip,
+    as_fraction,
+    fixed,
+    question,
+    rounded,
+    table,
+)
+from bayesdrill.solver.results import waic
 
 DRAWS = 4
 POISSON = "lambda ~ Gamma(2, rate=0.5); y ~ Poisson(lambda)"

@@ -3,8 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from bayesdrill.questions import Draw, Model, Number, Question, Slip, question
-from bayesdrill.solver import Posterior
+from bayesdrill.questions import Draw, Model, Number, Posterior, Question, Slip, question
 
 CATCH = Model("x ~ Gamma(a, rate=b); y ~ Poisson(c*x)")
 SEEDLINGS = Model("x ~ Binomial(n, p); y ~ Binomial(x, c)")

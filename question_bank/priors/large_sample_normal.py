@@ -12,7 +12,7 @@ from bayesdrill.questions import (
     phi_table,
     question,
 )
-from bayesdrill.solver.results.approximations import normal_for_gamma
+from bayesdrill.solver.results import normal_for_gamma
 
 MODEL = Model("lambda ~ Gamma(a, rate=b); y ~ Poisson(n*lambda)")
 APPROXIMATION = Model("lambda ~ Normal(mode, sd=sd)")

@@ -1,7 +1,6 @@
 """The same data under a weak prior and a strong one."""
 
-from bayesdrill.questions import Choice, Draw, Model, Number, Question, Slip, question
-from bayesdrill.solver import Verified
+from bayesdrill.questions import Choice, Draw, Model, Number, Question, Slip, Verified, question
 
 MODEL = Model("theta ~ Beta(m*size, (1 - m)*size); x ~ Binomial(n, theta)")
 SETTINGS = [

@@ -2,9 +2,19 @@
 
 from fractions import Fraction
 
-from bayesdrill.notation.decimals import as_fraction, fixed
-from bayesdrill.questions import Draw, Multi, Number, Question, Slip, Statement, question, table
-from bayesdrill.solver.results.regression import conjugate_regression
+from bayesdrill.questions import (
+    Draw,
+    Multi,
+    Number,
+    Question,
+    Slip,
+    Statement,
+    as_fraction,
+    fixed,
+    question,
+    table,
+)
+from bayesdrill.solver.results import conjugate_regression
 
 # The units, treatments, response and covariate; and the covariate's usual size.
 SETTINGS = [

@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 
 from bayesdrill.questions import Draw, Multi, Number, Question, Slip, Statement, question, table
-from bayesdrill.solver.results.regression import quantile_of_change
+from bayesdrill.solver.results import quantile_of_change
 
 FITTED = """
     a ~ Normal(0, sd=1000); b ~ Normal(0, sd=1000); v ~ InverseGamma(0.01, 0.01)

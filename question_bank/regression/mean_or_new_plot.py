@@ -13,7 +13,7 @@ from bayesdrill.questions import (
     t_point,
     t_table,
 )
-from bayesdrill.solver.results.regression import conjugate_regression
+from bayesdrill.solver.results import conjugate_regression
 
 MODEL = Model("y ~ StudentT(df, location, scale)")
 # The yield and its usual size; the input, its unit, its least value and the gap between levels.

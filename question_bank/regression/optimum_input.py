@@ -1,7 +1,7 @@
 """The best input and the top yield on a quadratic or plateau curve."""
 
 from bayesdrill.questions import Draw, Number, Question, Slip, question
-from bayesdrill.solver.results.response_curves import ResponseCurve
+from bayesdrill.solver.results import ResponseCurve
 
 # The crop, the input and its unit; and the ranges of the intercept, the slope and the peak.
 SETTINGS = [

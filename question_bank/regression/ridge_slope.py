@@ -1,6 +1,5 @@
 """A slope's conjugate posterior, beside least squares and ridge regression."""
 
-from bayesdrill.notation.decimals import fixed
 from bayesdrill.questions import (
     Distribution,
     Draw,
@@ -9,10 +8,11 @@ from bayesdrill.questions import (
     Number,
     Question,
     Slip,
+    fixed,
     question,
     table,
 )
-from bayesdrill.solver.results.regression import conjugate_regression
+from bayesdrill.solver.results import conjugate_regression
 
 # With a centred covariate, the least-squares slope holds all that the data say about beta.
 MODEL = Model("beta ~ Normal(0, var=v); estimate ~ Normal(beta, var=noise/sxx)")

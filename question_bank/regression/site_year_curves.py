@@ -16,8 +16,7 @@ from bayesdrill.questions import (
     question,
     table,
 )
-from bayesdrill.solver.results.regression import nested_effects
-from bayesdrill.solver.results.response_curves import ResponseCurve
+from bayesdrill.solver.results import ResponseCurve, nested_effects
 
 MODEL = Model("one ~ Normal(c1, sd=s1); other ~ Normal(c2, sd=s2)")
 # The crop, the input and its unit; and a usual intercept, slope and optimum.

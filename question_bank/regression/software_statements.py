@@ -1,7 +1,16 @@
 """Translating normal statements between BUGS, Stan and brms."""
 
-from bayesdrill.notation.decimals import as_fraction, exact_text
-from bayesdrill.questions import Distribution, Draw, Model, Number, Question, Slip, question
+from bayesdrill.questions import (
+    Distribution,
+    Draw,
+    Model,
+    Number,
+    Question,
+    Slip,
+    as_fraction,
+    exact_text,
+    question,
+)
 
 BUGS = Model("b ~ Normal(m, precision=p)")
 STAN = Model("a ~ Normal(m, sd=s)")

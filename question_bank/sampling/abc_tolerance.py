@@ -14,7 +14,7 @@ from bayesdrill.questions import (
     question,
     table,
 )
-from bayesdrill.solver.results.draws import abc_mean
+from bayesdrill.solver.results import abc_mean
 
 MODEL = Model("p ~ Uniform(0, 1); x ~ Binomial(n, p)")
 SIMULATION = "p ~ Uniform(0, 1); x ~ Binomial({n}, p)"

@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import exp, log
 
 from bayesdrill.questions import Distribution, Draw, Model, Number, Question, Slip, question
-from bayesdrill.solver.results.markov import move_acceptance
+from bayesdrill.solver.results import move_acceptance
 
 TARGET = Model("theta ~ Gamma(a, rate=b)")
 PROPOSAL = Model("theta ~ Exponential(rate=c)")

@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import mean
 
 from bayesdrill.questions import Draw, Number, Question, Slip, question, table
-from bayesdrill.solver.results.markov import metropolis_walk, move_acceptance
+from bayesdrill.solver.results import metropolis_walk, move_acceptance
 
 MODEL = "p ~ Uniform(0, 1); x ~ Binomial({n}, p); x = {x}"
 SETTINGS = [

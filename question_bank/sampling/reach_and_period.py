@@ -13,7 +13,7 @@ from bayesdrill.questions import (
     question,
     table,
 )
-from bayesdrill.solver.results.markov import long_run_shares, metropolis_matrix, period
+from bayesdrill.solver.results import long_run_shares, metropolis_matrix, period
 
 # The lengths of a chain's two loops, for each of the periods 1, 2, 3 and 4.
 LOOPS = [[(3, 7), (4, 7), (5, 8), (3, 8)], [(4, 6), (6, 8), (4, 10)], [(6, 9)], [(8, 12)]]

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from bayesdrill.questions import Draw, Model, Number, Question, Slip, question, table
-from bayesdrill.solver.results.draws import shortest_width
+from bayesdrill.solver.results import shortest_width
 
 COUNTS = "lambda ~ Gamma(1, rate=0.1); y ~ Poisson({units}*lambda); y = {count}"
 DRAWS = Model(f"theta ~ Discrete({', '.join(f'x{k}: 1/20' for k in range(20))})")

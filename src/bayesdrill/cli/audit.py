@@ -19,7 +19,7 @@ _VARIANTS_WORTH_A_PROCESS = 1500
 
 
 @click.command()
-@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=common.complete_id)
 @click.option(
     "--variants", default=200, metavar="N", type=click.IntRange(1, 10_000), help="200 by default."
 )
@@ -29,8 +29,11 @@ def audit(ids: tuple[str, ...], variants: int, banks: tuple[Path, ...], as_json:
     """Try questions over many variants, and fail any that is wrong, unfair or guessable.
 
     An ID may also be a topic. With none, it tries your own bank, or else the built-in one.
+
+    \b
+        bayesdrill audit conjugate/germination --variants 50
     """
-    from bayesdrill.questions.bank import question_paths
+    from bayesdrill.bank_files import question_paths
     from bayesdrill.questions.selection import find_all
 
     if ids:
@@ -54,6 +57,9 @@ def audit(ids: tuple[str, ...], variants: int, banks: tuple[Path, ...], as_json:
     click.echo(f"{second} of {checks.total()} numeric keys have a second route.", err=as_json)
     if failed := sum(not one.passed for one in results):
         raise BayesdrillError(f"{failed} of {len(results)} questions failed the audit.")
+    common.notify(
+        "The audit cannot read your wording, so solve one variant from `bayesdrill show`."
+    )
 
 
 def _audit(name: str, variants: int, banks: Sequence[Path]) -> "Audit":

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
+from bayesdrill.bank_files import TOPICS, question_paths
 from bayesdrill.errors import BayesdrillError, one_line, printable
 
 if TYPE_CHECKING:
@@ -21,6 +22,13 @@ _WIDEST = 100
 _LONGEST_TITLE = 200
 _MOST_QUESTIONS = _MOST_VARIANTS = 200
 _MOST_CHARACTERS = 100_000
+
+
+def completing(names: Callable[[], Iterable[str]]) -> Callable[[object, object, str], list[str]]:
+    return lambda _, __, typed: [name for name in names() if name.startswith(typed)]
+
+
+complete_id = completing(lambda: question_paths([]))
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -48,12 +56,36 @@ history_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
 scheme_option = click.option(
-    "--scheme", default="plain", metavar="S", help="plain (the default), gate, jam, iss or icar."
+    "--scheme",
+    default="plain",
+    metavar="S",
+    shell_complete=completing(lambda: ["plain", "gate", "jam", "iss", "icar"]),
+    help="plain (the default), gate, jam, iss or icar.",
 )
 _SELECT = [
-    click.option("--topic", "topics", multiple=True, metavar="T", help="Take from this topic."),
-    click.option("--question", "questions", multiple=True, metavar="ID", help="Take this one."),
-    click.option("--exclude", multiple=True, metavar="ID", help="Leave this one out."),
+    click.option(
+        "--topic",
+        "topics",
+        multiple=True,
+        metavar="T",
+        shell_complete=completing(lambda: TOPICS),
+        help="Take from this topic.",
+    ),
+    click.option(
+        "--question",
+        "questions",
+        multiple=True,
+        metavar="ID",
+        shell_complete=complete_id,
+        help="Take this one.",
+    ),
+    click.option(
+        "--exclude",
+        multiple=True,
+        metavar="ID",
+        shell_complete=complete_id,
+        help="Leave this one out.",
+    ),
     click.option(
         "--level",
         "levels",
@@ -137,7 +169,9 @@ def title_option(default: str) -> Callable[[Command], Command]:
             raise click.BadParameter(f"a title has at most {_LONGEST_TITLE} characters.")
         return one_line(title)
 
-    return click.option("--title", default=default, metavar="T", callback=checked)
+    return click.option(
+        "--title", default=default, metavar="T", callback=checked, help="The heading to print."
+    )
 
 
 def asked_in(folders: Iterable[Path]) -> set[str]:

@@ -17,6 +17,9 @@ def diagnose(draws: Path, output: Path | None, as_json: bool) -> None:
 
     DRAWS is a CSV file or workbook with a `chain` column and one column for each parameter, or a
     folder written by `sample`. Leave the warm-up out.
+
+    \b
+        bayesdrill diagnose run/draws.csv
     """
     from bayesdrill.mcmc import diagnostics
     from bayesdrill.render import chains

@@ -63,6 +63,9 @@ def grade(
     \b
         student,Q1a,Q1b,Q2
         007,2/3,0.25,B
+
+    \b
+        bayesdrill grade sheet sheet/responses.xlsx -o marks
     """
     from bayesdrill.marking import outputs
     from bayesdrill.marking.gradebook import fill_gradebook

@@ -20,7 +20,11 @@ if TYPE_CHECKING:
 def list_questions(
     selection: "Selection", search: str, banks: tuple[Path, ...], as_json: bool
 ) -> None:
-    """List the questions, with their levels and titles."""
+    """List the questions, with their levels and titles.
+
+    \b
+        bayesdrill list --topic conjugate --level 1
+    """
     from bayesdrill.questions.bank import load_bank
 
     entries = [
@@ -49,3 +53,6 @@ def list_questions(
         exams = f" [{', '.join(entry.template.seen_in)}]" if entry.template.seen_in else ""
         line = f"{entry.id:{width}}  level {entry.template.level}  {entry.title}{exams}"
         click.echo(printable(line))
+    for entry in entries[:1]:
+        own = "".join(f" --bank {common.quoted(bank)}" for bank in banks)
+        common.notify(f"\nTo see one: bayesdrill show {entry.id}{own}")

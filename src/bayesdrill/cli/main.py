@@ -9,6 +9,7 @@ import sys
 import click
 
 from bayesdrill.cli.audit import audit
+from bayesdrill.cli.completion import completion
 from bayesdrill.cli.diagnose import diagnose
 from bayesdrill.cli.drill import drill
 from bayesdrill.cli.exam import exam
@@ -70,18 +71,19 @@ def _file_fault(error: OSError) -> str:
         diagnose,
         audit,
         new,
+        completion,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="bayesdrill")
 def main() -> None:
-    """Bayesian statistics worksheets whose keys are solved twice, and their marking.
+    """Bayesian statistics practice and exams, whose keys are solved twice.
 
     \b
-    Make a sheet:  bayesdrill worksheet -n 10 -o sheet
-    Then mark it:  bayesdrill grade sheet sheet/responses.xlsx
-    Or practise here:  bayesdrill drill
-    Or solve your own problem:  bayesdrill solve --help
+    To practise:      bayesdrill drill
+    To set a sheet:   bayesdrill worksheet -n 10 -o sheet
+    To mark it:       bayesdrill grade sheet sheet/responses.xlsx
+    For any command:  bayesdrill COMMAND --help
     """
 
 

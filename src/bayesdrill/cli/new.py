@@ -19,12 +19,16 @@ from bayesdrill.folders import create_file, make_folder
     help="The folder of your own questions: my-bank by default.",
 )
 def new(question_id: str, bank: Path) -> None:
-    """Start a question of your own, as a working file to change. ID is like conjugate/weevils."""
+    """Start a question of your own, as a working file to change.
+
+    \b
+        bayesdrill new conjugate/weevils --bank my-bank
+    """
+    from bayesdrill.bank_files import plain_name, question_paths
     from bayesdrill.cli.common import quoted
-    from bayesdrill.questions.bank import question_paths
     from bayesdrill.render.templating import TEMPLATES
 
-    question_id = question_id.strip().lower().replace("_", "-").replace("\\", "/")
+    question_id = plain_name(question_id)
     if not re.fullmatch(r"[a-z][a-z0-9-]{0,40}/[a-z0-9][a-z0-9-]{0,60}", question_id):
         raise BayesdrillError("An ID is a topic and a name, as in conjugate/weevils.")
     own = [bank] if any(bank.glob("*/*.py")) else []

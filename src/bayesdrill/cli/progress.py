@@ -29,10 +29,10 @@ def progress(
     """
     from dataclasses import replace
 
+    from bayesdrill.bank_files import question_paths
     from bayesdrill.history.answers import read_progress_file
     from bayesdrill.history.report import progress_report
     from bayesdrill.history.store import History
-    from bayesdrill.questions.bank import question_paths
     from bayesdrill.render.terminal_study import progress_terminal
 
     history = History(history_path)

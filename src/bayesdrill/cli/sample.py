@@ -56,6 +56,9 @@ def sample(
     \b
         mu ~ Normal(0, sd=5);  tau ~ HalfCauchy(5);  z[school] ~ Normal(0, sd=1)
         theta[school] = mu + tau*z[school];  y ~ Normal(theta[school], sd=sigma)
+
+    \b
+        bayesdrill sample model.txt --data schools.csv -o run
     """
     from rich.console import Console
     from rich.progress import Progress

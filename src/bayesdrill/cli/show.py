@@ -9,7 +9,7 @@ from bayesdrill.errors import BayesdrillError
 
 
 @click.command()
-@click.argument("question_id", metavar="ID")
+@click.argument("question_id", metavar="ID", shell_complete=common.complete_id)
 @common.seed_option(bits=16)
 @click.option("--solution", "solved", is_flag=True, help="Add the worked solution.")
 @click.option("--hint", "hinted", is_flag=True, help="Add a hint that names the method.")
@@ -25,7 +25,11 @@ def show(
     banks: tuple[Path, ...],
     as_json: bool,
 ) -> None:
-    """Print one question. Its JSON always holds the answers."""
+    """Print one question. Its JSON always holds the answers.
+
+    \b
+        bayesdrill show conjugate/germination --seed 1 --solution
+    """
     from bayesdrill.marking.schemes import find_scheme
     from bayesdrill.questions.selection import find_all
     from bayesdrill.questions.variants import make_variant

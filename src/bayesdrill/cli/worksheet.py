@@ -55,6 +55,9 @@ def worksheet(
 
     Hand out worksheet.pdf or worksheet.html, and the blank responses.xlsx. The other files hold
     the answers. Options that choose questions can be repeated.
+
+    \b
+        bayesdrill worksheet --topic conjugate -n 6 -o week-1
     """
     from bayesdrill.marking.key_file import KEY_FILE
     from bayesdrill.marking.schemes import find_scheme

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from bayesdrill.bank_files import question_paths
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.key import Origin, plain_id
 from bayesdrill.papers.blueprint import Blueprint
 from bayesdrill.papers.paper import Holder, Paper, draw_variants
 from bayesdrill.papers.slots import Slot
-from bayesdrill.questions.bank import Entry, load_entry, question_paths
+from bayesdrill.questions.bank import Entry, load_entry
 
 
 @dataclass(frozen=True)

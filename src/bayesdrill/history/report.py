@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
+from bayesdrill.bank_files import TOPICS
 from bayesdrill.history.answers import Answer
 from bayesdrill.history.schedule import Skill, skills_from
-from bayesdrill.questions.bank import TOPICS
 
 _MOST_SLIPS = 5
 

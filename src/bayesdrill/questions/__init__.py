@@ -1,5 +1,6 @@
 """Everything that a question file imports. `docs/authors.md` is the guide."""
 
+from bayesdrill.notation.decimals import as_fraction, exact_text, fixed, rounded
 from bayesdrill.questions.authoring import (
     Choice,
     Count,
@@ -30,7 +31,7 @@ from bayesdrill.questions.tables import (
     table,
     tabled,
 )
-from bayesdrill.solver import Model, Summary
+from bayesdrill.solver import Model, Posterior, Summary, Verified
 
 __all__ = [
     "Choice",
@@ -42,14 +43,19 @@ __all__ = [
     "Model",
     "Multi",
     "Number",
+    "Posterior",
     "Question",
     "Slip",
     "Statement",
     "Summary",
+    "Verified",
     "Written",
+    "as_fraction",
     "bar_chart",
     "chi_square_point",
     "chi_square_table",
+    "exact_text",
+    "fixed",
     "line_chart",
     "normal_point",
     "normal_points_table",
@@ -57,6 +63,7 @@ __all__ = [
     "phi_table",
     "prior_and_posterior",
     "question",
+    "rounded",
     "stated",
     "t_point",
     "t_table",

@@ -5,18 +5,12 @@ import sys
 import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib.resources import files
 from itertools import starmap
 from pathlib import Path
 
+from bayesdrill.bank_files import TOPICS, question_paths
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.questions.authoring import QuestionError, Template
-
-BUILT_IN = Path(str(files("bayesdrill.question_bank")))
-TOPICS = (
-    "bayes-rule", "conjugate", "priors", "intervals", "prediction", "bayes-factors", "decision",
-    "shrinkage", "empirical-bayes", "sampling", "diagnostics", "model-checking", "regression",
-)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -39,24 +33,6 @@ def load_bank(own: Iterable[Path] = ()) -> dict[str, Entry]:
         starmap(load_entry, question_paths(own).items()), key=lambda x: x.teaching_order
     )
     return {entry.id: entry for entry in entries}
-
-
-def question_paths(own: Iterable[Path]) -> dict[str, Path]:
-    """Each question's file, by ID. Nothing is run."""
-    found: dict[str, Path] = {}
-    for folder in dict.fromkeys(path.resolve() for path in [BUILT_IN, *own]):
-        paths = [
-            path
-            for path in sorted([*folder.glob("*.py"), *folder.glob("*/*.py")])
-            if not any(name.startswith(("_", ".")) for name in path.relative_to(folder).parts)
-        ]
-        if not paths:
-            raise BayesdrillError(f"{folder} holds no question files, such as conjugate/mine.py.")
-        for path in paths:
-            name = f"{path.parent.name}/{path.stem}".lower().replace("_", "-")
-            if found.setdefault(name, path) != path:
-                raise QuestionError(f"{path}: the ID {name} is taken. Rename the file.")
-    return found
 
 
 def describe_fault(path: Path, error: Exception) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from bayesdrill.bank_files import TOPICS, plain_name, question_paths
 from bayesdrill.errors import BayesdrillError, unknown_name
-from bayesdrill.questions.bank import TOPICS, Entry, load_entry, question_paths
+from bayesdrill.questions.bank import Entry, load_entry
 
 NOTHING_FITS = "No question fits that selection. `bayesdrill list` shows them all."
 
@@ -27,7 +28,7 @@ class Selection:
 
     def apply(self, bank: Mapping[str, Entry]) -> list[Entry]:
         known = dict.fromkeys([*TOPICS, *(entry.topic for entry in bank.values())])
-        topics = [_plain(topic) for topic in self.topics]
+        topics = [plain_name(topic) for topic in self.topics]
         for topic, typed in zip(topics, self.topics, strict=True):
             if topic not in known:
                 raise BayesdrillError(unknown_name("topic", typed, known))
@@ -53,20 +54,16 @@ class Selection:
 
 
 def find(bank: Mapping[str, Entry], question_id: str) -> Entry:
-    if _plain(question_id) not in bank:
+    if plain_name(question_id) not in bank:
         raise BayesdrillError(unknown_name("question", question_id, bank))
-    return bank[_plain(question_id)]
+    return bank[plain_name(question_id)]
 
 
 def find_all(names: Iterable[str], own: Iterable[Path]) -> list[Entry]:
     """By ID or topic. No other question's file is run."""
     paths, ids = question_paths(own), list[str]()
     for name in names:
-        if not (found := [x for x in paths if _plain(name) in (x, x.partition("/")[0])]):
+        if not (found := [x for x in paths if plain_name(name) in (x, x.partition("/")[0])]):
             raise BayesdrillError(unknown_name("question", name, paths))
         ids += found
     return [load_entry(one, paths[one]) for one in dict.fromkeys(ids)]
-
-
-def _plain(name: str) -> str:
-    return name.strip().lower().replace("_", "-").replace("\\", "/")

@@ -76,6 +76,7 @@ from bayesdrill.solver.results.regression import (
     quantile_of_change,
 )
 from bayesdrill.solver.results.response_curves import ResponseCurve
+from bayesdrill.solver.results.rule_risk import bayes_risk_of
 from bayesdrill.solver.results.shrinkage import blup, james_stein, shrinkage_factor
 from bayesdrill.solver.results.small_areas import fay_herriot, normal_prior_by_likelihood
 
@@ -87,6 +88,7 @@ __all__ = [
     "admissible_rules",
     "bayes_actions",
     "bayes_risk",
+    "bayes_risk_of",
     "bayes_rules",
     "beta_from_moments",
     "beta_from_quantiles",

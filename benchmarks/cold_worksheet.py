@@ -7,7 +7,7 @@ import statistics
 import sys
 import tempfile
 
-from processes import run
+from processes import IMPORTS, run
 
 ROUNDS = 15
 MOST_RATIO = 2
@@ -19,7 +19,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         # The first round only fills Python's bytecode cache, as installing would.
         for seed in range(ROUNDS + 1):
-            floor, *_ = run("-c", "import sympy, scipy.integrate, scipy.optimize")
+            floor, *_ = run("-c", IMPORTS)
             command = ["worksheet", "-n", "10", "--seed", str(seed), "-o", f"{folder}/{seed}"]
             seconds, megabytes, _ = run("-m", "bayesdrill", *command)
             if seed:

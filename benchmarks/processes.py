@@ -7,6 +7,8 @@ import tempfile
 import time
 from typing import NamedTuple
 
+IMPORTS = "import sympy, scipy.integrate, scipy.optimize"
+
 
 class Run(NamedTuple):
     seconds: float

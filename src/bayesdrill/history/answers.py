@@ -1,6 +1,6 @@
 """The one kind of record that is kept. Schedules and mastery are worked out from these."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -46,7 +46,6 @@ def read_progress_file(path: Path) -> list[Answer]:
         raise BayesdrillError(
             f"{path} is not what a page's Save progress button writes ({error})."
         ) from None
-    latest = datetime.now(UTC) + timedelta(days=2)
-    for answer in (x for x in answers if not (x.time.year >= 2000 and x.time <= latest)):
+    for answer in (x for x in answers if not 1970 <= x.time.year < 3000):
         raise BayesdrillError(f"{path} has an answer dated {answer.time.date()}. Check the clock.")
     return answers

@@ -1,0 +1,24 @@
+"""Every figure in docs/performance.md. `--quick` leaves out the 3,000 papers."""
+
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+NAMES = ["cold_worksheet", "solve_cases", "warm_variants", "large_class", "study", "many_papers"]
+
+
+def main() -> None:
+    names, missed = NAMES + ["against_pymc"] * bool(find_spec("pymc")), []
+    for name in names:
+        print(f"\n== {name}", flush=True)
+        options = ["--large"] * (name == "many_papers" and "--quick" not in sys.argv)
+        script = Path(__file__).with_name(f"{name}.py")
+        missed += [name] * bool(subprocess.call([sys.executable, script, *options]))
+    if names == NAMES:
+        print('\nNot run: against_pymc, which needs pip install ".[benchmark]"')
+    sys.exit(f"\nOver a limit, or failed: {', '.join(missed)}" if missed else 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,4 +1,5 @@
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,7 @@ def user_folders(tmp_path, monkeypatch):
 def cli(tmp_path, monkeypatch, user_folders):
     """Runs a command in an empty folder. An exception that would be a traceback fails the test."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("secrets.randbits", random.Random(0).getrandbits)
 
     def run(*arguments, ok=True, typed=None):
         result = CliRunner().invoke(main, list(map(str, arguments)), typed, catch_exceptions=False)

@@ -92,7 +92,7 @@ def test_a_question_that_can_be_guessed_fails(faults, source, fault):
             "beyond a calculator",
         ),
         (SOUND.replace('"So."', r'r"$\frac{1}$"'), "Cannot typeset"),
-        (SOUND.replace('"So."', '"देव"'), "fonts cannot print"),
+        (SOUND.replace('"So."', '"中"'), "fonts cannot print"),
         (SOUND.replace('"So."', "f'It is {float(\"nan\")}.'".replace('"nan"', '"nan"')), "'nan'"),
         (SOUND.replace('"So."', '"It is {a}."'), "'{a}'"),
         (SOUND.replace("<< a >>", "<< a"), "Cannot read the placeholder"),

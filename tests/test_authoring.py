@@ -130,6 +130,12 @@ def test_a_question_that_a_scheme_cannot_carry_is_left_out_with_a_notice(cli, ow
     assert "needs 3 slips" in cli(*options, "--question", "conjugate/mine", ok=False).stderr
 
 
+@pytest.mark.parametrize("maths", [r"$\theta$", r"$2 \nu$"])
+def test_a_backslash_that_python_ate_is_refused(cli, own_bank, maths):
+    bank = own_bank([SET_UP, asks(f"Number('P', mean, working='So {maths}.')")])
+    assert "backslash is lost" in cli("show", "conjugate/mine", "--bank", bank, ok=False).stderr
+
+
 def test_new_writes_the_guides_example_which_passes_the_audit(cli):
     cli("new", "conjugate/weevils")
     guide = (ROOT / "docs" / "authors.md").read_text("utf-8")

@@ -49,6 +49,8 @@ def ids(one):
         ('[[section]]\nkind = "written"\nmarks = 1\ntext = "$\\theta$"', "a backslash is lost"),
         ('[[section]]\nkind = "written"\nmarks = 1\ntext = "$\\lambda$"', "single quotation"),
         ('[[section]]\nkind = "written"\nmarks = 1\ntext = "Costs $5"', "Q1: A $ is never closed"),
+        ('instructions = "A bag is $5, and a sack $10."\n' + SECTION, "for money"),
+        ('minutes = "45 min"\n' + SECTION, "minutes: It needs a whole number"),
         ("title = “Quiz”\n" + SECTION, "not curly"),
         (SECTION.replace("[[section]]", "[section]"), "Write [[section]]"),
         (SECTION + "marks = 0", "marks must be above 0"),

@@ -84,6 +84,11 @@ def test_a_missed_question_comes_back_later_and_is_replayed_until_it_is_right(cl
     assert [x["topic"] for x in report["topics"] if x["mastery"]] == ["conjugate"]
 
 
+def test_a_retry_never_displaces_a_question_that_was_named(drill):
+    output = drill("show\n" * 9, *GERMINATION, "--question", "bayes-rule/screening", "-n", 2)
+    assert len(set(re.findall(r"of 2: (\S+)", output))) == 2
+
+
 def test_a_figure_is_written_and_its_path_given(drill):
     output = drill("", "--question", "diagnostics/trace-faults")
     assert Path(re.search(r"properly in (.*)", output)[1]).read_text("utf-8").startswith("<svg")

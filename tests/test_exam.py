@@ -79,7 +79,9 @@ def test_each_student_has_the_same_questions_with_their_own_numbers(cli, exam):
 
 
 def test_a_paper_works_in_a_hall(exam):
-    Path("plan.toml").write_text(PLAN + PLAN.partition("\n")[2].replace("marks = 2", "marks = 12"))
+    Path("plan.toml").write_text(
+        PLAN + 2 * '[[section]]\nkind = "written"\ntext = "Prove."\nmarks = 12\n'
+    )
     exam(["007,Asha Testa", "8,Bruno Ficto"])
     paper, own = key()["papers"][0], pages("exam/students/007.pdf")
     assert len(own) == 3
@@ -151,6 +153,14 @@ def test_a_longer_roster_adds_papers_and_changes_no_other(exam):
     assert "was edited" in exam(["later", "late", *IDS]).stderr
     assert Path("exam/instructor/responses.xlsx").read_bytes() == b"filled in"
     assert "where it had 007" in exam(["7", *IDS[1:]], ok=False).stderr
+
+
+def test_after_an_id_is_corrected_only_the_later_paper_is_mailed(cli, exam):
+    for student in ("21E034", "21E043"):
+        Path("class.csv").write_text(f"student,name,email\n{student},Bruno,b@example.edu")
+        cli("exam", "plan.toml", "--roster", "class.csv", "-o", "exam")
+    _, row = Path("exam/instructor/mail-merge.csv").read_text("utf-8").splitlines()
+    assert row.endswith("21E043.pdf")
 
 
 def test_a_deleted_paper_comes_back_byte_for_byte(exam):

@@ -75,6 +75,19 @@ def test_a_gradebook_serves_as_a_roster(path):
     assert (students[3].name, students[3].email) == ("Dev", "dev.sample@example.edu")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Student,Roll No\nAsha Testa,007\n",
+        "Roll No.,Name of Student\n007,Asha Testa\nTotal,1\n",
+        "id,student,name\n1,007,Asha Testa\n",
+    ],
+)
+def test_a_roster_as_an_office_writes_it(tmp_path, text):
+    (tmp_path / "roster.csv").write_text(text)
+    assert [(x.id, x.name) for x in read_roster(tmp_path / "roster.csv")] == [("007", "Asha Testa")]
+
+
 def test_the_guides_term_runs_from_roster_to_gradebook(cli):
     shutil.copytree(ROOT / "answers" / "term", ".", dirs_exist_ok=True)
     guide = (ROOT / "docs" / "instructors.md").read_text("utf-8")

@@ -136,3 +136,26 @@ def test_typed_text_stays_text_in_every_file(grade):
         assert "\n'=1+1," in text and ",=" not in text
     with CalamineWorkbook.from_path("out/marks.xlsx") as book:
         assert book.get_sheet_by_index(0, load_merged_cells=False).to_python()[1][0] == "=1+1"
+
+
+def test_a_reviewed_mark_gives_way_when_the_sheet_is_corrected(cli, grade):
+    cli("grade", "key.json", "sheet.csv", "-o", "marks")
+    review = Path("marks/review.csv")
+    review.write_text(review.read_text("utf-8").replace(",,\n", ",1,\n"), "utf-8")
+
+    def first(*options):
+        marked = json.loads(cli("grade", "key.json", "sheet.csv", "--json", *options).stdout)
+        return [part["marks"] for part in marked["students"][0]["parts"]], marked["notices"]
+
+    assert first("--overrides", review) == ([1, 1, 1], [])
+    Path("sheet.csv").write_text(SHEET.replace("three,B,", "3,B,4"))
+    marks, notices = first()
+    assert marks == [2, 1, 4] and "for another answer than 007 now has in Q1a" in notices[0]
+
+
+@pytest.mark.parametrize("cells", ["AB,AB,AB", "absent,,", "Abs.,abs,"])
+def test_a_row_that_says_absent_gets_no_mark(cli, grade, cells):
+    Path("sheet.csv").write_text(f"{SHEET}010,{cells}\n011,,AB,\n")
+    marked = json.loads(cli("grade", "key.json", "sheet.csv", "--json").stdout)
+    assert marked["absent"] == ["010"]
+    assert [x["student"] for x in marked["students"]] == ["007", "008", "009", "011"]

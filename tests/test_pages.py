@@ -146,6 +146,7 @@ def test_practice_checks_explains_renews_and_hands_its_progress_on(visit, cli):
     forms = page.locator("#question form")
     forms.nth(0).locator("label", has_text=re.compile(rf"\({a + x},{b + n - x}\)")).click()
     press(page, "Check")
+    page.reload()
     expect(forms.nth(0)).to_contain_text("Right.")
     for typed, reply in [("<b>0.5", "found “<”. Try again"), (f"{x}/{n}", "it ignores the prior")]:
         page.get_by_label("Answer").fill(typed)

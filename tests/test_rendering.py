@@ -21,7 +21,7 @@ FORMULAS = (CASES / "formulas.txt").read_text("utf-8").splitlines()
 
 def pdf_text(markdown):
     question = SheetQuestion("", parse_prose(markdown), (), (), None)
-    pdf = sheet_pdf(Sheet("T", "", "", "", (question,), solved=False, seed=""))
+    pdf = sheet_pdf(Sheet("T", "", "", "", (), "", (question,), {}, False, "", None))
     return PdfReader(io.BytesIO(pdf)).pages[0].extract_text()
 
 

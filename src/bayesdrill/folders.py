@@ -59,11 +59,6 @@ def refuse_existing(path: Path) -> None:
         raise BayesdrillError(f"{path} is already there, and was left alone. Give -o another name.")
 
 
-def save_new(path: Path, content: bytes) -> None:
-    make_folder(path.parent)
-    create_file(path, content)
-
-
 def save_beside_earlier(path: Path, content: bytes) -> Path:
     """Writes to `path`, or to `name-2.ext`, ... if it holds something else. Returns which."""
     make_folder(path.parent)

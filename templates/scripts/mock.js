@@ -69,9 +69,13 @@ withData((data) => {
   // False, if what is on the screen cannot be read.
   function saveAnswer() {
     const mark = markPart(data.questions[state.at].parts[0], field.read());
-    if (mark.verdict === "unclear") say(`Not saved. ${mark.note}`);
-    else current().typed = mark.verdict === "blank" ? "" : field.read();
-    return mark.verdict !== "unclear";
+    if (mark.verdict === "unclear") {
+      say(`Not saved. ${mark.note} Mend it, or press Clear.`);
+      byId("message").scrollIntoView({ block: "center" });
+      return false;
+    }
+    current().typed = mark.verdict === "blank" ? "" : field.read();
+    return true;
   }
 
   function saveAndNext(isMarked) {

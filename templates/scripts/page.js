@@ -19,9 +19,13 @@ function fill(holder, ...children) {
   reachWideParts();
 }
 
-// A formula that scrolls sideways must be reachable by keyboard.
+// What is too wide is made a little smaller. If it must still scroll, it says so and takes focus.
 function reachWideParts() {
   for (const wide of document.querySelectorAll(".wide, p")) {
+    const overflows = () => wide.scrollWidth > wide.clientWidth + 1;
+    wide.style.fontSize = "";
+    for (const size of ["0.82em", "0.72em"]) if (overflows()) wide.style.fontSize = size;
+    wide.classList.toggle("scrolls", overflows());
     if (wide.scrollWidth > wide.clientWidth) wide.tabIndex = 0;
   }
 }

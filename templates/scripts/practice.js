@@ -23,12 +23,14 @@ withData((data) => {
     byId("tally").textContent = `${count("✓ ")} right, ${count("✗ ")} to try again, ${count("")} to do.`;
   }
 
-  function partForm(part, onAnswer) {
-    const field = answerField(part), result = element("div", { tabIndex: -1 });
-    const finish = (typed) => {
-      const mark = markPart(part, typed);
+  function partForm(part, earlier, onAnswer) {
+    const field = answerField(part, earlier), result = element("div", { tabIndex: -1 });
+    const close = (typed) => {
       field.box.disabled = actions.hidden = true;
-      fill(result, feedback(part, mark));
+      fill(result, feedback(part, markPart(part, typed)));
+    };
+    const finish = (typed) => {
+      close(typed);
       result.focus();
       onAnswer(part, typed);
     };
@@ -42,6 +44,7 @@ withData((data) => {
       else fill(result, element("p", {}, mark.note ? `${mark.note} Try again.` : "Give an answer first."));
     };
     result.setAttribute("aria-live", "polite");
+    if (earlier !== undefined) close(earlier);
     return element("form", { onsubmit },
       part.letter && element("h3", {}, `(${part.letter})`), field.box, actions, result);
   }
@@ -49,22 +52,28 @@ withData((data) => {
   function show() {
     const question = data.questions.find((x) => x.id === chooser.value), size = question.variants.length;
     const turn = turns[question.id] || 0, variant = question.variants[turn % size];
-    const attempt = newAttempt(), ending = element("div");
-    let hinted = false, left = variant.parts.length;
-    const onAnswer = (part, typed) => {
-      if (part.kind !== "written") remember([answerRecord(attempt, variant, part, typed, hinted)]);
-      // These numbers are spent, now that an answer to them has been shown.
+    const begun = stored(`begun-${question.id}`), ending = element("div");
+    // Another page may have this question with other numbers.
+    const asked = variant.stem.slice(0, 2000) + variant.parts.map((part) => part.answer);
+    const work = begun?.asked === asked ? begun : { asked, attempt: newAttempt(), hinted: false, typed: {} };
+    const moveOn = () => {
       turns[question.id] = turn + 1;
       store("turns", turns);
+      store(`begun-${question.id}`, null);
+    };
+    const onAnswer = (part, typed) => {
+      if (part.kind !== "written") remember([answerRecord(work.attempt, variant, part, typed, work.hinted)]);
+      work.typed[part.label] = typed;
+      store(`begun-${question.id}`, work);
       relist(question.id);
+      if (Object.keys(work.typed).length < variant.parts.length) return;
+      moveOn();
       // The method may give away any part, so it waits for the last.
-      if (--left === 0 && variant.working + variant.figure) {
-        fill(ending, element("h3", {}, "The method"), prose(variant.working + variant.figure));
-      }
+      const method = prose(variant.working + variant.figure);
+      if (method) fill(ending, element("h3", {}, "The method"), method);
     };
     byId("renew").onclick = () => {
-      turns[question.id] = turn + 1;
-      store("turns", turns);
+      moveOn();
       open();
     };
     const again = turn >= size ? ", which you have seen before" : "";
@@ -72,8 +81,8 @@ withData((data) => {
       element("h2", { tabIndex: -1 }, question.title),
       element("p", { className: "muted" }, `Level ${question.level}. Variant ${(turn % size) + 1} of ${size}${again}.`),
       prose(variant.stem),
-      element("details", { ontoggle: () => (hinted = true) }, element("summary", {}, "Hint"), prose(variant.hint)),
-      ...variant.parts.map((part) => partForm(part, onAnswer)), ending);
+      element("details", { ontoggle: () => (work.hinted = true) }, element("summary", {}, "Hint"), prose(variant.hint)),
+      ...variant.parts.map((part) => partForm(part, work.typed[part.label], onAnswer)), ending);
     store("place", { topic: topics.value, question: question.id });
   }
 

@@ -11,11 +11,11 @@
   text(12pt, strong(if version == "" { code } else [#version #h(0.6em) #code])),
 ))
 
-#let page-owner(name, id, version, code) = (
-  if name == "" [Name #blank(45mm)] else { name },
-  if id == "" [ID #blank(28mm)] else { id },
+#let page-owner(name, id, version, code, solved) = (
+  if name != "" { name } else if not solved [Name #blank(45mm)],
+  if id != "" { id } else if not solved [ID #blank(28mm)],
   if version == "" [Paper #code] else [Version #version, paper #code],
-).join(h(1.5em))
+).filter(piece => piece != none).join(h(1.5em))
 
 // In the order of the response sheet's columns, so that it can be typed straight across.
 #let answer-grid(cells) = {

@@ -118,6 +118,7 @@
     block[#strong[Answer: #answer] #h(0.8em) #text(9pt, fill: muted, notes)]
     if slips.len() > 0 {
       set text(9pt, fill: muted)
+      show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
       block(above: 0.8em, grid(columns: (auto, auto, 1fr), column-gutter: 0.8em, row-gutter: 0.9em,
         grid.cell(rowspan: slips.len(), emph[If you got]), ..slips.flatten()))
     }

@@ -3,7 +3,7 @@
 #import "hall.typ": *
 <% set who = sheet.candidate %>
 <% set owner = who and [who.name, who.id, who.version, sheet.code] | map("quoted") | join(", ") %>
-#show: pages.with(<< sheet.heading | quoted >>, << "page-owner(" ~ owner ~ ")" if who else ("Sheet " ~ sheet.code) | quoted >>)
+#show: pages.with(<< sheet.heading | quoted >>, << "page-owner(" ~ owner ~ ", " ~ sheet.solved | lower ~ ")" if who else ("Sheet " ~ sheet.code) | quoted >>)
 #{
 <% if sheet.about %>
 block(below: 0.9em, text(fill: muted, << sheet.about | quoted >>))

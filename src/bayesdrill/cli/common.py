@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ from click.core import ParameterSource
 
 from bayesdrill.bank_files import TOPICS, question_paths
 from bayesdrill.errors import BayesdrillError, one_line, printable
+from bayesdrill.folders import create_file, make_folder
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -172,6 +173,24 @@ def title_option(default: str) -> Callable[[Command], Command]:
     return click.option(
         "--title", default=default, metavar="T", callback=checked, help="The heading to print."
     )
+
+
+def save_output(path: Path, content: bytes, suffix: str) -> None:
+    make_folder(path.parent)
+    create_file(path, content)
+    if path.suffix.lower() != suffix:
+        notify(f"Rename {path} to end in {suffix}, or other programs may not open it.")
+
+
+def again(history: Path | None, banks: Iterable[Path]) -> str:
+    """These options, for a command that the user is told to run next."""
+    options = [("--history", history)] * bool(history) + [("--bank", bank) for bank in banks]
+    return "".join(f" {name} {quoted(path)}" for name, path in options if path)
+
+
+def note_unloaded(answered: Iterable[str], loaded: Container[str]) -> None:
+    if unknown := sorted({name for name in answered if name not in loaded}):
+        notify(f"To review {', '.join(unknown[:5])}, add the --bank DIR that holds it.")
 
 
 def asked_in(folders: Iterable[Path]) -> set[str]:

@@ -51,19 +51,23 @@ def drill(
 
     if until and until.date() < date.today():
         raise click.BadParameter("that date has passed.", param_hint="--until")
-    entries, history = selection.required(load_bank(banks)), History(history_path)
+    bank, history = load_bank(banks), History(history_path)
+    entries, named = selection.required(bank), selection.named(bank)
     answers, now = history.answers(), datetime.now(UTC)
     # So that a history which cannot be written is found before any work is done.
     history.add([])
     if until:
         history.set_exam_date(until.date())
+        common.notify(f"From now on, reviews are kept before {until:%d %B %Y}.")
+    common.note_unloaded((answer.question for answer in answers), bank)
     skills = skills_from(answers, now, history.exam_date())
     queue = in_drill_order(entries, skills, now, Draw(seed, "drill"))
+    queue.sort(key=lambda entry: entry not in named)
     if mistakes:
         queue = [entry for entry in queue if entry.id in skills and skills[entry.id].was_missed]
         if not queue:
             click.echo("There are no mistakes to replay.")
             return
-    Session(history, seed, count).run(list(islice(queue if mistakes else cycle(queue), count)))
-    own_file = f" --history {common.quoted(history_path)}" if history_path else ""
-    click.echo(f"To see where you stand: bayesdrill progress{own_file}")
+    queue = list(islice(queue if mistakes else cycle(queue), count))
+    Session(history, seed, count).run(queue, promised=queue if mistakes else named)
+    click.echo(f"To see where you stand: bayesdrill progress{common.again(history_path, banks)}")

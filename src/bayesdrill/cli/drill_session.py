@@ -4,7 +4,7 @@ import hashlib
 import secrets
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache
@@ -48,7 +48,9 @@ class Session:
         self._asked: Counter[str] = Counter()
         self._verdicts: list[str] = []
 
-    def run(self, queue: list[Entry]) -> None:
+    def run(self, queue: list[Entry], promised: Iterable[Entry]) -> None:
+        """A missed question takes the place of a later one, but never of one that was promised."""
+        owed = {entry.id for entry in promised}
         click.echo(_COMMANDS)
 
         def prepare_next() -> None:
@@ -62,14 +64,11 @@ class Session:
                 self._asked[entry.id] += 1
                 done = self._asked.total()
                 print_rich("", Rule(plain(f"Question {done} of {done + len(queue)}: {entry.id}")))
+                owed.discard(entry.id)
                 if self._ask(variant, prepare_next):
-                    left = self._count - done
-                    if left and entry not in queue[: _QUESTIONS_BEFORE_A_RETRY + 1]:
-                        queue.insert(min(_QUESTIONS_BEFORE_A_RETRY, left - 1), entry)
-                        del queue[left:]
-                    click.echo(
-                        f"It will come back {'later' if left else 'next time'}, with new numbers."
-                    )
+                    _bring_back(entry, queue, self._count - done, owed)
+                    when = "later" if entry in queue else "next time"
+                    click.echo(f"It will come back {when}, with new numbers.")
         right = self._verdicts.count("right")
         click.echo(f"\n{right} right of {len(self._verdicts)}. Your answers are saved.")
 
@@ -155,6 +154,16 @@ class _Attempt:
         if not sys.stdin.isatty():
             click.echo(typed)
         return typed
+
+
+def _bring_back(entry: Entry, queue: list[Entry], room: int, owed: Container[str]) -> None:
+    if entry in queue[: _QUESTIONS_BEFORE_A_RETRY + 1]:
+        return
+    spare = [k for k, one in enumerate(queue) if one.id not in owed or one in queue[:k]]
+    if len(queue) == room and spare:
+        del queue[spare[-1]]
+    if len(queue) < room:
+        queue.insert(_QUESTIONS_BEFORE_A_RETRY, entry)
 
 
 def _save_figure(variant: Variant) -> Path:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from bayesdrill.cli import common, parallel
-from bayesdrill.errors import BayesdrillError, printable
+from bayesdrill.errors import BayesdrillError, counted, printable
 from bayesdrill.folders import new_folder
 
 if TYPE_CHECKING:
@@ -88,6 +88,12 @@ def exam(
     if not output:
         common.notify(f"Writing {sitting.folder}. To add to it later, give -o {sitting.folder}")
     outcome = issuing.issue(design, sitting, wanted, _spread)
+    if roster and outcome.added:
+        first = outcome.added[0]
+        common.notify(
+            f"The first new paper has the ID {first.id}, the name {first.name or '(none)'} and the "
+            f"email {first.email or '(none)'}."
+        )
     for notice in outcome.notices:
         common.notify(notice)
     click.echo(printable(_closing(outcome, sitting)))
@@ -106,7 +112,7 @@ def _closing(outcome: "Outcome", sitting: "Sitting") -> str:
     change = f" New: {listed(added) or 'none'}." * (len(added) < outcome.total)
     key = sitting.folder if sitting.number == 1 else sitting.instructor
     return (
-        f"{sitting.students} holds {outcome.total} paper{'s' * (outcome.total > 1)}.{change}\n"
+        f"{sitting.students} holds {counted(outcome.total, 'paper')}.{change}\n"
         f"To print on both sides: {sitting.instructor / PRINT_RUN}\n"
         f"To mark: bayesdrill grade {common.quoted(key)} "
         f"{common.quoted(sitting.instructor / RESPONSES)}"

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from bayesdrill.cli import common, parallel
-from bayesdrill.errors import printable
-from bayesdrill.folders import refuse_existing, save_new
+from bayesdrill.errors import BayesdrillError, counted, printable
+from bayesdrill.folders import refuse_existing
 
 if TYPE_CHECKING:
     from bayesdrill.questions.selection import Selection
@@ -43,7 +43,6 @@ def export(
     \b
         bayesdrill export moodle --topic conjugate --variants 20 -o conjugate.xml
     """
-    from bayesdrill.errors import BayesdrillError
     from bayesdrill.lms.canvas import canvas_zip
     from bayesdrill.lms.moodle import moodle_xml
     from bayesdrill.lms.pools import Pool, export_question
@@ -62,6 +61,7 @@ def export(
         common.notify(f"{change}: {', '.join(own)}.")
     if not pools:
         raise BayesdrillError("No question could be exported.")
-    save_new(output, (moodle_xml if system == "moodle" else canvas_zip)(title, pools))
-    click.echo(printable(f"{output} holds {len(pools)} pool{'s' * (len(pools) > 1)}."))
+    write, suffix = (moodle_xml, ".xml") if system == "moodle" else (canvas_zip, ".zip")
+    common.save_output(output, write(title, pools), suffix)
+    click.echo(printable(f"{output} holds {counted(len(pools), 'pool')}."))
     click.echo(_NEXT[system])

@@ -54,5 +54,4 @@ def list_questions(
         line = f"{entry.id:{width}}  level {entry.template.level}  {entry.title}{exams}"
         click.echo(printable(line))
     for entry in entries[:1]:
-        own = "".join(f" --bank {common.quoted(bank)}" for bank in banks)
-        common.notify(f"\nTo see one: bayesdrill show {entry.id}{own}")
+        common.notify(f"\nTo see one: bayesdrill show {entry.id}{common.again(None, banks)}")

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import click
 
 from bayesdrill.cli import common
-from bayesdrill.errors import printable
-from bayesdrill.folders import refuse_existing, save_new
+from bayesdrill.errors import counted, printable
+from bayesdrill.folders import refuse_existing
 
 if TYPE_CHECKING:
     from bayesdrill.questions.selection import Selection
@@ -50,6 +50,6 @@ def mock(
     refuse_existing(output)
     chooser = Chooser(load_bank(banks), find_scheme(scheme), seed)
     paper = mock_paper(chooser, selection, count, minutes)
-    save_new(output, mock_page(paper))
-    minutes = paper.blueprint.minutes
-    click.echo(printable(f"Open {output} in a browser, when you have {minutes} minutes."))
+    common.save_output(output, mock_page(paper), ".html")
+    length = counted(paper.blueprint.minutes or 0, "minute")
+    click.echo(printable(f"Open {output} in a browser, when you have {length}."))

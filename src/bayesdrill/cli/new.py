@@ -30,7 +30,9 @@ def new(question_id: str, bank: Path) -> None:
 
     question_id = plain_name(question_id)
     if not re.fullmatch(r"[a-z][a-z0-9-]{0,40}/[a-z0-9][a-z0-9-]{0,60}", question_id):
-        raise BayesdrillError("An ID is a topic and a name, as in conjugate/weevils.")
+        raise BayesdrillError(
+            "An ID is a topic and a name, in letters, digits and hyphens, as in conjugate/weevils."
+        )
     own = [bank] if any(bank.glob("*/*.py")) else []
     if taken := question_paths(own).get(question_id):
         raise BayesdrillError(f"{question_id} is already in {taken}. Choose another name.")

@@ -8,7 +8,7 @@ import click
 
 from bayesdrill.cli import common, parallel
 from bayesdrill.errors import BayesdrillError, printable
-from bayesdrill.folders import refuse_existing, save_new
+from bayesdrill.folders import refuse_existing
 
 if TYPE_CHECKING:
     from bayesdrill.questions.selection import Selection
@@ -46,5 +46,6 @@ def practice(
         common.notify(notice)
     if not (questions := [one for one in results if not isinstance(one, str)]):
         raise BayesdrillError("No question could be set.")
-    save_new(output, study_page("practice", {"questions": questions}, heading=title))
+    page = study_page("practice", {"questions": questions}, heading=title)
+    common.save_output(output, page, ".html")
     click.echo(printable(f"Open {output} in a browser, or copy it to your phone."))

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from bayesdrill.cli import common
+from bayesdrill.errors import counted
 
 
 @click.command()
@@ -39,12 +40,13 @@ def progress(
     answers = history.answers()
     if imports:
         given = [answer for path in imports for answer in read_progress_file(path)]
-        common.notify(f"Added {history.add(given)} new answers, of {len(given)} saved.")
+        common.notify(f"Added {counted(history.add(given), 'new answer')}, of {len(given)} saved.")
         answers = history.answers()
     questions = list(question_paths(banks))
     report = progress_report(answers, questions, datetime.now(UTC), history.exam_date())
-    if history_path and " drill" in report.next:
-        report = replace(report, next=f"{report.next} --history {common.quoted(history_path)}")
+    common.note_unloaded((answer.question for answer in answers), questions)
+    options = common.again(history_path if " drill" in report.next else None, banks)
+    report = replace(report, next=report.next + options)
     if as_json:
         common.print_json(report)
     else:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from bayesdrill.bank_files import question_paths
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.key import Origin, plain_id
@@ -45,7 +47,8 @@ class Design:
             for section, name in zip(sections, self.questions, strict=True)
         ]
         variants = tuple(draw_variants(slots, self.blueprint.marked_by, seed))
-        return Paper(self.blueprint, seed, variants, holder)
+        title = self.blueprint.title + f" (sitting {self.sitting})" * (self.sitting > 1)
+        return Paper(replace(self.blueprint, title=title), seed, variants, holder)
 
 
 @cache

@@ -37,10 +37,12 @@ def _tables(sitting: Sitting, issued: Issued) -> dict[str, bytes]:
     if not listings[0].student:
         return {RESPONSES: blank_response_sheet(["version", *labels], listings[0].code)}
     people = [[str(x.student), x.name, x.code] for x in listings]
-    files = (sitting.files_of(x.holder)[0].relative_to(sitting.folder) for x in listings)
+    # After an ID is corrected, one person has two papers, and is to be sent only the later.
+    latest = {(x.name, x.email) if x.name and x.email else x.student: x for x in listings}.values()
+    files = (sitting.files_of(x.holder)[0].relative_to(sitting.folder) for x in latest)
     rows = (
         [x.student, x.name, x.email, x.code, file.as_posix()]
-        for x, file in zip(listings, files, strict=True)
+        for x, file in zip(latest, files, strict=True)
     )
     return {
         RESPONSES: blank_response_sheet(["name", "paper code", *labels], listings[0].code, people),

@@ -151,7 +151,10 @@ def _save_key(
     design: Design, sitting: Sitting, anyone: Holder, papers: Iterable[bytes | msgspec.Raw]
 ) -> None:
     heading = msgspec.structs.replace(
-        design.paper(anyone).key, seed=str(design.seed), origin=design.origin
+        design.paper(anyone).key,
+        title=design.blueprint.title,
+        seed=str(design.seed),
+        origin=design.origin,
     )
     with drafted(sitting.key) as file:
         file.writelines(key_pieces(heading, papers))

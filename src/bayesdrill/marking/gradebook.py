@@ -56,6 +56,7 @@ def fill_gradebook(path: Path, grading: Grading, name: str | None, out_of: float
     for title, ids in {
         "Not in the gradebook": [x.student.id for x in grading.scripts if x.student not in found],
         "Not entered while provisional": [x.student.id for x in matched.values() if x.pending],
+        "These totals are below zero": [x.student.id for x in matched.values() if x.total < 0],
         "These had another mark, which the new file replaces": replaced,
     }.items():
         notices += [f"{title}: {listed(ids, 100)}."] * bool(ids)

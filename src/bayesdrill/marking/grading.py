@@ -1,6 +1,6 @@
 """A whole class: a key, a response sheet, and everything that the instructor should be told."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -47,11 +47,16 @@ class Grading:
 
     def overridden(self, kept: Sequence[Override], new: Sequence[Override] = ()) -> "Grading":
         """A kept override may be for a student on another sheet. A new one must fit this one."""
-        scripts, strays = apply_overrides(self.key, self.scripts, [*kept, *new])
+        scripts, strays, stale = apply_overrides(self.key, self.scripts, [*kept, *new])
         for one in (x for x in strays if any(x is other for other in new)):
             ids = (script.student.id for script in scripts)
             raise BayesdrillError(f"{one.where}: {unknown_name('script for', one.student, ids)}")
         notices = [f"{x.where} was not applied: no one script is {x.student}'s." for x in strays]
+        notices += [
+            f"{x.where} was not applied: it was for another answer than {x.student} now has in "
+            f"{x.label}."
+            for x in stale
+        ]
         totals = (
             Change(old.student.id, (old.total, old.out_of), (now.total, now.out_of))
             for old, now in zip(self.scripts, scripts, strict=True)
@@ -72,15 +77,17 @@ def grade_class(key: Key, sheet: ResponseSheet, roster: Sequence[Student] = ()) 
     shared = {_version(paper.version or ""): paper for paper in key.papers if not paper.student}
     listed = {name: Student(str(x.student), x.name, x.email) for name, x in personal.items()}
     listed |= {plain_id(student.id): student for student in roster}
-    # An exam's blank sheet lists everyone with their code, so an untouched row is no script.
-    handed_in = [
-        one
-        for one in sheet.submissions
-        if not (personal and one.code) or "".join(one.answers.values()).strip()
-    ]
+    multis = {x.label for paper in key.papers for x in paper.parts if x.kind == "multi"}
+    handed_in, away = list[Submission](), list[Submission]()
+    for one in sheet.submissions:
+        (away if _shows_absence(one, multis, bool(personal)) else handed_in).append(one)
     if not handed_in:
         raise BayesdrillError("The response sheet has no answers yet. Fill in a row and save it.")
     attendance = take_attendance(handed_in, ClassList(listed.values()))
+    if away and not listed:
+        present = {plain_id(student.id) for student, _ in attendance.counted}
+        attendance.absent += [Student(x.who) for x in away if plain_id(x.who) not in present]
+        attendance.notices += [f"Absent: {x.id}." for x in attendance.absent]
     marker, scripts, unmarked = Marker(key.marked_by, sheet.unread), [], []
     for student, one in attendance.counted:
         paper = personal.get(plain_id(student.id)) or _shared_paper(shared, one)
@@ -105,9 +112,20 @@ def grade_class(key: Key, sheet: ResponseSheet, roster: Sequence[Student] = ()) 
     return Grading(key, scripts, attendance.absent, unmarked, notices)
 
 
+def _shows_absence(one: Submission, multis: Container[str], is_personal: bool) -> bool:
+    filled = {k: word for k, x in one.answers.items() if (word := x.strip(" .").casefold())}
+    if not filled:
+        # An exam's blank sheet lists everyone with their code, so an untouched row is no script.
+        return is_personal and bool(one.code)
+    # AB is also two options, so it must fill several cells, and not only multi-selects.
+    is_ab = len(filled) > 1 and not all(label in multis for label in filled)
+    return set(filled.values()) <= {"absent", "abs", *["ab"] * is_ab}
+
+
 def _shared_paper(shared: dict[str, KeyPaper], one: Submission) -> KeyPaper | None:
     only = next(iter(shared.values())) if len(shared) == 1 and not one.version else None
-    by_code = (paper for paper in shared.values() if paper.code and paper.code == one.code.upper())
+    codes = (one.code.upper(), *one.version.upper().split())
+    by_code = (paper for paper in shared.values() if paper.code and paper.code in codes)
     return shared.get(_version(one.version)) or shared.get("") or only or next(by_code, None)
 
 

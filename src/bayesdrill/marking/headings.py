@@ -10,6 +10,8 @@ from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.key import plain_label
 from bayesdrill.marking.tables import Grid, read_grids
 
+SUMMARY_ROW = re.compile(r"(grand |class )?(totals?|sum|average|mean):?", re.IGNORECASE)
+
 _HEADER_SEARCH_ROWS = 100
 _LONGEST_LABEL = 60
 # Headings with all but their letters removed. The first pattern of a role that fits wins.
@@ -20,7 +22,7 @@ _ROLES = {
         "idnumber|sisuserid|roll|candidate|(your)?id",
     ],
     "email": ["(student|your)?email(address|id)?", "username"],
-    "name": ["(student|full|your|candidate)?name"],
+    "name": ["(students?|full|your|candidate)?name|nameof(the)?(student|candidate)"],
     "version": ["(paper)?version", "set"],
     "code": ["(sheet|paper)(code)?"],
     "time": ["timestamp|completiontime"],

@@ -69,7 +69,7 @@ def review_table(grading: Grading) -> Iterator[Row]:
     for script in grading.scripts:
         for mark in script.pending:
             # In quotation marks, or a spreadsheet would make 1/3 a date here too.
-            typed, key = (f"“{x}”" if x else "" for x in (mark.typed, key_text(mark.part)))
+            typed, key = (f"“{x}”" for x in (mark.typed, key_text(mark.part)))
             yield [
                 script.student.id,
                 mark.part.label,

@@ -20,7 +20,7 @@ from bayesdrill.notation.numbers import read_number
 from bayesdrill.notation.tokens import NotationError
 
 EVERYONE = "everyone"
-HEADINGS = ("student", "label", "marks", "reason")
+HEADINGS = ("student", "label", "marks", "reason", "typed")
 
 _OTHER_HEADINGS = {"part": "label", "question": "label", "mark": "marks", "comment": "reason"}
 
@@ -31,12 +31,14 @@ class Override:
     label: str
     marks: Fraction | Literal["full", "drop"]
     reason: str
+    typed: str
+    """The answer that it was given for, in quotation marks; or nothing, for any answer."""
     where: str = field(compare=False)
 
     @property
     def cells(self) -> list[str]:
         marks = self.marks if isinstance(self.marks, str) else exact_text(self.marks)
-        return [self.student, self.label, marks, self.reason]
+        return [self.student, self.label, marks, self.reason, self.typed]
 
 
 def kept_files(key_path: Path) -> list[Path]:
@@ -64,15 +66,16 @@ def read_overrides(path: Path) -> list[Override]:
         return {name: found[name] for name in HEADINGS if name in found and is_whole}
 
     overrides: dict[tuple[str, str], Override] = {}
-    for number, cells in read_table_rows(path, columns, ", ".join(HEADINGS)):
-        student, label, marks, reason = (one_line(cells.get(x, "")).lstrip("'") for x in HEADINGS)
+    for number, cells in read_table_rows(path, columns, ", ".join(HEADINGS[:4])):
+        texts = (one_line(cells.get(x, "")).lstrip("'") for x in HEADINGS)
+        student, label, marks, reason, typed = texts
         where = f"{path}, row {number}"
         if not marks:
             continue
         if not (student and label):
             raise BayesdrillError(f"{where} needs a label, and a student or the word {EVERYONE}.")
         student = EVERYONE if student.casefold() in (EVERYONE, "all", "*") else student
-        one = Override(student, label, _read_marks(marks, where), reason, where)
+        one = Override(student, label, _read_marks(marks, where), reason, typed, where)
         first = overrides.setdefault((plain_id(student), plain_label(label)), one)
         if first.marks != one.marks:
             raise BayesdrillError(f"{where} contradicts {first.where}. Remove one.")
@@ -84,12 +87,12 @@ def read_overrides(path: Path) -> list[Override]:
 
 def apply_overrides(
     key: Key, scripts: Sequence[Script], overrides: Sequence[Override]
-) -> tuple[list[Script], list[Override]]:
-    """The scripts after them, and those whose student has no script."""
+) -> tuple[list[Script], list[Override], list[Override]]:
+    """The scripts after them; those whose student has no script; and those for a changed answer."""
     class_list = ClassList(script.student for script in scripts)
     by_student = {script.student: script for script in scripts}
     changes: dict[Student, dict[int, Mark]] = defaultdict(dict)
-    strays = []
+    strays, stale = [], []
     for one in overrides:
         students = class_list.exactly(one.student) or class_list.before_a_spreadsheet(one.student)
         if one.student == EVERYONE:
@@ -103,15 +106,30 @@ def apply_overrides(
             if id(script.paper) not in places:
                 places[id(script.paper)] = _places(script.paper, one)
             for place in places[id(script.paper)]:
-                changes[script.student][place] = _overridden(script.marks[place], one)
+                if _is_for(one, script.marks[place].typed):
+                    changes[script.student][place] = _overridden(script.marks[place], one)
+                else:
+                    stale.append(one)
         if not any(places.values()):
             raise BayesdrillError(f"{one.where}: {unknown_name('part', one.label, key.labels)}")
-    return [
-        replace(x, marks=tuple(changes[x.student].get(k, mark) for k, mark in enumerate(x.marks)))
-        if x.student in changes
-        else x
-        for x in scripts
-    ], strays
+    return (
+        [
+            replace(
+                x, marks=tuple(changes[x.student].get(k, mark) for k, mark in enumerate(x.marks))
+            )
+            if x.student in changes
+            else x
+            for x in scripts
+        ],
+        strays,
+        stale,
+    )
+
+
+def _is_for(one: Override, typed: str) -> bool:
+    """Only by the characters that no spreadsheet or encoding changes."""
+    then, now = (re.sub(r"[^a-z0-9./-]", "", text.lower()) for text in (one.typed, typed))
+    return not one.typed or one.student == EVERYONE or then == now
 
 
 def _places(paper: KeyPaper, one: Override) -> list[int]:

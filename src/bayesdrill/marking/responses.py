@@ -7,9 +7,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from bayesdrill.errors import BayesdrillError, one_line
-from bayesdrill.marking.headings import Header, listed, read_header
+from bayesdrill.marking.headings import SUMMARY_ROW, Header, listed, read_header
 
-_SUMMARY_ROW = re.compile(r"(grand |class )?(totals?|sum|average|mean):?", re.IGNORECASE)
 _SHEET_CODE = re.compile(r"(?:Sheet )?([2-9A-HJ-NP-Z]{5})")
 _LONGEST_ID = 200
 
@@ -52,7 +51,7 @@ def read_responses(path: Path, labels: Sequence[str]) -> ResponseSheet:
         if about.get("email", "").casefold() == "anonymous":
             del about["email"]
         one = Submission(number, {label: cells[x] for label, x in header.answers.items()}, **about)
-        if _SUMMARY_ROW.fullmatch(one.who):
+        if SUMMARY_ROW.fullmatch(one.who):
             notices.append(f"Row {number} ({one.who}) is not a student, so it was not marked.")
         else:
             submissions.append(one)

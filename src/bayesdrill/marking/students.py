@@ -8,7 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from bayesdrill.errors import BayesdrillError, one_line
-from bayesdrill.marking.headings import roles_of
+from bayesdrill.marking.headings import SUMMARY_ROW, roles_of
 from bayesdrill.marking.key import plain_id
 from bayesdrill.marking.tables import read_table_rows
 
@@ -69,7 +69,12 @@ def as_number(text: str) -> Decimal | None:
 
 def read_roster(path: Path) -> list[Student]:
     students: dict[str, tuple[int, Student]] = {}
-    for number, cells in read_table_rows(path, _columns, "student, and any name and email"):
+    rows = read_table_rows(path, _columns, "student, and any name and email")
+    rows = [row for row in rows if not SUMMARY_ROW.fullmatch(row[1].get("student", "").strip())]
+    # Beside a column of roll numbers, a column headed Student may hold the names.
+    if rows and all("roll" in x and not re.search(r"\d", x["student"]) for _, x in rows):
+        rows = [(k, {"name": x["student"], **x, "student": x["roll"]}) for k, x in rows]
+    for number, cells in rows:
         name, first_name, last_name, email, login = (
             one_line(cells.get(role, "")) for role in ("name", "first", "last", "email", "login")
         )
@@ -102,6 +107,8 @@ def _columns(titles: list[str]) -> dict[str, int]:
             "student": places.get("sisuserid", login),
             "login": login,
         }
+    others = roles_of(["" if k == roles.get("student") else x for k, x in enumerate(titles)])
+    roles |= {"roll": others["student"]} if "student" in others else {}
     names = {"firstname": "first", "givenname": "first", "lastname": "last", "surname": "last"}
     roles |= {role: places[title] for title, role in names.items() if title in places}
     return roles if roles.keys() & {"student", "email"} else {}

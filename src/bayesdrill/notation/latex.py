@@ -12,7 +12,7 @@ from bayesdrill.notation.tokens import GREEK
 from bayesdrill.notation.tree import Constant, Name, Node, names_in, substitute
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
-_NAMED = {"shape", "scale", "min", "df", "sd"}
+_NAMED = {"location", "shape", "scale", "min", "df", "sd"}
 
 
 def number_latex(value: Fraction) -> str:

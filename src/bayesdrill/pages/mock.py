@@ -52,12 +52,13 @@ def mock_page(paper: Paper) -> bytes:
 
 
 def _slots(chooser: Chooser, selection: Selection) -> Iterator[Slot]:
-    """First the skills that this exam has asked, then other exams', then the easier ones."""
+    """Drawn by lot, which favours the skills that this exam has asked, and the easier ones."""
     scheme, named = chooser.scheme, selection.named(chooser.bank)
 
-    def remoteness(entry: Entry) -> tuple[bool, ...]:
+    def remoteness(entry: Entry) -> tuple[bool, int]:
         asked_in, level = entry.template.seen_in, entry.template.level
-        return entry not in named, scheme.name not in asked_in, not asked_in, level == 3
+        handicap = 0 if scheme.name in asked_in else 60 if asked_in else 80 + 20 * (level == 3)
+        return entry not in named, handicap + Draw(chooser.seed, entry.id, "mock").integer(0, 100)
 
     for index, entry in enumerate(sorted(chooser.ranked(selection), key=remoteness)):
         marks = scheme.marks_for(Decimal(entry.template.level))

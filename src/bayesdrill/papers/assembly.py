@@ -1,5 +1,6 @@
 """A worksheet, from a selection or from a blueprint."""
 
+from bayesdrill.errors import counted
 from bayesdrill.papers.blueprint import Blueprint, Section
 from bayesdrill.papers.paper import Paper, draw_variants
 from bayesdrill.papers.planning import Chooser, plan_blueprint, plan_sheet
@@ -29,7 +30,7 @@ def from_selection(
     notices = list(unfit.values())
     if count > (held := len(set(section.questions))):
         notices.append(
-            f"The selection holds {held} question{'s' * (held > 1)}, "
+            f"The selection holds {counted(held, 'question')}, "
             f"so the sheet repeats {'some' if held > 1 else 'it'} with other numbers."
         )
     blueprint = Blueprint(title, scheme=chooser.scheme.name, section=(section,))

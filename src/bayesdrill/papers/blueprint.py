@@ -5,10 +5,9 @@ import hashlib
 import json
 import re
 import tomllib
-from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import msgspec
 from msgspec import Meta
@@ -16,6 +15,7 @@ from msgspec import Meta
 from bayesdrill.errors import BayesdrillError, unknown_name
 from bayesdrill.marking.files import decode, read_bytes
 from bayesdrill.marking.schemes import Kind, Rule, Scheme, find_scheme
+from bayesdrill.questions.placeholders import lost_backslash, maths_in
 
 BLUEPRINT_FILE = "blueprint.toml"
 MAX_QUESTIONS = 200
@@ -23,8 +23,13 @@ MAX_QUESTIONS = 200
 _Line = Annotated[str, Meta(max_length=200)]
 _Text = Annotated[str, Meta(max_length=10_000)]
 _Levels = tuple[Literal[1, 2, 3], ...]
-# What TOML makes of \beta, \frac, \rho, \theta and \nu between double quotation marks.
-_EATEN_BACKSLASH = re.compile(r"[\b\f]|[\r\t](?=[a-z])|\n(?=(u|eq?|abla|ot)(?![a-z]))")
+_CHOICES = {"kind": ", ".join(get_args(Kind)), "levels": "1, 2, 3", "seen_in": "gate, iss, csir"}
+_WANTED = {
+    "int": "a whole number, with no unit",
+    "decimal": "a number, with no unit",
+    "str": "text, in quotation marks",
+    "bool": "true or false",
+}
 _BACKSLASH_ADVICE = "Put text with maths between single quotation marks, or double each backslash."
 
 
@@ -106,9 +111,11 @@ def read_blueprint(path: Path) -> Blueprint:
         raise BayesdrillError(f"{path}: {error}.{_advice(text, str(error))}") from None
     except (msgspec.ValidationError, BayesdrillError, RecursionError) as error:
         raise BayesdrillError(f"{path}: {_in_plain_words(str(error))}") from None
-    for maths in _maths_in(blueprint):
-        if _EATEN_BACKSLASH.search(maths):
+    for text in _prose_in(blueprint):
+        if maths := lost_backslash(text):
             raise BayesdrillError(f"{path}: a backslash is lost in {maths!r}. {_BACKSLASH_ADVICE}")
+        for found in (x for x in maths_in(text) if x.string[x.end() :][:1].isdigit()):
+            raise BayesdrillError(f"{path}: {found[0]} would be set as maths. Write \\$ for money.")
     return blueprint
 
 
@@ -124,11 +131,10 @@ def blueprint_text(blueprint: Blueprint, comment: str = "") -> str:
     return "\n".join([*lines, ""])
 
 
-def _maths_in(blueprint: Blueprint) -> Iterator[str]:
+def _prose_in(blueprint: Blueprint) -> list[str]:
     given = blueprint.instructions
     texts = [given] if isinstance(given, str) else list(given)
-    for text in texts + [x for one in blueprint.section for x in (one.text, one.solution)]:
-        yield from re.findall(r"\$+[^$]+\$+", text.replace("\\$", ""))
+    return texts + [x for one in blueprint.section for x in (one.text, one.solution)]
 
 
 def _advice(text: str, error: str) -> str:
@@ -151,7 +157,12 @@ def _in_plain_words(error: str) -> str:
     elif "Expected array" in message:
         message = "Write [[section]]" if where == "section" else "It needs a list, in [ ]"
     elif found := re.match(r"Invalid enum value '?([^']*)", message):
-        message = f"{found[1]} is not among its choices"
+        choices = next(text for name, text in _CHOICES.items() if name in where)
+        message = f"{found[1]} is not among its choices: {choices}"
+    elif found := re.match(
+        r"Expected (int|str|bool|decimal)(?: \| \w+)*, got|Invalid (dec)", message
+    ):
+        message = f"It needs {_WANTED[found[1] or 'decimal']}"
     where = re.sub(r"section\[(\d+)\]\.?", lambda x: f"section {int(x[1]) + 1}, ", where)
     where = re.sub(r"\[\d+\]", "", where).strip(", ")
     return f"{f'{where}: ' * bool(where)}{message}{'.' * (message[-1] not in '.?')}"

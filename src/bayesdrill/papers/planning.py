@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice, zip_longest
 
-from bayesdrill.errors import BayesdrillError
+from bayesdrill.errors import BayesdrillError, counted
 from bayesdrill.marking.schemes import Scheme
 from bayesdrill.papers.blueprint import Blueprint, Section
 from bayesdrill.papers.slots import Slot, fill
@@ -64,7 +64,7 @@ def plan_blueprint(chooser: Chooser, blueprint: Blueprint) -> list[Slot]:
         for found in range(len(fixed[index]), 0 if section.text else section.size):
             if not matching.grow(index, set()):
                 raise BayesdrillError(
-                    f"Section {index + 1} needs {section.size} question{'s' * (section.size > 1)}"
+                    f"Section {index + 1} needs {counted(section.size, 'question')}"
                     f", and the bank has only {found} that fit it and are not used or avoided. "
                     "Lower its count, or widen its topics, levels or kind."
                 )

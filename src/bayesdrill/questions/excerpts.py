@@ -36,13 +36,9 @@ def excerpt(variant: Variant, index: int) -> Variant:
 
 
 def as_written(part: KeyPart) -> KeyPart:
-    """To be marked by hand, with its answer and slips as the marker's guide."""
-    if part.kind == "written":
-        return part
-    answer = part.answer + (f", from {part.range[0]} to {part.range[1]}" if part.range else "")
-    shared = {name: getattr(part, name) for name in ("question", "prompt", "options", "check")}
-    solution = f"{part.solution}\n\nKey: `{answer}`"
-    return KeyPart(part.label, "written", part.marks, solution=solution, **shared)
+    """To be marked by hand, with its answer as the marker's guide."""
+    kept = ("question", "prompt", "options", "answer", "range", "check", "solution")
+    return KeyPart(part.label, "written", part.marks, **{x: getattr(part, x) for x in kept})
 
 
 def _step(part: KeyPart, source: object) -> str:

@@ -24,7 +24,8 @@ from bayesdrill.solver.distributions import NamedDistribution
 
 _PLACEHOLDER = re.compile(r"<<(=?)([^<>|]+)(?:\|\s*(\d+|bracket)\s*)?>>")
 _PATH = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*)*")
-_dedented = lru_cache(maxsize=4096)(cleandoc)
+# What Python and TOML make of \alpha, \beta, \frac, \rho, \theta and \nu in an ordinary string.
+_EATEN = re.compile(r"[\a\b\f\v]|[\r\t](?=[a-z])|\n(?=(u|eq|abla|ot)(?![a-z]))")
 _WORKING_PLACES = 4
 _LONGEST_DENOMINATOR = 10_000
 
@@ -85,6 +86,22 @@ class Values:
             return self.evaluate(source)
         name, *attributes = source.split(".")
         return reduce(getattr, attributes, self[name])
+
+
+def maths_in(text: str) -> list[re.Match[str]]:
+    return list(re.finditer(r"\$+[^$]+\$+", text.replace("\\$", "")))
+
+
+def lost_backslash(text: str) -> str:
+    """The first formula that has lost one, or nothing."""
+    return next((found[0] for found in maths_in(text) if _EATEN.search(found[0])), "")
+
+
+@lru_cache(maxsize=4096)
+def _dedented(text: str) -> str:
+    if maths := lost_backslash(text):
+        raise QuestionError(f'A backslash is lost in {maths!r}. Make the string raw: r"...".')
+    return cleandoc(text)
 
 
 def _show(source: str, value: object, style: str | None, with_sign: bool, asking: bool) -> str:

@@ -8,6 +8,7 @@ from bayesdrill.bank_files import TOPICS, plain_name, question_paths
 from bayesdrill.errors import BayesdrillError, unknown_name
 from bayesdrill.questions.bank import Entry, load_entry
 
+_NEEDS_BANK = " If it is your own, add --bank DIR."
 NOTHING_FITS = "No question fits that selection. `bayesdrill list` shows them all."
 
 
@@ -55,7 +56,7 @@ class Selection:
 
 def find(bank: Mapping[str, Entry], question_id: str) -> Entry:
     if plain_name(question_id) not in bank:
-        raise BayesdrillError(unknown_name("question", question_id, bank))
+        raise BayesdrillError(unknown_name("question", question_id, bank) + _NEEDS_BANK)
     return bank[plain_name(question_id)]
 
 
@@ -64,6 +65,6 @@ def find_all(names: Iterable[str], own: Iterable[Path]) -> list[Entry]:
     paths, ids = question_paths(own), list[str]()
     for name in names:
         if not (found := [x for x in paths if plain_name(name) in (x, x.partition("/")[0])]):
-            raise BayesdrillError(unknown_name("question", name, paths))
+            raise BayesdrillError(unknown_name("question", name, paths) + _NEEDS_BANK)
         ids += found
     return [load_entry(one, paths[one]) for one in dict.fromkeys(ids)]

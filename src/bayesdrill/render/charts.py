@@ -1,6 +1,7 @@
 """Line and bar charts, as SVG and as rows of characters."""
 
 import math
+import shutil
 from collections.abc import Sequence
 
 from bayesdrill.marking.key import Chart
@@ -9,7 +10,7 @@ from bayesdrill.render.templating import new_environment
 
 _ENVIRONMENT = new_environment()
 _LEFT, _RIGHT, _TOP, _BOTTOM = 48, 244, 18, 112
-_TEXT_ROWS, _TEXT_COLUMNS = 12, 64
+_TEXT_ROWS, _MOST_TEXT_WIDTH = 12, 80
 
 
 def charts_svg(charts: Sequence[Chart], y_ticks: bool = True) -> str:
@@ -30,8 +31,9 @@ def charts_svg(charts: Sequence[Chart], y_ticks: bool = True) -> str:
 def chart_text(chart: Chart) -> str:
     """Several lines are told apart by their numbers."""
     (start, stop), (low, high) = _limits(chart)
-    across, down = scale(start, stop, 0, _TEXT_COLUMNS - 1), scale(high, low, 0, _TEXT_ROWS - 1)
-    grid = [[" "] * _TEXT_COLUMNS for _ in range(_TEXT_ROWS)]
+    columns = max(20, min(_MOST_TEXT_WIDTH, shutil.get_terminal_size().columns) - 16)
+    across, down = scale(start, stop, 0, columns - 1), scale(high, low, 0, _TEXT_ROWS - 1)
+    grid = [[" "] * columns for _ in range(_TEXT_ROWS)]
     for number, line in enumerate(chart.lines, 1):
         for x, y in zip(_places(chart, line), line, strict=True):
             top, bottom = sorted(round(down(end)) for end in (y, 0 if chart.bars else y))
@@ -40,13 +42,11 @@ def chart_text(chart: Chart) -> str:
                     "#" if chart.bars else str(number)[-1] if chart.lines[1:] else "*"
                 )
     labels = {round(down(y)): tick_label(y) for y in ticks(low, high, 5)}
-    axis = [" "] * (_TEXT_COLUMNS + 8)
+    axis = [" "] * (columns + 6)
     for x in _x_ticks(chart):
         axis[round(across(x)) : round(across(x)) + len(tick_label(x))] = tick_label(x)
     rows = [f"{labels.get(k, ''):>7} |{''.join(row)}" for k, row in enumerate(grid)]
-    return "\n".join(
-        [chart.title, *rows, f"{'+':>9}{'-' * _TEXT_COLUMNS}", " " * 9 + "".join(axis)]
-    )
+    return "\n".join([chart.title, *rows, f"{'+':>9}{'-' * columns}", " " * 9 + "".join(axis)])
 
 
 def _panel(chart: Chart, y_ticks: bool) -> dict[str, object]:

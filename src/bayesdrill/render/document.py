@@ -1,7 +1,7 @@
 """A paper as its reader meets it. A worksheet's tree holds no answer for a template to leak."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate
 from string import ascii_uppercase
@@ -118,13 +118,21 @@ def build_sheet(paper: Paper, *, solved: bool) -> Sheet:
         paper.code,
         ", ".join(_counted(Fraction(size), noun) for noun, size in sizes.items() if size),
         _instructions(plan.instructions),
-        plan.marked_by.rule,
+        _rule(paper),
         tuple(build_question(variant, solved=solved) for variant in paper.variants),
         {f"Q{k}": one_line(x.title) for k, x in zip(starts, plan.section, strict=False) if x.title},
         solved,
         str(paper.seed) if solved and not holder else "",
         Candidate(holder.student or "", holder.name, holder.version or "") if holder else None,
     )
+
+
+def _rule(paper: Paper) -> str:
+    """Only what bears on this paper."""
+    scheme = paper.blueprint.marked_by
+    parts = [part for variant in paper.variants for part in variant.parts]
+    follows = scheme.follow_through and any(part.follow_through for part in parts)
+    return replace(scheme.keeping(*(part.kind for part in parts)), follow_through=follows).rule
 
 
 def _instructions(given: str | tuple[str, ...]) -> Prose:

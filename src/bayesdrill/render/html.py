@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 Typeset = Callable[[Maths | Display], Markup]
 
+_LONGEST_UNBROKEN = 28
+
 
 def sheet_html(sheet: "Sheet") -> str:
     return html_page("sheet", sheet=sheet, heading=sheet.heading, footer=f"Sheet {sheet.code}")
@@ -83,13 +85,15 @@ def _line(line: Line, typeset: Typeset = _as_mathml) -> Markup:
 
 
 def _breakable(formula: Element) -> Markup:
-    """Browsers never wrap MathML, so on a phone a long formula is cut after =, ≈ or +."""
+    """Browsers never wrap MathML, so on a phone a long formula is cut at a sign or comma."""
     pieces, depth = [Element("math")], 0
+    is_long = len("".join(formula.itertext())) > _LONGEST_UNBROKEN
     for child in formula:
         pieces[-1].append(child)
         text = "".join(child.itertext())
         depth += sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
-        if child.tag == "mo" and text in ("=", "≈", "∼", "+") and not depth and len(pieces[-1]) > 4:
+        is_gap = (text in ("=", "≈", "∼", "+") and not depth) or (text == "," and is_long)
+        if child.tag == "mo" and is_gap and len(pieces[-1]) > 4:
             # Without something after it, the sign would be spaced as a postfix.
             pieces[-1].append(Element("mrow"))
             pieces.append(Element("math"))

@@ -27,7 +27,8 @@ def parse_maths(latex: str, display: bool) -> Element:
     try:
         markup = _CONVERTER.convert_with_local_state(latex, displaystyle=display)
     except LatexError as error:
-        raise RenderError(f"Cannot typeset ${latex}$: {error}") from None
+        reason = re.sub(r"^\d+: ", "", str(error))
+        raise RenderError(f"Cannot typeset ${latex}$: {reason}") from None
     return fromstring(markup.replace("&ApplyFunction;", APPLY_FUNCTION))
 
 

@@ -1,5 +1,6 @@
 """What a drill and `progress` print."""
 
+import re
 from collections.abc import Iterator
 
 from rich import box
@@ -7,6 +8,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from bayesdrill.errors import counted
 from bayesdrill.history.report import Progress
 from bayesdrill.marking.key import KeyPart, KeySlip
 from bayesdrill.marking.marks import Mark
@@ -20,7 +22,8 @@ _BAR = 10
 
 
 def slip_for_history(part: KeyPart, slip: KeySlip) -> str:
-    return "" if slip.why == FILLER else prose_text(parse_prose(slip_markdown(part, slip)))
+    words = re.sub(r"\*\*Statement \d is \w+\.\*\* ", "", slip_markdown(part, slip))
+    return "" if slip.why == FILLER else prose_text(parse_prose(words))
 
 
 def verdict_terminal(mark: Mark) -> Group:
@@ -38,7 +41,7 @@ def verdict_terminal(mark: Mark) -> Group:
 
 
 def progress_terminal(progress: Progress) -> Iterator[RenderableType]:
-    yield f"{progress.right} right of {progress.answers} answers.\n"
+    yield f"{progress.right} right of {counted(progress.answers, 'answer')}.\n"
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     table.add_column("Topic")
     for title in ("Mastery", "Tried", "Right", "Due"):

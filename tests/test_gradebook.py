@@ -54,6 +54,8 @@ def test_one_column_is_filled_and_absent_is_not_zero(fill, gradebook, options, c
 
 
 def test_a_column_is_never_guessed_among_several(fill):
+    Path("book.csv").write_text("ID number,Quiz 1 (Real)\n007,1\n")
+    assert "Say which column" in fill("book.csv", ok=False)
     Path("book.csv").write_text("ID number,Quiz 1 (Real),Quiz 2 (Real)\n007,1,5\n9,2,3\n")
     assert '--column: "Quiz 1 (Real)", "Quiz 2 (Real)"' in fill("book.csv", ok=False)
     assert "no column 'Quiz 3'" in fill("book.csv", "--column", "Quiz 3", ok=False)

@@ -25,7 +25,7 @@ from bayesdrill.notation.tokens import NotationError
 # Never Canvas's own ID, which may equal another student's roll number.
 _IDENTITIES = ("id number", "sis user id", "sis login id", "email address", "username")
 _CANVAS_COLUMN = re.compile(r"(.*) \(\d+\)")
-_MOODLE_COLUMN = re.compile(r"(?!.* total \()(?:(?:Quiz|Assignment): )?(.*) \(Real\)")
+_MOODLE_COLUMN = re.compile(r"(?!.* total \()(?:(?:Quiz|Assignment): )?(.*) \(Real\)", re.I)
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Filled:
 
 def fill_gradebook(path: Path, grading: Grading, name: str | None, out_of: float | None) -> Filled:
     titles, rows = _read(path)
-    column = _column(path, titles, name or grading.key.title, is_asked=bool(name))
+    column = _column(path, [titles, *rows], name or grading.key.title, is_asked=bool(name))
     maximum = _maximum(path, rows, column, out_of)
     notices = [f"In the gradebook, {titles[column]} is {_scale(grading, maximum)}."]
     matched = dict(_matches(titles, rows, grading.scripts, notices))
@@ -82,20 +82,23 @@ def _read(path: Path) -> tuple[list[str], list[list[str]]]:
     )
 
 
-def _column(path: Path, titles: Sequence[str], name: str, is_asked: bool) -> int:
+def _column(path: Path, table: Sequence[list[str]], name: str, is_asked: bool) -> int:
+    titles, *rows = table
     items = {
         index: found[1]
         for index, title in enumerate(map(one_line, titles))
         if (found := _CANVAS_COLUMN.fullmatch(title) or _MOODLE_COLUMN.fullmatch(title))
     }
-    fitting = [k for k, x in items.items() if plain_id(name) in (plain_id(x), plain_id(titles[k]))]
+    fitting = [k for k, x in items.items() if _words(name) in (_words(x), _words(titles[k]))]
     if len(fitting) == 1:
         return fitting[0]
     if not items:
         raise BayesdrillError(f"{path} has no column for marks. Add one there, and export again.")
     if is_asked and not fitting:
         raise BayesdrillError(f"{path}: {unknown_name('column', name, items.values())}")
-    if len(items) == 1:
+    # Marks under another name are another test's.
+    marks = (_number(row[k]) for k in items for row in rows if not _is_maximum(row))
+    if len(items) == 1 and all(mark is None for mark in marks):
         return next(iter(items))
     choices = listed([f'"{titles[k]}"' for k in fitting or items], 50)
     raise BayesdrillError(f"Say which column of {path} to fill, with --column: {choices}.")
@@ -105,7 +108,7 @@ def _maximum(
     path: Path, rows: Sequence[list[str]], column: int, asked: float | None
 ) -> Fraction | None:
     """Canvas states it. Moodle's export does not."""
-    stated = next((_number(x[column]) for x in rows if plain_id(x[0]) == "points possible"), None)
+    stated = next((_number(x[column]) for x in rows if _is_maximum(x)), None)
     wanted = Fraction(str(asked)) if asked else None
     if stated and wanted and stated != wanted:
         raise BayesdrillError(f"{path} has that column out of {trimmed(stated, 2)}. Drop --out-of.")
@@ -146,6 +149,14 @@ def _matches(
                 yield index, script
             case [_, *_]:
                 notices.append(f"The ID and email of {script.student.id} fit no one row alone.")
+
+
+def _is_maximum(row: Sequence[str]) -> bool:
+    return plain_id(row[0]) == "points possible"
+
+
+def _words(title: str) -> list[str]:
+    return re.findall(r"\w+", plain_id(title))
 
 
 def _number(text: str) -> Fraction | None:

@@ -294,3 +294,13 @@ def test_a_folder_whose_key_is_damaged_or_gone_is_left_alone(exam):
     before = contents()
     assert "has no key" in exam(ok=False).stderr
     assert contents() == before
+
+
+def test_a_question_longer_than_a_page_is_printed_whole(exam):
+    rows = "".join(f"| row{number}x | {number} |\n" for number in range(70))
+    text = "".join(f"Line{number}x.\n\n" for number in range(70)) + f"| a | b |\n|-|-|\n{rows}"
+    Path("plan.toml").write_text(PLAN.replace('"Explain."', f'"""{text}"""'))
+    exam(["007"])
+    for path in ("exam/students/007.pdf", "exam/instructor/solutions/007.pdf"):
+        most = max(len(re.findall(r"(Line|row)\d+x", page)) for page in pages(path))
+        assert len(re.findall(r"(Line|row)\d+x", " ".join(pages(path)))) == 140 and most < 55

@@ -2,7 +2,6 @@
 
 #let accent-colour = rgb("#17497a")
 #let muted = luma(85)
-#let side-margin = 19mm
 #let rule = 0.5pt + luma(150)
 // The maths font has Devanagari letters but does not join them, so it comes after Noto.
 #let fonts = (
@@ -14,7 +13,7 @@
   // With fallback off, a script that these fonts lack is an error, not a misprint.
   set text(font: fonts, fallback: false, size: 10.5pt, lang: "en", region: "gb", hyphenate: false)
   set par(leading: 0.62em, spacing: 0.9em)
-  set page(paper: "a4", margin: (x: side-margin, top: 18mm, bottom: 20mm), footer: context {
+  set page(paper: "a4", margin: (x: 19mm, top: 18mm, bottom: 20mm), footer: context {
     set text(8.5pt, fill: muted)
     grid(columns: (1fr, auto), column-gutter: 1em, footer, [Page #counter(page).display("1 of 1", both: true)])
   })
@@ -33,7 +32,7 @@
   }))
 })
 
-#let data-table(columns, ..cells) = block(breakable: false, width: 100%, fitted(block(
+#let data-table(columns, ..cells) = block(breakable: cells.pos().len() > 20 * columns, width: 100%, fitted(block(
   stroke: (y: 0.7pt),
   table(columns: columns, align: center + horizon, inset: (x: 8pt, y: 4pt),
     stroke: (_, y) => if y == 1 { (top: 0.4pt) }, ..cells),
@@ -60,31 +59,30 @@
 
 #let lettered(letter, body) = if letter == "" { body } else { hanging(20pt, [(#letter)], body) }
 
-#let asked-part(letter, label, marks, room, prompt, pairs) = block(breakable: false, above: 1.1em, {
+// Sticky pieces keep a question on one page where it fits. A long piece may break instead.
+#let piece(number, body, sticky: true, long: false) = block(
+  width: 100%, above: if number == "" { 1.1em } else { 1.8em }, sticky: sticky, breakable: long,
+  hanging(30pt, text(fill: accent-colour, strong(number)), body))
+
+#let asked-part(number, letter, label, marks, room, prompt, pairs, last: false, long: false) = {
   let asked = lettered(letter, { prompt; options(pairs) })
   let space(width, height) = rect(width: width, height: height, stroke: rule, radius: 2pt,
     inset: 3pt, align(left, text(7.5pt, fill: muted)[#label #h(1fr) #marks]))
-  if room == "grid" {
-    grid(columns: (1fr, 22mm), asked, align(right, text(8.5pt, fill: muted)[#label \ #marks]))
-  } else if room == "box" {
-    grid(columns: (1fr, 30mm), column-gutter: 5mm, asked, space(100%, 11mm))
+  if room in ("grid", "box") {
+    let beside = if room == "box" { space(30mm, 11mm) } else {
+      box(width: 17mm, align(right, text(8.5pt, fill: muted)[#label \ #marks]))
+    }
+    piece(number, sticky: not last, long: long,
+      grid(columns: (1fr, auto), column-gutter: 5mm, asked, beside))
   } else {
-    asked
-    block(width: 100%, above: 0.7em,
-      align(right, if room == "line" { space(80mm, 12mm) } else { space(100%, if room == "lines" { 50mm } else { room }) }))
+    piece(number, asked, long: long)
+    block(width: 100%, above: 0.7em, inset: (left: 30pt), sticky: room == "line" and not last,
+      align(right, if room == "line" { space(80mm, 12mm) } else { space(100%, room) }))
   }
-})
+}
 
 #let charted(svg, count) = block(width: 100%, align(center,
   image(bytes(svg), format: "svg", width: if count > 1 { 100% } else { 85mm })))
-
-// A question stays on one page, unless it is so long that it would leave most of another empty.
-#let asked-question(label, stem, parts) = context {
-  let opening = if stem != none { block(width: 100%, sticky: true, breakable: false, stem) }
-  let whole = hanging(30pt, text(fill: accent-colour, strong(label)), opening + parts)
-  let height = measure(whole, width: page.width - 2 * side-margin).height
-  block(above: 1.8em, breakable: height > 0.6 * page.height, whole)
-}
 
 #let key-table(rows) = {
   set text(9.5pt)
@@ -111,8 +109,8 @@
   block(above: 0.5em, text(9pt, fill: muted, caption))
 }))
 
-#let solved-part(letter, prompt, pairs, working, answer, notes, slips) = block(
-  breakable: false, above: 1.2em, lettered(letter, {
+#let solved-part(letter, prompt, pairs, working, answer, notes, slips, long: false) = block(
+  breakable: long, above: 1.2em, lettered(letter, {
     block(text(fill: accent-colour, { prompt; options(pairs) }))
     block(width: 100%, working)
     block[#strong[Answer: #answer] #h(0.8em) #text(9pt, fill: muted, notes)]

@@ -21,7 +21,7 @@ key-table((
 <% for question in sheet.questions %>
 solved-heading(<< question.label | quoted >>, << question.solution.title | quoted >>, << question.solution.id | quoted >>)
 <% if question.stem %>
-block(breakable: false, restated({<< question.stem | prose >>; <% if question.charts %>charted(<< question.charts | charts | quoted >>, << question.charts | length >>)<% endif %>}))
+block(breakable: << question.stem | is_long >>, restated({<< question.stem | prose >>; <% if question.charts %>charted(<< question.charts | charts | quoted >>, << question.charts | length >>)<% endif %>}))
 <% endif %>
 <% if question.solution.working %>
 block(width: 100%, << question.solution.working | prose >>)
@@ -30,7 +30,8 @@ block(width: 100%, << question.solution.working | prose >>)
 solved-part(<< part.letter | quoted >>, << part.prompt | prose >>, << pairs(part.options) >>,
   << part.solution.working | prose >>,
   << part.solution.typeset | line >>, << part.solution.notes | quoted >>,
-  (<% for answer, why in part.solution.slips %>(<< answer | line >>, << why | prose >>), <% endfor %>))
+  (<% for answer, why in part.solution.slips %>(<< answer | line >>, << why | prose >>), <% endfor %>),
+  long: << (part.prompt + part.solution.working) | is_long >>)
 <% endfor %>
 <% if question.solution.figure %>
 plotted(<< question.solution.figure | quoted >>, << question.solution.caption | prose >>)
@@ -60,18 +61,20 @@ answer-grid((<% for part in parts %>(<< part.label | quoted >>, << ("letters" if
 <% if question.label in sheet.sections %>
 section-title(<< sheet.sections[question.label] | quoted >>)
 <% endif %>
-asked-question(<< question.label | quoted >>, <% if question.stem or question.charts %>{
+<% if question.stem or question.charts %>
+piece(<< question.label | quoted >>, long: << question.stem | is_long >>, {
   << question.stem | prose >>
   <% if question.charts %>charted(<< question.charts | charts | quoted >>, << question.charts | length >>)<% endif %>
 
-}<% else %>none<% endif %>, {
-<% for part in question.parts %>
-  <% set depth = [[14 * part.marks.split()[0] | float + 15, 35] | max, 190] | min %>
-  asked-part(<< part.letter | quoted >>, << part.label | quoted >>, << part.marks | quoted >>,
-    << part.room | quoted if not who else depth ~ "mm" if part.room == "lines" else '"grid"' >>,
-    << part.prompt | prose >>, << pairs(part.options) >>)
-<% endfor %>
 })
+<% endif %>
+<% for part in question.parts %>
+<% set depth = [[14 * part.marks.split()[0] | float + 15, 35] | max, 190] | min if who else 50 %>
+asked-part(<< (question.label if loop.first and not (question.stem or question.charts) else "") | quoted >>,
+  << part.letter | quoted >>, << part.label | quoted >>, << part.marks | quoted >>,
+  << depth ~ "mm" if part.room == "lines" else '"grid"' if who else part.room | quoted >>,
+  << part.prompt | prose >>, << pairs(part.options) >>, last: << loop.last | lower >>, long: << part.prompt | is_long >>)
+<% endfor %>
 <% endfor %>
 <% endif %>
 }

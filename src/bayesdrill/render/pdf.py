@@ -28,6 +28,8 @@ from bayesdrill.render.typst_maths import typst_maths, typst_string
 
 _STYLES = {"em": "emph", "strong": "strong"}
 _LONGEST_UNBROKEN = 32
+# Typst lets what may not break run off the foot of the page, unannounced.
+_MOST_UNBROKEN_LINES = 25
 _CACHE_LIFETIME = 11
 
 
@@ -87,6 +89,25 @@ def _maths(formula: Element) -> str:
     return typst_maths(formula)
 
 
+def _height(prose: Prose) -> int:
+    """In lines, roughly."""
+    lines = 0
+    for block in prose:
+        match block:
+            case Paragraph(content):
+                texts = (x.latex if isinstance(x, Maths) else str(x) for x in content)
+                lines += 1 + sum(map(len, texts)) // 80
+            case Display(_, latex):
+                lines += 2 * (1 + latex.count("\\\\"))
+            case Listing(code):
+                lines += 1 + code.count("\n")
+            case ItemList(_, items):
+                lines += sum(map(_height, items))
+            case Table(rows):
+                lines += 2 * len(rows)
+    return lines
+
+
 def prose_typst(prose: Prose) -> str:
     """An expression in Typst's code mode."""
     blocks = [
@@ -133,6 +154,7 @@ _ENVIRONMENT = new_environment()
 _ENVIRONMENT.filters |= {
     "prose": prose_typst,
     "line": _line,
+    "is_long": lambda prose: "true" if _height(prose) > _MOST_UNBROKEN_LINES else "false",
     "quoted": typst_string,
     "charts": charts_svg,
 }

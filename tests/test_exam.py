@@ -304,3 +304,9 @@ def test_a_question_longer_than_a_page_is_printed_whole(exam):
     for path in ("exam/students/007.pdf", "exam/instructor/solutions/007.pdf"):
         most = max(len(re.findall(r"(Line|row)\d+x", page)) for page in pages(path))
         assert len(re.findall(r"(Line|row)\d+x", " ".join(pages(path)))) == 140 and most < 55
+
+
+def test_no_paper_is_issued_whose_key_would_be_too_large_to_mark(exam, monkeypatch):
+    monkeypatch.setattr("bayesdrill.exams.issuing.MAX_BYTES", 10_000)
+    assert "Split the roster" in exam(ok=False).stderr
+    assert not Path("exam/students").exists()

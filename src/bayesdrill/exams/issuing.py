@@ -18,6 +18,7 @@ from bayesdrill.exams.holders import newcomers
 from bayesdrill.exams.printing import Printed, print_paper, refuse_unprintable, shape_of
 from bayesdrill.exams.sittings import Issued, Sitting, key_pieces
 from bayesdrill.folders import create_file, drafted, make_folder
+from bayesdrill.marking.files import MAX_BYTES
 from bayesdrill.marking.headings import listed
 from bayesdrill.marking.key import plain_id
 from bayesdrill.marking.key_file import compact_json
@@ -120,6 +121,12 @@ def _stage(
     first = next(iter(kept or jobs))
     model = design.paper(first).key_paper
     _refuse_other_numbers(compact_json(model), kept.get(first))
+    # With room to spare, since papers differ in length.
+    if 1.25 * len(compact_json(model)) * len({*kept, *jobs}) > MAX_BYTES:
+        raise BayesdrillError(
+            f"The key would be near the {MAX_BYTES // 10**6} MB that can be marked. Split the "
+            "roster between two exams."
+        )
     for index, printed in enumerate(spread(partial(print_paper, design), jobs)):
         _refuse_other_numbers(printed.key, kept.get(jobs[index]))
         if odd := set(printed.shape) ^ set(shape_of(model)):

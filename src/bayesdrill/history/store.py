@@ -65,7 +65,7 @@ class History:
     def _open(self) -> Iterator[sqlite3.Connection]:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with closing(sqlite3.connect(self.path, _SECONDS_TO_WAIT)) as file, file:
+            with closing(sqlite3.connect(self.path, timeout=_SECONDS_TO_WAIT)) as file, file:
                 # Taking the lock first lets two drills queue, where they would otherwise collide.
                 file.execute("BEGIN IMMEDIATE")
                 self._prepare(file)

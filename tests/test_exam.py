@@ -78,7 +78,8 @@ def test_each_student_has_the_same_questions_with_their_own_numbers(cli, exam):
     assert marked["absent"] == ["2024/AG/017"]
 
 
-def test_a_paper_works_in_a_hall(exam):
+def test_a_paper_works_in_a_hall(exam, monkeypatch):
+    monkeypatch.setattr("bayesdrill.exams.print_run._MOST_BESIDE_THE_SOLVER", 1)
     Path("plan.toml").write_text(
         PLAN + 2 * '[[section]]\nkind = "written"\ntext = "Prove."\nmarks = 12\n'
     )

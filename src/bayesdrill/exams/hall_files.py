@@ -1,10 +1,10 @@
 """The files that follow from a sitting's key: the blank sheet, the mail merge and the print run."""
 
 from collections.abc import Iterator
-from contextlib import closing
 
+from bayesdrill.exams.print_run import merge
 from bayesdrill.exams.sittings import Issued, Sitting
-from bayesdrill.folders import create_file, drafted
+from bayesdrill.folders import create_file
 from bayesdrill.marking.outputs import csv_bytes
 from bayesdrill.marking.workbooks import blank_response_sheet
 
@@ -29,7 +29,8 @@ def complete(sitting: Sitting, issued: Issued) -> None:
         if not (sitting.instructor / name).exists():
             create_file(sitting.instructor / name, content)
     if not (sitting.instructor / PRINT_RUN).exists():
-        _merge(sitting, issued)
+        papers = [sitting.files_of(holder)[0] for holder in issued.holders]
+        merge(papers, sitting.instructor / PRINT_RUN)
 
 
 def _tables(sitting: Sitting, issued: Issued) -> dict[str, bytes]:
@@ -48,17 +49,3 @@ def _tables(sitting: Sitting, issued: Issued) -> dict[str, bytes]:
         RESPONSES: blank_response_sheet(["name", "paper code", *labels], listings[0].code, people),
         MAIL_MERGE: csv_bytes([["student", "name", "email", "code", "file"], *rows]),
     }
-
-
-def _merge(sitting: Sitting, issued: Issued) -> None:
-    """Each paper starts on a fresh leaf, when printed on both sides."""
-    from pypdfium2 import PdfDocument
-
-    with closing(PdfDocument.new()) as merged:
-        for holder in issued.holders:
-            with closing(PdfDocument(sitting.files_of(holder)[0].read_bytes())) as paper:
-                merged.import_pages(paper)
-                if len(paper) % 2:
-                    merged.new_page(*paper.get_page_size(0)).close()
-        with drafted(sitting.instructor / PRINT_RUN) as file:
-            merged.save(file)

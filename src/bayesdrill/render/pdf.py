@@ -51,7 +51,11 @@ def typst_source(template: str, **content: object) -> bytes:
 
 
 def pdf_pages(template: str, **content: object) -> bytes:
-    return compile_pdf(typst_source(template, **content))
+    pdf = compile_pdf(typst_source(template, **content))
+    # Typst keeps each layout, some 50 MB, until that many more documents have been compiled.
+    for _ in range(_CACHE_LIFETIME):
+        _compiler(get_ident()).compile(b"", format="svg")
+    return pdf
 
 
 def compile_pdf(source: bytes) -> bytes:
@@ -62,9 +66,6 @@ def compile_pdf(source: bytes) -> bytes:
         if missing := re.search(r'the text `"(.*)"` could not be displayed', str(error)):
             raise UnprintableError(missing[1]) from None
         raise RenderError(f"Cannot typeset the PDF: {error}") from None
-    # Typst keeps each layout, some 50 MB, until that many more documents have been compiled.
-    for _ in range(_CACHE_LIFETIME):
-        _compiler(get_ident()).compile(b"", format="svg")
     assert isinstance(pdf, bytes)
     return pdf
 

@@ -4,12 +4,11 @@ from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 
 from bayesdrill.marking.key_file import KEY_FILE, to_json
-from bayesdrill.marking.workbooks import blank_response_sheet
 from bayesdrill.papers.blueprint import BLUEPRINT_FILE, blueprint_text
 from bayesdrill.papers.paper import Paper
 from bayesdrill.render.document import build_sheet
 from bayesdrill.render.html import sheet_html
-from bayesdrill.render.pdf import sheet_pdf
+from bayesdrill.render.pdf import compile_pdf, typst_source
 
 RESPONSES = "responses.xlsx"
 
@@ -17,10 +16,9 @@ _HOW_TO_SWAP = """To swap a question, change its ID here (`bayesdrill list` name
     bayesdrill worksheet --blueprint THIS-FILE
 While this file lies beside its key, the other questions keep their numbers."""
 _DOCUMENTS = {"worksheet": False, "solutions": True}
-_WRITERS = {"pdf": sheet_pdf, "html": lambda sheet: sheet_html(sheet).encode()}
 
 FILE_NAMES = (
-    *(f"{name}.{kind}" for name in _DOCUMENTS for kind in _WRITERS),
+    *(f"{name}.{kind}" for name in _DOCUMENTS for kind in ("pdf", "html")),
     RESPONSES,
     BLUEPRINT_FILE,
 )
@@ -30,18 +28,21 @@ FILE_NAMES = (
 def worksheet_files(paper: Paper, formats: Collection[str]) -> dict[str, bytes]:
     """All are made before any is saved, so a failure leaves no half-made folder."""
     sheets = {name: build_sheet(paper, solved=solved) for name, solved in _DOCUMENTS.items()}
-    key = paper.key
-    # Typst works outside Python's lock, so the PDFs are typeset side by side.
+    # Typst works outside Python's lock, so it gets the longer PDF first, and the rest is done,
+    # and even imported, meanwhile.
     with ThreadPoolExecutor() as pool:
-        documents = {
-            f"{name}.{kind}": pool.submit(write, sheet)
-            for name, sheet in sheets.items()
-            for kind, write in _WRITERS.items()
-            if kind in formats
+        pdfs = {
+            f"{name}.pdf": pool.submit(compile_pdf, typst_source("sheet", sheet=sheet))
+            for name, sheet in reversed(sheets.items())
+            if "pdf" in formats
         }
+        from bayesdrill.marking.workbooks import blank_response_sheet
+
+        key = paper.key
         others = {
-            KEY_FILE: to_json(key).encode(),
-            BLUEPRINT_FILE: blueprint_text(paper.pinned, _HOW_TO_SWAP).encode(),
-            RESPONSES: blank_response_sheet(key.labels, paper.code),
+            f"{k}.html": sheet_html(x).encode() for k, x in sheets.items() if "html" in formats
         }
-    return {name: future.result() for name, future in documents.items()} | others
+        others[KEY_FILE] = to_json(key).encode()
+        others[BLUEPRINT_FILE] = blueprint_text(paper.pinned, _HOW_TO_SWAP).encode()
+        others[RESPONSES] = blank_response_sheet(key.labels, paper.code)
+    return {name: future.result() for name, future in reversed(pdfs.items())} | others

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from bayesdrill.errors import BayesdrillError, unknown_name
 from bayesdrill.folders import folded, safe_name
 from bayesdrill.marking.key import plain_id
-from bayesdrill.marking.students import ClassList, Student, as_number
+from bayesdrill.marking.students import ClassList, Student, was_shortened
 from bayesdrill.papers.paper import Holder
 
 MAX_STUDENTS = 5000
@@ -19,7 +19,7 @@ def versions(count: int) -> list[Holder]:
 
 def students(roster: Sequence[Student]) -> list[Holder]:
     for one in roster:
-        if "e+" in one.id.lower() and as_number(one.id):
+        if was_shortened(one.id):
             raise BayesdrillError(
                 f"A spreadsheet has shortened an ID to {one.id}. Format the column as text, and "
                 "type the ID again."

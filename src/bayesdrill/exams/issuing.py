@@ -16,11 +16,11 @@ from bayesdrill.exams import hall_files
 from bayesdrill.exams.design import Design
 from bayesdrill.exams.holders import newcomers
 from bayesdrill.exams.printing import Printed, print_paper, refuse_unprintable, shape_of
-from bayesdrill.exams.sittings import Issued, Sitting, key_pieces
+from bayesdrill.exams.sittings import Issued, Sitting
 from bayesdrill.folders import create_file, drafted, make_folder
 from bayesdrill.marking.files import MAX_BYTES
 from bayesdrill.marking.headings import listed
-from bayesdrill.marking.key import plain_id
+from bayesdrill.marking.key import FORMAT, plain_id
 from bayesdrill.marking.key_file import compact_json
 from bayesdrill.papers.blueprint import BLUEPRINT_FILE, blueprint_text
 from bayesdrill.papers.paper import Holder
@@ -79,7 +79,7 @@ def issue(design: Design, sitting: Sitting, wanted: Sequence[Holder], spread: Sp
             for name in hall_files.withdraw(sitting, earlier) if earlier else ():
                 notices.append(f"{name} was edited, so it stays. Add the new rows to it yourself.")
             added = ((staging / f"{k}.json").read_bytes() for k in range(len(lacking), len(jobs)))
-            _save_key(design, sitting, new[0], chain(kept.values(), added))
+            _save_key(design, sitting, chain(kept.values(), added))
         del earlier, kept
         for index, holder in enumerate(jobs):
             for kind, path in zip(("paper", "solutions"), sitting.files_of(holder), strict=True):
@@ -120,16 +120,17 @@ def _stage(
 ) -> None:
     first = next(iter(kept or jobs))
     model = design.paper(first).key_paper
-    _refuse_other_numbers(compact_json(model), kept.get(first))
+    model_json, shape = compact_json(model), set(shape_of(model))
+    _refuse_other_numbers(model_json, kept.get(first))
     # With room to spare, since papers differ in length.
-    if 1.25 * len(compact_json(model)) * len({*kept, *jobs}) > MAX_BYTES:
+    if 1.25 * len(model_json) * len({*kept, *jobs}) > MAX_BYTES:
         raise BayesdrillError(
             f"The key would be near the {MAX_BYTES // 10**6} MB that can be marked. Split the "
             "roster between two exams."
         )
     for index, printed in enumerate(spread(partial(print_paper, design), jobs)):
         _refuse_other_numbers(printed.key, kept.get(jobs[index]))
-        if odd := set(printed.shape) ^ set(shape_of(model)):
+        if odd := set(printed.shape) ^ shape:
             raise BayesdrillError(
                 f"{min(odd)[0]} does not have the same parts and marks in every variant, so the "
                 "papers would differ. Mend that question, or exclude it."
@@ -154,17 +155,22 @@ def _as_set(paper: bytes | msgspec.Raw) -> list[str]:
     return [fields["code"], *(part.get("answer") for part in fields["parts"])]
 
 
-def _save_key(
-    design: Design, sitting: Sitting, anyone: Holder, papers: Iterable[bytes | msgspec.Raw]
-) -> None:
-    heading = msgspec.structs.replace(
-        design.paper(anyone).key,
-        title=design.blueprint.title,
-        seed=str(design.seed),
-        origin=design.origin,
-    )
+def _save_key(design: Design, sitting: Sitting, papers: Iterable[bytes | msgspec.Raw]) -> None:
+    """One paper a line. The papers are already JSON, and are never all decoded at once."""
+    plan = design.blueprint
+    heading = {
+        "format": FORMAT,
+        "scheme": plan.marked_by.name,
+        "title": plan.title,
+        "seed": str(design.seed),
+        "marking": plan.marking,
+        "origin": design.origin,
+    }
     with drafted(sitting.key) as file:
-        file.writelines(key_pieces(heading, papers))
+        file.write(compact_json({k: x for k, x in heading.items() if x})[:-1] + b',"papers":[')
+        for index, paper in enumerate(papers):
+            file.write(b"," * (index > 0) + b"\n" + bytes(paper))
+        file.write(b"\n]}\n")
 
 
 def _roster_notices(issued: Sequence[Holder], wanted: Sequence[Holder]) -> Iterator[str]:

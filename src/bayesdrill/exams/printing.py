@@ -38,12 +38,9 @@ def print_paper(design: Design, holder: Holder) -> Printed:
 
 
 def refuse_unprintable(holders: Sequence[Holder]) -> None:
-    def check(group: Sequence[Holder]) -> None:
-        pdf_pages("lines", lines=[f"{one.id} {one.name}" for one in group])
-
     unusual = [one for one in holders if not (one.id + one.name).isascii()]
     try:
-        check(unusual)
+        pdf_pages("lines", lines=[f"{one.id} {one.name}" for one in unusual])
     except UnprintableError as error:
         first = next(one for one in unusual if set(error.text) <= set(one.id + one.name))
         raise BayesdrillError(

@@ -1,6 +1,5 @@
 """Where one sitting's files lie, and what its key says was issued."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,8 +8,8 @@ import msgspec
 
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.exams.holders import file_name
-from bayesdrill.marking.key import FORMAT, Key, Origin
-from bayesdrill.marking.key_file import KEY_FILE, compact_json
+from bayesdrill.marking.key import FORMAT, Origin
+from bayesdrill.marking.key_file import KEY_FILE
 from bayesdrill.papers.paper import Holder
 
 
@@ -93,13 +92,3 @@ class Sitting:
 
     def _within(self, name: str) -> Path:
         return self.folder / name / (f"sitting-{self.number}" if self.number > 1 else "")
-
-
-def key_pieces(heading: Key, papers: Iterable[bytes | msgspec.Raw]) -> Iterable[bytes]:
-    """A key file with these papers in place of its own, one a line."""
-    fields = msgspec.to_builtins(heading)
-    del fields["papers"]
-    yield compact_json(fields)[:-1] + b',"papers":['
-    for index, paper in enumerate(papers):
-        yield b"," * (index > 0) + b"\n" + bytes(paper)
-    yield b"\n]}\n"

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from bayesdrill.marking.headings import listed
 from bayesdrill.marking.key import plain_id
 from bayesdrill.marking.responses import Submission
-from bayesdrill.marking.students import ClassList, Student, as_number
+from bayesdrill.marking.students import ClassList, Student, as_number, was_shortened
 
 _TIME = re.compile(
     r"(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4}),? (\d\d?):(\d\d)(?::(\d\d))?\S* ?([ap]m)?", re.I
@@ -114,7 +114,7 @@ class _Strangers:
                 f"Row {one.row} repeats the ID {who} from another email. Each is marked."
             )
             return self._students.setdefault(plain_id(other.id), other)
-        if "e+" in who.lower() and as_number(who):
+        if was_shortened(who):
             self._notices.append(
                 f"Row {one.row}: a spreadsheet has shortened the ID {who}. Give --roster."
             )

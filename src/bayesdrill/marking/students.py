@@ -67,6 +67,11 @@ def as_number(text: str) -> Decimal | None:
     return Decimal(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
+def was_shortened(text: str) -> bool:
+    """As a spreadsheet shows a long ID: 2.1E+35."""
+    return "e+" in text.lower() and bool(as_number(text))
+
+
 def read_roster(path: Path) -> list[Student]:
     students: dict[str, tuple[int, Student]] = {}
     rows = read_table_rows(path, _columns, "student, and any name and email")

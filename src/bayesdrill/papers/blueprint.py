@@ -14,6 +14,7 @@ from msgspec import Meta
 
 from bayesdrill.errors import BayesdrillError, unknown_name
 from bayesdrill.marking.files import decode, read_bytes
+from bayesdrill.marking.key_file import compact_json
 from bayesdrill.marking.schemes import Kind, Rule, Scheme, find_scheme
 from bayesdrill.questions.placeholders import lost_backslash, maths_in
 
@@ -93,10 +94,7 @@ class Blueprint(_Table, frozen=True):
     @property
     def digest(self) -> str:
         """Comments, spacing and line endings do not change it."""
-        return hashlib.sha256(_ENCODER.encode(self)).hexdigest()[:16]
-
-
-_ENCODER = msgspec.json.Encoder(decimal_format="number")
+        return hashlib.sha256(compact_json(self)).hexdigest()[:16]
 
 
 def read_blueprint(path: Path) -> Blueprint:
@@ -120,7 +118,7 @@ def read_blueprint(path: Path) -> Blueprint:
 
 
 def blueprint_text(blueprint: Blueprint, comment: str = "") -> str:
-    fields = json.loads(_ENCODER.encode(blueprint))
+    fields = json.loads(compact_json(blueprint))
     tables = [("[marking]", fields.pop("marking"))] if blueprint.marking else []
     tables += [("[[section]]", section) for section in fields.pop("section")]
     lines = [f"# {line}" for line in comment.splitlines()]

@@ -7,7 +7,7 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from bayesdrill.checks import Check
-from bayesdrill.errors import BayesdrillError
+from bayesdrill.errors import BayesdrillError, counted
 from bayesdrill.marking.key import KeyPart
 from bayesdrill.marking.schemes import Scheme
 from bayesdrill.questions.algebra_keys import AlgebraKey, distribution_key, formula_key
@@ -90,7 +90,7 @@ class PartSetter:
         working = self._values.explain(part.working, answer=result)
         blank = replace(blank, check=part.answer.check, solution=working)
         places = key.band.places
-        unit = f"{places} decimal place{'s' * (places > 1)}" if places else "the nearest integer"
+        unit = counted(places, "decimal place") if places else "the nearest integer"
         if "number" not in self._scheme.kinds:
             self._require_slips(len(key.distractors))
             note = f" *(Options are rounded to {unit}.)*" * isinstance(part, Number)

@@ -33,14 +33,26 @@ def last_place(places: int) -> Fraction:
 def rounded(value: Fraction, places: int) -> Fraction:
     if places < 0:
         return rounded(value * last_place(-places), 0) * last_place(places)
-    return Fraction(_units(value, places), 10**places)
+    return Fraction(units_in(value, places), 10**places)
 
 
 def fixed(value: Fraction, places: int) -> str:
     """Rounded, with exactly this many decimal places."""
-    units = _units(value, places)
-    whole, part = divmod(abs(units), 10**places)
-    return f"{'-' if units < 0 else ''}{whole}" + (f".{part:0{places}}" if places else "")
+    return units_text(units_in(value, places), places)
+
+
+def units_in(value: Fraction, places: int) -> int:
+    """Rounded, as a count of the last place."""
+    top, bottom = value.as_integer_ratio()
+    size: int = (2 * abs(top) * 10**places + bottom) // (2 * bottom)
+    return -size if top < 0 else size
+
+
+def units_text(units: int, places: int) -> str:
+    if not places:
+        return str(units)
+    digits = str(abs(units)).zfill(places + 1)
+    return f"{'-' if units < 0 else ''}{digits[:-places]}.{digits[-places:]}"
 
 
 def trimmed(value: Fraction, places: int) -> str:
@@ -56,7 +68,12 @@ def places_for(value: Fraction, figures: int) -> int:
 
 def terminating(value: Fraction, places: int = 10) -> str | None:
     """The exact decimal, if one of at most this many places exists."""
-    return trimmed(value, places) if 10**places % value.denominator == 0 else None
+    top, bottom = value.as_integer_ratio()
+    if bottom == 1:
+        return str(top)
+    return (
+        None if 10**places % bottom else units_text(top * 10**places // bottom, places).rstrip("0")
+    )
 
 
 def exact_text(value: Fraction) -> str:
@@ -66,9 +83,10 @@ def exact_text(value: Fraction) -> str:
 
 def approximate(value: Fraction, places: int = 4) -> str:
     """To `places` places and at least four figures; with an exponent if very large or small."""
-    if value and not -7 < _exponent(value) < 15:
-        return f"{trimmed(value * last_place(_exponent(value)), 5)}e{_exponent(value)}"
-    return fixed(value, max(places, places_for(value, 4)))
+    exponent = _exponent(value) if value else 3
+    if not -7 < exponent < 15:
+        return f"{trimmed(value * last_place(exponent), 5)}e{exponent}"
+    return fixed(value, max(places, 3 - exponent))
 
 
 def brief(value: Fraction) -> str:
@@ -76,12 +94,8 @@ def brief(value: Fraction) -> str:
     return terminating(value, 6) or approximate(value)
 
 
-def _units(value: Fraction, places: int) -> int:
-    top, bottom = value.as_integer_ratio()
-    size: int = (2 * abs(top) * 10**places + bottom) // (2 * bottom)
-    return -size if top < 0 else size
-
-
 def _exponent(value: Fraction) -> int:
-    guess = round(math.log10(abs(value.numerator)) - math.log10(value.denominator))
-    return guess if abs(value) >= last_place(-guess) else guess - 1
+    top, bottom = abs(value.numerator), value.denominator
+    guess = round(math.log10(top) - math.log10(bottom))
+    reaches = top >= bottom * 10**guess if guess >= 0 else top * 10**-guess >= bottom
+    return guess if reaches else guess - 1

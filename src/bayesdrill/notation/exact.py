@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from bayesdrill.notation.parser import MAX_EXPONENT
 from bayesdrill.notation.tokens import NotationError
-from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Node, fold
+from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Name, Node
 
 _MAX_BITS = 12_000
 _MAX_FACTORIAL = 400
@@ -28,16 +28,16 @@ class OutOfRangeError(NotationError):
 def evaluate(node: Node, values: Mapping[str, Fraction] | None = None) -> Fraction:
     if isinstance(node, Constant):
         return node.value
+    if isinstance(node, Name) and values and node.name in values:
+        return values[node.name]
+    return value_and_roundings(node, values or {})[0]
 
-    def value_of(name: str) -> Fraction:
-        if values and name in values:
-            return values[name]
-        if name in NAMED_CONSTANTS:
-            return evaluate(NAMED_CONSTANTS[name])
-        raise NotationError(f"{name!r} has no value.")
 
+def value_and_roundings(node: Node, values: Mapping[str, Fraction]) -> tuple[Fraction, list[str]]:
+    """The value, and the operations whose results were not exact."""
+    roundings: list[str] = []
     try:
-        return fold(node, lambda value: value, value_of, _apply)
+        return Fraction(*_ratio(node, values, roundings)), roundings
     except ZeroDivisionError:
         raise NotationError("It divides by zero.") from None
     except (OverflowError, decimal.Overflow, decimal.Underflow):
@@ -46,10 +46,34 @@ def evaluate(node: Node, values: Mapping[str, Fraction] | None = None) -> Fracti
         raise NotationError("It has no real value.") from None
 
 
-def _apply(function: str, arguments: list[Fraction]) -> Fraction:
-    found = _FUNCTIONS[function](*arguments)
-    result = found if isinstance(found, Fraction) else Fraction(found)
-    return result if _bits(result) < _MAX_BITS else Fraction(_decimal(result))
+def _ratio(node: Node, values: Mapping[str, Fraction], roundings: list[str]) -> tuple[int, int]:
+    """Top and bottom, not in lowest terms: a Fraction for each step takes five times as long."""
+    if isinstance(node, Constant):
+        return node.value.as_integer_ratio()
+    if isinstance(node, Name):
+        if node.name in values:
+            return values[node.name].as_integer_ratio()
+        if node.name not in NAMED_CONSTANTS:
+            raise NotationError(f"{node.name!r} has no value.")
+        return _ratio(NAMED_CONSTANTS[node.name], values, roundings)
+    function = node.function
+    if function in _ARITHMETIC:
+        left, right = node.arguments
+        (a, b), (c, d) = _ratio(left, values, roundings), _ratio(right, values, roundings)
+        top, bottom = _ARITHMETIC[function](a, b, c, d)
+        if not bottom:
+            raise ZeroDivisionError
+    else:
+        parts = [Fraction(*_ratio(part, values, roundings)) for part in node.arguments]
+        result = _FUNCTIONS[function](*parts)
+        roundings += [function] * isinstance(result, Decimal | float)
+        top, bottom = result.as_integer_ratio()
+    if top.bit_length() + bottom.bit_length() < _MAX_BITS:
+        return top, bottom
+    if _bits(reduced := Fraction(top, bottom)) < _MAX_BITS:
+        return reduced.as_integer_ratio()
+    roundings.append(function)
+    return _decimal(reduced).as_integer_ratio()
 
 
 def _bits(value: Fraction) -> int:
@@ -61,7 +85,7 @@ def _decimal(value: Fraction) -> Decimal:
 
 
 def _power(base: Fraction, exponent: Fraction) -> Fraction | Decimal:
-    if exponent.denominator == 1 and abs(exponent) * _bits(base) < _MAX_BITS:
+    if exponent.denominator == 1 and abs(exponent.numerator) * _bits(base) < _MAX_BITS:
         return base**exponent.numerator
     return _CONTEXT.power(_decimal(base), _decimal(exponent))
 
@@ -80,11 +104,14 @@ def _binomial(n: Fraction, k: Fraction) -> int:
     return math.comb(int(n), int(k))
 
 
+# Of a/b and c/d.
+_ARITHMETIC: dict[str, Callable[[int, int, int, int], tuple[int, int]]] = {
+    "+": lambda a, b, c, d: (a * d + c * b, b * d),
+    "-": lambda a, b, c, d: (a * d - c * b, b * d),
+    "*": lambda a, b, c, d: (a * c, b * d),
+    "/": lambda a, b, c, d: (a * d, b * c),
+}
 _FUNCTIONS: dict[str, Callable[..., Fraction | Decimal | int | float]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
     "^": _power,
     "neg": operator.neg,
     "abs": abs,
@@ -94,7 +121,7 @@ _FUNCTIONS: dict[str, Callable[..., Fraction | Decimal | int | float]] = {
     "log": lambda x: _CONTEXT.ln(_decimal(x)),
     "sqrt": lambda x: _CONTEXT.sqrt(_decimal(x)),
     "logit": lambda p: _CONTEXT.ln(_decimal(p / (1 - p))),
-    "expit": lambda x: 1 / (1 + Fraction(_CONTEXT.exp(_decimal(-x)))),
+    "expit": lambda x: _decimal(1 / (1 + Fraction(_CONTEXT.exp(_decimal(-x))))),
     "gamma": _gamma,
     "factorial": lambda n: _gamma(n + 1),
     "binomial": _binomial,

@@ -17,14 +17,15 @@ _NAMED = {"location", "shape", "scale", "min", "df", "sd"}
 
 def number_latex(value: Fraction) -> str:
     """Exact: a decimal where one exists, and otherwise a fraction."""
-    sign = "-" if value < 0 else ""
-    return terminating(value) or rf"{sign}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+    top, bottom = value.as_integer_ratio()
+    return terminating(value) or rf"{'-' * (top < 0)}\frac{{{abs(top)}}}{{{bottom}}}"
 
 
 def approximate_latex(value: Fraction, places: int = 3) -> str:
     """Exact if that is short, and otherwise to `places` places and at least four figures."""
     text = terminating(value, places + 2) or approximate(value, places)
-    return re.sub(r"e(-?\d+)", r" \\times 10^{\1}", text)
+    digits, _, exponent = text.partition("e")
+    return rf"{digits} \times 10^{{{exponent}}}" if exponent else text
 
 
 def equals_latex(value: Fraction, places: int = 4) -> str:

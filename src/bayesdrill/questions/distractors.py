@@ -16,10 +16,11 @@ FILLER = "No usual slip gives that, so check each step of the arithmetic."
 def distractors(key: NumberKey, draw: Draw) -> list[Option]:
     """Slips where they serve. Where too few lie on one side, fillers as far off as they are."""
     # Two options that add up to 1 would tell a guesser that one of them is the key.
-    usable = [x for x in key.distractors if not x.low <= 1 - key.band.value <= x.high]
+    complement = 10**key.band.places - key.band.units
+    usable = [x for x in key.distractors if not x.low <= complement <= x.high]
     usable = usable if 0 < key.band.value < 1 else list(key.distractors)
     sides = {
-        side: draw.shuffle(x for x in usable if (x.value - key.band.value) * side > 0)
+        side: draw.shuffle(x for x in usable if (x.units - key.band.units) * side > 0)
         for side in (-1, 1)
     }
     for below in draw.shuffle(range(DISTRACTORS + 1)):

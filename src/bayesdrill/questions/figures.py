@@ -1,6 +1,5 @@
 """What a figure shows. `render` decides how it looks."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from bayesdrill.notation.decimals import Numeric, as_fraction
@@ -11,25 +10,32 @@ _CURVE_POINTS = 160
 
 @dataclass(frozen=True)
 class Figure:
-    """`points` gives (value, prior, posterior). It is late, since most variants are not drawn."""
+    """Nothing is worked out until it is drawn, since most variants' figures never are."""
 
-    unknown: str
-    points: Callable[[], list[tuple[float, float, float]]]
-    discrete: bool
-    with_prior: bool
+    posterior: Posterior
     shaded: tuple[float, float] | None
     caption: str
+
+    @property
+    def unknown(self) -> str:
+        return self.posterior.unknown
+
+    @property
+    def discrete(self) -> bool:
+        return self.posterior.is_discrete
+
+    @property
+    def with_prior(self) -> bool:
+        return self.posterior.shows_prior
+
+    def points(self) -> list[tuple[float, float, float]]:
+        """Each is (value, prior, posterior)."""
+        return self.posterior.curves(_CURVE_POINTS)
 
 
 def prior_and_posterior(
     posterior: Posterior, caption: str, shade: tuple[Numeric, Numeric] | None = None
 ) -> Figure:
     """Both curves, or the one if the model has no data. `shade` is a range to fill."""
-    return Figure(
-        posterior.unknown,
-        lambda: posterior.curves(_CURVE_POINTS),
-        posterior.is_discrete,
-        posterior.shows_prior,
-        (float(as_fraction(shade[0])), float(as_fraction(shade[1]))) if shade else None,
-        caption,
-    )
+    shaded = (float(as_fraction(shade[0])), float(as_fraction(shade[1]))) if shade else None
+    return Figure(posterior, shaded, caption)

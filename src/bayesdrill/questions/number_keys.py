@@ -1,17 +1,18 @@
 """The key of a numeric part: its range, its slips and its follow-through."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from bayesdrill.marking.key import FollowThrough, KeySlip, Range
 from bayesdrill.notation.decimals import (
     as_fraction,
     exact_text,
-    fixed,
-    last_place,
     places_for,
-    rounded,
+    units_in,
+    units_text,
 )
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.parser import parse_expression
@@ -27,26 +28,31 @@ _MAX_PLACES = 10
 # In last places: how far a table's rounding, and then an earlier part's, may move a key.
 _MAX_TABLE_ERROR = 3
 _MAX_WIDENING = 5
+_HALF = Fraction(1, 2)
 
 
-@dataclass(frozen=True)
-class Band:
-    """A rounded value and the closed range that counts as it."""
+class Band(NamedTuple):
+    """A rounded value and the closed range that counts as it, in units of the last place."""
 
-    value: Fraction
-    low: Fraction
-    high: Fraction
+    units: int
+    low: int
+    high: int
     places: int
 
     @property
+    def value(self) -> Fraction:
+        return Fraction(self.units, 10**self.places)
+
+    @property
     def text(self) -> str:
-        return fixed(self.value, self.places)
+        return units_text(self.units, self.places)
 
     @property
     def range(self) -> Range:
-        return fixed(self.low, self.places), fixed(self.high, self.places)
+        return units_text(self.low, self.places), units_text(self.high, self.places)
 
     def overlaps(self, other: "Band") -> bool:
+        """The other has the same places."""
         return self.low <= other.high and other.low <= self.high
 
 
@@ -113,30 +119,34 @@ def _places_and_slack(part: Count) -> tuple[int, int]:
 
 
 def band_of(value: Fraction, places: int, slack: int) -> Band:
-    centre, margin = rounded(value, places), slack * last_place(places)
-    return Band(centre, centre - margin, centre + margin, places)
+    units = units_in(value, places)
+    return Band(units, units - slack, units + slack, places)
 
 
 def _hold_hand_working(
     part: Count, band: Band, inputs: dict[str, Fraction], sources: dict[str, Source]
 ) -> Band:
-    formula, unit = parse_expression(part.by_hand), last_place(band.places)
-    careful = evaluate(formula, inputs)
-    allowed = _MAX_TABLE_ERROR * unit if isinstance(part, Number) else Fraction(1, 2)
-    if abs(careful - part.answer.as_fraction()) > allowed:
+    formula, scale = parse_expression(part.by_hand), 10**band.places
+    is_rounded = isinstance(part, Number)
+    quick = careful = evaluate(formula, inputs) * scale
+    if abs(careful - part.answer.as_fraction() * scale) > (
+        _MAX_TABLE_ERROR if is_rounded else _HALF
+    ):
         raise QuestionError(
-            f"by_hand={part.by_hand!r} gives {float(careful):.6g}, "
+            f"by_hand={part.by_hand!r} gives {float(careful / scale):.6g}, "
             f"but the key is {part.answer.value:.6g}."
         )
-    quick = evaluate(formula, inputs | {name: source.printed for name, source in sources.items()})
-    if abs(quick - band.value) > (_MAX_WIDENING * unit if isinstance(part, Number) else allowed):
-        raise UnsuitableNumbersError("rounding an earlier part moves a later one too far")
-    if not isinstance(part, Number):
+    if sources:
+        printed = {name: source.printed for name, source in sources.items()}
+        quick = evaluate(formula, inputs | printed) * scale
+        if abs(quick - band.units) > (_MAX_WIDENING if is_rounded else _HALF):
+            raise UnsuitableNumbersError("rounding an earlier part moves a later one too far")
+    if not is_rounded:
         return band
     # Outwards, so that the unrounded result of either working is inside too.
-    low = min(band.low, min(careful, quick) // unit * unit)
-    high = max(band.high, -(-max(careful, quick) // unit) * unit)
-    return Band(band.value, low, high, band.places)
+    low = min(band.low, math.floor(careful), math.floor(quick))
+    high = max(band.high, math.ceil(careful), math.ceil(quick))
+    return Band(band.units, low, high, band.places)
 
 
 def _slips(

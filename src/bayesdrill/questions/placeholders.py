@@ -12,9 +12,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache, reduce
 from inspect import cleandoc
+from typing import NamedTuple
 
 from bayesdrill.errors import unknown_name
-from bayesdrill.notation.decimals import as_fraction, fixed, rounded, terminating
+from bayesdrill.notation.decimals import as_fraction, fixed, terminating
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.latex import approximate_latex, number_latex
 from bayesdrill.notation.parser import parse_expression
@@ -26,8 +27,17 @@ _PLACEHOLDER = re.compile(r"<<(=?)([^<>|]+)(?:\|\s*(\d+|bracket)\s*)?>>")
 _PATH = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*)*")
 # What Python and TOML make of \alpha, \beta, \frac, \rho, \theta and \nu in an ordinary string.
 _EATEN = re.compile(r"[\a\b\f\v]|[\r\t](?=[a-z])|\n(?=(u|eq|abla|ot)(?![a-z]))")
+_NUMBERS = (int, float, Fraction)
 _WORKING_PLACES = 4
 _LONGEST_DENOMINATOR = 10_000
+
+
+class _Placeholder(NamedTuple):
+    source: str
+    path: tuple[str, ...]
+    """A name and its attributes. A formula has none."""
+    style: str
+    with_sign: bool
 
 
 class Values:
@@ -35,6 +45,7 @@ class Values:
 
     def __init__(self, values: Mapping[str, object]) -> None:
         self._values = dict(values)
+        self._numbers: dict[str, Fraction] = {}
         self.printed: dict[str, str] = {}
 
     def __getitem__(self, name: str) -> object:
@@ -50,42 +61,47 @@ class Values:
             raise QuestionError(f"{name} is already one of the question's values.")
         self._values[name] = value
 
+    def number(self, name: str) -> Fraction:
+        if name not in self._numbers:
+            self._numbers[name] = _number(name, self[name])
+        return self._numbers[name]
+
     def named_in(self, formula: str) -> dict[str, Fraction]:
-        names = names_in(parse_expression(formula)) - (NAMED_CONSTANTS.keys() - self._values.keys())
-        return {name: _number(name, self[name]) for name in sorted(names)}
+        return {
+            name: self.number(name)
+            for name in _names_in(formula)
+            if name in self._values or name not in NAMED_CONSTANTS
+        }
 
     def evaluate(self, formula: str) -> Fraction:
         return evaluate(parse_expression(formula), self.named_in(formula))
 
     def ask(self, text: str) -> str:
         """Text that a student works from. A number is never rounded unless its author says so."""
-        return self._fill(text, asking=True)
+        return self._fill(text, {}, asking=True)
 
-    def explain(self, text: str, **more: object) -> str:
-        """Text of a solution. Long numbers are rounded."""
-        return (Values(self._values | more) if more else self)._fill(text, asking=False)
+    def explain(self, text: str, **texts: str) -> str:
+        """Text of a solution. Long numbers are rounded. `texts` stand for more values."""
+        return self._fill(text, texts, asking=False)
 
-    def _fill(self, text: str, asking: bool) -> str:
-        def replace(found: re.Match[str]) -> str:
-            source = found[2].strip()
-            value = self._look_up(source)
-            shown = _show(source, value, found[3], bool(found[1]), asking)
+    def _fill(self, text: str, texts: Mapping[str, str], asking: bool) -> str:
+        filled, placeholders = _split(text)
+        for one, after in placeholders:
+            value = texts[one.source] if one.source in texts else self._look_up(one)
+            shown = _show(one, value, asking)
             if asking and not isinstance(value, str):
-                self.printed[source] = shown
-            return shown
-
-        filled = _PLACEHOLDER.sub(replace, _dedented(text))
+                self.printed[one.source] = shown
+            filled += shown + after
         if ("<<" in filled or ">>" in filled) and (
             stray := re.search("<<.{0,30}|.{0,30}>>", filled)
         ):
             raise QuestionError(f"Cannot read the placeholder at {stray[0]!r}.")
         return filled
 
-    def _look_up(self, source: str) -> object:
-        if not _PATH.fullmatch(source):
-            return self.evaluate(source)
-        name, *attributes = source.split(".")
-        return reduce(getattr, attributes, self[name])
+    def _look_up(self, one: _Placeholder) -> object:
+        if not one.path:
+            return self.evaluate(one.source)
+        return reduce(getattr, one.path[1:], self[one.path[0]])
 
 
 def maths_in(text: str) -> list[re.Match[str]]:
@@ -98,35 +114,50 @@ def lost_backslash(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _dedented(text: str) -> str:
+def _split(text: str) -> tuple[str, list[tuple[_Placeholder, str]]]:
+    """The opening text, and each placeholder with the text after it."""
     if maths := lost_backslash(text):
         raise QuestionError(f'A backslash is lost in {maths!r}. Make the string raw: r"...".')
-    return cleandoc(text)
+    opening, *rest = _PLACEHOLDER.split(cleandoc(text))
+    placeholders = []
+    for sign, padded, style, after in zip(*(rest[k::4] for k in range(4)), strict=True):
+        source = padded.strip()
+        path = tuple(source.split(".")) if _PATH.fullmatch(source) else ()
+        placeholders.append((_Placeholder(source, path, style or "", bool(sign)), after))
+    return opening, placeholders
 
 
-def _show(source: str, value: object, style: str | None, with_sign: bool, asking: bool) -> str:
+@lru_cache(maxsize=4096)
+def _names_in(formula: str) -> list[str]:
+    return sorted(names_in(parse_expression(formula)))
+
+
+def _show(one: _Placeholder, value: object, asking: bool) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, NamedDistribution):
         return value.latex
     if isinstance(value, list | tuple):
-        return ", ".join(_show(source, item, style, False, asking) for item in value)
-    number = _number(source, value)
-    if style and style.isdigit():
-        text, exact = fixed(number, int(style)), rounded(number, int(style)) == number
+        unsigned = one._replace(with_sign=False)
+        return ", ".join(_show(unsigned, item, asking) for item in value)
+    number = _number(one.source, value)
+    if one.style.isdigit():
+        text, exact = fixed(number, int(one.style)), 10 ** int(one.style) % number.denominator == 0
     elif asking:
-        if not terminating(number) and number.denominator > _LONGEST_DENOMINATOR:
-            raise QuestionError(f"{source} has no short exact form. Round it: << {source} | 3 >>.")
+        if number.denominator > _LONGEST_DENOMINATOR and not terminating(number):
+            raise QuestionError(
+                f"{one.source} has no short exact form. Round it: << {one.source} | 3 >>."
+            )
         text, exact = number_latex(number), True
     else:
         text = approximate_latex(number, _WORKING_PLACES)
-        exact = text == terminating(number)
-    if style == "bracket" and number < 0:
+        exact = one.with_sign and text == terminating(number)
+    if one.style == "bracket" and number < 0:
         text = f"({text})"
-    return ("= " if exact else r"\approx ") + text if with_sign else text
+    return ("= " if exact else r"\approx ") + text if one.with_sign else text
 
 
 def _number(source: str, value: object) -> Fraction:
-    if not (isinstance(value, int | float | Fraction) or hasattr(value, "as_fraction")):
+    if not (isinstance(value, _NUMBERS) or hasattr(value, "as_fraction")):
         raise QuestionError(f"{source} is a {type(value).__name__}, where a number is needed.")
     return as_fraction(value)

@@ -84,8 +84,9 @@ class PartSetter:
     def _number(self, part: Count, blank: KeyPart) -> KeyPart:
         key = number_key(part, self._values, self._sources)
         self.followers |= {blank.label} if key.follow_through else set()
-        self._sources.append(Source(blank.label, part.answer, key.band.value))
-        exact = key.band.value == part.answer.as_fraction()
+        printed = key.band.value
+        self._sources.append(Source(blank.label, part.answer, printed))
+        exact = printed == part.answer.as_fraction()
         result = ("= " if exact else r"\approx ") + key.band.text
         working = self._values.explain(part.working, answer=result)
         blank = replace(blank, check=part.answer.check, solution=working)

@@ -77,7 +77,7 @@ class Experiment:
             return self._over_outcomes(loss), None
         if formula.has(sympy.Float):
             result = replace(
-                result, exact=result.exact.evalf(10) if result.is_formula and result.exact else None
+                result, form=result.exact.evalf(10) if result.is_formula and result.exact else None
             )
         return result, best
 

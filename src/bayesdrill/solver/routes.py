@@ -1,8 +1,8 @@
 """Both routes, side by side, and the comparison of their answers."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from typing import TypeAlias
@@ -12,6 +12,7 @@ import numpy as np
 from sympy import Expr
 
 from bayesdrill.checks import Method
+from bayesdrill.notation.families import Domain
 from bayesdrill.notation.laws import Law
 from bayesdrill.notation.tree import Constant, Node, number, substitute
 from bayesdrill.solver.numeric.marginal import Marginal
@@ -35,12 +36,26 @@ class Trial:
     """Values for the free symbols, if there are any, at which the second route runs."""
 
     values: Values
+    check: type[Marginal] = Marginal
+    marginals: dict[str, Marginal] = field(default_factory=dict)
+
+    def also(self, values: Values) -> "Trial":
+        """With values for names that only a query holds."""
+        return Trial({**self.values, **values}, self.check, self.marginals)
 
     def __call__(self, node: Node) -> Node:
-        return substitute(node, {name: Constant(x) for name, x in self.values.items()})
+        return substitute(node, self._constants)
 
     def of(self, formula: Expr) -> Expr:
         return formula.xreplace({x: rational(self.values[x.name]) for x in formula.free_symbols})
+
+    @cached_property
+    def _constants(self) -> dict[str, Node]:
+        return {name: Constant(x) for name, x in self.values.items()}
+
+
+SecondRoute: TypeAlias = Callable[[Trial], Number | tuple[Number, Number]]
+"""It gives its value, or that and the natural size of a value that may be zero."""
 
 
 class Routes:
@@ -48,7 +63,6 @@ class Routes:
 
     def __init__(self, derivation: Derivation, target: str) -> None:
         self.derivation, self.target = derivation, target
-        self._marginals: dict[Trial, Marginal] = {}
         laws = derivation.problem.unknowns.values()
         self.method: Method = "enumeration" if all(x.is_discrete for x in laws) else "quadrature"
 
@@ -57,26 +71,37 @@ class Routes:
         return Shape(self.derivation, self.target)
 
     def second(self, trial: Trial) -> Marginal:
-        if trial not in self._marginals:
+        if self._key not in trial.marginals:
             problem = self.derivation.problem
-            self._marginals[trial] = Marginal(
-                problem.map(trial) if trial.values else problem, self.target
-            )
-        return self._marginals[trial]
+            problem = problem.map(trial) if trial.values else problem
+            trial.marginals[self._key] = trial.check(problem, self.target)
+        return trial.marginals[self._key]
+
+    @cached_property
+    def _key(self) -> str:
+        """Text, whose hash Python keeps."""
+        return repr((self.derivation.problem, self.target))
 
 
 class Bench:
-    """Makes routes for problems that share free symbols, and holds their answers to each other.
+    """Makes routes for problems that share free symbols, and holds their answers to each other."""
 
-    `setting` is the problem whose sense decides which values those symbols may take.
-    """
-
-    def __init__(self, setting: Problem, more_symbols: Iterable[str] = ()) -> None:
-        self.domains = domains_of(setting, more_symbols)
-        self._source = map(Trial, witnesses(setting, self.domains))
+    def __init__(self, domains: Mapping[str, Domain], points: Iterator[Values]) -> None:
+        self.domains, self._source = domains, map(Trial, points)
         self._trials = [next(self._source)]
         self._derivations: dict[object, Derivation] = {}
         self._routes: dict[tuple[int, str], Routes] = {}
+
+    @classmethod
+    def of(cls, problem: Problem, more_symbols: Iterable[str] = ()) -> "Bench":
+        """The problem's sense decides which values the symbols may take."""
+        domains = domains_of(problem, more_symbols)
+        return cls(domains, witnesses(problem, domains))
+
+    @property
+    def assumed(self) -> list[Expr]:
+        """What the derivations took to be positive."""
+        return [x for one in self._derivations.values() for x in one.context.conditions]
 
     @property
     def witness(self) -> Values:
@@ -96,14 +121,7 @@ class Bench:
         derivation = self._derivations[key]
         return self._routes.setdefault((id(derivation), target), Routes(derivation, target))
 
-    def verify(
-        self,
-        what: str,
-        derived: Expr,
-        second: Callable[[Trial], Number | tuple[Number, Number]],
-        method: Method,
-    ) -> Verified:
-        """`second` gives its value, or that and the natural size of a value that may be zero."""
+    def verify(self, what: str, derived: Expr, second: SecondRoute, method: Method) -> Verified:
         results = []
         for trial in self.trials(what):
             try:
@@ -120,14 +138,14 @@ class Bench:
         return (
             result
             if derived.is_number
-            else replace(result, value=math.nan, exact=derived, beyond_floats="")
+            else replace(result, value=math.nan, form=derived, beyond_floats="")
         )
 
     def trials(self, what: str) -> list[Trial]:
         """Those at which everything that the derivations assumed is true."""
         if not self.domains:
             return self._trials
-        assumed = [x for one in self._derivations.values() for x in one.context.conditions]
+        assumed = self.assumed
         suitable = (t for t in self._candidates() if all(evaluated(t.of(x)) > 0 for x in assumed))
         trials = list(islice(suitable, CHECKS_OF_A_FORMULA))
         if len(trials) < CHECKS_OF_A_FORMULA:

@@ -70,7 +70,7 @@ class Setting:
     ) -> "Setting":
         problem = with_dirichlet_priors(stated)
         scalars, _ = as_scalars(problem, all_components(problem))
-        bench = Bench(scalars)
+        bench = Bench.of(scalars)
         explicit = with_explicit_priors(scalars, bench)
         check_densities(replace(scalars, unknowns={**scalars.unknowns, **explicit}), bench)
         problem = replace(problem, unknowns={**problem.unknowns, **explicit})
@@ -91,7 +91,7 @@ class Setting:
         if self._benches and not symbols:
             return self._benches[0]
         scalars, _ = as_scalars(self.problem, self.names)
-        return Bench(_placing_thresholds(scalars, event) if event else scalars, symbols)
+        return Bench.of(_placing_thresholds(scalars, event) if event else scalars, symbols)
 
     def focus(
         self, names: Iterable[str], event: Event | None = None, jointly: bool = False

@@ -114,7 +114,7 @@ def spread_of(law: Law, log_density: LogDensity) -> Line | Points | None:
     """Ready to sum over the values of a plain law that has no unknowns."""
     if law.atoms:
         return Points(log_density, np.array([float(value_of(x, {})) for x, _ in law.atoms]))
-    low, high = (float(end) for end in _range_of(law, {}))
+    low, high = (float(end) for end in range_of(law, {}))
     if low > high or (low == high and not law.counts):
         return None
     if law.counts:
@@ -164,12 +164,12 @@ def _log_normaliser(law: Law, values: Values) -> Array:
     def integrand(rows: Rows, x: Array, _: bool) -> Signed:
         return np.ones(()), _log_unscaled(law, x, {k: v[rows, None] for k, v in flat.items()})
 
-    low, high = (np.broadcast_to(end, arrays[0].size) for end in _range_of(law, flat))
+    low, high = (np.broadcast_to(end, arrays[0].size) for end in range_of(law, flat))
     mass = (sum_rows if law.counts else integrate_rows)(integrand, low, high)[1]
     return np.where(mass > -np.inf, mass, np.inf).reshape(arrays[0].shape)
 
 
-def _range_of(law: Law, values: Values) -> tuple[Array, Array]:
+def range_of(law: Law, values: Values) -> tuple[Array, Array]:
     low, high = np.asarray(0.0 if law.counts else -np.inf), np.asarray(np.inf)
     for direction, end in ends_of(law):
         if direction > 0:

@@ -161,13 +161,18 @@ class Weight:
         gaps = [branch for one in self.source.comparisons for branch in _branches(one.gap)]
         return gaps + kinks_in(*self.source.nodes())
 
+    def at(self, values: Values) -> Array:
+        if not isinstance(self.source, Event):
+            return value_of(self.source, values)
+        holds = np.ones((), bool)
+        for one in self.source.comparisons:
+            side = side_of(value_of(one.left, values), value_of(one.right, values))
+            holds = holds & _SIDES[one.sign](side, 0)
+        return holds
+
     def times(self, density: Signed, values: Values) -> Signed:
         if isinstance(self.source, Event):
-            holds = np.ones((), bool)
-            for one in self.source.comparisons:
-                side = side_of(value_of(one.left, values), value_of(one.right, values))
-                holds = holds & _SIDES[one.sign](side, 0)
-            return density[0], np.where(holds, density[1], -np.inf)
+            return density[0], np.where(self.at(values), density[1], -np.inf)
         sign, size = signed_log(self.source, values)
         possible = density[1] > -np.inf
         size = np.where(np.isnan(sign), np.nan, size)

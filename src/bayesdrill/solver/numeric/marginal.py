@@ -34,16 +34,10 @@ class _Part:
 
 class Marginal:
     def __init__(self, problem: Problem, target: str) -> None:
-        self.target = target
-        self._joint = Joint(problem, target)
+        self.problem, self.target = problem, target
         discrete = all(law.is_discrete for law in problem.unknowns.values())
         self.method: Method = "enumeration" if discrete else "quadrature"
         self._expectations: dict[Node | Event, Total] = {}
-        self._parts = [
-            _Part(factor, spread)
-            for factor, law in self._joint.choices(target)
-            if (spread := self._spread(factor, law))
-        ]
 
     @cached_property
     def evidence(self) -> mpmath.mpf:
@@ -101,6 +95,18 @@ class Marginal:
     def log_density(self, x: Array) -> Array:
         logs = np.stack([line.log_density(x) for line, _ in self.lines], -1)
         return signed_sum(np.ones(()), logs)[1] - self._log_evidence
+
+    @cached_property
+    def _joint(self) -> Joint:
+        return Joint(self.problem, self.target)
+
+    @cached_property
+    def _parts(self) -> list[_Part]:
+        return [
+            _Part(factor, spread)
+            for factor, law in self._joint.choices(self.target)
+            if (spread := self._spread(factor, law))
+        ]
 
     @cached_property
     def _places(self) -> list[float]:

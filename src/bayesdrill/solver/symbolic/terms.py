@@ -75,6 +75,10 @@ class Term:
         for limit in self.limits:
             if context.varies(limit.margin):
                 cases.append(limit.margin > 0 if limit.strict else limit.margin >= 0)
+            elif not limit.strict and Limit(-limit.margin) in self.limits:
+                # An equation, which fails whichever side is the greater.
+                if context.decide(limit.margin**2):
+                    return S.Zero
             elif context.decide(limit.margin) < limit.strict:
                 return S.Zero
         plain = (power(b, e) for b, e in self.powers.items() if not isinstance(b, LazyGamma))

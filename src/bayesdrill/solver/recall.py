@@ -1,0 +1,146 @@
+"""A model that is asked the same thing again and again, as a question's is, with new numbers.
+
+After the first few times the answer comes from a formula. The second route still checks every
+value. If anything at all is amiss, the query is derived afresh from its own numbers, and that
+gives the answer or the error.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from bayesdrill.errors import BayesdrillError
+from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.notation.events import Event
+from bayesdrill.notation.tree import Node
+from bayesdrill.solver.formulas import Formula, derive_formula
+from bayesdrill.solver.numeric.grids import GridMarginal
+from bayesdrill.solver.posterior import Posterior
+from bayesdrill.solver.problem import Problem
+from bayesdrill.solver.routes import Trial
+from bayesdrill.solver.setting import Setting
+from bayesdrill.solver.supports import Values
+from bayesdrill.solver.validation import validate
+from bayesdrill.solver.verified import Verified
+
+# Symbols cost several times what numbers do, so a single worksheet never pays for them.
+_DERIVED_AFRESH = 2
+_MOST_CASES = 4
+_MOST_SYMBOLS = 16
+_STANDARD = {
+    *("Bernoulli", "Binomial", "Poisson", "Geometric", "NegativeBinomial", "Discrete"),
+    *("Beta", "Uniform", "Pareto", "Normal", "Gamma", "InverseGamma", "Exponential"),
+}
+
+
+@dataclass
+class _Memory:
+    formulas: list[Formula] = field(default_factory=list)
+    misses: int = 0
+
+
+class GeneralModel:
+    """A model whose given numbers are symbols, and the formulas that it has yielded."""
+
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        self.memories: dict[object, _Memory] = defaultdict(_Memory)
+        problem = setting.problem
+        self.is_worth_deriving = len(problem.free) <= _MOST_SYMBOLS and all(
+            law.family in _STANDARD and not law.is_truncated for _, law in problem.laws
+        )
+        self.taken = {*problem.unknowns, *problem.free, *setting.constants, *setting.observations}
+
+    def posterior(self, values: Values, concrete: Callable[[], Setting]) -> Posterior:
+        validate(self.setting.problem, values)
+        return _RecalledPosterior(_Instance(self, values, concrete), ())
+
+
+class _Instance:
+    """One set of numbers. Its posteriors share their checks' grids."""
+
+    def __init__(
+        self, general: GeneralModel, values: Values, concrete: Callable[[], Setting]
+    ) -> None:
+        self.general, self._concrete = general, concrete
+        self.trial = Trial(values, GridMarginal)
+
+    @cached_property
+    def setting(self) -> Setting:
+        return self._concrete()
+
+
+class _RecalledPosterior(Posterior):
+    def __init__(self, instance: _Instance, of: tuple[str | Node, ...]) -> None:
+        self._instance, self._of = instance, of
+
+    @property
+    def setting(self) -> Setting:
+        return self._instance.setting
+
+    @cached_property
+    def subject(self) -> Node:
+        return self._instance.trial(self._about(Posterior(self._instance.general.setting)).subject)
+
+    def of(self, subject: str | Node) -> Posterior:
+        return _RecalledPosterior(self._instance, (subject,))
+
+    def _stated(self) -> Problem:
+        return self._instance.general.setting.stated.map(self._instance.trial)
+
+    def mean(self) -> Verified:
+        return self._recall("mean")
+
+    def var(self) -> Verified:
+        return self._recall("var")
+
+    def sd(self) -> Verified:
+        return self._recall("sd")
+
+    def precision(self) -> Verified:
+        return self._recall("precision")
+
+    def mode(self, jointly: bool = False) -> Verified:
+        return self._recall("mode")
+
+    def evidence(self) -> Verified:
+        return self._recall("evidence")
+
+    def expectation(self, expression: str | Node, **values: Numeric) -> Verified:
+        return self._recall("expectation", expression, **values)
+
+    def probability(self, event: str | Event, **values: Numeric) -> Verified:
+        return self._recall("probability", event, **values)
+
+    def bayes_factor(self, hypothesis: str | Event, **values: Numeric) -> Verified:
+        return self._recall("bayes_factor", hypothesis, **values)
+
+    def _about(self, posterior: Posterior) -> Posterior:
+        return posterior.of(*self._of) if self._of else posterior
+
+    def _recall(self, query: str, /, *texts: object, **more: Numeric) -> Verified:
+        def ask(posterior: Posterior, **values: Numeric) -> Verified:
+            answer: Verified = getattr(self._about(posterior), query)(*texts, **values)
+            return answer
+
+        def afresh() -> Verified:
+            return ask(Posterior(self.setting), **more)
+
+        general, trial = self._instance.general, self._instance.trial
+        if more:
+            if not general.taken.isdisjoint(more):
+                return afresh()
+            trial = trial.also({name: as_fraction(x) for name, x in more.items()})
+        memory = general.memories[self._of, query, texts, *more]
+        for formula in memory.formulas:
+            with suppress(BayesdrillError):
+                if formula.holds_at(trial.values):
+                    return formula.verified_at(trial, lambda: afresh().exact)
+        answer = afresh()
+        memory.misses += 1
+        if 0 < memory.misses - _DERIVED_AFRESH <= _MOST_CASES:
+            with suppress(BayesdrillError):
+                memory.formulas.append(derive_formula(general.setting, trial.values, ask))
+        return answer

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -46,13 +47,16 @@ def named(setting: Setting, name: str) -> NamedDistribution | None:
         return _dirichlet(setting, name) if law.family == "Dirichlet" else None
     focus = setting.focus([name])
     text = describe(focus.routes.shape)
-    if text is None:
-        return None
-    try:
-        start, law = _read_back(text, name, focus)
-    except NotationError:
-        return None
-    _hold_to_second_route(focus, name, law, text, start)
+    with suppress(NotationError):
+        if text:
+            return verified_text(focus, text)
+    return None
+
+
+def verified_text(focus: Focus, text: str, trials: Sequence[Trial] = ()) -> NamedDistribution:
+    name = focus.routes.target
+    start, law = _read_back(text, name, focus)
+    _hold_to_second_route(focus, name, law, text, start, trials)
     latex = (f"{rounded_latex(start)} + " if start else "") + law_latex(law, name, rounded_latex)
     return NamedDistribution(latex, Check(focus.routes.method), text)
 
@@ -78,11 +82,16 @@ def check_kernel(setting: Setting, name: str, law: Law, of_prior: bool) -> Check
 
 
 def _hold_to_second_route(
-    focus: Focus, name: str, law: Law, text: str, start: Node | None = None
+    focus: Focus,
+    name: str,
+    law: Law,
+    text: str,
+    start: Node | None = None,
+    trials: Sequence[Trial] = (),
 ) -> None:
-    for trial in focus.bench.trials(f"the posterior of {name}"):
+    for trial in trials or focus.bench.trials(f"the posterior of {name}"):
         with np.errstate(all="ignore"):
-            printed = Marginal(Problem({name: law.map(trial)}), name)
+            printed = trial.check(Problem({name: law.map(trial)}), name)
             shift = float(evaluate(trial(start))) if start else 0
             gap = summaries.distance(focus.routes.second(trial), printed, shift)
         if not gap < TOLERANCE + summaries.grain(printed):
@@ -114,7 +123,7 @@ def steps(setting: Setting, name: str, distribution: NamedDistribution | None) -
 
 
 def like(focus: Focus, parameters: Sequence[Fraction]) -> NamedDistribution:
-    family, given = _family(focus)
+    family, given = whole_family(focus)
     law = Law(family, tuple(zip(given, map(Constant, parameters), strict=True)))
     text = (
         f"{family}({', '.join(f'{name}={x}' for name, x in zip(given, parameters, strict=True))})"
@@ -124,7 +133,7 @@ def like(focus: Focus, parameters: Sequence[Fraction]) -> NamedDistribution:
 
 def parameter(focus: Focus, name: str) -> Verified:
     """The second route finds it from the posterior's mean and variance."""
-    family, derived = _family(focus)
+    family, derived = whole_family(focus)
     if family not in ("Beta", "Gamma") or name not in derived:
         known = derived if family in ("Beta", "Gamma") else ["mean()", "var()"]
         raise ModelError(unknown_name(f"{family} parameter", name, known))
@@ -139,7 +148,7 @@ def parameter(focus: Focus, name: str) -> Verified:
     return focus.verify(f"the parameter {name}", tidied(derived[name]), matched)
 
 
-def _family(focus: Focus) -> Named:
+def whole_family(focus: Focus) -> Named:
     shape = focus.routes.shape
     piece = shape.pieces[0] if shape.form else None
     found = piece and family_of(piece)

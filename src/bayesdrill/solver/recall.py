@@ -6,17 +6,20 @@ gives the answer or the error.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.notation.events import Event
-from bayesdrill.notation.tree import Node
-from bayesdrill.solver.formulas import Formula, derive_formula
-from bayesdrill.solver.numeric.grids import GridMarginal
+from bayesdrill.notation.tree import Name, Node
+from bayesdrill.solver import distributions, quantiles
+from bayesdrill.solver.distributions import NamedDistribution
+from bayesdrill.solver.formulas import Formula, distribution_formula, holds, number_formula
+from bayesdrill.solver.numeric.grids import quick_marginal
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import Problem
 from bayesdrill.solver.routes import Trial
@@ -25,19 +28,22 @@ from bayesdrill.solver.supports import Values
 from bayesdrill.solver.validation import validate
 from bayesdrill.solver.verified import Verified
 
+T = TypeVar("T")
+
+_LEVEL = Name("level[0]")
 # Symbols cost several times what numbers do, so a single worksheet never pays for them.
 _DERIVED_AFRESH = 2
 _MOST_CASES = 4
 _MOST_SYMBOLS = 16
 _STANDARD = {
     *("Bernoulli", "Binomial", "Poisson", "Geometric", "NegativeBinomial", "Discrete"),
-    *("Beta", "Uniform", "Pareto", "Normal", "Gamma", "InverseGamma", "Exponential"),
+    *("Beta", "Uniform", "Pareto", "Normal", "Gamma", "InverseGamma", "Exponential", "StudentT"),
 }
 
 
 @dataclass
 class _Memory:
-    formulas: list[Formula] = field(default_factory=list)
+    formulas: list[Formula[Any]] = field(default_factory=list)
     misses: int = 0
 
 
@@ -46,7 +52,7 @@ class GeneralModel:
 
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
-        self.memories: dict[object, _Memory] = defaultdict(_Memory)
+        self._memories: dict[object, _Memory] = defaultdict(_Memory)
         problem = setting.problem
         self.is_worth_deriving = len(problem.free) <= _MOST_SYMBOLS and all(
             law.family in _STANDARD and not law.is_truncated for _, law in problem.laws
@@ -57,6 +63,28 @@ class GeneralModel:
         validate(self.setting.problem, values)
         return _RecalledPosterior(_Instance(self, values, concrete), ())
 
+    def recall(
+        self,
+        query: object,
+        trial: Trial,
+        afresh: Callable[[], T],
+        derive: Callable[[Setting, Values], Formula[T]],
+    ) -> T:
+        memory = self._memories[query]
+        formula: Formula[T]
+        for formula in memory.formulas:
+            with suppress(BayesdrillError):
+                if holds(formula, trial.values):
+                    return formula.verified_at(trial, afresh)
+        answer = afresh()
+        memory.misses += 1
+        if 0 < memory.misses - _DERIVED_AFRESH <= _MOST_CASES:
+            try:
+                memory.formulas.append(derive(self.setting, trial.values))
+            except BayesdrillError:
+                memory.misses += _MOST_CASES
+        return answer
+
 
 class _Instance:
     """One set of numbers. Its posteriors share their checks' grids."""
@@ -65,7 +93,7 @@ class _Instance:
         self, general: GeneralModel, values: Values, concrete: Callable[[], Setting]
     ) -> None:
         self.general, self._concrete = general, concrete
-        self.trial = Trial(values, GridMarginal)
+        self.trial = Trial(values, quick_marginal)
 
     @cached_property
     def setting(self) -> Setting:
@@ -117,6 +145,31 @@ class _RecalledPosterior(Posterior):
     def bayes_factor(self, hypothesis: str | Event, **values: Numeric) -> Verified:
         return self._recall("bayes_factor", hypothesis, **values)
 
+    def quantile(self, p: Numeric) -> Verified:
+        # That of an expression depends on which way it runs, which is found from numbers.
+        if not isinstance(self.subject, Name):
+            return super().quantile(p)
+
+        def ask(posterior: Posterior, level: Numeric | None = None) -> Verified:
+            if level is None:
+                return quantiles.plain_quantile(posterior.setting.focus([self.unknown]), _LEVEL)
+            return self._about(posterior).quantile(level)
+
+        return self._number("quantile", ask, {"level": p}, {_LEVEL.name: p})
+
+    def estimate(self, loss: str | Node, **values: Numeric) -> Verified:
+        return self._recall("estimate", loss, **values)
+
+    @cached_property
+    def description(self) -> NamedDistribution | None:
+        instance, name = self._instance, self.unknown
+        return instance.general.recall(
+            ("description", name),
+            instance.trial,
+            lambda: distributions.named(self.setting, name),
+            lambda general, witness: distribution_formula(general, witness, name),
+        )
+
     def _about(self, posterior: Posterior) -> Posterior:
         return posterior.of(*self._of) if self._of else posterior
 
@@ -125,22 +178,24 @@ class _RecalledPosterior(Posterior):
             answer: Verified = getattr(self._about(posterior), query)(*texts, **values)
             return answer
 
+        return self._number((query, texts), ask, more, more)
+
+    def _number(
+        self,
+        query: object,
+        ask: Callable[..., Verified],
+        arguments: Mapping[str, Numeric],
+        symbols: Mapping[str, Numeric],
+    ) -> Verified:
+        """`ask` is given its `arguments`, or else leaves the `symbols` standing for them."""
+
         def afresh() -> Verified:
-            return ask(Posterior(self.setting), **more)
+            return ask(Posterior(self.setting), **arguments)
 
         general, trial = self._instance.general, self._instance.trial
-        if more:
-            if not general.taken.isdisjoint(more):
+        if symbols:
+            if not general.taken.isdisjoint(symbols):
                 return afresh()
-            trial = trial.also({name: as_fraction(x) for name, x in more.items()})
-        memory = general.memories[self._of, query, texts, *more]
-        for formula in memory.formulas:
-            with suppress(BayesdrillError):
-                if formula.holds_at(trial.values):
-                    return formula.verified_at(trial, lambda: afresh().exact)
-        answer = afresh()
-        memory.misses += 1
-        if 0 < memory.misses - _DERIVED_AFRESH <= _MOST_CASES:
-            with suppress(BayesdrillError):
-                memory.formulas.append(derive_formula(general.setting, trial.values, ask))
-        return answer
+            trial = trial.also({name: as_fraction(x) for name, x in symbols.items()})
+        key = self._of, query, *symbols
+        return general.recall(key, trial, afresh, partial(number_formula, ask=ask))

@@ -36,7 +36,7 @@ class Trial:
     """Values for the free symbols, if there are any, at which the second route runs."""
 
     values: Values
-    check: type[Marginal] = Marginal
+    check: Callable[[Problem, str], Marginal] = Marginal
     marginals: dict[str, Marginal] = field(default_factory=dict)
 
     def also(self, values: Values) -> "Trial":

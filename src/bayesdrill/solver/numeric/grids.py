@@ -1,144 +1,158 @@
-"""A quick check, for a few values or one smooth peak: the joint density on one fixed grid.
+"""A quick check, for unknowns with a few values each and at most one with a smooth density.
 
-It does not search for other peaks, so it serves only to confirm a closed form. Where it cannot
+It does not search for a second peak, so it serves only to confirm a closed form. Where it cannot
 vouch for its own accuracy, the thorough check takes over.
 """
 
 import math
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
+from functools import cached_property, partial
+from itertools import pairwise, product
 
 import mpmath
 import numpy as np
 
 from bayesdrill.notation.laws import Law
-from bayesdrill.solver.numeric.factors import log_density, observed_factor, range_of, roots_of
-from bayesdrill.solver.numeric.functions import Array, Values, Weight, value_of
-from bayesdrill.solver.numeric.inner import stretch
+from bayesdrill.solver.numeric.factors import (
+    Factor,
+    log_density,
+    observed_factor,
+    range_of,
+    roots_of,
+)
+from bayesdrill.solver.numeric.functions import Array, Values, Weight, linear_root, value_of
+from bayesdrill.solver.numeric.humps import Hump, UnsureError
 from bayesdrill.solver.numeric.marginal import Marginal
-from bayesdrill.solver.numeric.panels import Total
+from bayesdrill.solver.numeric.panels import Line, Total
 from bayesdrill.solver.problem import Problem
 
-_SCAN = np.linspace(-24, 24, 97)
-_WIDE_SCAN = np.sinh(_SCAN)
-_ZOOM = np.linspace(0, 1, 65)
-_STEP = 1 / 16
-_STEPS = np.arange(-80, 81) * _STEP
-_OFFSETS, _LOG_WIDTHS = np.sinh(_STEPS), np.log(_STEP * np.cosh(_STEPS))
-_TOLERANCE = 1e-10
-_MOST_POINTS = 5000
+_MOST_POINTS, _MOST_HUMPS = 5000, 8
+# A share of a hump is good to about 1e-15, so a much smaller one has too few figures.
+_LEAST_SHARE = 1e-4
 
 
-class _UnsureError(Exception):
-    pass
+def quick_marginal(problem: Problem, target: str) -> Marginal:
+    smooth = [name for name, law in problem.unknowns.items() if not law.is_discrete]
+    with suppress(UnsureError):
+        if len(smooth) < 2:
+            return _Humps(problem, target, *smooth) if smooth else _Table(problem, target)
+    return Marginal(problem, target)
 
 
-@dataclass(frozen=True)
-class _Grid:
-    """Values of the unknowns, and the mass that each point stands for, over exp(shift)."""
-
-    values: Values
-    masses: Array
-    shift: float
-    is_smooth: bool
-
-    def total(self, weights: Array | float = 1.0) -> tuple[float, float]:
-        """The weighted sum, and the sum of its terms' sizes."""
-        terms = self.masses * weights
-        value, size = float(terms.sum()), float(np.abs(terms).sum())
-        doubt = 0.0
-        if self.is_smooth:
-            doubt = abs(2 * terms[::2].sum() - value) + 100 * (abs(terms[0]) + abs(terms[-1]))
-        if not doubt <= _TOLERANCE * size < math.inf:
-            raise _UnsureError
-        return value, size
-
-
-class GridMarginal(Marginal):
-    def __init__(self, problem: Problem, target: str) -> None:
-        super().__init__(problem, target)
-        self._data = [observed_factor(item, compress=True) for item in problem.observed]
+class _Gridded(Marginal):
+    _shift: float
+    _mass: float
 
     @cached_property
     def evidence(self) -> mpmath.mpf:
-        with suppress(_UnsureError):
-            return mpmath.exp(self._whole.shift) * self._mass
-        return super().evidence
+        return mpmath.exp(self._shift) * self._mass
 
     def _expectation(self, weight: Weight) -> Total:
-        with suppress(_UnsureError):
-            value = size = 0.0
-            for grid in self._grids_for(weight):
-                part, part_size = grid.total(weight.at(grid.values))
-                scale = math.exp(grid.shift - self._whole.shift) / self._mass
-                value, size = value + part * scale, size + part_size * scale
-            return Total(value, size)
+        with suppress(UnsureError):
+            value, size = self._total(weight)
+            if size < math.inf:
+                return Total(value / self._mass, size / self._mass)
         return super()._expectation(weight)
 
-    @cached_property
-    def _mass(self) -> float:
-        return self._whole.total()[0]
+    def _total(self, weight: Weight) -> tuple[float, float]:
+        raise NotImplementedError
 
     @cached_property
-    def _whole(self) -> _Grid:
-        laws = self.problem.unknowns
-        if self.method == "enumeration":
-            axes = [_values_of(law) for law in laws.values()]
-            if math.prod(map(len, axes)) > _MOST_POINTS:
-                raise _UnsureError
-            values = dict(zip(laws, np.ix_(*axes) if len(axes) > 1 else axes, strict=True))
-            return _grid(values, self._log_joint(values), is_smooth=False)
-        if len(laws) > 1 or laws[self.target].components:
-            raise _UnsureError
-        return self._around_the_peak(*self._ends)
-
-    @cached_property
-    def _ends(self) -> tuple[float, float]:
-        low, high = range_of(self.problem.unknowns[self.target], {})
-        return float(low), float(high)
-
-    def _grids_for(self, weight: Weight) -> list[_Grid]:
-        """One for each stretch on which the weight is smooth."""
-        if not self._whole.is_smooth or not (kinks := weight.kinks):
-            return [self._whole]
-        low, high = self._ends
-        corners = {x for kink in kinks for x in roots_of(kink, self.target) if low < x < high}
-        return [self._around_the_peak(a, b) for a, b in pairwise([low, *sorted(corners), high])]
+    def _data(self) -> list[Factor]:
+        return [observed_factor(item, compress=False) for item in self.problem.observed]
 
     def _log_joint(self, values: Values) -> Array:
         laws = self.problem.unknowns.items()
         first, *others = [log_density(law, values[name], values) for name, law in laws]
         return sum([*others, *(factor.log_value(values) for factor in self._data)], first)
 
-    def _around_the_peak(self, low: float, high: float) -> _Grid:
-        """The trapezoid rule, on a scale that has no ends and widens away from the peak."""
-        whole_line = math.isinf(low) and math.isinf(high)
 
-        def at(u: Array) -> tuple[Values, Array]:
-            x, log_slope = (u, 0.0) if whole_line else stretch(u, np.array(low), np.array(high))
-            return {self.target: x}, self._log_joint({self.target: x}) + log_slope
+class _Table(_Gridded):
+    def __init__(self, problem: Problem, target: str) -> None:
+        super().__init__(problem, target)
+        axes = [_values_of(law) for law in problem.unknowns.values()]
+        if math.prod(map(len, axes)) > _MOST_POINTS:
+            raise UnsureError
+        self._values = dict(zip(problem.unknowns, np.ix_(*axes), strict=True))
+        logs = self._log_joint(self._values)
+        self._shift = float(logs.max())
+        if not math.isfinite(self._shift):
+            raise UnsureError
+        self._cells = np.exp(logs - self._shift)
+        self._mass = float(self._cells.sum())
 
-        scan = _WIDE_SCAN if whole_line else _SCAN
-        for _ in range(6):
-            logs = at(scan)[1]
-            best = min(max(int(logs.argmax()), 1), len(scan) - 2)
-            near = slice(best - 1, best + 2)
-            (a, b, c), (fa, fb, fc) = scan[near].tolist(), logs[near].tolist()
-            if 0 < fb - min(fa, fc) < 4 and fb >= max(fa, fc):
-                width = (2 * ((fb - fa) / (b - a) + (fb - fc) / (c - b)) / (c - a)) ** -0.5
-                values, logs = at(b + width * _OFFSETS)
-                return _grid(values, logs + _LOG_WIDTHS + math.log(width), is_smooth=True)
-            scan = a + (c - a) * _ZOOM
-        raise _UnsureError
+    def _total(self, weight: Weight) -> tuple[float, float]:
+        terms = self._cells * weight.at(self._values)
+        return float(terms.sum()), float(np.abs(terms).sum())
 
 
-def _grid(values: Values, logs: Array, is_smooth: bool) -> _Grid:
-    shift = float(logs.max())
-    if not math.isfinite(shift):
-        raise _UnsureError
-    return _Grid(values, np.exp(logs - shift), shift, is_smooth)
+class _Humps(_Gridded):
+    """One hump in the smooth unknown for each choice of values for the others."""
+
+    def __init__(self, problem: Problem, target: str, smooth: str) -> None:
+        super().__init__(problem, target)
+        self._smooth, law = smooth, problem.unknowns[smooth]
+        axes = {name: _values_of(x) for name, x in problem.unknowns.items() if name != smooth}
+        if law.components or math.prod(map(len, axes.values())) > _MOST_HUMPS:
+            raise UnsureError
+        self._humps: list[tuple[Values, Hump]] = []
+        for choice in product(*axes.values()):
+            others = dict(zip(axes, map(np.asarray, choice), strict=True))
+            low, high = map(float, range_of(law, others))
+            self._humps.append((others, Hump(partial(self._log_along, others), low, high)))
+        self._shift = max(hump.shift for _, hump in self._humps)
+        self._mass = sum(hump.mass * self._scale(hump) for _, hump in self._humps)
+
+    @cached_property
+    def table(self) -> tuple[Array, Array]:
+        return (np.zeros(0), np.zeros(0)) if self._is_alone else super().table
+
+    @cached_property
+    def lines(self) -> list[tuple[Line, float]]:
+        return [(self._humps[0][1], 1.0)] if self._is_alone else super().lines
+
+    @property
+    def _is_alone(self) -> bool:
+        return len(self.problem.unknowns) == 1
+
+    def _log_along(self, others: Values, x: Array) -> Array:
+        return self._log_joint({**others, self._smooth: x})
+
+    def _scale(self, hump: Hump) -> float:
+        return math.exp(hump.shift - self._shift)
+
+    def _total(self, weight: Weight) -> tuple[float, float]:
+        value = size = 0.0
+        for others, hump in self._humps:
+            weights = weight.at({**others, self._smooth: hump.points})
+            corners = sorted({x for x in self._corners(weight, others) if hump.low < x < hump.high})
+            part, part_size = _stepwise(hump, weights, corners) if corners else hump.total(weights)
+            value, size = value + part * self._scale(hump), size + part_size * self._scale(hump)
+        return value, size
+
+    def _corners(self, weight: Weight, others: Values) -> list[float]:
+        corners: list[float] = []
+        for kink in weight.kinks:
+            line = linear_root(kink, self._smooth, others)
+            corners += [float(line[0])] if line else roots_of(kink, self._smooth)
+        return corners
+
+
+def _stepwise(hump: Hump, weights: Array, corners: list[float]) -> tuple[float, float]:
+    """For a weight that is level between its corners, as an event's or a linear loss's slope is."""
+    places = [0, *hump.points.searchsorted(corners).tolist(), len(weights)]
+    shares = [0, *(hump.share_beyond(x, -1) for x in corners), 1]
+    value = size = 0.0
+    for (start, stop), (below, up_to) in zip(pairwise(places), pairwise(shares), strict=True):
+        # Without the first point, which may lie on the corner itself.
+        levels = weights[start + 1 : stop]
+        if not len(levels) or (levels != levels[0]).any():
+            raise UnsureError
+        part = float(levels[0]) * (up_to - below)
+        value, size = value + part, size + abs(part)
+    if size < _LEAST_SHARE:
+        raise UnsureError
+    return value * hump.mass, size * hump.mass
 
 
 def _values_of(law: Law) -> Array:
@@ -146,4 +160,4 @@ def _values_of(law: Law) -> Array:
         return np.array([value_of(value, {}) for value, _ in law.atoms])
     if law.family == "Bernoulli":
         return np.arange(2.0)
-    raise _UnsureError
+    raise UnsureError

@@ -27,7 +27,7 @@ def integrate_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
     whole_line = bool(np.isinf(low).all() and np.isinf(high).all())
 
     def stretched(rows: Rows, s: Array, weighted: bool) -> Signed:
-        x, log_slope = (s, 0.0) if whole_line else stretch(s, low[rows, None], high[rows, None])
+        x, log_slope = (s, 0.0) if whole_line else _stretch(s, low[rows, None], high[rows, None])
         signs, logs = integrand(rows, x, weighted)
         return signs, logs + log_slope
 
@@ -70,7 +70,7 @@ def sum_rows(integrand: RowIntegrand, low: Array, high: Array, most: int = 8192)
     return signs, logs
 
 
-def stretch(u: Array, low: Array, high: Array) -> tuple[Array, Array]:
+def _stretch(u: Array, low: Array, high: Array) -> tuple[Array, Array]:
     if np.isinf(high).all():
         return low + np.exp(u), u
     if np.isinf(low).all():

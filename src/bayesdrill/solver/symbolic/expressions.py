@@ -10,6 +10,7 @@ from sympy import Expr
 from bayesdrill.notation.decimals import as_fraction
 from bayesdrill.notation.tree import Node, fold
 from bayesdrill.solver.problem import TooHardError
+from bayesdrill.solver.symbolic.rehearsal import is_rehearsing
 
 DIGITS = 40
 _MOST_BITS = 6000
@@ -151,6 +152,8 @@ def tidied(formula: Expr) -> Expr:
     if formula.is_Atom:
         return formula
     formula = formula.replace(LazyGamma, gamma)
+    if is_rehearsing():
+        return formula
     if formula.is_number and not formula.is_Atom and not _is_readable(formula):
         # No one wants such a form, and SymPy is very slow to work with it.
         return formula.evalf(DIGITS, maxn=2000)

@@ -69,6 +69,15 @@ def _without_constant(base: Expr, exponent: Expr, t: sympy.Symbol) -> Expr:
     return (rest if size.is_positive else base) ** exponent
 
 
+def parameters_text(family: str, parameters: dict[str, Expr]) -> list[str]:
+    """One on which books differ is named."""
+    conventions = FAMILIES[family].parameters
+    return [
+        f"{name}=" * (len(names) > 1) + parameter_notation(tidied(value))
+        for names, (name, value) in zip(conventions, parameters.items(), strict=True)
+    ]
+
+
 def _law(piece: Piece) -> str | None:
     found = family_of(piece)
     if found is None:
@@ -78,12 +87,7 @@ def _law(piece: Piece) -> str | None:
         ends = map(parameter_notation, (piece.low, piece.high))
         return f"Density({notation(kernel)}, {', '.join(ends)})"
     (family, parameters), support = found
-    shown = [
-        f"{name}=" * (len(names) > 1) + parameter_notation(tidied(value))
-        for names, (name, value) in zip(
-            FAMILIES[family].parameters, parameters.items(), strict=True
-        )
-    ]
+    shown = parameters_text(family, parameters)
     start = support[0] if piece.shape.counts else sympy.S.Zero
     for name, end, natural in zip(
         ("lower", "upper"), (piece.low, piece.high), support, strict=True

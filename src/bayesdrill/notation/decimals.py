@@ -2,7 +2,7 @@
 
 import math
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Protocol, runtime_checkable
 
 
@@ -18,11 +18,16 @@ def as_fraction(value: Numeric) -> Fraction:
     """A float counts as the decimal that it prints as, so 0.1 is one tenth."""
     if type(value) is Fraction:
         return value
-    if isinstance(value, int | Fraction):
+    if isinstance(value, int):
         return Fraction(value)
     if isinstance(value, float):
-        return Fraction(repr(float(value)))
+        return _as_printed(value)
     return value.as_fraction() if hasattr(value, "as_fraction") else Fraction(str(value))
+
+
+@lru_cache(maxsize=1024)
+def _as_printed(value: float) -> Fraction:
+    return Fraction(repr(float(value)))
 
 
 @cache

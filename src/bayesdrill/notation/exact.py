@@ -2,7 +2,6 @@
 
 import decimal
 import math
-import operator
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -63,6 +62,9 @@ def _ratio(node: Node, values: Mapping[str, Fraction], roundings: list[str]) -> 
         top, bottom = _ARITHMETIC[function](a, b, c, d)
         if not bottom:
             raise ZeroDivisionError
+    elif function == "neg":
+        top, bottom = _ratio(node.arguments[0], values, roundings)
+        top = -top
     else:
         parts = [Fraction(*_ratio(part, values, roundings)) for part in node.arguments]
         result = _FUNCTIONS[function](*parts)
@@ -113,7 +115,6 @@ _ARITHMETIC: dict[str, Callable[[int, int, int, int], tuple[int, int]]] = {
 }
 _FUNCTIONS: dict[str, Callable[..., Fraction | Decimal | int | float]] = {
     "^": _power,
-    "neg": operator.neg,
     "abs": abs,
     "min": min,
     "max": max,

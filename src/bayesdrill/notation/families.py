@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 
 @dataclass(frozen=True)
@@ -12,11 +13,11 @@ class Domain:
 
 
 REAL = Domain("a number", lambda _: True)
-POSITIVE = Domain("positive", lambda x: x > 0)
-NON_NEGATIVE = Domain("zero or more", lambda x: x >= 0)
-PROBABILITY = Domain("between 0 and 1", lambda x: 0 <= x <= 1)
-CHANCE = Domain("above 0 and at most 1", lambda x: 0 < x <= 1)
-COUNT = Domain("a whole number, zero or more", lambda x: x >= 0 and x.denominator == 1)
+POSITIVE = Domain("positive", lambda x: x.numerator > 0)
+NON_NEGATIVE = Domain("zero or more", lambda x: x.numerator >= 0)
+PROBABILITY = Domain("between 0 and 1", lambda x: 0 <= x.numerator <= x.denominator)
+CHANCE = Domain("above 0 and at most 1", lambda x: 0 < x.numerator <= x.denominator)
+COUNT = Domain("a whole number, zero or more", lambda x: x.numerator >= 0 and x.denominator == 1)
 
 End = int | str | None
 """A number, a parameter's name, or no end."""
@@ -30,6 +31,10 @@ class Family:
     support: tuple[End, End] = (None, None)
     """The derivation does not read this, so a slip here cannot reach both routes."""
     counts: bool = False
+
+    @cached_property
+    def domains(self) -> dict[str, Domain]:
+        return {name: x for conventions in self.parameters for name, x in conventions.items()}
 
 
 _SPREADS = {"sd": POSITIVE, "var": POSITIVE, "precision": POSITIVE}

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from bayesdrill.errors import unknown_name
-from bayesdrill.notation.families import FAMILIES
+from bayesdrill.notation.families import FAMILIES, End
 from bayesdrill.notation.parser import Parser
 from bayesdrill.notation.tokens import Token
-from bayesdrill.notation.tree import Apply, Name, Node, names_in, substitute
+from bayesdrill.notation.tree import Apply, Name, Node, names_in, number, substitute
 
 POINT = "the variable"
 """What a Density's formula calls its own variable. No typed name has a space."""
@@ -18,6 +18,7 @@ Arguments = tuple[tuple[str, Node], ...]
 _INFINITE = {Name(word) for word in ("inf", "Inf", "infinity", "Infinity", "oo")}
 _ENDS = {"lower": -1, "lo": -1, "upper": 1, "hi": 1}
 _SYNONYMS = {"variance": "var", "alpha": "a", "beta": "b", "loc": "location"}
+_WHOLE_ENDS: dict[End, Node] = {0: number(0), 1: number(1)}
 _MAX_NESTING = 3
 _VECTOR_USAGE = {
     "Dirichlet": "Dirichlet([a, b, ...])",
@@ -60,11 +61,23 @@ class Law:
 
     @property
     def counts(self) -> bool:
-        return any(FAMILIES[law.family].counts for law in self.leaves())
+        if self.components:
+            return any(law.counts for _, law in self.components)
+        return FAMILIES[self.family].counts
 
     @property
     def is_discrete(self) -> bool:
-        return all(law.atoms or law.counts for law in self.leaves())
+        if self.components:
+            return all(law.is_discrete for _, law in self.components)
+        return bool(self.atoms) or FAMILIES[self.family].counts
+
+    @property
+    def natural_ends(self) -> tuple[Node | None, Node | None]:
+        """The family's, before any bounds."""
+        low, high = FAMILIES[self.family].support
+        ends = _WHOLE_ENDS.copy()
+        ends.update(self.arguments)
+        return ends.get(low), ends.get(high)
 
     def leaves(self) -> Iterator["Law"]:
         """Itself, or a mixture's components."""
@@ -76,15 +89,17 @@ class Law:
     def map(self, change: Callable[[Node], Node]) -> "Law":
         return Law(
             self.family,
-            tuple((name, change(node)) for name, node in self.arguments),
-            tuple((change(value), change(weight)) for value, weight in self.atoms),
-            tuple((change(weight), law.map(change)) for weight, law in self.components),
+            tuple([(name, change(node)) for name, node in self.arguments]),
+            self.atoms and tuple([(change(value), change(weight)) for value, weight in self.atoms]),
+            self.components
+            and tuple([(change(weight), law.map(change)) for weight, law in self.components]),
             tuple(map(change, self.vector)),
             self.lower and change(self.lower),
             self.upper and change(self.upper),
         )
 
 
+@lru_cache(maxsize=1024)
 def parse_law(text: str, variable: str) -> Law:
     parser = Parser(text)
     law = read_law(parser, variable)

@@ -13,6 +13,10 @@ T = TypeVar("T")
 class Constant:
     value: Fraction
 
+    def __hash__(self) -> int:
+        # A Fraction's own hash takes a modular inverse.
+        return hash(self.value.as_integer_ratio())
+
 
 @dataclass(frozen=True)
 class Name:
@@ -79,4 +83,4 @@ def substitute(node: Node, replacements: Mapping[str, Node]) -> Node:
         return replacements.get(node.name, node)
     if isinstance(node, Constant) or node.names.isdisjoint(replacements):
         return node
-    return Apply(node.function, tuple(substitute(part, replacements) for part in node.arguments))
+    return Apply(node.function, tuple([substitute(part, replacements) for part in node.arguments]))

@@ -109,7 +109,7 @@ def number_formula(
 
 def distribution_formula(
     general: Setting, witness: Values, name: str
-) -> Formula[NamedDistribution]:
+) -> Formula[NamedDistribution | None]:
     setting = _Rehearsal.at(general, witness)
     with rehearsal():
         focus = setting.focus([name])

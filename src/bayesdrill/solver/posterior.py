@@ -45,9 +45,9 @@ class Posterior:
     def setting(self) -> Setting:
         return self._setting
 
-    def of(self, subject: str | Node) -> "Posterior":
+    def of(self, subject: str | Node, **values: Numeric) -> "Posterior":
         """The posterior of one unknown among several, of a prediction, or of an expression."""
-        return Posterior(self.setting, self._read(subject, {}))
+        return Posterior(self.setting, self._read(subject, values))
 
     def conditional(self, name: str) -> "Posterior":
         """The full conditional, in which the other parameters stand as symbols."""
@@ -144,11 +144,11 @@ class Posterior:
     def at_score(self, z: Numeric) -> Verified:
         """The mean plus z standard deviations: a normal draw, from the standard normal draw z."""
         score, mean, sd = as_fraction(z), self.mean(), self.sd()
-        centre, width = (x.value if x.exact is None else x.exact for x in (mean, sd))
+        derived = mean.as_fraction() + score * sd.as_fraction()
+        is_exact = mean.is_rational and sd.is_rational
         second = (mean.check.second or 0) + float(score) * (sd.check.second or 0)
-        return agree(
-            "a draw", centre + rational(score) * width, second, mean.check.method, sd.value
-        )
+        method = mean.check.method
+        return agree("a draw", derived if is_exact else float(derived), second, method, sd.value)
 
     def mode(self, jointly: bool = False) -> Verified:
         """Of the marginal; or, `jointly`, this component of a Dirichlet's mode."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.notation.laws import Law
@@ -50,7 +51,7 @@ class Problem:
     """Each comes after those that it depends on."""
     observed: tuple[Observed, ...] = ()
 
-    @property
+    @cached_property
     def laws(self) -> list[tuple[str, Law]]:
         return [*self.unknowns.items(), *((item.name, item.law) for item in self.observed)]
 
@@ -60,7 +61,7 @@ class Problem:
         used = in_data.union(*(law.names for _, law in self.laws))
         return sorted(used - self.unknowns.keys())
 
-    @property
+    @cached_property
     def parameters(self) -> list[str]:
         """The unknowns that are not predictions: each has a dependant, or depends on none."""
         used = frozenset[str]().union(*(law.names for _, law in self.laws))

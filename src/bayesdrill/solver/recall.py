@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.notation.decimals import Numeric, as_fraction
@@ -29,6 +29,7 @@ from bayesdrill.solver.validation import validate
 from bayesdrill.solver.verified import Verified
 
 T = TypeVar("T")
+Numbers = Mapping[str, Numeric]
 
 _LEVEL = Name("level[0]")
 # Symbols cost several times what numbers do, so a single worksheet never pays for them.
@@ -61,7 +62,7 @@ class GeneralModel:
 
     def posterior(self, values: Values, concrete: Callable[[], Setting]) -> Posterior:
         validate(self.setting.problem, values)
-        return _RecalledPosterior(_Instance(self, values, concrete), ())
+        return _RecalledPosterior(_Instance(self, values, concrete))
 
     def recall(
         self,
@@ -101,8 +102,12 @@ class _Instance:
 
 
 class _RecalledPosterior(Posterior):
-    def __init__(self, instance: _Instance, of: tuple[str | Node, ...]) -> None:
-        self._instance, self._of = instance, of
+    """`of` is its subject, if one was named, and `values` are those of further names in that."""
+
+    def __init__(
+        self, instance: _Instance, of: str | Node | None = None, values: Numbers | None = None
+    ) -> None:
+        self._instance, self._of, self._values = instance, of, values or {}
 
     @property
     def setting(self) -> Setting:
@@ -110,10 +115,11 @@ class _RecalledPosterior(Posterior):
 
     @cached_property
     def subject(self) -> Node:
-        return self._instance.trial(self._about(Posterior(self._instance.general.setting)).subject)
+        general = Posterior(self._instance.general.setting)
+        return self._instance.trial(self._about(general, self._values).subject)
 
-    def of(self, subject: str | Node) -> Posterior:
-        return _RecalledPosterior(self._instance, (subject,))
+    def of(self, subject: str | Node, **values: Numeric) -> Posterior:
+        return _RecalledPosterior(self._instance, subject, values)
 
     def _stated(self) -> Problem:
         return self._instance.general.setting.stated.map(self._instance.trial)
@@ -149,13 +155,13 @@ class _RecalledPosterior(Posterior):
         # That of an expression depends on which way it runs, which is found from numbers.
         if not isinstance(self.subject, Name):
             return super().quantile(p)
-
-        def ask(posterior: Posterior, level: Numeric | None = None) -> Verified:
-            if level is None:
-                return quantiles.plain_quantile(posterior.setting.focus([self.unknown]), _LEVEL)
-            return self._about(posterior).quantile(level)
-
-        return self._number("quantile", ask, {"level": p}, {_LEVEL.name: p})
+        name = self.unknown
+        return self._number(
+            "quantile",
+            {_LEVEL.name: p},
+            lambda: Posterior(self.setting, Name(name)).quantile(p),
+            lambda general: quantiles.plain_quantile(general.setting.focus([name]), _LEVEL),
+        )
 
     def estimate(self, loss: str | Node, **values: Numeric) -> Verified:
         return self._recall("estimate", loss, **values)
@@ -163,39 +169,40 @@ class _RecalledPosterior(Posterior):
     @cached_property
     def description(self) -> NamedDistribution | None:
         instance, name = self._instance, self.unknown
-        return instance.general.recall(
+        found: NamedDistribution | None = instance.general.recall(
             ("description", name),
             instance.trial,
             lambda: distributions.named(self.setting, name),
             lambda general, witness: distribution_formula(general, witness, name),
         )
+        return found
 
-    def _about(self, posterior: Posterior) -> Posterior:
-        return posterior.of(*self._of) if self._of else posterior
+    def _about(self, posterior: Posterior, values: Numbers) -> Posterior:
+        return posterior.of(self._of, **values) if self._of else posterior
 
     def _recall(self, query: str, /, *texts: object, **more: Numeric) -> Verified:
-        def ask(posterior: Posterior, **values: Numeric) -> Verified:
-            answer: Verified = getattr(self._about(posterior), query)(*texts, **values)
-            return answer
+        def afresh() -> Verified:
+            about = self._about(Posterior(self.setting), self._values)
+            return cast(Verified, getattr(about, query)(*texts, **more))
 
-        return self._number((query, texts), ask, more, more)
+        def in_symbols(general: Posterior) -> Verified:
+            return cast(Verified, getattr(self._about(general, {}), query)(*texts))
+
+        return self._number((query, texts), more, afresh, in_symbols)
 
     def _number(
         self,
         query: object,
-        ask: Callable[..., Verified],
-        arguments: Mapping[str, Numeric],
-        symbols: Mapping[str, Numeric],
+        more: Numbers,
+        afresh: Callable[[], Verified],
+        in_symbols: Callable[[Posterior], Verified],
     ) -> Verified:
-        """`ask` is given its `arguments`, or else leaves the `symbols` standing for them."""
-
-        def afresh() -> Verified:
-            return ask(Posterior(self.setting), **arguments)
-
         general, trial = self._instance.general, self._instance.trial
-        if symbols:
-            if not general.taken.isdisjoint(symbols):
-                return afresh()
-            trial = trial.also({name: as_fraction(x) for name, x in symbols.items()})
-        key = self._of, query, *symbols
-        return general.recall(key, trial, afresh, partial(number_formula, ask=ask))
+        for name, value in (*self._values.items(), *more.items()):
+            if trial.values.get(name) != as_fraction(value):
+                if name in general.taken or name in trial.values:
+                    # One symbol would stand for two things.
+                    return afresh()
+                trial = trial.also({name: as_fraction(value)})
+        key = self._of, query, *trial.values
+        return general.recall(key, trial, afresh, partial(number_formula, ask=in_symbols))

@@ -1,16 +1,17 @@
 """Where a law lives, and trial points inside it, in exact arithmetic."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from bayesdrill.notation.exact import evaluate
-from bayesdrill.notation.families import FAMILIES, End
 from bayesdrill.notation.laws import Law
 
 Values = Mapping[str, Fraction]
 Span = tuple[Fraction | None, Fraction | None]
 
+_ONE = Fraction(1)
 # Unround, so that no trial point falls on a model's own special value.
 _SHARES = [Fraction(k, 10**6) for k in (413_700, 137, 191_300, 772_900, 999_863)]
 _DISTANCES = [Fraction(k, 10**4) for k in (13_700, 13, 4_130, 57_100, 1_371_000, 10**11 + 7)]
@@ -18,15 +19,8 @@ _DISTANCES = [Fraction(k, 10**4) for k in (13_700, 13, 4_130, 57_100, 1_371_000,
 
 def span_of(law: Law, values: Values) -> Span:
     """For a law that is not a list of values or a mixture. None is no end."""
-    arguments = dict(law.arguments)
-
-    def end(named: End) -> Fraction | None:
-        if isinstance(named, str):
-            return evaluate(arguments[named], values) if named in arguments else None
-        return None if named is None else Fraction(named)
-
-    low, high = map(end, FAMILIES[law.family].support)
-    return overlap((low, high), _bounds(law, values))
+    low, high = [evaluate(end, values) if end else None for end in law.natural_ends]
+    return overlap((low, high), _bounds(law, values)) if law.is_truncated else (low, high)
 
 
 def overlap(one: Span, other: Span) -> Span:
@@ -46,20 +40,26 @@ def allows(law: Law, x: Fraction, values: Values) -> bool:
         inside = any(evaluate(value, values) == x for value, _ in law.atoms)
     else:
         inside = within(x, span_of(law, values)) and not (law.counts and x.denominator != 1)
-    return inside and within(x, _bounds(law, values))
+    return inside and (not law.is_truncated or within(x, _bounds(law, values)))
 
 
-def trial_points(law: Law, values: Values) -> list[Fraction]:
+def trial_points(law: Law, values: Values) -> Sequence[Fraction]:
     """An ordinary value first, then others out to near both ends."""
     if law.components:
-        points = [x for _, one in law.components for x in trial_points(one, values)]
+        points = [*dict.fromkeys(x for _, one in law.components for x in trial_points(one, values))]
     elif law.atoms:
         points = [evaluate(value, values) for value, _ in law.atoms]
     else:
-        points = points_in(span_of(law, values))
-        if law.counts:
-            points = [Fraction(whole(x)) for x in points for whole in (math.ceil, math.floor)]
-    return [x for x in dict.fromkeys(points) if allows(law, x, values)]
+        return _points_within(span_of(law, values), law.counts)
+    return [x for x in points if not law.is_truncated or within(x, _bounds(law, values))]
+
+
+@lru_cache(maxsize=1024)
+def _points_within(span: Span, are_counts: bool) -> tuple[Fraction, ...]:
+    points = points_in(span)
+    if are_counts:
+        points = [Fraction(whole(x)) for x in points for whole in (math.ceil, math.floor)]
+    return tuple(x for x in dict.fromkeys(points) if within(x, span))
 
 
 def points_in(span: Span) -> list[Fraction]:
@@ -78,7 +78,7 @@ def ordinary_point(unknowns: Mapping[str, Law], chosen: Values) -> dict[str, Fra
     values = dict(chosen)
     for name, law in unknowns.items():
         if name not in values:
-            values[name] = next(iter(trial_points(law, values)), Fraction(1))
+            values[name] = next(iter(trial_points(law, values)), _ONE)
     return values
 
 

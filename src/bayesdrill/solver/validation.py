@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from bayesdrill.notation.decimals import brief
 from bayesdrill.notation.exact import OutOfRangeError, evaluate
-from bayesdrill.notation.families import COUNT, FAMILIES
+from bayesdrill.notation.families import COUNT, FAMILIES, NON_NEGATIVE
 from bayesdrill.notation.laws import POINT, Law
 from bayesdrill.notation.statements import SampleSummary
 from bayesdrill.notation.tokens import NotationError
@@ -47,9 +47,13 @@ def validate(problem: Problem, free: Values) -> None:
     for name, law in problem.laws:
         if law.names.isdisjoint(problem.unknowns):
             _check_law(name, law, free, {})
-    for values, moved in _trials(problem, free):
-        _check_dependants(problem, values, moved)
     point = ordinary_point(problem.unknowns, free)
+    for name in problem.parameters:
+        for x in trial_points(problem.unknowns[name], point):
+            with suppress(OutOfRangeError):
+                _check_dependants(
+                    problem, ordinary_point(problem.unknowns, {**free, name: x}), name
+                )
     for item in problem.observed:
         _check_data(item, problem, point)
 
@@ -82,17 +86,6 @@ def _makes_sense(problem: Problem, name: str, points: Sequence[Fraction], fixed:
     return True
 
 
-def _trials(problem: Problem, free: Values) -> Iterator[tuple[Values, str]]:
-    """Values for all the unknowns, with one at a time moved about."""
-    ordinary = ordinary_point(problem.unknowns, free)
-    for name in problem.parameters:
-        for x in trial_points(problem.unknowns[name], ordinary):
-            try:
-                yield ordinary_point(problem.unknowns, {**free, name: x}), name
-            except OutOfRangeError:
-                continue
-
-
 def _check_dependants(problem: Problem, values: Values, moved: str) -> None:
     for name, law in problem.laws:
         if moved in law.names:
@@ -121,18 +114,32 @@ def _check_law(name: str, law: Law, values: Values, trial: Values, may_close: bo
 
 
 def _faults(law: Law, values: Values, may_close: bool) -> Iterator[str]:
-    domains = {name: x for names in FAMILIES[law.family].parameters for name, x in names.items()}
+    domains = FAMILIES[law.family].domains
     for name, node in law.arguments:
         if name != "f" and not domains[name].holds(value := evaluate(node, values)):
             yield f"{name} must be {domains[name].description}, not {brief(value)}"
-    weights = [weight for _, weight in law.atoms] + [weight for weight, _ in law.components]
-    yield from _weight_faults([evaluate(weight, values) for weight in [*weights, *law.vector]])
+    if law.atoms or law.components or law.vector:
+        yield from _list_faults(law, values, may_close)
+    if law.is_truncated or "lo" in domains:
+        yield from _range_faults(law, values, may_close)
+
+
+def _list_faults(law: Law, values: Values, may_close: bool) -> Iterator[str]:
+    nodes = [weight for _, weight in law.atoms] + [weight for weight, _ in law.components]
+    weights = [evaluate(node, values) for node in [*nodes, *law.vector]]
+    if not all(map(NON_NEGATIVE.holds, weights)):
+        yield "a probability is negative"
+    if (total := sum(weights, _ZERO)) != 1 and abs(total - 1) > _ROUNDING:
+        yield f"the probabilities sum to {float(total):.12g}, not 1"
     if len({evaluate(value, values) for value, _ in law.atoms}) < len(law.atoms):
         yield "a value is listed twice"
     for _, component in law.components:
         yield from _faults(component, values, may_close)
     if law.counts and not law.is_discrete:
         yield "counts cannot be mixed with a density"
+
+
+def _range_faults(law: Law, values: Values, may_close: bool) -> Iterator[str]:
     low, high = span_of(law, values)
     closed = (
         low is not None
@@ -146,13 +153,6 @@ def _faults(law: Law, values: Values, may_close: bool) -> Iterator[str]:
             with suppress(OutOfRangeError):
                 if evaluate(law.arguments[0][1], {**values, POINT: x}) < 0:
                     yield f"the density is negative at {brief(x)}"
-
-
-def _weight_faults(weights: Sequence[Fraction]) -> Iterator[str]:
-    if any(weight < 0 for weight in weights):
-        yield "a probability is negative"
-    if weights and abs(sum(weights, _ZERO) - 1) > _ROUNDING:
-        yield f"the probabilities sum to {float(sum(weights)):.12g}, not 1"
 
 
 def _check_data(item: Observed, problem: Problem, point: Values) -> None:
@@ -170,13 +170,8 @@ def _check_data(item: Observed, problem: Problem, point: Values) -> None:
             item.name, observations, len(law.vector), evaluate(law.arguments[0][1], point)
         )
         return
-    ends = [
-        dict(one.arguments).get(str(end))
-        for one in law.leaves()
-        for end in FAMILIES[one.family].support
-    ]
-    ends += [x for one in (law, *law.leaves()) for x in (one.lower, one.upper)]
-    ends += [value for one in law.leaves() for value, _ in one.atoms]
+    ends = [end for one in law.leaves() for end in (*one.natural_ends, one.lower, one.upper)]
+    ends += [law.lower, law.upper, *(value for one in law.leaves() for value, _ in one.atoms)]
     fixed = names_in(*filter(None, ends)).isdisjoint(problem.unknowns)
     for x in set(observations):
         if (law.counts and not COUNT.holds(x)) or (fixed and not allows(law, x, point)):

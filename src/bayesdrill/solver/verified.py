@@ -51,6 +51,10 @@ class Verified:
     def is_formula(self) -> bool:
         return math.isnan(self.value)
 
+    @property
+    def is_rational(self) -> bool:
+        return isinstance(self.form, sympy.Rational)
+
     def as_fraction(self) -> Fraction:
         if self.is_formula:
             raise ModelError("This is a formula, where a number is needed.")

@@ -35,10 +35,9 @@ def domains_of(problem: Problem, more: Iterable[str] = ()) -> dict[str, Domain]:
 
     for _, whole in problem.laws:
         for law in (whole, *whole.leaves()):
-            ranges = {k: v for names in FAMILIES[law.family].parameters for k, v in names.items()}
             for name, node in law.arguments:
                 if name not in ("lo", "hi", "f"):
-                    note(node, ranges[name])
+                    note(node, FAMILIES[law.family].domains[name])
             for weight in [w for _, w in law.atoms] + [w for w, _ in law.components]:
                 note(weight, PROBABILITY)
     for item in problem.observed:

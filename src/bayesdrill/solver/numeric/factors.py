@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import mpmath
 import numpy as np
@@ -45,12 +45,24 @@ def unknown_factor(name: str, law: Law) -> Factor:
 
 
 def observed_factor(item: Observed, compress: bool) -> Factor:
+    exact = [evaluate(node) for node in item.data.nodes()]
+    seen = exact[1:2] if isinstance(item.data, SampleSummary) else exact
+    margins = [
+        _margin(Constant(min(seen) if direction > 0 else max(seen)), direction, end)
+        for direction, end in ends_of(item.law)
+    ]
+    return Factor(log_likelihood(item, compress), margins)
+
+
+def log_likelihood(item: Observed, compress: bool = False) -> Callable[[Values], Array]:
     law, constant = item.law, 0.0
     if law.vector:
         counts = np.array([float(evaluate(node)) for node in item.data.nodes()])
         x = np.arange(len(counts), dtype=float)
         law = Law("Discrete", atoms=tuple((number(k), p) for k, p in enumerate(law.vector)))
         constant = math.lgamma(counts.sum() + 1) - sum(math.lgamma(count + 1) for count in counts)
+    elif len(nodes := item.data.nodes()) == 1:
+        return partial(log_density, law, np.asarray(float(evaluate(nodes[0]))))
     else:
         x, counts = tallies(item, compress)
     x, counts = x[counts > 0], counts[counts > 0]
@@ -59,17 +71,12 @@ def observed_factor(item: Observed, compress: bool) -> Factor:
         each = log_density(law, x, {name: values[name][..., None] for name in law.names})
         return np.asarray((each * counts).sum(-1) + constant)
 
-    exact = [evaluate(node) for node in item.data.nodes()]
-    seen = exact[1:2] if isinstance(item.data, SampleSummary) else exact
-    margins = [
-        _margin(Constant(min(seen) if direction > 0 else max(seen)), direction, end)
-        for direction, end in ends_of(law)
-    ]
-    return Factor(log_value, margins)
+    return log_value
 
 
 def log_density(law: Law, x: Array, values: Values) -> Array:
-    return _log_unscaled(law, x, values) - _log_normaliser(law, values)
+    logs = _log_unscaled(law, x, values)
+    return logs - _log_normaliser(law, values) if _needs_scaling(law) else logs
 
 
 def choices_of(law: Law) -> list[tuple[Callable[[Values], Array], Law]]:
@@ -147,8 +154,12 @@ def _log_unscaled(law: Law, x: Array, values: Values) -> Array:
     return within_ends(law, x, values, mixed)
 
 
+def _needs_scaling(law: Law) -> bool:
+    return law.is_truncated or (law.family == "Density" and not law.names)
+
+
 def _log_normaliser(law: Law, values: Values) -> Array:
-    if not (law.is_truncated or (law.family == "Density" and not law.names)):
+    if not _needs_scaling(law):
         return np.zeros(())
     if not law.names:
         try:

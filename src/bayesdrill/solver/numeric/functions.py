@@ -53,7 +53,8 @@ _SIDES: dict[str, Callable[..., Any]] = {
 
 def value_of(node: Node, values: Values) -> Array:
     if isinstance(node, Constant):
-        return np.asarray(node.value.numerator / node.value.denominator)
+        top, bottom = node.value.as_integer_ratio()
+        return np.asarray(top / bottom)
     if isinstance(node, Name):
         return np.asarray(values[node.name])
     return np.asarray(_FUNCTIONS[node.function](*[value_of(x, values) for x in node.arguments]))
@@ -108,7 +109,7 @@ def kinks_in(*nodes: Node) -> list[Node]:
         elif part.function in ("min", "max"):
             pairs = enumerate(part.arguments)
             kinks += [Apply("-", (a, b)) for index, a in pairs for b in part.arguments[:index]]
-    return [branch for kink in kinks for branch in _branches(kink)]
+    return [branch for kink in dict.fromkeys(kinks) for branch in _branches(kink)]
 
 
 def _branches(node: Node) -> list[Node]:

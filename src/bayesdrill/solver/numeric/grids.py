@@ -6,7 +6,7 @@ vouch for its own accuracy, the thorough check takes over.
 
 import math
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from itertools import pairwise, product
 
 import mpmath
@@ -14,9 +14,8 @@ import numpy as np
 
 from bayesdrill.notation.laws import Law
 from bayesdrill.solver.numeric.factors import (
-    Factor,
     log_density,
-    observed_factor,
+    log_likelihood,
     range_of,
     roots_of,
 )
@@ -43,6 +42,10 @@ class _Gridded(Marginal):
     _shift: float
     _mass: float
 
+    def __init__(self, problem: Problem, target: str) -> None:
+        super().__init__(problem, target)
+        self._likelihoods = [log_likelihood(item) for item in problem.observed]
+
     @cached_property
     def evidence(self) -> mpmath.mpf:
         return mpmath.exp(self._shift) * self._mass
@@ -57,14 +60,11 @@ class _Gridded(Marginal):
     def _total(self, weight: Weight) -> tuple[float, float]:
         raise NotImplementedError
 
-    @cached_property
-    def _data(self) -> list[Factor]:
-        return [observed_factor(item, compress=False) for item in self.problem.observed]
-
     def _log_joint(self, values: Values) -> Array:
-        laws = self.problem.unknowns.items()
-        first, *others = [log_density(law, values[name], values) for name, law in laws]
-        return sum([*others, *(factor.log_value(values) for factor in self._data)], first)
+        logs = [
+            log_density(law, values[name], values) for name, law in self.problem.unknowns.items()
+        ]
+        return reduce(np.add, logs + [likelihood(values) for likelihood in self._likelihoods])
 
 
 class _Table(_Gridded):
@@ -73,7 +73,10 @@ class _Table(_Gridded):
         axes = [_values_of(law) for law in problem.unknowns.values()]
         if math.prod(map(len, axes)) > _MOST_POINTS:
             raise UnsureError
-        self._values = dict(zip(problem.unknowns, np.ix_(*axes), strict=True))
+        self._values = {
+            name: axis.reshape(-1, *[1] * place)
+            for place, (name, axis) in enumerate(zip(problem.unknowns, axes, strict=True))
+        }
         logs = self._log_joint(self._values)
         self._shift = float(logs.max())
         if not math.isfinite(self._shift):

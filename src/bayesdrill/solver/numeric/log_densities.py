@@ -5,12 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import betaln, gammaln, xlog1py, xlogy
 
-from bayesdrill.notation.families import FAMILIES
 from bayesdrill.notation.laws import POINT, Law
-from bayesdrill.notation.tree import Node, number
+from bayesdrill.notation.tree import Node
 from bayesdrill.solver.numeric.functions import Array, Values, side_of, signed_log, value_of
-
-_ENDS = number(0), number(1)
 
 # These hold inside the support. `log_formula` sees to the rest.
 
@@ -74,7 +71,7 @@ def log_formula(law: Law, x: Array, values: Values) -> Array:
         result = signed_log(law.arguments[0][1], {**values, POINT: x})[1]
     else:
         formula = _LOG_DENSITIES[law.family, law.arguments[-1][0]]
-        result = formula(x, *(value_of(node, values) for _, node in law.arguments))
+        result = formula(x, *[value_of(node, values) for _, node in law.arguments])
     return within_ends(law, x, values, result)
 
 
@@ -83,18 +80,13 @@ def within_ends(law: Law, x: Array, values: Values, log_density: Array) -> Array
     for direction, end in ends_of(law):
         # With room for the rounding that makes 3 × 0.1 miss 0.3.
         edge = value_of(end, values)[()]
-        inside = inside & (
-            x >= edge - 1e-14 * abs(edge) if direction > 0 else x <= edge + 1e-14 * abs(edge)
-        )
+        slack = 1e-14 * abs(edge)
+        inside = inside & (x >= edge - slack if direction > 0 else x <= edge + slack)
     return np.where(inside, log_density, -np.inf)
 
 
 def ends_of(law: Law) -> list[tuple[int, Node]]:
     """Its lower ends, with direction 1, and its upper ends, with direction -1."""
-    arguments = dict(law.arguments)
-    natural = [
-        _ENDS[end] if isinstance(end, int) else arguments.get(end or "")
-        for end in FAMILIES[law.family].support
-    ]
-    ends = zip((1, -1, 1, -1), (*natural, law.lower, law.upper), strict=True)
+    low, high = law.natural_ends
+    ends = (1, low), (-1, high), (1, law.lower), (-1, law.upper)
     return [(direction, end) for direction, end in ends if end]

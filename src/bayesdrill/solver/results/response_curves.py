@@ -7,11 +7,12 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.solver.numeric.search import root
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
 from bayesdrill.solver.verified import Verified, agree, unchecked
 
-_SEARCH_STEPS = 100
+_HAIR = Fraction(1, 2**40)
 
 
 class ResponseCurve:
@@ -61,9 +62,11 @@ class ResponseCurve:
 
 
 def _highest(height: Callable[[Fraction], Fraction], end: Fraction) -> Fraction:
-    """Of a concave function between 0 and `end`. Exact arithmetic resolves a flat top."""
-    low, high = Fraction(0), end
-    for _ in range(_SEARCH_STEPS):
-        left, right = (5 * low + 3 * high) / 8, (3 * low + 5 * high) / 8
-        low, high = (left, high) if height(left) < height(right) else (low, right)
-    return (low + high) / 2
+    """Of a concave function between 0 and `end`. Exact heights resolve a flat top."""
+
+    def rise(x: float) -> float:
+        return float(height(Fraction(x) + _HAIR) - height(Fraction(x) - _HAIR))
+
+    if rise(0) <= 0 or rise(float(end)) >= 0:
+        return max(Fraction(0), end, key=height)
+    return Fraction(root(rise, 0, float(end)))

@@ -1,8 +1,9 @@
-"""Where questions' files are. Nothing here runs one, or loads the solver."""
+"""Where questions' files are, and how they are classed. Nothing here runs one."""
 
 from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
+from typing import Literal
 
 from bayesdrill.errors import BayesdrillError
 
@@ -11,6 +12,9 @@ TOPICS = (
     "bayes-rule", "conjugate", "priors", "intervals", "prediction", "bayes-factors", "decision",
     "shrinkage", "empirical-bayes", "sampling", "diagnostics", "model-checking", "regression",
 )  # fmt: skip
+
+Level = Literal[1, 2, 3]
+AskedIn = Literal["gate", "iss", "csir"]
 
 
 def plain_name(typed: str) -> str:

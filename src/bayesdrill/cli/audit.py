@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bayesdrill.cli import common, parallel
+from bayesdrill.cli import options, parallel, terminal
 from bayesdrill.errors import BayesdrillError, printable
 
 if TYPE_CHECKING:
@@ -19,12 +19,12 @@ _VARIANTS_WORTH_A_PROCESS = 1500
 
 
 @click.command()
-@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=common.complete_id)
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=options.complete_id)
 @click.option(
     "--variants", default=200, metavar="N", type=click.IntRange(1, 10_000), help="200 by default."
 )
-@common.bank_option
-@common.json_option
+@options.bank_option
+@options.json_option
 def audit(ids: tuple[str, ...], variants: int, banks: tuple[Path, ...], as_json: bool) -> None:
     """Try questions over many variants, and fail any that is wrong, unfair or guessable.
 
@@ -51,13 +51,13 @@ def audit(ids: tuple[str, ...], variants: int, banks: tuple[Path, ...], as_json:
         ]
         click.echo(printable("\n     ".join([*lines, *one.faults])), err=as_json)
     if as_json:
-        common.print_json(results)
+        terminal.print_json(results)
     checks = sum((Counter(one.checks) for one in results), Counter())
     second = checks.total() - checks["formula"] - checks["stated"]
     click.echo(f"{second} of {checks.total()} numeric keys have a second route.", err=as_json)
     if failed := sum(not one.passed for one in results):
         raise BayesdrillError(f"{failed} of {len(results)} questions failed the audit.")
-    common.notify(
+    terminal.notify(
         "The audit cannot read your wording, so solve one variant from `bayesdrill show`."
     )
 

@@ -22,10 +22,8 @@ def _stop(*_: object) -> None:
 @contextmanager
 def deadline(seconds: float, message: str) -> Iterator[None]:
     if sys.platform == "win32":
-        alarm, timer = (
-            signal.SIGTERM,
-            threading.Timer(seconds, _thread.interrupt_main, [signal.SIGTERM]),
-        )
+        alarm = signal.SIGTERM
+        timer = threading.Timer(seconds, _thread.interrupt_main, [alarm])
         start, cancel = timer.start, timer.cancel
     else:
         # Unlike a thread, a true signal also stops arithmetic on huge integers.

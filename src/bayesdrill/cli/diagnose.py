@@ -4,14 +4,14 @@ from pathlib import Path
 
 import click
 
-from bayesdrill.cli import common
+from bayesdrill.cli import options, terminal
 from bayesdrill.folders import save_beside_earlier
 
 
 @click.command()
 @click.argument("draws", type=click.Path(exists=True, path_type=Path))
-@common.output_option("Save a report with plots in this folder.")
-@common.json_option
+@options.output_option("Save a report with plots in this folder.")
+@options.json_option
 def diagnose(draws: Path, output: Path | None, as_json: bool) -> None:
     """Summarise any sampler's draws, and say whether the chains can be trusted.
 
@@ -32,8 +32,8 @@ def diagnose(draws: Path, output: Path | None, as_json: bool) -> None:
     report = chains.Report(by_name, summaries, problems, divergences, opening)
     if output:
         saved = save_beside_earlier(output / chains.REPORT, chains.report_html(report))
-        common.notify(f"The report is in {saved}")
+        terminal.notify(f"The report is in {saved}")
     if as_json:
-        common.print_json(report.record())
+        terminal.print_json(report.record())
     else:
-        common.print_rich(chains.report_terminal(report))
+        terminal.print_rich(chains.report_terminal(report))

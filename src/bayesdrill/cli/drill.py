@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bayesdrill.cli import common
+from bayesdrill.cli import options, terminal
 
 if TYPE_CHECKING:
     from bayesdrill.questions.selection import Selection
 
 
 @click.command()
-@common.selection_options
-@common.count_option(10)
+@options.selection_options
+@options.count_option(10)
 @click.option("--mistakes", is_flag=True, help="Only what you last got wrong, with new numbers.")
 @click.option(
     "--until",
@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     metavar="YYYY-MM-DD",
     help="Your exam's date. Reviews are kept before it, and it is remembered.",
 )
-@common.history_option
-@common.seed_option(bits=64)
-@common.bank_option
+@options.history_option
+@options.seed_option(bits=64)
+@options.bank_option
 def drill(
     selection: "Selection",
     count: int,
@@ -58,8 +58,8 @@ def drill(
     history.add([])
     if until:
         history.set_exam_date(until.date())
-        common.notify(f"From now on, reviews are kept before {until:%d %B %Y}.")
-    common.note_unloaded((answer.question for answer in answers), bank)
+        terminal.notify(f"From now on, reviews are kept before {until:%d %B %Y}.")
+    terminal.note_unloaded((answer.question for answer in answers), bank)
     skills = skills_from(answers, now, history.exam_date())
     queue = in_drill_order(entries, skills, now, Draw(seed, "drill"))
     queue.sort(key=lambda entry: entry not in named)
@@ -70,4 +70,5 @@ def drill(
             return
     queue = list(islice(queue if mistakes else cycle(queue), count))
     Session(history, seed, count).run(queue, promised=queue if mistakes else named)
-    click.echo(f"To see where you stand: bayesdrill progress{common.again(history_path, banks)}")
+    repeated = terminal.repeated_options(history_path, banks)
+    click.echo(f"To see where you stand: bayesdrill progress{repeated}")

@@ -14,7 +14,7 @@ import click
 import platformdirs
 from rich.rule import Rule
 
-from bayesdrill.cli.common import print_rich
+from bayesdrill.cli.terminal import print_rich
 from bayesdrill.errors import one_line, printable
 from bayesdrill.folders import save_beside_earlier
 from bayesdrill.history.answers import Answer

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bayesdrill.cli import common, parallel
+from bayesdrill.cli import options, parallel, terminal, user_files
 from bayesdrill.errors import BayesdrillError, counted, printable
 from bayesdrill.folders import new_folder
 
@@ -21,8 +21,10 @@ _PAPERS_WORTH_A_PROCESS = 6
 
 
 @click.command()
-@click.argument("blueprint_path", metavar="BLUEPRINT", type=common.FILE)
-@click.option("--roster", type=common.FILE, help="A personal paper for each student in this table.")
+@click.argument("blueprint_path", metavar="BLUEPRINT", type=options.FILE)
+@click.option(
+    "--roster", type=options.FILE, help="A personal paper for each student in this table."
+)
 @click.option("--versions", type=click.IntRange(1, 26), metavar="N", help="Versions A, B, ...")
 @click.option(
     "--resit", multiple=True, metavar="ID", help="New numbers for this student, or this version."
@@ -34,9 +36,9 @@ _PAPERS_WORTH_A_PROCESS = 6
     metavar="N",
     help="Which sitting a re-sit is for: 2 by default.",
 )
-@common.avoid_option
-@common.bank_option
-@common.output_option("The exam's folder. By default, a new one.")
+@options.avoid_option
+@options.bank_option
+@options.output_option("The exam's folder. By default, a new one.")
 def exam(
     blueprint_path: Path,
     roster: Path | None,
@@ -79,23 +81,23 @@ def exam(
         raise BayesdrillError("For a re-sit, give -o the folder of the exam that was issued.")
     else:
         seed = secrets.randbits(128)
-        chooser = Chooser(load_bank(banks), blueprint.marked_by, seed, common.asked_in(avoid))
+        chooser = Chooser(load_bank(banks), blueprint.marked_by, seed, user_files.asked_in(avoid))
         slots = plan_blueprint(chooser, blueprint)
         design = Design(blueprint, tuple(slot.id for slot in slots), banks, seed)
     del issued
     issuing.check(design, Sitting(output, number) if output else None, wanted)
     sitting = Sitting(output or new_folder("exam"), number)
     if not output:
-        common.notify(f"Writing {sitting.folder}. To add to it later, give -o {sitting.folder}")
+        terminal.notify(f"Writing {sitting.folder}. To add to it later, give -o {sitting.folder}")
     outcome = issuing.issue(design, sitting, wanted, _spread)
     if roster and outcome.added:
         first = outcome.added[0]
-        common.notify(
+        terminal.notify(
             f"The first new paper has the ID {first.id}, the name {first.name or '(none)'} and the "
             f"email {first.email or '(none)'}."
         )
     for notice in outcome.notices:
-        common.notify(notice)
+        terminal.notify(notice)
     click.echo(printable(_closing(outcome, sitting)))
 
 
@@ -114,6 +116,5 @@ def _closing(outcome: "Outcome", sitting: "Sitting") -> str:
     return (
         f"{sitting.students} holds {counted(outcome.total, 'paper')}.{change}\n"
         f"To print on both sides: {sitting.instructor / PRINT_RUN}\n"
-        f"To mark: bayesdrill grade {common.quoted(key)} "
-        f"{common.quoted(sitting.instructor / RESPONSES)}"
+        f"To mark: {terminal.grade_command(key, sitting.instructor / RESPONSES)}"
     )

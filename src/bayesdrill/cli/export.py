@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bayesdrill.cli import common, parallel
+from bayesdrill.cli import options, parallel, terminal, user_files
 from bayesdrill.errors import BayesdrillError, counted, printable
 from bayesdrill.folders import refuse_existing
 
@@ -23,12 +23,12 @@ _NEXT = {
 
 @click.command()
 @click.argument("system", type=click.Choice(list(_NEXT), case_sensitive=False))
-@common.selection_options
-@common.variants_option(10)
-@common.title_option("Bayesian statistics")
-@common.seed_option(bits=128)
-@common.bank_option
-@common.output_file_option("The file to write: .xml for Moodle, or .zip for Canvas.")
+@options.selection_options
+@options.variants_option(10)
+@options.title_option("Bayesian statistics")
+@options.seed_option(bits=128)
+@options.bank_option
+@options.output_file_option("The file to write: .xml for Moodle, or .zip for Canvas.")
 def export(
     system: str,
     selection: "Selection",
@@ -58,10 +58,10 @@ def export(
         for change in exported.changes:
             changed[change].append(name)
     for change, own in changed.items():
-        common.notify(f"{change}: {', '.join(own)}.")
+        terminal.notify(f"{change}: {', '.join(own)}.")
     if not pools:
         raise BayesdrillError("No question could be exported.")
     write, suffix = (moodle_xml, ".xml") if system == "moodle" else (canvas_zip, ".zip")
-    common.save_output(output, write(title, pools), suffix)
+    user_files.save_output(output, write(title, pools), suffix)
     click.echo(printable(f"{output} holds {counted(len(pools), 'pool')}."))
     click.echo(_NEXT[system])

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bayesdrill.cli import common
+from bayesdrill.cli import options, terminal
 from bayesdrill.errors import BayesdrillError, printable
 from bayesdrill.folders import create_file, new_folder, save_over_earlier
+from bayesdrill.marking.scheme_names import EXAM_SCHEMES, PLAIN
 
 if TYPE_CHECKING:
     from bayesdrill.marking.grading import Grading
@@ -18,20 +19,22 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("key_path", metavar="KEY", type=click.Path(exists=True, path_type=Path))
-@click.argument("responses", type=common.FILE)
+@click.argument("responses", type=options.FILE)
 @click.option(
-    "--roster", type=common.FILE, help="The class list, to find absent and unknown students."
+    "--roster", type=options.FILE, help="The class list, to find absent and unknown students."
 )
 @click.option(
     "--overrides",
-    type=common.FILE,
+    type=options.FILE,
     help="Your own marks, such as a filled review.csv. They are kept for every later run.",
 )
 @click.option(
-    "--scheme", metavar="S", help="For a past paper's key table: gate, jam, iss, icar or plain."
+    "--scheme",
+    metavar="S",
+    help=f"For a past paper's key table: {', '.join(EXAM_SCHEMES)} or {PLAIN}.",
 )
 @click.option(
-    "--gradebook", type=common.FILE, help="Your Moodle or Canvas export, to copy with marks in."
+    "--gradebook", type=options.FILE, help="Your Moodle or Canvas export, to copy with marks in."
 )
 @click.option("--column", metavar="NAME", help="The gradebook's column to fill.")
 @click.option(
@@ -40,8 +43,8 @@ if TYPE_CHECKING:
     metavar="N",
     help="Scale the gradebook's marks to this maximum.",
 )
-@common.output_option("Where the marks go. By default a new folder, or nowhere with --json.")
-@common.json_option
+@options.output_option("Where the marks go. By default a new folder, or nowhere with --json.")
+@options.json_option
 def grade(
     key_path: Path,
     responses: Path,
@@ -92,24 +95,24 @@ def grade(
         _refuse_to_displace(output, inputs, [*kept, *new])
     if new and not (set(new) <= set(kept) and marked.overridden(kept).scripts == grading.scripts):
         create_file(saved := next_file(key_path), outputs.csv_bytes(outputs.overrides_table(new)))
-        common.notify(f"The overrides are kept in {saved}, and apply to every later run.")
+        terminal.notify(f"The overrides are kept in {saved}, and apply to every later run.")
     elif overrides and not new:
-        common.notify(f"{overrides} has nothing in its marks column, so it changes nothing.")
+        terminal.notify(f"{overrides} has nothing in its marks column, so it changes nothing.")
     analysis = Analysis(grading.scripts)
     if output or filled or not as_json:
         from bayesdrill.render.marks_folder import NAMES, marks_files
 
         output = output or new_folder("marks")
         if earlier := save_over_earlier(output, marks_files(grading, analysis, filled), NAMES):
-            common.notify(f"The files of the last run are now in {earlier}")
+            terminal.notify(f"The files of the last run are now in {earlier}")
     if as_json:
-        common.print_json(outputs.marks_record(grading, analysis))
+        terminal.print_json(outputs.marks_record(grading, analysis))
     else:
         from bayesdrill.render.terminal_marks import grading_terminal
 
-        common.print_rich(*grading_terminal(grading))
+        terminal.print_rich(*grading_terminal(grading))
     for notice in [*grading.notices, *(filled.notices if filled else ())]:
-        common.notify(notice)
+        terminal.notify(notice)
     if output:
         click.echo(printable(_closing(grading, output, bool(filled))), err=as_json)
 
@@ -133,12 +136,12 @@ def _refuse_to_displace(output: Path, inputs: Sequence[Path], known: Sequence["O
 
 
 def _closing(grading: "Grading", folder: Path, has_gradebook: bool) -> str:
-    from bayesdrill.render.marks_folder import GRADEBOOK
+    from bayesdrill.render.marks_folder import GRADEBOOK, REVIEW
 
     text = f"The marks, a report and feedback pages are in {folder}"
     text += f"\nImport {folder / GRADEBOOK} into your gradebook." * has_gradebook
     if waiting := sum(len(script.pending) for script in grading.scripts):
-        review = common.quoted(folder / "review.csv")
+        review = terminal.quoted(folder / REVIEW)
         text += (
             f"\nAnswers awaiting a mark: {waiting}. Fill in the marks column of {review}, and "
             f"run this again with --overrides {review}"

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bayesdrill.cli import common
+from bayesdrill.cli import options, terminal
 from bayesdrill.errors import printable
 
 if TYPE_CHECKING:
@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 
 
 @click.command("list")
-@common.selection_options
+@options.selection_options
 @click.option("--search", default="", metavar="WORD", help="Keep those whose ID or title has it.")
-@common.bank_option
-@common.json_option
+@options.bank_option
+@options.json_option
 def list_questions(
     selection: "Selection", search: str, banks: tuple[Path, ...], as_json: bool
 ) -> None:
@@ -33,9 +33,9 @@ def list_questions(
         if all(word in f"{entry.id} {entry.title}".casefold() for word in search.casefold().split())
     ]
     if not entries:
-        common.notify("No question fits.")
+        terminal.notify("No question fits.")
     if as_json:
-        common.print_json(
+        terminal.print_json(
             [
                 {
                     "id": entry.id,
@@ -53,5 +53,6 @@ def list_questions(
         exams = f" [{', '.join(entry.template.seen_in)}]" if entry.template.seen_in else ""
         line = f"{entry.id:{width}}  level {entry.template.level}  {entry.title}{exams}"
         click.echo(printable(line))
-    for entry in entries[:1]:
-        common.notify(f"\nTo see one: bayesdrill show {entry.id}{common.again(None, banks)}")
+    if entries:
+        first = entries[0].id + terminal.repeated_options(None, banks)
+        terminal.notify(f"\nTo see one: bayesdrill show {first}")

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bayesdrill.cli import common
+from bayesdrill.cli import options, user_files
 from bayesdrill.errors import counted, printable
 from bayesdrill.folders import refuse_existing
+from bayesdrill.marking.scheme_names import EXAM_SCHEMES, GATE
 
 if TYPE_CHECKING:
     from bayesdrill.questions.selection import Selection
@@ -16,18 +17,18 @@ if TYPE_CHECKING:
 @click.command()
 @click.option(
     "--scheme",
-    default="gate",
-    type=click.Choice(["gate", "iss", "jam", "icar"], case_sensitive=False),
+    default=GATE,
+    type=click.Choice(EXAM_SCHEMES, case_sensitive=False),
     help="Whose style and marking: gate by default.",
 )
-@common.selection_options
-@common.count_option(20)
+@options.selection_options
+@options.count_option(20)
 @click.option(
     "--minutes", type=click.IntRange(1, 600), metavar="N", help="By default, at the exam's pace."
 )
-@common.seed_option(bits=128)
-@common.bank_option
-@common.output_file_option("The HTML file to write.")
+@options.seed_option(bits=128)
+@options.bank_option
+@options.output_file_option("The HTML file to write.")
 def mock(
     scheme: str,
     selection: "Selection",
@@ -50,6 +51,6 @@ def mock(
     refuse_existing(output)
     chooser = Chooser(load_bank(banks), find_scheme(scheme), seed)
     paper = mock_paper(chooser, selection, count, minutes)
-    common.save_output(output, mock_page(paper), ".html")
+    user_files.save_output(output, mock_page(paper), ".html")
     length = counted(paper.blueprint.minutes or 0, "minute")
     click.echo(printable(f"Open {output} in a browser, when you have {length}."))

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from bayesdrill.bank_files import plain_name, question_paths
+from bayesdrill.cli.terminal import quoted
 from bayesdrill.errors import BayesdrillError, printable
 from bayesdrill.folders import create_file, make_folder
 
@@ -24,8 +26,6 @@ def new(question_id: str, bank: Path) -> None:
     \b
         bayesdrill new conjugate/weevils --bank my-bank
     """
-    from bayesdrill.bank_files import plain_name, question_paths
-    from bayesdrill.cli.common import quoted
     from bayesdrill.render.templating import TEMPLATES
 
     question_id = plain_name(question_id)

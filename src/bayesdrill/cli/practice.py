@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bayesdrill.cli import common, parallel
+from bayesdrill.cli import options, parallel, terminal, user_files
 from bayesdrill.errors import BayesdrillError, printable
 from bayesdrill.folders import refuse_existing
 
@@ -15,12 +15,12 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@common.selection_options
-@common.variants_option(5)
-@common.title_option("Bayesian statistics practice")
-@common.seed_option(bits=128)
-@common.bank_option
-@common.output_file_option("The HTML file to write.")
+@options.selection_options
+@options.variants_option(5)
+@options.title_option("Bayesian statistics practice")
+@options.seed_option(bits=128)
+@options.bank_option
+@options.output_file_option("The HTML file to write.")
 def practice(
     selection: "Selection",
     variants: int,
@@ -43,9 +43,9 @@ def practice(
     work = partial(practice_question, size=variants, seed=seed, banks=banks)
     results = list(parallel.over_questions(work, names, variants))
     for notice in (one for one in results if isinstance(one, str)):
-        common.notify(notice)
+        terminal.notify(notice)
     if not (questions := [one for one in results if not isinstance(one, str)]):
         raise BayesdrillError("No question could be set.")
     page = study_page("practice", {"questions": questions}, heading=title)
-    common.save_output(output, page, ".html")
+    user_files.save_output(output, page, ".html")
     click.echo(printable(f"Open {output} in a browser, or copy it to your phone."))

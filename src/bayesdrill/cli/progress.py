@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from bayesdrill.cli import common
+from bayesdrill.cli import options, terminal
 from bayesdrill.errors import counted
 
 
@@ -14,12 +14,12 @@ from bayesdrill.errors import counted
     "--import",
     "imports",
     multiple=True,
-    type=common.FILE,
+    type=options.FILE,
     help="Add the answers that a practice page or a mock saved. Doing so twice does no harm.",
 )
-@common.history_option
-@common.bank_option
-@common.json_option
+@options.history_option
+@options.bank_option
+@options.json_option
 def progress(
     imports: tuple[Path, ...], history_path: Path | None, banks: tuple[Path, ...], as_json: bool
 ) -> None:
@@ -40,14 +40,16 @@ def progress(
     answers = history.answers()
     if imports:
         given = [answer for path in imports for answer in read_progress_file(path)]
-        common.notify(f"Added {counted(history.add(given), 'new answer')}, of {len(given)} saved.")
+        terminal.notify(
+            f"Added {counted(history.add(given), 'new answer')}, of {len(given)} saved."
+        )
         answers = history.answers()
     questions = list(question_paths(banks))
     report = progress_report(answers, questions, datetime.now(UTC), history.exam_date())
-    common.note_unloaded((answer.question for answer in answers), questions)
-    options = common.again(history_path if " drill" in report.next else None, banks)
-    report = replace(report, next=report.next + options)
+    terminal.note_unloaded((answer.question for answer in answers), questions)
+    repeated = terminal.repeated_options(history_path if " drill" in report.next else None, banks)
+    report = replace(report, next=report.next + repeated)
     if as_json:
-        common.print_json(report)
+        terminal.print_json(report)
     else:
-        common.print_rich(*progress_terminal(report))
+        terminal.print_rich(*progress_terminal(report))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from bayesdrill.cli import common
+from bayesdrill.cli import options, terminal, user_files
 from bayesdrill.folders import create_file, make_folder, refuse_if_taken
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 @click.option(
     "--data",
     metavar="FILE",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=options.FILE,
     help="A CSV file or workbook, whose columns are names in the model.",
 )
 @click.option(
@@ -42,9 +42,9 @@ if TYPE_CHECKING:
     type=click.FloatRange(0.5, 0.999),
     help="For NUTS: the rate to tune for, 0.9 by default.",
 )
-@common.seed_option(bits=16)
-@common.output_option("Save the draws, and a report with plots, in this folder.")
-@common.json_option
+@options.seed_option(bits=16)
+@options.output_option("Save the draws, and a report with plots, in this folder.")
+@options.json_option
 def sample(
     model: str, data: Path | None, output: Path | None, as_json: bool, **settings: Any
 ) -> None:
@@ -68,14 +68,14 @@ def sample(
     from bayesdrill.mcmc.program import Program
     from bayesdrill.render import chains
 
-    program = Program(common.model_text(model))
+    program = Program(user_files.model_text(model))
     table = read_table(data, program.names) if data else None
     if output:
         refuse_if_taken(output, (chains.DRAWS, chains.REPORT, chains.STEPS), "run")
     total = settings["chains"] * (settings["warmup"] + settings["draws"] * settings["thin"])
     console = Console(stderr=True)
     if not console.is_terminal:
-        common.notify(f"Sampling {total} iterations...")
+        terminal.notify(f"Sampling {total} iterations...")
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Sampling", total=total)
         fit = runner.sample(program, table, progress=lambda: bar.advance(task), **settings)
@@ -95,15 +95,15 @@ def sample(
         make_folder(output)
         for name, content in files.items():
             create_file(output / name, content)
-        common.notify(f"Saved in {output}: {', '.join(files)}")
+        terminal.notify(f"Saved in {output}: {', '.join(files)}")
     if not as_json:
-        common.print_rich(chains.report_terminal(report))
+        terminal.print_rich(chains.report_terminal(report))
         return
     values = {name: found[name].value if name in found else None for name in ("dic", "waic", "loo")}
     more = {"criteria": found, "conditionals": fit.conditionals, "seed": settings["seed"]}
-    common.print_json({**report.record(), **values, **more})
-    for line in [report.verdict, *problems] * bool(problems):
-        common.notify(line)
+    terminal.print_json({**report.record(), **values, **more})
+    if problems:
+        terminal.notify("\n".join([report.verdict, *problems]))
 
 
 def _opening(fit: "Fit", settings: dict[str, Any]) -> list[str]:
@@ -119,9 +119,8 @@ def _opening(fit: "Fit", settings: dict[str, Any]) -> list[str]:
             round(len(x.frame.labels) if x.weights is None else x.weights.sum()) for x in sites
         )
         shown = [x.name + f" ({n})" * (n > 1) for x, n in zip(sites, sizes, strict=True)]
-        lines += [f"{role}: {', '.join(shown) or 'nothing'}."] * (
-            role != "Predicted" or bool(shown)
-        )
+        if shown or role != "Predicted":
+            lines.append(f"{role}: {', '.join(shown) or 'nothing'}.")
     lines.append(
         "Sampler {sampler}, seed {seed}: {chains} chains of {draws} draws, after {warmup} of "
         "warm-up.".format(**settings)

@@ -4,18 +4,18 @@ from pathlib import Path
 
 import click
 
-from bayesdrill.cli import common
+from bayesdrill.cli import options, terminal
 from bayesdrill.errors import BayesdrillError
 
 
 @click.command()
-@click.argument("question_id", metavar="ID", shell_complete=common.complete_id)
-@common.seed_option(bits=16)
+@click.argument("question_id", metavar="ID", shell_complete=options.complete_id)
+@options.seed_option(bits=16)
 @click.option("--solution", "solved", is_flag=True, help="Add the worked solution.")
 @click.option("--hint", "hinted", is_flag=True, help="Add a hint that names the method.")
-@common.scheme_option
-@common.bank_option
-@common.json_option
+@options.scheme_option
+@options.bank_option
+@options.json_option
 def show(
     question_id: str,
     seed: int,
@@ -46,7 +46,7 @@ def show(
     # Built for JSON too, so that maths which will not typeset is always reported.
     document = build_question(variant, solved=solved or as_json)
     if as_json:
-        common.print_json(
+        terminal.print_json(
             {
                 "id": question.id,
                 "seed": str(seed),
@@ -59,10 +59,10 @@ def show(
             }
         )
         return
-    common.print_rich(question_terminal(document))
+    terminal.print_rich(question_terminal(document))
     if hinted:
-        common.print_rich(
+        terminal.print_rich(
             "", prose_terminal(parse_prose(f"**Hint.** {question.hint or 'It has none.'}"))
         )
     if not solved:
-        common.notify(f"\nFor the solution, run this again with: --seed {seed} --solution")
+        terminal.notify(f"\nFor the solution, run this again with: --seed {seed} --solution")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from bayesdrill.cli import common
+from bayesdrill.cli import options, terminal, user_files
 from bayesdrill.cli.deadline import deadline
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.folders import replace_own_file
@@ -55,7 +55,7 @@ def _examples() -> str:
     type=click.Path(dir_okay=False, path_type=Path),
     help="Also typeset it, with a figure, as FILE.pdf or FILE.html.",
 )
-@common.json_option
+@options.json_option
 def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bool) -> None:
     """Work a problem step by step, and check each answer by a second route.
 
@@ -85,7 +85,7 @@ def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bo
     kind = output.suffix.lower() if output else ""
     if output and kind not in (".pdf", ".html"):
         raise BayesdrillError(f"-o needs a name that ends in .pdf or .html, not {output}.")
-    text = common.model_text(model)
+    text = user_files.model_text(model)
 
     with deadline(SECONDS, f"The solver gave up after {SECONDS} seconds."), _refusing_failures():
         solved = solution.solve(text, queries)
@@ -102,11 +102,13 @@ def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bo
             else html_page("solution", **content).encode()
         )
         replace_own_file(output, page, _MARK.encode())
-        common.notify(f"The solution is in {output}")
+        terminal.notify(f"The solution is in {output}")
     if as_json:
-        common.print_json(record)
+        terminal.print_json(record)
     else:
-        common.print_rich(sections_terminal((section.title, section.text) for section in sections))
+        terminal.print_rich(
+            sections_terminal((section.title, section.text) for section in sections)
+        )
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bayesdrill.cli import common
+from bayesdrill.cli import options, terminal, user_files
 from bayesdrill.errors import printable
 from bayesdrill.folders import new_folder, save_with_key
 
@@ -17,11 +17,11 @@ FORMATS = ("pdf", "html")
 
 
 @click.command()
-@common.selection_options
-@common.count_option(10)
-@common.scheme_option
-@common.seed_option(bits=128)
-@common.title_option("Bayesian statistics worksheet")
+@options.selection_options
+@options.count_option(10)
+@options.scheme_option
+@options.seed_option(bits=128)
+@options.title_option("Bayesian statistics worksheet")
 @click.option(
     "--format",
     "formats",
@@ -33,12 +33,12 @@ FORMATS = ("pdf", "html")
 @click.option(
     "--blueprint",
     "blueprint_path",
-    type=common.FILE,
+    type=options.FILE,
     help="Set what this file lists, such as an earlier sheet's edited blueprint.toml.",
 )
-@common.avoid_option
-@common.bank_option
-@common.output_option("The folder to write. By default, a new one.")
+@options.avoid_option
+@options.bank_option
+@options.output_option("The folder to write. By default, a new one.")
 def worksheet(
     selection: "Selection",
     count: int,
@@ -68,23 +68,21 @@ def worksheet(
 
     if blueprint_path:
         blueprint, seed = _blueprint_and_seed(blueprint_path, title, seed)
-        chooser = Chooser(load_bank(banks), blueprint.marked_by, seed, common.asked_in(avoid))
+        chooser = Chooser(load_bank(banks), blueprint.marked_by, seed, user_files.asked_in(avoid))
         paper, notices = from_blueprint(chooser, blueprint), list[str]()
     else:
-        chooser = Chooser(load_bank(banks), find_scheme(scheme), seed, common.asked_in(avoid))
-        count = count if common.was_given("count") else max(count, len(set(selection.questions)))
+        chooser = Chooser(load_bank(banks), find_scheme(scheme), seed, user_files.asked_in(avoid))
+        count = count if options.was_given("count") else max(count, len(set(selection.questions)))
         paper, notices = from_selection(chooser, selection, count, title)
     files = worksheet_files(paper, formats)
     folder = output or new_folder("worksheet")
     written = save_with_key(folder, KEY_FILE, files, FILE_NAMES)
     for notice in notices:
-        common.notify(notice)
+        terminal.notify(notice)
     if len(written) < len(files):
-        common.notify(f"{folder} already held this same sheet. Its files were left as they are.")
+        terminal.notify(f"{folder} already held this same sheet. Its files were left as they are.")
     click.echo(printable(f"Sheet {paper.code} is in {folder}: {', '.join(files)}"))
-    click.echo(
-        f"To mark it: bayesdrill grade {common.quoted(folder)} {common.quoted(folder / RESPONSES)}"
-    )
+    click.echo(f"To mark it: {terminal.grade_command(folder, folder / RESPONSES)}")
 
 
 def _blueprint_and_seed(path: Path, title: str, seed: int) -> tuple["Blueprint", int]:
@@ -93,7 +91,7 @@ def _blueprint_and_seed(path: Path, title: str, seed: int) -> tuple["Blueprint",
     from bayesdrill.marking.key_file import KEY_FILE, load_key
     from bayesdrill.papers.blueprint import read_blueprint
 
-    given = set(filter(common.was_given, click.get_current_context().params))
+    given = set(filter(options.was_given, click.get_current_context().params))
     if given & {"topics", "questions", "exclude", "levels", "seen_in", "count", "scheme"}:
         raise click.UsageError("A blueprint chooses the questions and scheme. Change them there.")
     blueprint = read_blueprint(path)
@@ -102,5 +100,5 @@ def _blueprint_and_seed(path: Path, title: str, seed: int) -> tuple["Blueprint",
         # An exam's seed is never reused, since a worksheet's solutions print theirs.
         if key.seed.lstrip("-").isdigit() and not key.origin:
             seed = int(key.seed)
-            common.notify(f"The questions keep the numbers that they have in {path.parent}.")
+            terminal.notify(f"The questions keep the numbers that they have in {path.parent}.")
     return replace(blueprint, title=title) if "title" in given else blueprint, seed

@@ -34,8 +34,8 @@ def students(roster: Sequence[Student]) -> list[Holder]:
 
 def among(holders: Sequence[Holder], ids: Sequence[str]) -> list[Holder]:
     by_id = {plain_id(holder.id): holder for holder in holders}
-    for one in (one for one in ids if plain_id(one) not in by_id):
-        raise BayesdrillError(unknown_name("paper for", one, (x.id for x in holders)))
+    if unknown := [one for one in ids if plain_id(one) not in by_id]:
+        raise BayesdrillError(unknown_name("paper for", unknown[0], (x.id for x in holders)))
     return list(dict.fromkeys(by_id[plain_id(one)] for one in ids))
 
 
@@ -54,9 +54,9 @@ def newcomers(issued: Sequence[Holder], wanted: Sequence[Holder]) -> list[Holder
         raise BayesdrillError(f"An exam has at most {MAX_STUDENTS} papers. Split the roster.")
     gone = ClassList(Student(x.id) for x in issued if plain_id(x.id) not in listed)
     for holder in new:
-        for earlier in gone.before_a_spreadsheet(holder.id):
+        if earlier := gone.before_a_spreadsheet(holder.id):
             raise BayesdrillError(
-                f"The roster has {holder.id} where it had {earlier.id}, which has a paper. A "
+                f"The roster has {holder.id} where it had {earlier[0].id}, which has a paper. A "
                 "spreadsheet may have changed it. Format the column as text, and type it again."
             )
     owners: dict[str, Holder] = {}

@@ -46,6 +46,6 @@ def read_progress_file(path: Path) -> list[Answer]:
         raise BayesdrillError(
             f"{path} is not what a page's Save progress button writes ({error})."
         ) from None
-    for answer in (x for x in answers if not 1970 <= x.time.year < 3000):
-        raise BayesdrillError(f"{path} has an answer dated {answer.time.date()}. Check the clock.")
+    if odd := [x.time for x in answers if not 1970 <= x.time.year < 3000]:
+        raise BayesdrillError(f"{path} has an answer dated {odd[0].date()}. Check the clock.")
     return answers

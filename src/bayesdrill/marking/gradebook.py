@@ -17,7 +17,7 @@ from bayesdrill.marking.headings import listed
 from bayesdrill.marking.key import plain_id
 from bayesdrill.marking.scripts import Script
 from bayesdrill.marking.students import ClassList, Student
-from bayesdrill.marking.tables import read_grids
+from bayesdrill.marking.tables import HEADER_SEARCH_ROWS, read_grids
 from bayesdrill.notation.decimals import trimmed
 from bayesdrill.notation.numbers import read_number
 from bayesdrill.notation.tokens import NotationError
@@ -69,7 +69,7 @@ def _read(path: Path) -> tuple[list[str], list[list[str]]]:
     for grid in sorted(
         read_grids(path, keep_spaces=True), key=lambda x: -max(map(len, x.rows), default=0)
     ):
-        for index, titles in enumerate(grid.rows[:100]):
+        for index, titles in enumerate(grid.rows[:HEADER_SEARCH_ROWS]):
             if len(titles) > 1 and any(plain_id(title) in _IDENTITIES for title in titles):
                 rows = [row for row in grid.rows[index + 1 :] if "".join(row).strip()]
                 if grid.fault or any("".join(row[len(titles) :]).strip() for row in rows):

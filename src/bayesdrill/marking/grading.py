@@ -48,7 +48,7 @@ class Grading:
     def overridden(self, kept: Sequence[Override], new: Sequence[Override] = ()) -> "Grading":
         """A kept override may be for a student on another sheet. A new one must fit this one."""
         scripts, strays, stale = apply_overrides(self.key, self.scripts, [*kept, *new])
-        for one in (x for x in strays if any(x is other for other in new)):
+        if one := next((x for x in strays if any(x is other for other in new)), None):
             ids = (script.student.id for script in scripts)
             raise BayesdrillError(f"{one.where}: {unknown_name('script for', one.student, ids)}")
         notices = [f"{x.where} was not applied: no one script is {x.student}'s." for x in strays]
@@ -92,12 +92,12 @@ def grade_class(key: Key, sheet: ResponseSheet, roster: Sequence[Student] = ()) 
     for student, one in attendance.counted:
         paper = personal.get(plain_id(student.id)) or _shared_paper(shared, one)
         if paper is None:
-            why = (
-                f"The key has no version {one.version!r}."
-                if shared
-                else "The key has no paper for this ID."
-            )
-            why = "The sheet gives no version." if shared and not one.version else why
+            if not shared:
+                why = "The key has no paper for this ID."
+            elif one.version:
+                why = f"The key has no version {one.version!r}."
+            else:
+                why = "The sheet gives no version."
             unmarked.append(Unmarked(student.id, one.row, why))
         elif paper.code and one.code and one.code.upper().removeprefix("SHEET ") != paper.code:
             why = f"It was made for another paper: {one.code}, not {paper.code}."

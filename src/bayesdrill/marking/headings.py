@@ -8,11 +8,10 @@ from pathlib import Path
 
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.key import plain_label
-from bayesdrill.marking.tables import Grid, read_grids
+from bayesdrill.marking.tables import HEADER_SEARCH_ROWS, Grid, read_grids
 
 SUMMARY_ROW = re.compile(r"(grand |class )?(totals?|sum|average|mean):?", re.IGNORECASE)
 
-_HEADER_SEARCH_ROWS = 100
 _LONGEST_LABEL = 60
 # Headings with all but their letters removed. The first pattern of a role that fits wins.
 _ROLES = {
@@ -119,7 +118,7 @@ def _find(path: Path, known: Mapping[str, str]) -> tuple[Grid, int]:
     scored = [
         (score(row), grid, index)
         for grid in grids
-        for index, row in enumerate(grid.rows[:_HEADER_SEARCH_ROWS])
+        for index, row in enumerate(grid.rows[:HEADER_SEARCH_ROWS])
     ]
     best = max((points for points, _, _ in scored), default=0)
     headers = [(grid, index) for points, grid, index in scored if points == best]
@@ -142,9 +141,7 @@ def _find(path: Path, known: Mapping[str, str]) -> tuple[Grid, int]:
 
 def _turned(grid: Grid, known: Mapping[str, str]) -> Grid:
     """A sheet with the labels down its first column, turned on its side. Any other is emptied."""
-    firsts = [
-        row[0].strip() if row else "" for row in grid.rows[: len(known) + _HEADER_SEARCH_ROWS]
-    ]
+    firsts = [row[0].strip() if row else "" for row in grid.rows[: len(known) + HEADER_SEARCH_ROWS]]
     labelled = [k for k, cell in enumerate(firsts) if plain_label(cell[:_LONGEST_LABEL]) in known]
     top = grid.rows[labelled[0] - 1] if labelled and labelled[0] else []
     is_upright = any(_LOOKS_LIKE_A_LABEL.match(cell.strip()) for cell in top[1:])

@@ -1,5 +1,8 @@
 """What a key holds. It is complete: a paper marks the same under any later version."""
 
+# msgspec copies an empty default for each record.
+# ruff: noqa: RUF012
+
 import re
 from collections import Counter
 from collections.abc import Container
@@ -7,11 +10,10 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-import msgspec
-
 from bayesdrill.checks import Check
 from bayesdrill.marking.key_validation import validate
 from bayesdrill.marking.ranges import key_number
+from bayesdrill.marking.records import Record
 from bayesdrill.marking.schemes import Kind, Rule, Scheme, find_scheme
 from bayesdrill.notation.algebra import plain_formula, read_formula
 from bayesdrill.notation.equivalence import Domains, Reference, reference
@@ -26,11 +28,7 @@ FORMAT = 1
 Range = tuple[str, str]
 
 
-class _Record(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A misspelt field is an error, since ignoring it could change marks."""
-
-
-class Accepted(_Record, frozen=True):
+class Accepted(Record, frozen=True):
     """An answer other than the key's own that also earns the marks."""
 
     answer: str
@@ -38,7 +36,7 @@ class Accepted(_Record, frozen=True):
     ranges: dict[str, Range] = {}
 
 
-class KeySlip(_Record, frozen=True):
+class KeySlip(Record, frozen=True):
     """A wrong answer and the mistake behind it. In a multi-select: one option, misjudged."""
 
     answer: str
@@ -47,7 +45,7 @@ class KeySlip(_Record, frozen=True):
     ranges: dict[str, Range] = {}
 
 
-class FollowThrough(_Record, frozen=True):
+class FollowThrough(Record, frozen=True):
     """A part's answer as a formula of constants and earlier parts.
 
     `parts` maps a name to a number's label, or to a distribution's parameter, as `Q1a.rate`.
@@ -58,7 +56,7 @@ class FollowThrough(_Record, frozen=True):
     constants: dict[str, str] = {}
 
 
-class KeyPart(_Record, frozen=True):
+class KeyPart(Record, frozen=True):
     label: str
     kind: Kind
     marks: Decimal
@@ -133,7 +131,7 @@ class KeyPart(_Record, frozen=True):
             return 0
 
 
-class Chart(_Record, frozen=True):
+class Chart(Record, frozen=True):
     """Heights at evenly spaced points from `start` to `stop`, for a stem to show."""
 
     title: str
@@ -147,7 +145,7 @@ class Chart(_Record, frozen=True):
             raise ValueError("A chart needs two or more points, from left to right")
 
 
-class KeyQuestion(_Record, frozen=True):
+class KeyQuestion(Record, frozen=True):
     """What the parts of one question share."""
 
     label: str
@@ -159,7 +157,7 @@ class KeyQuestion(_Record, frozen=True):
     charts: tuple[Chart, ...] = ()
 
 
-class KeyPaper(_Record, frozen=True):
+class KeyPaper(Record, frozen=True):
     parts: tuple[KeyPart, ...]
     student: str | None = None
     version: str | None = None
@@ -188,7 +186,7 @@ class KeyPaper(_Record, frozen=True):
             earlier[part.label] = part
 
 
-class Origin(_Record, frozen=True):
+class Origin(Record, frozen=True):
     """What an exam was made from, so that later papers match it. Marking does not read this."""
 
     blueprint: str
@@ -199,7 +197,7 @@ class Origin(_Record, frozen=True):
     """A digest of each question's file."""
 
 
-class Key(_Record, frozen=True):
+class Key(Record, frozen=True):
     format: int
     scheme: str
     papers: tuple[KeyPaper, ...]

@@ -25,8 +25,8 @@ def validate(part: "KeyPart") -> None:
         return
     if not part.answer.strip():
         raise NotationError('It needs an "answer".')
-    for name in part.domains.keys() - set(part.names) if part.domains else ():
-        raise NotationError(f'{name} has a domain, but is not among its "symbols".')
+    if strays := [name for name in part.domains if name not in part.names]:
+        raise NotationError(f'{strays[0]} has a domain, but is not among its "symbols".')
     if any(
         low is not None and high is not None and low >= high for low, high in part.domains.values()
     ):
@@ -70,7 +70,10 @@ def _validate_distribution(part: "KeyPart", one: "KeyPart | Accepted | KeySlip")
     if law.family in _NAMED_FAMILIES and any(x.is_guessed for x in law.arguments):
         raise NotationError(f"Books differ on {one.answer}, so name its parameters: {law}.")
     for node in law.standard()[1]:
-        reference(node, part.all_domains) if part.symbols else evaluate(node)
+        if part.symbols:
+            reference(node, part.all_domains)
+        else:
+            evaluate(node)
     values = dict(zip(law.names, law.nodes, strict=True))
     for name, (low, high) in one.ranges.items():
         if name not in values:

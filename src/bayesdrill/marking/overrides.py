@@ -112,18 +112,7 @@ def apply_overrides(
                     stale.append(one)
         if not any(places.values()):
             raise BayesdrillError(f"{one.where}: {unknown_name('part', one.label, key.labels)}")
-    return (
-        [
-            replace(
-                x, marks=tuple(changes[x.student].get(k, mark) for k, mark in enumerate(x.marks))
-            )
-            if x.student in changes
-            else x
-            for x in scripts
-        ],
-        strays,
-        stale,
-    )
+    return [x.with_marks(changes[x.student]) for x in scripts], strays, stale
 
 
 def _is_for(one: Override, typed: str) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from bayesdrill.errors import BayesdrillError, one_line
 from bayesdrill.marking.headings import SUMMARY_ROW, Header, listed, read_header
 
-_SHEET_CODE = re.compile(r"(?:Sheet )?([2-9A-HJ-NP-Z]{5})")
+_SHEET_CODE = re.compile(r"Sheet ([2-9A-HJ-NP-Z]{5})")
 _LONGEST_ID = 200
 
 
@@ -63,7 +63,7 @@ def read_responses(path: Path, labels: Sequence[str]) -> ResponseSheet:
     if missing:
         fate = "It waits for its heading to be mended" if header.unmatched else "It counts as blank"
         notices.append(f"There is no column for {listed(missing)}. {fate}.")
-    code = _SHEET_CODE.fullmatch(header.grid.sheet) if " " in header.grid.sheet else None
+    code = _SHEET_CODE.fullmatch(header.grid.sheet)
     return ResponseSheet(
         submissions, missing * bool(header.unmatched), code[1] if code else "", notices
     )

@@ -5,9 +5,9 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Literal, get_args
 
-import msgspec
-
 from bayesdrill.errors import BayesdrillError, unknown_name
+from bayesdrill.marking.records import Record
+from bayesdrill.marking.scheme_names import GATE, ICAR, ISS, JAM, PLAIN
 from bayesdrill.notation.numbers import read_number
 from bayesdrill.notation.tokens import NotationError
 
@@ -28,7 +28,7 @@ _ALL_OR_NOTHING = "A multi-select item needs all its right options and no others
 _FOLLOW_THROUGH = "A number worked rightly from your own earlier number can earn its marks."
 
 
-class Rule(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Rule(Record, frozen=True):
     """An instructor's changes to a scheme. A penalty is a share of the item's marks."""
 
     wrong_choice: str | float | None = None
@@ -40,7 +40,11 @@ class Rule(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
         self.penalties()
 
     def penalties(self) -> dict[Kind, Fraction]:
-        stated = {kind: getattr(self, f"wrong_{kind}") for kind in _ITEMS}
+        stated: dict[Kind, str | float | None] = {
+            "choice": self.wrong_choice,
+            "multi": self.wrong_multi,
+            "number": self.wrong_number,
+        }
         return {kind: _share(kind, str(x)) for kind, x in stated.items() if x is not None}
 
 
@@ -90,24 +94,24 @@ class Scheme:
 
 
 _GATE = Scheme(
-    "gate", frozenset(_ITEMS), (Decimal(1), Decimal(2)), penalties={"choice": Fraction(1, 3)}
+    GATE, frozenset(_ITEMS), (Decimal(1), Decimal(2)), penalties={"choice": Fraction(1, 3)}
 )
 _CHOICES = frozenset[Kind](["choice"])
 
 SCHEMES = {
     scheme.name: scheme
     for scheme in [
-        Scheme("plain", follow_through=True),
+        Scheme(PLAIN, follow_through=True),
         _GATE,
-        replace(_GATE, name="jam"),
+        replace(_GATE, name=JAM),
         Scheme(
-            "iss",
+            ISS,
             _CHOICES,
             (Decimal("2.5"),),
             penalties={"choice": Fraction(1, 3)},
             two_options_are_wrong=True,
         ),
-        Scheme("icar", _CHOICES, (Decimal(4),), penalties={"choice": Fraction(1, 4)}),
+        Scheme(ICAR, _CHOICES, (Decimal(4),), penalties={"choice": Fraction(1, 4)}),
     ]
 }
 

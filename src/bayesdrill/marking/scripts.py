@@ -1,7 +1,7 @@
 """One student's answers against one paper."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -37,6 +37,11 @@ class Script:
     @cached_property
     def pending(self) -> list[Mark]:
         return [mark for mark in self.marks if mark.marks is None]
+
+    def with_marks(self, by_place: Mapping[int, Mark]) -> "Script":
+        if not by_place:
+            return self
+        return replace(self, marks=tuple(by_place.get(k, x) for k, x in enumerate(self.marks)))
 
 
 class Marker:

@@ -16,9 +16,9 @@ from bayesdrill.marking.files import decode, read_bytes
 
 MAX_BYTES = 50_000_000
 MAX_CELLS = 5_000_000
+HEADER_SEARCH_ROWS = 100
 
 _MOST_UNPACKED = 250_000_000
-_HEADER_SEARCH_ROWS = 100
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^>/]*>')
 
@@ -71,7 +71,7 @@ def read_table_rows(
     headers = [
         (columns, grid, index)
         for grid in read_grids(path)
-        for index, row in enumerate(grid.rows[:_HEADER_SEARCH_ROWS])
+        for index, row in enumerate(grid.rows[:HEADER_SEARCH_ROWS])
         if (columns := columns_of(row))
     ]
     if not headers:

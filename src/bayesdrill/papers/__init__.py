@@ -1,1 +1,1 @@
-"""Questions gathered into papers, and the folders that papers are saved in."""
+"""Blueprints, and questions gathered into papers."""

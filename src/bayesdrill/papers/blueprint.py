@@ -7,14 +7,16 @@ import re
 import tomllib
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Literal, get_args
+from typing import Annotated, get_args
 
 import msgspec
 from msgspec import Meta
 
+from bayesdrill.bank_files import AskedIn, Level
 from bayesdrill.errors import BayesdrillError, unknown_name
 from bayesdrill.marking.files import decode, read_bytes
 from bayesdrill.marking.key_file import compact_json
+from bayesdrill.marking.records import Record
 from bayesdrill.marking.schemes import Kind, Rule, Scheme, find_scheme
 from bayesdrill.questions.placeholders import lost_backslash, maths_in
 
@@ -23,8 +25,8 @@ MAX_QUESTIONS = 200
 
 _Line = Annotated[str, Meta(max_length=200)]
 _Text = Annotated[str, Meta(max_length=10_000)]
-_Levels = tuple[Literal[1, 2, 3], ...]
-_CHOICES = {"kind": ", ".join(get_args(Kind)), "levels": "1, 2, 3", "seen_in": "gate, iss, csir"}
+_Levels = tuple[Level, ...]
+_CHOICES = {"kind": get_args(Kind), "levels": get_args(Level), "seen_in": get_args(AskedIn)}
 _WANTED = {
     "int": "a whole number, with no unit",
     "decimal": "a number, with no unit",
@@ -34,17 +36,13 @@ _WANTED = {
 _BACKSLASH_ADVICE = "Put text with maths between single quotation marks, or double each backslash."
 
 
-class _Table(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    pass
-
-
-class Section(_Table, frozen=True):
+class Section(Record, frozen=True):
     title: _Line = ""
     topics: tuple[str, ...] = ()
     questions: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     levels: _Levels = ()
-    seen_in: tuple[Literal["gate", "iss", "csir"], ...] = ()
+    seen_in: tuple[AskedIn, ...] = ()
     count: Annotated[int, Meta(ge=1, le=MAX_QUESTIONS)] | None = None
     marks: Decimal | None = None
     """For each question."""
@@ -70,7 +68,7 @@ class Section(_Table, frozen=True):
         return self.count or len(self.questions) or 1
 
 
-class Blueprint(_Table, frozen=True):
+class Blueprint(Record, frozen=True):
     title: _Line = "Bayesian statistics"
     institution: _Line = ""
     course: _Line = ""
@@ -112,7 +110,7 @@ def read_blueprint(path: Path) -> Blueprint:
     for text in _prose_in(blueprint):
         if maths := lost_backslash(text):
             raise BayesdrillError(f"{path}: a backslash is lost in {maths!r}. {_BACKSLASH_ADVICE}")
-        for found in (x for x in maths_in(text) if x.string[x.end() :][:1].isdigit()):
+        if found := next((x for x in maths_in(text) if x.string[x.end() :][:1].isdigit()), None):
             raise BayesdrillError(f"{path}: {found[0]} would be set as maths. Write \\$ for money.")
     return blueprint
 
@@ -155,8 +153,8 @@ def _in_plain_words(error: str) -> str:
     elif "Expected array" in message:
         message = "Write [[section]]" if where == "section" else "It needs a list, in [ ]"
     elif found := re.match(r"Invalid enum value '?([^']*)", message):
-        choices = next(text for name, text in _CHOICES.items() if name in where)
-        message = f"{found[1]} is not among its choices: {choices}"
+        choices = next(values for name, values in _CHOICES.items() if name in where)
+        message = f"{found[1]} is not among its choices: {', '.join(map(str, choices))}"
     elif found := re.match(
         r"Expected (int|str|bool|decimal)(?: \| \w+)*, got|Invalid (dec)", message
     ):

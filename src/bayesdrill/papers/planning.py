@@ -91,8 +91,9 @@ def _candidates(
     if len(section.questions) > section.size:
         return [], _spread_over_topics(ranked, chooser.seed)
     named = [find(chooser.bank, name) for name in section.questions]
-    for why in filter(None, (chooser.why_unfit(section, entry) for entry in named)):
-        raise BayesdrillError(why)
+    for entry in named:
+        if why := chooser.why_unfit(section, entry):
+            raise BayesdrillError(why)
     return named, ranked
 
 

@@ -1,28 +1,22 @@
-"""Options and output that several commands share."""
+"""Options that several commands share."""
 
-import os
 import secrets
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, get_args
 
 import click
 from click.core import ParameterSource
 
-from bayesdrill.bank_files import TOPICS, question_paths
-from bayesdrill.errors import BayesdrillError, one_line, printable
-from bayesdrill.folders import create_file, make_folder
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
+from bayesdrill.bank_files import TOPICS, AskedIn, Level, question_paths
+from bayesdrill.errors import one_line
+from bayesdrill.marking.scheme_names import EXAM_SCHEMES, PLAIN
 
 Command = Callable[..., None]
 
-_WIDEST = 100
 _LONGEST_TITLE = 200
 _MOST_QUESTIONS = _MOST_VARIANTS = 200
-_MOST_CHARACTERS = 100_000
 
 
 def completing(names: Callable[[], Iterable[str]]) -> Callable[[object, object, str], list[str]]:
@@ -58,10 +52,10 @@ history_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
 scheme_option = click.option(
     "--scheme",
-    default="plain",
+    default=PLAIN,
     metavar="S",
-    shell_complete=completing(lambda: ["plain", "gate", "jam", "iss", "icar"]),
-    help="plain (the default), gate, jam, iss or icar.",
+    shell_complete=completing(lambda: [PLAIN, *EXAM_SCHEMES]),
+    help=f"{PLAIN} (the default), or one of {', '.join(EXAM_SCHEMES)}.",
 )
 _SELECT = [
     click.option(
@@ -91,13 +85,13 @@ _SELECT = [
         "--level",
         "levels",
         multiple=True,
-        type=click.Choice([1, 2, 3]),
+        type=click.Choice(get_args(Level)),
         help="Keep only this level. 1 is the easiest.",
     ),
     click.option(
         "--seen-in",
         multiple=True,
-        type=click.Choice(["gate", "iss", "csir"], case_sensitive=False),
+        type=click.Choice(get_args(AskedIn), case_sensitive=False),
         help="Keep only the skills that this exam has asked.",
     ),
 ]
@@ -173,74 +167,3 @@ def title_option(default: str) -> Callable[[Command], Command]:
     return click.option(
         "--title", default=default, metavar="T", callback=checked, help="The heading to print."
     )
-
-
-def save_output(path: Path, content: bytes, suffix: str) -> None:
-    make_folder(path.parent)
-    create_file(path, content)
-    if path.suffix.lower() != suffix:
-        notify(f"Rename {path} to end in {suffix}, or other programs may not open it.")
-
-
-def again(history: Path | None, banks: Iterable[Path]) -> str:
-    """These options, for a command that the user is told to run next."""
-    options = [("--history", history)] * bool(history) + [("--bank", bank) for bank in banks]
-    return "".join(f" {name} {quoted(path)}" for name, path in options if path)
-
-
-def note_unloaded(answered: Iterable[str], loaded: Container[str]) -> None:
-    if unknown := sorted({name for name in answered if name not in loaded}):
-        notify(f"To review {', '.join(unknown[:5])}, add the --bank DIR that holds it.")
-
-
-def asked_in(folders: Iterable[Path]) -> set[str]:
-    from bayesdrill.marking.key_file import find_key, load_key
-
-    keys = (load_key(find_key(folder)) for folder in folders)
-    return {part.question for key in keys for paper in key.papers for part in paper.parts}
-
-
-def model_text(model: str) -> str:
-    """The argument itself, or the file that it names."""
-    from bayesdrill.marking.files import decode, read_bytes
-
-    # Unlike Path.is_file, this takes a long model for what it is, not for a faulty name.
-    if os.path.isfile(model):  # noqa: PTH113
-        model = decode(read_bytes(Path(model)))
-    elif not set(model) & set("~∼"):
-        raise BayesdrillError(
-            f"{model[:80]!r} is neither a file nor a model. Put a model in quotation marks, as in "
-            '"theta ~ Beta(1, 1); x ~ Binomial(10, theta); x = 7".'
-        )
-    if len(model) > _MOST_CHARACTERS:
-        raise BayesdrillError(f"A model has at most {_MOST_CHARACTERS} characters.")
-    return model
-
-
-def quoted(path: Path) -> str:
-    """For a command that the user may paste."""
-    return printable(f'"{path}"' if " " in str(path) else str(path))
-
-
-def notify(text: str) -> None:
-    click.echo(printable(text), err=True)
-
-
-def print_json(value: object) -> None:
-    from bayesdrill.marking.key_file import to_json
-
-    click.echo(to_json(value), nl=False)
-
-
-def print_rich(*renderables: "RenderableType") -> None:
-    from rich.console import Console
-
-    console = Console()
-    console.width = min(console.width, _WIDEST) if console.is_terminal else _WIDEST
-    for renderable in renderables:
-        if isinstance(renderable, str):
-            click.echo(printable(renderable))
-            continue
-        with console.capture() as captured:
-            console.print(renderable)
-        click.echo("\n".join(line.rstrip() for line in captured.get().split("\n")), nl=False)

@@ -149,7 +149,7 @@ def test_a_roster_names_students_by_email_and_finds_the_absent(grade):
 
 def test_typing_a_classmates_id_does_not_replace_their_marks(grade):
     found = grade("Roll number,Email,Q1\n007,a@example.edu,1/3\n007,b@example.edu,0")
-    assert found["marks"] == {"007": 1, "007 (b@example.edu)": 0}
+    assert found["marks"] == {"007 (a@example.edu)": 1, "007 (b@example.edu)": 0}
 
 
 @pytest.mark.parametrize(
@@ -212,3 +212,79 @@ def test_a_workbook_with_a_far_stray_cell_is_refused_before_it_fills_the_memory(
         sheet.write("A1", "Q1")
         sheet.write("XFD1048576", "x")
     assert "column XFD and row 1048576" in grade(Path("sheet.xlsx"), ok=False)
+
+
+def test_answers_that_fit_another_version_wait_for_the_instructor(grade):
+    papers = [
+        {"version": "A", "parts": numbers(1, 2, 3, 7)},
+        {"version": "B", "parts": numbers(4, 5, 6, 8)},
+    ]
+    sheet = "student,version,Q1,Q2,Q3,Q4\ns,A,4,5,6,9\n"
+    (student,) = grade(sheet, papers, "-o", "out")["students"]
+    assert [x["marks"] for x in student["parts"]] == [None, None, None, 0]
+    review = Path("out/review.csv")
+    review.write_text(review.read_text("utf-8").replace(",,\n", ",0,\n"), "utf-8")
+    (student,) = grade(sheet, papers, "--overrides", review)["students"]
+    assert (student["total"], student["provisional"]) == (0, False)
+
+
+def test_a_class_is_not_given_zero_for_a_column_that_is_missing(grade):
+    sheet = "student,Q1,Q2\ns,1/3,B\n"
+    assert grade(sheet)["students"][0]["parts"][2]["marks"] == 0
+    assert [x["parts"][2]["marks"] for x in grade(sheet + "t,0,A")["students"]] == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("roster", "rows", "marks"),
+    [
+        ("007,,", "007,,a@x.edu,1/3\n007,,b@x.edu,0", {"007 (a@x.edu)": 1, "007 (b@x.edu)": 0}),
+        ("007,,a@x.edu", "007,,a@x.edu,1/3\n007,,b@x.edu,0", {"007": 1, "007 (b@x.edu)": 0}),
+        ("007,Asha Rao,", "007,Asha,,1/3\n007,Dev Rao,,0", {"007": 1, "007 (Dev Rao)": 0}),
+        ("007,Asha Rao,", "007,Asha,,0\n007,rao asha,,1/3", {"007": 1}),
+    ],
+)
+def test_a_listed_students_row_is_not_replaced_by_someone_elses(grade, roster, rows, marks):
+    Path("roster.csv").write_text(f"student,name,email\n{roster}")
+    sheet = f"student,name,email,Q1\n{rows}"
+    assert grade(sheet, [{"parts": PARTS[:1]}], "--roster", "roster.csv")["marks"] == marks
+
+
+def test_one_students_id_beside_anothers_name_is_given_to_neither(grade):
+    Path("roster.csv").write_text("student,name\n1,Asha\n2,Dev\n")
+    found = grade("student,name,Q1\n1,Dev,1/3", [{"parts": PARTS}], "--roster", "roster.csv")
+    assert found["absent"] == ["1", "2"] and "could be any of 1, 2" in found["told"]
+
+
+def test_an_id_is_read_as_its_workbook_shows_it(grade):
+    cells = [(7, "000"), (7, "0"), (12, r'"AG/"000'), (202417, r"0000\-00"), (1234, "00")]
+    with xlsxwriter.Workbook("sheet.xlsx") as book:
+        book.add_worksheet("Notes")
+        sheet = book.add_worksheet("R&D")
+        sheet.write_row("AA3", ["student", "Q1"])
+        for row, (number, code) in enumerate(cells, 3):
+            sheet.write(row, 26, number, book.add_format({"num_format": code}))
+            sheet.write(row, 27, 0.333, book.add_format({"num_format": "00"}))
+    marks = grade(Path("sheet.xlsx"), [{"parts": PARTS[:1]}])["marks"]
+    assert marks == dict.fromkeys(["007", "7", "AG/012", "2024-17", "1234"], 1)
+
+
+def test_an_id_is_read_as_its_ods_file_shows_it(grade):
+    spaces = " ".join(
+        f'xmlns:{x}="urn:oasis:names:tc:opendocument:xmlns:{x}:1.0"'
+        for x in ("office", "table", "text")
+    )
+    cell = '<table:table-cell office:value-type="{}" {}><text:p>{}</text:p></table:table-cell>'
+    gap = '<table:table-cell table:number-columns-repeated="2"/>'
+    rows = [
+        "".join(cell.format("string", "", x) for x in ("student", "Q1")),
+        cell.format("float", 'office:value="7"', "007")
+        + cell.format("float", 'office:value="0.333"', "00"),
+    ]
+    body = f'<table:table-row table:number-rows-repeated="3">{gap}</table:table-row>'
+    body += "".join(f"<table:table-row>{gap}{x}</table:table-row>" for x in rows)
+    with zipfile.ZipFile("sheet.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        table = f'<table:table table:name="S">{body}</table:table>'
+        book.writestr("content.xml", f"<doc {spaces}>{table}</doc>")
+    assert grade(Path("sheet.ods"))["marks"] == {"007": 1}

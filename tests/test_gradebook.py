@@ -5,8 +5,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+import xlsxwriter
 from conftest import CASES, ROOT
 
+from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.students import read_roster
 
 MOODLE = CASES / "sheets" / "moodle_gradebook_export.csv"
@@ -39,7 +41,7 @@ def fill(cli):
 @pytest.mark.parametrize(
     ("gradebook", "options", "column", "expected"),
     [
-        (MOODLE, [], 6, ["4", "0", "", ""]),
+        (MOODLE, ["--out-of", 6], 6, ["4", "0", "", ""]),
         (MOODLE, ["--out-of", 10], 6, ["6.67", "0", "", ""]),
         (CANVAS, [], 5, ["Manual Posting", "3.00", "2", "0", "", "", ""]),
     ],
@@ -60,13 +62,13 @@ def test_a_column_is_never_guessed_among_several(fill):
     assert '--column: "Quiz 1 (Real)", "Quiz 2 (Real)"' in fill("book.csv", ok=False)
     assert "no column 'Quiz 3'" in fill("book.csv", "--column", "Quiz 3", ok=False)
     assert not Path("marks").exists()
-    assert "007 (was 5)" in fill("book.csv", "--column", "quiz 2")
+    assert "007 (was 5)" in fill("book.csv", "--column", "quiz 2", "--out-of", 6)
     assert table("marks/gradebook-import.csv")[1:] == [["007", "1", "4"], ["9", "2", "3"]]
 
 
 def test_an_id_that_a_spreadsheet_changed_is_reported_and_not_filled(fill):
     Path("book.csv").write_text("ID number,Quiz (Real)\n7,-\n21E034,-\n")
-    assert "has 7, which may be 007" in fill("book.csv")
+    assert "has 7, which may be 007" in fill("book.csv", "--out-of", 6)
     assert table("marks/gradebook-import.csv")[1:] == [["7", ""], ["21E034", "0"]]
 
 
@@ -101,3 +103,35 @@ def test_the_guides_term_runs_from_roster_to_gradebook(cli):
     assert [row[5] for row in table("marks/gradebook-import.csv")[1:]] == ["", *marks]
     assert [row[5] for row in table("resit/gradebook-import.csv")[1:]] == ["8", *marks]
     assert len(list(Path("take-home/students").rglob("*.pdf"))) == 7
+
+
+def test_a_maximum_that_the_export_lacks_is_never_assumed(fill):
+    assert "--out-of" in fill(MOODLE, ok=False) and not Path("marks").exists()
+
+
+def test_marks_from_the_wrong_key_do_not_reach_the_gradebook(cli):
+    shutil.copytree(ROOT / "answers" / "term", ".", dirs_exist_ok=True)
+    options = ["--gradebook", "gradebook.csv", "--out-of", 10, "-o", "marks"]
+    sheet = 'student,Q1a,Q1b,Q2a,Q2b,Q2c,Q3b{}\n007,"Beta(91, 93)",0.011,1.5,99,0.9,0.99{}\n'
+    Path("sheet.csv").write_text(sheet.format("", ""))
+    assert "paper code" in cli("grade", "issued", "sheet.csv", *options, ok=False).stderr
+    assert not Path("marks").exists()
+    Path("sheet.csv").write_text(sheet.format(",Q4,paper code", ",1,2ZMNE"))
+    cli("grade", "issued", "sheet.csv", *options)
+    assert table("marks/gradebook-import.csv")[1][5] == "1"
+
+
+def test_a_roster_on_two_sheets_is_not_read_by_half(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "roster.xlsx") as book:
+        book.add_worksheet("Morning").write_column(0, 0, ["student", "1"])
+        book.add_worksheet("Spare").write_column(0, 0, ["student"])
+        book.add_worksheet("Evening").write_column(0, 0, ["student", "2"])
+    with pytest.raises(BayesdrillError, match=r"\(Morning, Evening\)"):
+        read_roster(tmp_path / "roster.xlsx")
+
+
+def test_a_canvas_student_with_no_login_stays_on_the_roster(tmp_path):
+    (tmp_path / "roster.csv").write_text(
+        "Student,ID,SIS User ID,SIS Login ID\nPoints Possible,,,\nAsha,1,007,\nDev,2,008,dev\n"
+    )
+    assert [x.id for x in read_roster(tmp_path / "roster.csv")] == ["007", "008"]

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 
 from bayesdrill.marking.headings import listed
 from bayesdrill.marking.key import plain_id
@@ -43,6 +44,11 @@ def take_attendance(submissions: Sequence[Submission], class_list: ClassList) ->
             student = strangers.student_of(one)
         rows[student].append(one)
     on_list = set(class_list.students)
+    rows = {
+        person: theirs
+        for student, own in rows.items()
+        for person, theirs in _told_apart(student, own, student in on_list, found.notices).items()
+    }
     for student, own in rows.items():
         counted = _latest(own)
         found.counted.append((student, counted))
@@ -76,6 +82,8 @@ def _fitting(
             )
         return by_email
     named = class_list.named(one.name or one.student)
+    if len(by_id) == 1 and named and _is_same_person(one, by_id[0]) is False:
+        return list(dict.fromkeys(by_id + named))
     if len(by_id) > 1:
         by_id = [student for student in by_id if student in named] or by_id
     local_part = (one.email or one.student).partition("@")[0]
@@ -83,6 +91,39 @@ def _fitting(
     if len(fitting) == 1 and plain_id(one.who) != plain_id(fitting[0].id):
         notices.append(f"Row {one.row}: {one.who} is taken as {fitting[0].id}.")
     return fitting
+
+
+def _told_apart(
+    student: Student, own: list[Submission], is_listed: bool, notices: list[str]
+) -> dict[Student, list[Submission]]:
+    """When two people give one ID, it stays only with one whom the class list vouches for."""
+    if not _has_two_people(own):
+        return {student: own}
+    vouched = [one for one in own if is_listed and _is_same_person(one, student)]
+    kept = set() if _has_two_people(vouched) else {one.row for one in vouched}
+    people = defaultdict(list)
+    for one in own:
+        tag = one.email or one.name or f"row {one.row}"
+        other = Student(f"{student.id} ({tag})", one.name, one.email)
+        people[student if one.row in kept else other].append(one)
+    notices.append(
+        f"Rows {listed([str(one.row) for one in own])} give the ID {student.id} with different "
+        "emails or names, so they are kept apart. Correct the ID, or delete a row."
+    )
+    return people
+
+
+def _has_two_people(rows: Sequence[Submission]) -> bool:
+    signed = {(one.email, one.name): one for one in rows}.values()
+    return any(_is_same_person(*pair) is False for pair in combinations(signed, 2))
+
+
+def _is_same_person(one: Submission, other: Submission | Student) -> bool | None:
+    """None if nothing says. A name may be shortened, or in another order."""
+    if one.email and other.email:
+        return plain_id(one.email) == plain_id(other.email)
+    first, second = (set(re.findall(r"[^\s.,]+", plain_id(x.name))) for x in (one, other))
+    return (first <= second or second <= first) if first and second else None
 
 
 class _Strangers:
@@ -106,20 +147,12 @@ class _Strangers:
         who = self._typed[own_ids[0]] if not one.student and len(own_ids) == 1 else one.who
         if not (one.student or one.email or one.name):
             self._notices.append(f"Row {one.row} names no student. It is marked as {who}.")
-        first = self._students.setdefault(plain_id(who), Student(who, one.name, one.email))
-        is_another = one.email and first.email and plain_id(one.email) != plain_id(first.email)
-        if is_another:
-            other = Student(f"{who} ({one.email})", one.name, one.email)
-            self._notices.append(
-                f"Row {one.row} repeats the ID {who} from another email. Each is marked."
-            )
-            return self._students.setdefault(plain_id(other.id), other)
         if was_shortened(who):
             self._notices.append(
                 f"Row {one.row}: a spreadsheet has shortened the ID {who}. Give --roster."
             )
             return Student(f"{who} (row {one.row})", one.name, one.email)
-        return first
+        return self._students.setdefault(plain_id(who), Student(who, one.name, one.email))
 
 
 def _latest(own: Sequence[Submission]) -> Submission:

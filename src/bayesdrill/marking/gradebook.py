@@ -35,6 +35,11 @@ class Filled:
 
 
 def fill_gradebook(path: Path, grading: Grading, name: str | None, out_of: float | None) -> Filled:
+    if grading.may_be_another_key:
+        raise BayesdrillError(
+            "Hardly any answer is right or a known slip, so this may be another paper's key. If it "
+            "is the right one, add a column headed 'paper code', with the code on each script."
+        )
     titles, rows = _read(path)
     column = _column(path, [titles, *rows], name or grading.key.title, is_asked=bool(name))
     maximum = _maximum(path, rows, column, out_of)
@@ -46,7 +51,7 @@ def fill_gradebook(path: Path, grading: Grading, name: str | None, out_of: float
     for index, script in matched.items():
         if script.pending or not script.out_of:
             continue
-        mark = trimmed(script.total * (maximum / script.out_of if maximum else 1), 2)
+        mark = trimmed(script.total * maximum / script.out_of, 2)
         if (old := rows[index][column].strip()) and _number(old) != Fraction(mark):
             replaced.append(f"{script.student.id} (was {old})")
         rows[index][column] = mark
@@ -104,21 +109,22 @@ def _column(path: Path, table: Sequence[list[str]], name: str, is_asked: bool) -
     raise BayesdrillError(f"Say which column of {path} to fill, with --column: {choices}.")
 
 
-def _maximum(
-    path: Path, rows: Sequence[list[str]], column: int, asked: float | None
-) -> Fraction | None:
+def _maximum(path: Path, rows: Sequence[list[str]], column: int, asked: float | None) -> Fraction:
     """Canvas states it. Moodle's export does not."""
     stated = next((_number(x[column]) for x in rows if _is_maximum(x)), None)
     wanted = Fraction(str(asked)) if asked else None
     if stated and wanted and stated != wanted:
         raise BayesdrillError(f"{path} has that column out of {trimmed(stated, 2)}. Drop --out-of.")
-    return stated or wanted
+    if not (maximum := stated or wanted):
+        raise BayesdrillError(
+            f"{path} does not say what that column is out of. Give --out-of N, with the item's "
+            "maximum grade. A new one in Moodle has 100."
+        )
+    return maximum
 
 
-def _scale(grading: Grading, maximum: Fraction | None) -> str:
+def _scale(grading: Grading, maximum: Fraction) -> str:
     own = max(script.out_of for script in grading.scripts)
-    if not maximum:
-        return f"filled with marks out of {trimmed(own, 2)}. For another maximum, give --out-of"
     scaled = f", scaled from {trimmed(own, 2)}" * (own != maximum)
     return f"filled with marks out of {trimmed(maximum, 2)}{scaled}"
 

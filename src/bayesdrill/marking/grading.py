@@ -7,7 +7,7 @@ from fractions import Fraction
 from bayesdrill.errors import BayesdrillError, unknown_name
 from bayesdrill.marking.attendance import take_attendance
 from bayesdrill.marking.key import Key, KeyPaper, plain_id
-from bayesdrill.marking.mixups import signs_of_another_paper
+from bayesdrill.marking.mixups import hold_mixed_up, sign_of_another_key
 from bayesdrill.marking.overrides import Override, apply_overrides
 from bayesdrill.marking.responses import ResponseSheet, Submission
 from bayesdrill.marking.schemes import Scheme
@@ -39,6 +39,8 @@ class Grading:
     absent: Sequence[Student]
     unmarked: Sequence[Unmarked]
     notices: Sequence[str]
+    may_be_another_key: bool = False
+    """Hardly any answer fits this key, and the sheet has no paper's code to settle it."""
     changes: Sequence[Change] = ()
 
     @property
@@ -107,9 +109,11 @@ def grade_class(key: Key, sheet: ResponseSheet, roster: Sequence[Student] = ()) 
     refusals = [f"Row {x.row} ({x.student}) was not marked. {x.why}" for x in unmarked]
     if not scripts:
         raise BayesdrillError(f"No row could be marked. {refusals[0]}")
-    mixups = signs_of_another_paper(key, scripts, marker)
-    notices = [*sheet.notices, *attendance.notices, *refusals, *mixups]
-    return Grading(key, scripts, attendance.absent, unmarked, notices)
+    sign = sign_of_another_key(scripts)
+    notices = [*sheet.notices, *attendance.notices, *refusals, *filter(None, [sign])]
+    scripts = list(hold_mixed_up(key, scripts, marker, notices))
+    lacks_code = all(codes) and not (sheet.code or any(one.code for one in handed_in))
+    return Grading(key, scripts, attendance.absent, unmarked, notices, bool(sign) and lacks_code)
 
 
 def _shows_absence(one: Submission, multis: Container[str], is_personal: bool) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.key import plain_label
-from bayesdrill.marking.tables import HEADER_SEARCH_ROWS, Grid, read_grids
+from bayesdrill.marking.tables import HEADER_SEARCH_ROWS, Grid, read_grids, refuse_several_sheets
 
 SUMMARY_ROW = re.compile(r"(grand |class )?(totals?|sum|average|mean):?", re.IGNORECASE)
 
@@ -127,11 +127,8 @@ def _find(path: Path, known: Mapping[str, str]) -> tuple[Grid, int]:
             f"{path} has no header row that names this key's parts. It needs a row like "
             f"'student,{','.join(list(known.values())[:3])},...', then one row for each student."
         )
-    filled = [(grid, index) for grid, index in headers if any(map(any, grid.rows[index + 1 :]))]
-    if len(sheets := dict.fromkeys(grid.sheet for grid, _ in filled)) > 1:
-        raise BayesdrillError(
-            f"{path} has answers on several sheets ({', '.join(sheets)}). Keep them on one."
-        )
+    filled = [(grid, index) for grid, index in headers if grid.has_rows_under(index)]
+    refuse_several_sheets(path, (grid for grid, _ in filled))
     # Among separators that tie, the right one makes the most columns.
     grid, index = max(filled or headers, key=lambda pair: len(pair[0].rows[pair[1]]))
     if grid.fault:

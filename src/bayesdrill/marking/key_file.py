@@ -34,7 +34,10 @@ def find_key(path: Path) -> Path:
     """In a worksheet's folder or an exam's, or the file itself."""
     if not path.is_dir():
         return path
-    return (path / "instructor" if (path / "instructor").is_dir() else path) / KEY_FILE
+    sheet, exam = path / KEY_FILE, path / "instructor" / KEY_FILE
+    if sheet.exists() and exam.exists():
+        raise BayesdrillError(f"{path} holds two keys. Name one: {sheet} or {exam}.")
+    return exam if exam.parent.is_dir() and not sheet.exists() else sheet
 
 
 def load_key(path: Path, scheme: str | None = None) -> Key:

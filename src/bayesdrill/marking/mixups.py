@@ -2,9 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from bayesdrill.marking.key import Key, KeyPaper
+from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.scripts import Marker, Script
 
 _LEAST_GAIN = 3
@@ -12,7 +14,7 @@ _LEAST_ANSWERS = 6
 _LEAST_SHARE_EXPLAINED = 0.1
 
 
-def signs_of_another_paper(key: Key, scripts: Sequence[Script], marker: Marker) -> Iterator[str]:
+def sign_of_another_key(scripts: Sequence[Script]) -> str:
     # An honest wrong number is often a known slip. One from another paper hardly ever is.
     typed = [
         mark.verdict == "right" or bool(mark.slips)
@@ -20,31 +22,61 @@ def signs_of_another_paper(key: Key, scripts: Sequence[Script], marker: Marker) 
         for mark in script.marks
         if mark.part.kind not in ("choice", "multi", "written") and mark.verdict != "blank"
     ]
-    if len(typed) >= _LEAST_ANSWERS and sum(typed) < _LEAST_SHARE_EXPLAINED * len(typed):
-        yield (
-            f"Only {sum(typed)} of {len(typed)} typed answers are right or a known slip. "
-            "Check that this sheet was not made for another paper."
-        )
+    if len(typed) < _LEAST_ANSWERS or sum(typed) >= _LEAST_SHARE_EXPLAINED * len(typed):
+        return ""
+    return (
+        f"Only {sum(typed)} of {len(typed)} typed answers are right or a known slip. "
+        "Check that this sheet was not made for another paper."
+    )
+
+
+def hold_mixed_up(
+    key: Key, scripts: Sequence[Script], marker: Marker, notices: list[str]
+) -> Iterator[Script]:
+    """It may be copying, or a mistyped version or ID. Only the instructor can tell."""
     rivals = _Rivals(key)
-    for script in scripts if len(key.papers) > 1 else ():
-        own, parts = _right(script), len(script.marks)
-        answers = {mark.part.label: mark.typed for mark in script.marks}
-        for paper in rivals.of(script) if 2 * own < parts else ():
-            other = _right(marker.script(script.student, paper, answers))
-            if other >= max(own + _LEAST_GAIN, 2 * own, parts / 2):
-                holder = f"{paper.student}'s paper" if paper.student else f"version {paper.version}"
-                yield (
-                    f"{script.student.id} has {own} right, but would have {other} on {holder}. "
-                    "Check whether they worked another paper."
-                )
-                break
+    for script in scripts:
+        other = rivals.better_fit(script, marker) if len(key.papers) > 1 else None
+        if other is None:
+            yield script
+            continue
+        paper = other.paper
+        holder = f"{paper.student}'s paper" if paper.student else f"version {paper.version}"
+        notices.append(
+            f"{script.student.id} has {_right(script)} right, but would have {_right(other)} on "
+            f"{holder}. Correct the sheet, or mark those answers in the review list."
+        )
+        right_there = {mark.part.label for mark in other.marks if mark.verdict == "right"}
+        yield script.with_marks(
+            {
+                place: _held(mark)
+                for place, mark in enumerate(script.marks)
+                if mark.verdict == "wrong" and mark.part.label in right_there
+            }
+        )
+
+
+def _held(mark: Mark) -> Mark:
+    # The student reads this note, so it names no classmate.
+    note = f"It is right on another paper. On this one it earns {mark.marks}."
+    return replace(mark, verdict="unclear", marks=None, slips=(), note=note)
 
 
 class _Rivals:
     def __init__(self, key: Key) -> None:
         self._papers = key.papers
 
-    def of(self, script: Script) -> Sequence[KeyPaper]:
+    def better_fit(self, script: Script, marker: Marker) -> Script | None:
+        """The same answers marked on another paper, if far more of them are right there."""
+        own, parts = _right(script), len(script.marks)
+        if 2 * own >= parts:
+            return None
+        answers = {mark.part.label: mark.typed for mark in script.marks}
+        others = (marker.script(script.student, paper, answers) for paper in self._of(script))
+        least = max(own + _LEAST_GAIN, 2 * own, parts / 2)
+        return next((other for other in others if _right(other) >= least), None)
+
+    def _of(self, script: Script) -> Sequence[KeyPaper]:
         """The other versions; or the personal paper whose numbers it matches most often."""
         if not script.paper.student:
             return [x for x in self._papers if x is not script.paper and not x.student]

@@ -117,7 +117,7 @@ def apply_overrides(
 
 def _is_for(one: Override, typed: str) -> bool:
     """Only by the characters that no spreadsheet or encoding changes."""
-    then, now = (re.sub(r"[^a-z0-9./-]", "", text.lower()) for text in (one.typed, typed))
+    then, now = (re.sub(r"[^a-z0-9./()+*^-]", "", text.lower()) for text in (one.typed, typed))
     return not one.typed or one.student == EVERYONE or then == now
 
 

@@ -33,7 +33,7 @@ class Submission:
 class ResponseSheet:
     submissions: Sequence[Submission]
     unread: Sequence[str]
-    """Labels with no column, on a sheet where an unmatched column may be theirs."""
+    """Labels with no column, whose answers may yet exist."""
     code: str
     """The paper that the blank sheet was made for, if it still says."""
     notices: Sequence[str]
@@ -60,13 +60,13 @@ def read_responses(path: Path, labels: Sequence[str]) -> ResponseSheet:
     missing = [label for label in labels if label not in header.answers]
     if header.unmatched:
         notices.append(f"These columns were not marked: {listed(header.unmatched, 100)}.")
+    # One student may list only what they answered. A class's sheet has no such reason.
+    unread = missing if header.unmatched or len(submissions) > 1 else []
     if missing:
-        fate = "It waits for its heading to be mended" if header.unmatched else "It counts as blank"
+        fate = "Add it, empty if no one answered, or mend its heading" if unread else "It is blank"
         notices.append(f"There is no column for {listed(missing)}. {fate}.")
     code = _SHEET_CODE.fullmatch(header.grid.sheet)
-    return ResponseSheet(
-        submissions, missing * bool(header.unmatched), code[1] if code else "", notices
-    )
+    return ResponseSheet(submissions, unread, code[1] if code else "", notices)
 
 
 def _refuse_shifted_cells(path: Path, number: int, row: list[str], header: Header) -> None:

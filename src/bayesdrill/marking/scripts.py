@@ -11,7 +11,7 @@ from bayesdrill.marking.schemes import Scheme
 from bayesdrill.marking.students import Student
 from bayesdrill.marking.verdicts import mark_part
 
-_UNREAD = "No column has this label, and another column's heading was not understood."
+_UNREAD = "The sheet has no column with this label."
 
 
 @dataclass(frozen=True)

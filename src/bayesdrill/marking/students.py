@@ -84,7 +84,8 @@ def read_roster(path: Path) -> list[Student]:
             one_line(cells.get(role, "")) for role in ("name", "first", "last", "email", "login")
         )
         # Canvas heads its export with rows that are no one's, and ends it with a dummy.
-        if "login" in cells and (not login or name == "Student, Test"):
+        is_someone = (login or cells.get("student", "").strip()) and name != "Student, Test"
+        if "login" in cells and not is_someone:
             continue
         # Moodle needs a last name, so a student with one name has a full stop there.
         name = name or f"{first_name} {last_name.removeprefix('.')}".strip()

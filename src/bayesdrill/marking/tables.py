@@ -5,7 +5,8 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError
 
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.files import decode, read_bytes
+from bayesdrill.marking.padded_numbers import column_index, padded_numbers
 
 MAX_BYTES = 50_000_000
 MAX_CELLS = 5_000_000
@@ -34,6 +36,9 @@ class Grid:
     fault: str = ""
     """Why the rows stop short of the file's end, if they do."""
 
+    def has_rows_under(self, index: int) -> bool:
+        return any(map(any, self.rows[index + 1 :]))
+
 
 class NoHeaderError(BayesdrillError):
     """No row holds the headings that were needed."""
@@ -53,13 +58,14 @@ def read_grids(path: Path, keep_spaces: bool = False) -> list[Grid]:
         _refuse_vast(path, data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = (book.get_sheet_by_name(x, load_merged_cells=False) for x in book.sheet_names)
-        return [
-            Grid(
-                [list(map(_cell_text, row)) for row in x.to_python(False, preserve_errors=True)],
-                x.name,
-            )
+        cells = {
+            x.name: [list(map(_cell_text, row)) for row in x.to_python(False, preserve_errors=True)]
             for x in sheets
-        ]
+        }
+        for sheet, row, column, text in padded_numbers(data):
+            with suppress(LookupError):
+                cells[sheet][row][column] = text
+        return [Grid(rows, sheet) for sheet, rows in cells.items()]
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise BayesdrillError(f"Cannot read {path} as a workbook: {error}.") from None
 
@@ -76,7 +82,11 @@ def read_table_rows(
     ]
     if not headers:
         raise NoHeaderError(f"{path} needs a row of headings: {needed}.")
-    columns, grid, start = max(headers, key=lambda one: len(one[0]))
+    most = max(len(columns) for columns, _, _ in headers)
+    best = [(columns, grid, index) for columns, grid, index in headers if len(columns) == most]
+    filled = [(x, grid, index) for x, grid, index in best if grid.has_rows_under(index)]
+    refuse_several_sheets(path, (grid for _, grid, _ in filled))
+    columns, grid, start = (filled or best)[0]
     if grid.fault:
         raise BayesdrillError(f"{path}: {grid.fault}.")
     titles, rows = grid.rows[start], []
@@ -91,6 +101,14 @@ def read_table_rows(
     return rows
 
 
+def refuse_several_sheets(path: Path, grids: Iterable[Grid]) -> None:
+    """Reading one would leave the others' rows out."""
+    if len(sheets := dict.fromkeys(grid.sheet for grid in grids)) > 1:
+        raise BayesdrillError(
+            f"{path} has this table on several sheets ({', '.join(sheets)}). Keep it on one."
+        )
+
+
 def _refuse_vast(path: Path, data: bytes) -> None:
     """A workbook is read as a full rectangle, so one far cell could exhaust the memory."""
     if not data.startswith(b"PK"):
@@ -103,7 +121,7 @@ def _refuse_vast(path: Path, data: bytes) -> None:
             letters = max(
                 (letters for letters, _ in filled), key=lambda x: (len(x), x), default=b"A"
             )
-            columns = sum((letter - 64) * 26**k for k, letter in enumerate(reversed(letters)))
+            columns = column_index(letters.decode()) + 1
             rows = max((int(row) for _, row in filled), default=1)
             if rows * columns > MAX_CELLS:
                 raise BayesdrillError(

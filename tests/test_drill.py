@@ -195,3 +195,8 @@ def test_the_history_lives_in_the_users_data_folder(cli, user_folders):
     assert not user_folders.exists()
     cli("drill", *GERMINATION, typed="show\n")
     assert len(History(user_folders / "history.sqlite").answers()) == 1
+
+
+def test_a_note_names_an_earlier_part_as_the_screen_does(drill):
+    output = " ".join(drill("Beta(1, 99)\n0.01\n", *GERMINATION, "-n", 1).split())
+    assert "from the answer to (a)." in output and "Q1" not in output

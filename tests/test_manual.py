@@ -25,13 +25,14 @@ def with_commands(page):
 
 
 @pytest.mark.parametrize("page", list(filter(with_commands, PAGES)), ids=name_of)
-def test_each_command_succeeds(cli, page):
+def test_each_command_succeeds(cli, page, monkeypatch):
     for folder in ("answers", "examples"):
         shutil.copytree(ROOT / folder, folder)
     shutil.copytree(ROOT / "answers" / "term", ".", dirs_exist_ok=True)
     for line in COMMAND.findall(page.read_text("utf-8")):
         program, *arguments = shlex.split(line)
         if program == "python":
+            monkeypatch.setattr("sys.argv", arguments)
             runpy.run_path(arguments[0])["main"]()
         else:
             assert cli(*arguments, typed="quit\n").output

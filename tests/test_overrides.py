@@ -159,3 +159,16 @@ def test_a_row_that_says_absent_gets_no_mark(cli, grade, cells):
     marked = json.loads(cli("grade", "key.json", "sheet.csv", "--json").stdout)
     assert marked["absent"] == ["010"]
     assert [x["student"] for x in marked["students"]] == ["007", "008", "009", "011"]
+
+
+def test_a_second_overrides_file_does_not_silence_the_first(grade):
+    Path("first.csv").write_text("student,label,marks\n008,Q2,5\n")
+    refused = grade("--overrides", "first.csv", rows="007,Q2,1,", ok=False)
+    assert "one file" in refused.stderr and not Path("overrides.csv").exists()
+
+
+def test_a_reviewed_mark_gives_way_when_only_brackets_are_corrected(grade):
+    Path("mine.csv").write_text("student,label,marks,typed\n007,Q1a,0,“6/1+1”\n", "utf-8")
+    Path("sheet.csv").write_text(SHEET.replace("three", "6/(1+1)"))
+    marked = json.loads(grade("--json", "--overrides", "mine.csv").stdout)
+    assert marked["students"][0]["parts"][0]["marks"] == 2

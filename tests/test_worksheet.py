@@ -192,3 +192,10 @@ def test_show_keeps_the_solution_back_until_asked(cli):
     answer = json.loads(cli(*arguments, "--json").stdout)["parts"][1]["answer"]
     assert answer not in cli(*arguments).output
     assert f"Answer: {answer}" in cli(*arguments, "--solution").output
+
+
+def test_another_blueprint_in_a_sheets_folder_does_not_reuse_its_seed(cli):
+    cli("worksheet", "-n", 1, *QUICK, "--question", "conjugate/germination", "-o", ".")
+    Path("quiz.toml").write_text('[[section]]\nquestions = ["conjugate/germination"]')
+    cli("worksheet", "--blueprint", "quiz.toml", "--format", "html", "-o", "quiz")
+    assert paper("quiz")["questions"] != paper(".")["questions"]

@@ -122,8 +122,8 @@ def replace_own_file(path: Path, content: bytes, mark: bytes) -> None:
     if os.path.lexists(path) and not (path.is_file() and mark in path.read_bytes()):
         raise BayesdrillError(f"{path} already holds something else. Give -o another name.")
     make_folder(path.parent)
-    path.unlink(missing_ok=True)
-    create_file(path, content)
+    with drafted(path) as file:
+        file.write(content)
 
 
 def make_folder(folder: Path) -> None:

@@ -1,11 +1,13 @@
 """The dialogue of a drill."""
 
 import hashlib
+import re
 import secrets
 import sys
 from collections import Counter
 from collections.abc import Callable, Container, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -86,7 +88,7 @@ class Session:
                 if part.kind != "written":
                     self._history.add([record := attempt.record(mark)])
                     self._verdicts.append(record.verdict)
-                print_rich(verdict_terminal(mark))
+                print_rich(verdict_terminal(_lettered(mark, variant)))
         if attempt.was_missed and variant.question.solution:
             print_rich("", plain("The method", "bold"))
             print_rich(prose_terminal(parse_prose(variant.question.solution)), "")
@@ -154,6 +156,11 @@ class _Attempt:
         if not sys.stdin.isatty():
             click.echo(typed)
         return typed
+
+
+def _lettered(mark: Mark, variant: Variant) -> Mark:
+    """The screen shows Q1a as (a)."""
+    return replace(mark, note=re.sub(rf"\b{variant.question.label}([a-z])\b", r"(\1)", mark.note))
 
 
 def _bring_back(entry: Entry, queue: list[Entry], room: int, owed: Container[str]) -> None:

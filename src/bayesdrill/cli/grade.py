@@ -20,12 +20,9 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("key_path", metavar="KEY", type=click.Path(exists=True, path_type=Path))
 @click.argument("responses", type=options.FILE)
-@click.option(
-    "--roster", type=options.FILE, help="The class list, to find absent and unknown students."
-)
-@click.option(
+@options.file_option("--roster", help="The class list, to find absent and unknown students.")
+@options.file_option(
     "--overrides",
-    type=options.FILE,
     help="Your own marks, such as a filled review.csv. They are kept for every later run.",
 )
 @click.option(
@@ -33,17 +30,15 @@ if TYPE_CHECKING:
     metavar="S",
     help=f"For a past paper's key table: {', '.join(EXAM_SCHEMES)} or {PLAIN}.",
 )
-@click.option(
-    "--gradebook", type=options.FILE, help="Your Moodle or Canvas export, to copy with marks in."
-)
+@options.file_option("--gradebook", help="Your Moodle or Canvas export, to copy with marks in.")
 @click.option("--column", metavar="NAME", help="The gradebook's column to fill.")
 @click.option(
     "--out-of",
     type=click.FloatRange(0, 10_000, min_open=True),
     metavar="N",
-    help="Scale the gradebook's marks to this maximum.",
+    help="That column's maximum, which Moodle's export lacks.",
 )
-@options.output_option("Where the marks go. By default a new folder, or nowhere with --json.")
+@options.output_option("Where the marks go. By default a new folder, or nowhere with --json alone.")
 @options.json_option
 def grade(
     key_path: Path,

@@ -123,6 +123,17 @@ def seed_option(bits: int) -> Callable[[Command], Command]:
     )
 
 
+def file_option(*names: str, help: str) -> Callable[[Command], Command]:
+    """Click would keep only the last of several, and pass over the other files' rows."""
+
+    def only(_: click.Context, __: click.Parameter, paths: tuple[Path, ...]) -> Path | None:
+        if len(paths) > 1:
+            raise click.BadParameter("it takes one file. Join them, or give one to each run.")
+        return paths[0] if paths else None
+
+    return click.option(*names, type=FILE, metavar="FILE", multiple=True, callback=only, help=help)
+
+
 def output_option(what: str) -> Callable[[Command], Command]:
     return click.option("-o", "--output", metavar="DIR", type=click.Path(path_type=Path), help=what)
 

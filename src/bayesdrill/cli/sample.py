@@ -14,10 +14,8 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("model")
-@click.option(
+@options.file_option(
     "--data",
-    metavar="FILE",
-    type=options.FILE,
     help="A CSV file or workbook, whose columns are names in the model.",
 )
 @click.option(
@@ -68,6 +66,8 @@ def sample(
     from bayesdrill.mcmc.program import Program
     from bayesdrill.render import chains
 
+    if options.was_given("acceptance") and settings["sampler"] != "nuts":
+        raise click.UsageError("--acceptance is for --sampler nuts.")
     program = Program(user_files.model_text(model))
     table = read_table(data, program.names) if data else None
     if output:

@@ -12,7 +12,8 @@ from bayesdrill.errors import BayesdrillError
 from bayesdrill.folders import replace_own_file
 
 SECONDS = 15
-_MARK = "bayesdrill solve"
+# A user's own notes may well mention the command, but not in these words.
+_MARK = "bayesdrill solve, whose next run may replace this file"
 
 EXAMPLES = {
     "Urn A has 3 red balls in 10, and urn B has 6. One is chosen at random,\n"

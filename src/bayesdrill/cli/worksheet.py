@@ -30,10 +30,9 @@ FORMATS = ("pdf", "html")
     type=click.Choice(FORMATS, case_sensitive=False),
     help="Both, by default.",
 )
-@click.option(
+@options.file_option(
     "--blueprint",
     "blueprint_path",
-    type=options.FILE,
     help="Set what this file lists, such as an earlier sheet's edited blueprint.toml.",
 )
 @options.avoid_option
@@ -89,13 +88,15 @@ def _blueprint_and_seed(path: Path, title: str, seed: int) -> tuple["Blueprint",
     from msgspec.structs import replace
 
     from bayesdrill.marking.key_file import KEY_FILE, load_key
-    from bayesdrill.papers.blueprint import read_blueprint
+    from bayesdrill.papers.blueprint import BLUEPRINT_FILE, read_blueprint
 
     given = set(filter(options.was_given, click.get_current_context().params))
     if given & {"topics", "questions", "exclude", "levels", "seen_in", "count", "scheme"}:
         raise click.UsageError("A blueprint chooses the questions and scheme. Change them there.")
     blueprint = read_blueprint(path)
-    if "seed" not in given and path.with_name(KEY_FILE).is_file():
+    # Any other blueprint is for a new sheet, whose answers the old solutions must not give away.
+    is_a_sheets_own = path.name == BLUEPRINT_FILE and path.with_name(KEY_FILE).is_file()
+    if is_a_sheets_own and "seed" not in given:
         key = load_key(path.with_name(KEY_FILE))
         # An exam's seed is never reused, since a worksheet's solutions print theirs.
         if key.seed.lstrip("-").isdigit() and not key.origin:

@@ -311,3 +311,82 @@ def test_no_paper_is_issued_whose_key_would_be_too_large_to_mark(exam, monkeypat
     monkeypatch.setattr("bayesdrill.exams.issuing.MAX_BYTES", 10_000)
     assert "Split the roster" in exam(ok=False).stderr
     assert not Path("exam/students").exists()
+
+
+@pytest.mark.parametrize("option", [["--roster", "roster.csv"], ["--versions", 2]])
+def test_a_resit_does_not_pass_over_a_roster(cli, exam, option):
+    exam(IDS[:1])
+    refused = cli("exam", "plan.toml", *option, "--resit", "007", "-o", "exam", ok=False)
+    assert "one of --roster" in refused.stderr and issued() == ["007.pdf"]
+
+
+def test_avoid_is_not_passed_over_once_the_questions_are_chosen(cli, exam):
+    Path("plan.toml").write_text('[[section]]\ntopics = ["bayes-rule"]\ncount = 1\n')
+    exam(IDS[:1])
+    (drawn,) = key()["origin"]["questions"]
+    for name, folder in {drawn: "seen", "conjugate/germination": "other"}.items():
+        cli("worksheet", "--question", name, "-n", 1, "--format", "html", "-o", folder)
+    assert f"already issued with {drawn}" in exam(IDS, "--avoid", "seen", ok=False).stderr
+    assert "3 papers" in exam(IDS, "--avoid", "other").stdout
+
+
+def test_after_a_question_changes_late_students_and_resits_get_their_own_sitting(
+    cli, exam, own_bank
+):
+    def bank(stem, marks=1):
+        return own_bank(
+            [
+                f"a = draw.integer(1, 9); return Question(stem='{stem} << a >>', values=locals(),",
+                "    parts=[Number('Mean?', MODEL.posterior(a=a).mean(), working='w',",
+                f"    marks={marks})])",
+            ]
+        )
+
+    def run(*options, ok=True):
+        # In a process of its own, as a question's file is loaded once in each.
+        command = ["-m", "bayesdrill", "exam", "plan.toml", "--bank", "own", "-o", "exam"]
+        result = subprocess.run([sys.executable, *command, *options], capture_output=True)
+        assert (result.returncode == 0) == ok, result.stderr
+        return result.stderr.decode()
+
+    Path("plan.toml").write_text('[[section]]\nquestions = ["conjugate/mine"]\n')
+    exam(["007"], "--bank", bank("Before"))
+    before = contents()
+    refused = exam(["007", "late"], "--bank", bank("After"), ok=False).stderr
+    advice = re.search(r"--sitting \d", refused)[0].split()
+    assert "conjugate/mine has changed" in run("--roster", "roster.csv", *advice)
+    run("--resit", "007")
+    run("--resit", "late", "--sitting", "3")
+    papers = key("exam/instructor/sitting-2")["papers"]
+    assert [(x["student"], x["questions"][0]["stem"][:5]) for x in papers] == [
+        ("late", "After"),
+        ("007", "After"),
+    ]
+    bank("After", marks=2)
+    assert "parts and marks" in run("--resit", "007", "--sitting", "4", ok=False)
+    assert before.items() < contents().items() and not Path("exam/instructor/sitting-4").exists()
+
+
+def test_a_student_of_a_later_sitting_gets_no_second_paper_in_the_first(exam):
+    exam(["007"])
+    assert "already has a paper" in exam(["007"], "--sitting", 2, ok=False).stderr
+    exam(["007", "late"], "--sitting", 2)
+    exam(["007", "late", "8"])
+    assert issued() == ["007.pdf", "8.pdf", "sitting-2"]
+    assert [x["student"] for x in key("exam/instructor/sitting-2")["papers"]] == ["late"]
+
+
+def test_a_corrected_email_gets_the_paper_and_the_marks(cli, exam):
+    for first, second in ("ba", "ab"):
+        Path("class.csv").write_text(f"student,email\n1,{first}@x.edu\n2,{second}@x.edu\n")
+        cli("exam", "plan.toml", "--roster", "class.csv", "-o", "exam")
+    assert "\n1,,a@x.edu," in Path("exam/instructor/mail-merge.csv").read_text("utf-8")
+    Path("form.csv").write_text("email,Q3\na@x.edu,2\n")
+    assert json.loads(cli("grade", "exam", "form.csv", "--json").stdout)["absent"] == ["2"]
+
+
+def test_a_folder_with_two_keys_is_not_marked_by_a_guess(cli, exam):
+    exam(IDS[:1])
+    cli("worksheet", "-n", 1, "--format", "html", "-o", "exam")
+    Path("mine.csv").write_text("student,Q1a\n007,1\n")
+    assert "two keys" in cli("grade", "exam", "mine.csv", ok=False).stderr

@@ -22,9 +22,7 @@ _PAPERS_WORTH_A_PROCESS = 6
 
 @click.command()
 @click.argument("blueprint_path", metavar="BLUEPRINT", type=options.FILE)
-@click.option(
-    "--roster", type=options.FILE, help="A personal paper for each student in this table."
-)
+@options.file_option("--roster", help="A personal paper for each student in this table.")
 @click.option("--versions", type=click.IntRange(1, 26), metavar="N", help="Versions A, B, ...")
 @click.option(
     "--resit", multiple=True, metavar="ID", help="New numbers for this student, or this version."
@@ -34,7 +32,7 @@ _PAPERS_WORTH_A_PROCESS = 6
     "number",
     type=click.IntRange(2, 99),
     metavar="N",
-    help="Which sitting a re-sit is for: 2 by default.",
+    help="A later sitting with its own key, for late students. With --resit, 2 by default.",
 )
 @options.avoid_option
 @options.bank_option
@@ -52,13 +50,13 @@ def exam(
     """Write an exam: the same questions for everyone, each with their own numbers.
 
     Hand out what is in students/, and keep instructor/. Run it again on the same folder to add
-    late students, or to finish an interrupted run.
+    late students, to correct emails, or to finish an interrupted run.
 
     \b
         bayesdrill exam quiz.toml --roster class.csv -o quiz
         bayesdrill exam quiz.toml --resit 007 -o quiz
     """
-    from bayesdrill.exams import holders, issuing
+    from bayesdrill.exams import additions, holders, issuing
     from bayesdrill.exams.design import Design
     from bayesdrill.exams.sittings import Sitting
     from bayesdrill.marking.students import read_roster
@@ -66,25 +64,30 @@ def exam(
     from bayesdrill.papers.planning import Chooser, plan_blueprint
     from bayesdrill.questions.bank import load_bank
 
-    if (roster and versions) or not (roster or versions or resit):
-        raise click.UsageError("Give either --roster FILE or --versions N.")
-    if number and not resit:
-        raise click.UsageError("--sitting goes with --resit ID.")
+    if sum(map(bool, (roster, versions, resit))) != 1:
+        raise click.UsageError(
+            "Give one of --roster FILE, --versions N and --resit ID. To add late students and set "
+            "a re-sit, run it once for each."
+        )
     blueprint = read_blueprint(blueprint_path)
     wanted = holders.students(read_roster(roster)) if roster else holders.versions(versions or 0)
-    number = (number or 2) if resit else 1
-    if issued := output and Sitting(output).issued():
+    number = number or (2 if resit else 1)
+    avoided, notices = user_files.asked_in(avoid), []
+    if output and (issued := Sitting(output).issued()):
+        sitting = Sitting(output, number)
         design = Design(blueprint, issued.origin.questions, banks, int(issued.seed), number)
-        issuing.refuse_if_changed(design, issued)
-        wanted = holders.among(issued.holders, resit) if resit else wanted
-    elif resit:
-        raise BayesdrillError("For a re-sit, give -o the folder of the exam that was issued.")
+        notices = additions.check(design, sitting, issued, avoided)
+        del issued
+        wanted = (
+            additions.resitting(sitting, resit) if resit else additions.belonging(sitting, wanted)
+        )
+    elif number > 1:
+        raise BayesdrillError("For a later sitting, give -o the folder of the issued exam.")
     else:
         seed = secrets.randbits(128)
-        chooser = Chooser(load_bank(banks), blueprint.marked_by, seed, user_files.asked_in(avoid))
+        chooser = Chooser(load_bank(banks), blueprint.marked_by, seed, avoided)
         slots = plan_blueprint(chooser, blueprint)
         design = Design(blueprint, tuple(slot.id for slot in slots), banks, seed)
-    del issued
     issuing.check(design, Sitting(output, number) if output else None, wanted)
     sitting = Sitting(output or new_folder("exam"), number)
     if not output:
@@ -96,7 +99,12 @@ def exam(
             f"The first new paper has the ID {first.id}, the name {first.name or '(none)'} and the "
             f"email {first.email or '(none)'}."
         )
-    for notice in outcome.notices:
+    if resit and len(outcome.added) < len(wanted):
+        notices.append(
+            f"Those who had a paper in sitting {number} keep it. For new numbers again, give "
+            f"{sitting.next_option}."
+        )
+    for notice in [*notices, *outcome.notices]:
         terminal.notify(notice)
     click.echo(printable(_closing(outcome, sitting)))
 

@@ -13,10 +13,11 @@ import msgspec
 
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.exams import hall_files
+from bayesdrill.exams.additions import changed_error
 from bayesdrill.exams.design import Design
 from bayesdrill.exams.holders import newcomers
 from bayesdrill.exams.printing import Printed, print_paper, refuse_unprintable, shape_of
-from bayesdrill.exams.sittings import Issued, Sitting
+from bayesdrill.exams.sittings import Sitting
 from bayesdrill.folders import create_file, drafted, make_folder
 from bayesdrill.marking.files import MAX_BYTES
 from bayesdrill.marking.headings import listed
@@ -28,28 +29,12 @@ from bayesdrill.papers.paper import Holder
 Spread = Callable[[Callable[[Holder], Printed], Sequence[Holder]], Iterable[Printed]]
 """Like `map`, on as many cores as there are."""
 
-_NEW_FOLDER = "Put it back as it was, or give -o a new folder."
-
 
 @dataclass(frozen=True)
 class Outcome:
     added: Sequence[Holder]
     total: int
     notices: Sequence[str]
-
-
-def refuse_if_changed(design: Design, issued: Issued) -> None:
-    """A late student must sit the same exam as the rest."""
-    if design.blueprint.digest != issued.origin.blueprint:
-        raise BayesdrillError(
-            "The blueprint has changed since this exam was issued. The one that it was issued "
-            f"from is in instructor/{BLUEPRINT_FILE}. Use that, or give -o a new folder."
-        )
-    sources = design.origin.sources
-    if changed := [x for x, digest in issued.origin.sources.items() if sources.get(x) != digest]:
-        raise BayesdrillError(
-            f"The bank's {listed(changed)} has changed since this exam was issued. {_NEW_FOLDER}"
-        )
 
 
 def check(design: Design, sitting: Sitting | None, wanted: Sequence[Holder]) -> None:
@@ -73,11 +58,14 @@ def issue(design: Design, sitting: Sitting, wanted: Sequence[Holder], spread: Sp
         lacking = [x for x in holders if not all(map(Path.exists, sitting.files_of(x)))]
         jobs = [*lacking, *new]
         kept = dict(zip(holders, earlier.papers, strict=True)) if earlier else {}
-        _stage(design, jobs, spread, staging, kept)
+        _stage(design, sitting, jobs, spread, staging, kept)
         notices = list(_roster_notices(holders, wanted) if sitting.number == 1 else ())
-        if new:
+        if corrected := _corrected_emails(holders, wanted):
+            kept |= {x: _with_email(kept[x], email) for x, email in corrected.items()}
+            notices.append(f"These have a new email: {listed([x.id for x in corrected])}.")
+        if new or corrected:
             for name in hall_files.withdraw(sitting, earlier) if earlier else ():
-                notices.append(f"{name} was edited, so it stays. Add the new rows to it yourself.")
+                notices.append(f"{name} was edited, so it stays. Add what it lacks yourself.")
             added = ((staging / f"{k}.json").read_bytes() for k in range(len(lacking), len(jobs)))
             _save_key(design, sitting, chain(kept.values(), added))
         del earlier, kept
@@ -113,6 +101,7 @@ def _alone(folder: Path) -> Iterator[Path]:
 
 def _stage(
     design: Design,
+    sitting: Sitting,
     jobs: Sequence[Holder],
     spread: Spread,
     staging: Path,
@@ -121,7 +110,7 @@ def _stage(
     first = next(iter(kept or jobs))
     model = design.paper(first).key_paper
     model_json, shape = compact_json(model), set(shape_of(model))
-    _refuse_other_numbers(model_json, kept.get(first))
+    _refuse_other_numbers(sitting, model_json, kept.get(first))
     # With room to spare, since papers differ in length.
     if 1.25 * len(model_json) * len({*kept, *jobs}) > MAX_BYTES:
         raise BayesdrillError(
@@ -129,7 +118,7 @@ def _stage(
             "roster between two exams."
         )
     for index, printed in enumerate(spread(partial(print_paper, design), jobs)):
-        _refuse_other_numbers(printed.key, kept.get(jobs[index]))
+        _refuse_other_numbers(sitting, printed.key, kept.get(jobs[index]))
         if odd := set(printed.shape) ^ shape:
             raise BayesdrillError(
                 f"{min(odd)[0]} does not have the same parts and marks in every variant, so the "
@@ -140,13 +129,11 @@ def _stage(
         (staging / f"{index}.json").write_bytes(printed.key)
 
 
-def _refuse_other_numbers(made: bytes, kept: msgspec.Raw | None) -> None:
+def _refuse_other_numbers(sitting: Sitting, made: bytes, kept: msgspec.Raw | None) -> None:
     """The question files may be the same, and yet what they import may not."""
     if kept is not None and _as_set(made) != _as_set(kept):
-        raise BayesdrillError(
-            "A paper no longer comes out as its key has it, so the bank or bayesdrill has changed "
-            f"since this exam was issued. {_NEW_FOLDER}"
-        )
+        cause = "A paper no longer comes out as its key has it, so the bank or bayesdrill"
+        raise changed_error(sitting, cause)
 
 
 def _as_set(paper: bytes | msgspec.Raw) -> list[str]:
@@ -177,5 +164,16 @@ def _roster_notices(issued: Sequence[Holder], wanted: Sequence[Holder]) -> Itera
     now = {plain_id(holder.id): holder for holder in wanted}
     if gone := [x.id for x in issued if plain_id(x.id) not in now]:
         yield f"These were not asked for this time, but keep their papers: {listed(gone)}."
-    if renamed := [x.id for x in issued if now.get(plain_id(x.id), x) != x]:
-        yield f"These keep the name and email that they were issued with: {listed(renamed)}."
+    if renamed := [x.id for x in issued if now.get(plain_id(x.id), x).name != x.name]:
+        yield f"These keep the name that is printed on their papers: {listed(renamed)}."
+
+
+def _corrected_emails(issued: Sequence[Holder], wanted: Sequence[Holder]) -> dict[Holder, str]:
+    """An email is on no paper, and it decides who is sent one and whose a form's answers are."""
+    now = {plain_id(holder.id): holder.email for holder in wanted}
+    return {x: email for x in issued if (email := now.get(plain_id(x.id))) and email != x.email}
+
+
+def _with_email(paper: msgspec.Raw, email: str) -> msgspec.Raw:
+    fields = msgspec.json.decode(paper, type=dict[str, msgspec.Raw])
+    return msgspec.Raw(compact_json({**fields, "email": email}))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.exams.design import Design
@@ -11,7 +12,7 @@ from bayesdrill.papers.paper import Holder
 from bayesdrill.render.document import build_sheet
 from bayesdrill.render.pdf import UnprintableError, pdf_pages, sheet_pdf
 
-Shape = tuple[tuple[str, str, str], ...]
+Shape = tuple[tuple[str, str, Decimal], ...]
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Printed:
 
 
 def shape_of(key: KeyPaper) -> Shape:
-    return tuple((part.label, part.kind, str(part.marks)) for part in key.parts)
+    return tuple((part.label, part.kind, part.marks) for part in key.parts)
 
 
 def print_paper(design: Design, holder: Holder) -> Printed:

@@ -1,6 +1,7 @@
 """Where one sitting's files lie, and what its key says was issued."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
 
@@ -8,13 +9,16 @@ import msgspec
 
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.exams.holders import file_name
+from bayesdrill.exams.printing import Shape
 from bayesdrill.marking.key import FORMAT, Origin
 from bayesdrill.marking.key_file import KEY_FILE
 from bayesdrill.papers.paper import Holder
 
 
-class _Label(msgspec.Struct):
+class _Part(msgspec.Struct):
     label: str
+    kind: str
+    marks: Decimal
 
 
 class Listing(msgspec.Struct):
@@ -32,7 +36,7 @@ class Listing(msgspec.Struct):
 
 
 class _Parts(msgspec.Struct):
-    parts: list[_Label]
+    parts: list[_Part]
 
 
 class Issued(msgspec.Struct, dict=True):
@@ -50,8 +54,13 @@ class Issued(msgspec.Struct, dict=True):
         return [listing.holder for listing in self.listings]
 
     @property
+    def shape(self) -> Shape:
+        parts = msgspec.json.decode(self.papers[0], type=_Parts).parts
+        return tuple((part.label, part.kind, part.marks) for part in parts)
+
+    @property
     def labels(self) -> list[str]:
-        return [part.label for part in msgspec.json.decode(self.papers[0], type=_Parts).parts]
+        return [label for label, _, _ in self.shape]
 
 
 @dataclass(frozen=True)
@@ -70,6 +79,18 @@ class Sitting:
     @property
     def key(self) -> Path:
         return self.instructor / KEY_FILE
+
+    def all_issued(self) -> list["Sitting"]:
+        """The sittings of this exam that have a key."""
+        later = (path.name.removeprefix("sitting-") for path in self.folder.glob("*/sitting-*"))
+        numbers = sorted({1, *(int(name) for name in later if name.isdecimal())})
+        sittings = (Sitting(self.folder, number) for number in numbers)
+        return [sitting for sitting in sittings if sitting.key.exists()]
+
+    @property
+    def next_option(self) -> str:
+        """What to type for a sitting that is not yet issued."""
+        return f"--sitting {self.all_issued()[-1].number + 1}"
 
     def files_of(self, holder: Holder) -> tuple[Path, Path]:
         """The paper and its solutions."""

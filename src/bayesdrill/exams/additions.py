@@ -1,0 +1,78 @@
+"""What may be added to an exam that is already issued, and for whom."""
+
+from collections.abc import Collection, Sequence
+
+from bayesdrill.bank_files import plain_name
+from bayesdrill.errors import BayesdrillError
+from bayesdrill.exams.design import Design
+from bayesdrill.exams.holders import among, newcomers
+from bayesdrill.exams.printing import shape_of
+from bayesdrill.exams.sittings import Issued, Sitting
+from bayesdrill.marking.headings import listed
+from bayesdrill.marking.key import plain_id
+from bayesdrill.papers.blueprint import BLUEPRINT_FILE
+from bayesdrill.papers.paper import Holder
+
+
+def resitting(sitting: Sitting, ids: Sequence[str]) -> list[Holder]:
+    return among(_holders(sitting.all_issued()), ids)
+
+
+def belonging(sitting: Sitting, wanted: Sequence[Holder]) -> list[Holder]:
+    """Those who have their paper in this sitting, or have none in any."""
+    new = newcomers(_holders(sitting.all_issued()), wanted)
+    ids = {plain_id(holder.id) for holder in [*_holders([sitting]), *new]}
+    if not (found := [holder for holder in wanted if plain_id(holder.id) in ids]):
+        raise BayesdrillError("Each of these already has a paper. For a second, give --resit ID.")
+    return found
+
+
+def check(design: Design, sitting: Sitting, first: Issued, avoided: Collection[str]) -> list[str]:
+    """Refuses what would not be the same exam, and returns what the instructor should be told."""
+    if design.blueprint.digest != first.origin.blueprint:
+        raise BayesdrillError(
+            "The blueprint has changed since this exam was issued. The one that it was issued "
+            f"from is in instructor/{BLUEPRINT_FILE}. Use that, or give -o a new folder."
+        )
+    named = {plain_name(name) for one in design.blueprint.section for name in one.questions}
+    if seen := [name for name in design.questions if name and name in set(avoided) - named]:
+        raise BayesdrillError(
+            f"This exam is already issued with {listed(seen)}, which --avoid would leave out. "
+            "Drop --avoid, or give -o a new folder."
+        )
+    if own := first if sitting.number == 1 else sitting.issued():
+        if changed := _changed(design, own):
+            raise changed_error(sitting, f"The bank's {listed(changed)}")
+        return []
+    # A new sitting has its own key, so it need only be worth the same as the first.
+    changed = _changed(design, first)
+    if odd := set(shape_of(design.paper(first.holders[0]).key_paper)) ^ set(first.shape):
+        raise BayesdrillError(
+            f"{min(odd)[0]} no longer has the parts and marks that it was issued with. Restore the "
+            "bank and the version of bayesdrill of that time, or give -o a new folder."
+        )
+    return [
+        f"{name} has changed since the first sitting. This one has it as it is now."
+        for name in changed
+    ]
+
+
+def changed_error(sitting: Sitting, what: str) -> BayesdrillError:
+    return BayesdrillError(
+        f"{what} has changed since these papers were issued. Their key still marks them. To give "
+        f"new papers the same questions as they are now, give {sitting.next_option}."
+    )
+
+
+def _changed(design: Design, issued: Issued) -> list[str]:
+    sources = design.origin.sources
+    return [name for name, digest in issued.origin.sources.items() if sources.get(name) != digest]
+
+
+def _holders(sittings: Sequence[Sitting]) -> list[Holder]:
+    """Each once, as the earliest of these sittings has them."""
+    found: dict[str, Holder] = {}
+    for issued in filter(None, (sitting.issued() for sitting in sittings)):
+        for holder in issued.holders:
+            found.setdefault(plain_id(holder.id), holder)
+    return list(found.values())

@@ -1,7 +1,7 @@
 """One student's answers against one paper."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from bayesdrill.marking.schemes import Scheme
 from bayesdrill.marking.students import Student
 from bayesdrill.marking.verdicts import mark_part
 
-_UNREAD = "No column has this label, and another column's heading was not understood."
+_UNREAD = "The sheet has no column with this label."
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,11 @@ class Script:
     @cached_property
     def pending(self) -> list[Mark]:
         return [mark for mark in self.marks if mark.marks is None]
+
+    def with_marks(self, by_place: Mapping[int, Mark]) -> "Script":
+        if not by_place:
+            return self
+        return replace(self, marks=tuple(by_place.get(k, x) for k, x in enumerate(self.marks)))
 
 
 class Marker:

@@ -93,6 +93,13 @@ def test_a_faulty_table_is_refused_by_row_and_column(cli, old, new, message):
     assert message in fit(cli, TABLE.replace(old, new), ok=False).stderr
 
 
+def test_huge_draws_are_summarised(cli):
+    rows = (f"{chain},{sign}1e200\n" for chain in "12" for sign in "+-" * 10)
+    Path("draws.csv").write_text("chain,x\n" + "".join(rows))
+    found = json.loads(cli("diagnose", "draws.csv", "--json", "-o", "run").stdout)
+    assert found["parameters"]["x"]["sd"] == pytest.approx(1e200 * (40 / 39) ** 0.5)
+
+
 def test_levels_stay_text_in_the_report_and_the_terminal(cli):
     shown = fit(
         cli, TABLE.replace("A", "<script>\x1b[2J").replace("B", "/bold"), "-o", "run"

@@ -15,6 +15,8 @@ LEAST_ESS = 400
 LEAST_DRAWS = 10
 MOST_DIVERGENT = 0.001
 
+# Chains that stand still in different places have no finite R-hat, and JSON needs one.
+_RHAT_IF_STUCK = 1e6
 _COUNTERS = {"chain", "draw", "iteration", "iter", "sample", "index"}
 
 
@@ -44,7 +46,11 @@ def summarise(chains: Array) -> Summary:
     if chains.shape[1] < LEAST_DRAWS:
         raise DataError(f"Diagnostics need at least {LEAST_DRAWS} draws in each chain.")
     lower, upper = np.quantile(chains, [0.025, 0.975])
-    plain_ones = float(chains.mean()), float(chains.std(ddof=1)), float(lower), float(upper)
+    # Dividing by a power of two loses nothing, and keeps the squares of huge draws finite.
+    size = 2.0 ** (math.frexp(np.abs(chains).max())[1] - 1)
+    chains = chains / size
+    mean, sd = float(chains.mean()) * size, float(chains.std(ddof=1)) * size
+    plain_ones = mean, sd, float(lower), float(upper)
     if not np.ptp(chains):
         return Summary(*plain_ones, None, None, None, None)
     several = chains if len(chains) > 1 else chains[0, : chains.size // 2 * 2].reshape(2, -1)
@@ -53,9 +59,9 @@ def summarise(chains: Array) -> Summary:
     with np.errstate(all="ignore"):
         rhat = float(array_stats.rhat(several))
         bulk, tail = array_stats.ess(unit), array_stats.ess(unit, method="tail", prob=(0.05, 0.95))
-        mcse = array_stats.mcse(unit) * chains.std()
+        mcse = array_stats.mcse(unit) * chains.std() * size
     others = (float(x) if math.isfinite(x) else None for x in (bulk, tail, mcse))
-    return Summary(*plain_ones, min(rhat, 1e6) if rhat == rhat else 1e6, *others)
+    return Summary(*plain_ones, rhat if rhat < _RHAT_IF_STUCK else _RHAT_IF_STUCK, *others)
 
 
 def problems(

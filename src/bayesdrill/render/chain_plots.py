@@ -38,8 +38,12 @@ def _density_plot(chains: Array) -> str:
 
 def _autocorrelation_plot(chains: Array) -> str:
     lags = min(_LAGS, chains.shape[1] - 1)
+    # Scaled down, since the squares of huge draws would overflow.
     rows = [
-        np.append(1, autocorrelations(x, lags)) if np.ptp(x) else np.ones(lags + 1) for x in chains
+        np.append(1, autocorrelations(x / np.abs(x).max(), lags))
+        if np.ptp(x)
+        else np.ones(lags + 1)
+        for x in chains
     ]
     return _plot("Autocorrelation by lag", np.arange(lags + 1.0), np.array(rows))
 

@@ -1,5 +1,7 @@
 """Short, seeded runs against posteriors that are known without sampling."""
 
+import re
+
 import numpy as np
 import pytest
 from scipy import integrate, special, stats
@@ -47,6 +49,23 @@ def follows(draws, law):
 def test_each_sampler_recovers_known_posteriors(sampler, model, posterior):
     fit = short(model, sampler=sampler, draws=500 if sampler == "nuts" else 1200)
     assert follows(fit.draws["theta"], posterior)
+
+
+@pytest.mark.parametrize("sampler", ["nuts", "metropolis", "gibbs"])
+@pytest.mark.parametrize(
+    ("model", "posterior"),
+    [
+        ("theta ~ Beta(30, 40); x ~ Binomial(3000, theta); x = 700", stats.beta(730, 2340)),
+        ("theta ~ StudentT(401, 0, 1)", stats.t(401)),
+    ],
+)
+def test_constants_may_hold_large_factorials(sampler, model, posterior):
+    assert has_mean(short(model, sampler=sampler).draws["theta"], posterior.mean())
+
+
+def test_a_likelihood_keeps_its_large_factorials():
+    fit = short("p ~ Beta(2, 3); x ~ Binomial(30, p); x = 7", warmup=0, draws=1)
+    assert fit.log_likelihoods(np.array([0.3])) == pytest.approx([stats.binom.logpmf(7, 30, 0.3)])
 
 
 @pytest.mark.parametrize("settings", [{}, {"step": 0.2}])
@@ -174,6 +193,47 @@ def test_divergences_are_counted_in_a_funnel():
     funnel = "v ~ Normal(0, sd=3); x ~ Normal(0, sd=exp(v)); w ~ Normal(x, sd=100); w = 0"
     assert short(funnel, acceptance=0.6, draws=300).divergences > 3
     assert short(BETA).divergences == 0
+
+
+GROUPS = {"g": "ABCD", "y": [1, 20, 5, 40], "none": [3, 0, 2, 1], "tiny": [1e-20, 3e-20, 0, 2e-20]}
+CENTRED = "mu ~ Flat; a[g] ~ Normal(mu, sd=tau); y ~ Normal(a[g], sd=1); tau ~ "
+LOTS = "p[g] ~ Beta(a, b); y ~ Binomial(50, p[g]); a ~ Flat(lower=0); b ~ "
+
+
+# The hierarchies are those of Gelman et al., Bayesian Data Analysis, sections 5.3 and 5.4. In the
+# others, the likelihood tends to a positive constant where the prior's integral is infinite.
+@pytest.mark.parametrize(
+    ("model", "where"),
+    [
+        (CENTRED + "Density(1/tau, 0, inf)", "0 in tau"),
+        (LOTS + "Flat(lower=0)", "inf in a and b"),
+        ("s ~ Density(1/s, 0, inf); y ~ Normal(0, var=1 + s)", "0 in s"),
+        ("m ~ Flat; y ~ Mixture(0.9: Normal(m, sd=9), 0.1: Normal(0, sd=50))", "-inf in m"),
+        ("m ~ Flat(upper=3); y ~ Normal(exp(m), sd=1)", "-inf in m"),
+        ("a[g] ~ Flat; none ~ Poisson(exp(a[g]))", "-inf in a[B]"),
+        ("p[g] ~ Density(1/(1 - p[g]), 0, 1); none ~ Binomial(3, p[g])", "1 in p[A]"),
+        ("df ~ Flat(lower=1); y ~ StudentT(df, 0, 1)", "inf in df"),
+    ],
+)
+def test_an_improper_posterior_is_refused(model, where):
+    with pytest.raises(BayesdrillError, match=f"improper.*towards {re.escape(where)}\\."):
+        short(model, GROUPS)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        CENTRED + "Flat(lower=0)",
+        "m ~ Flat; s ~ Density(1/s, 0, inf); tiny ~ Normal(m, sd=s)",
+        "m ~ Flat; y ~ Cauchy(m, 1e20)",
+        "a[g] ~ Flat; y ~ Poisson(exp(a[g]))",
+        "r[g] ~ Density(r[g]^-0.99, 0, inf); none ~ Poisson(r[g])",
+        "p[g] ~ Density(1/(p[g]*(1 - p[g])), 0, 1); y ~ Binomial(41, p[g])",
+        "df ~ Density(1/df^2, 0, inf); y ~ StudentT(df, 0, 1)",
+    ],
+)
+def test_an_improper_prior_with_a_proper_posterior_is_sampled(model):
+    assert short(model, GROUPS, sampler="metropolis", warmup=0, draws=3).positions.shape[1] == 3
 
 
 def test_envelope_rejection_is_exact_and_checks_its_envelope():

@@ -116,7 +116,11 @@ def _log_of(terms: Sequence[Term], context: Context) -> Expr:
 def _logs(base: Expr) -> Sequence[Expr]:
     """The log as a sum, in which 1 - expit(x) does not round to zero."""
     if isinstance(base, LazyGamma):
-        return [sympy.loggamma(base.args[0], evaluate=False)]
+        (size,) = base.args
+        # SymPy would write out the factorial, and NumPy takes no integer beyond 20!.
+        if size.is_number and size > 21:
+            return [sympy.Float(special.gammaln(float(size)), 20)]
+        return [sympy.loggamma(size, evaluate=False)]
     if base.is_number:
         return [sympy.S.One if base == sympy.E else sympy.log(base).evalf(20)]
     hidden = {x: sympy.Dummy(positive=True) for x in base.atoms(sympy.exp)}

@@ -51,7 +51,7 @@ class Program:
         self.laws = {name: laws[name] for name in dependency_order(needs)}
         used = frozenset[str]().union(*needs.values())
         self.leaves = [name for name in self.laws if name not in used]
-        self.predictable = [x for x in self.leaves if needs[x] & laws.keys() and _can_draw(laws[x])]
+        self.predictable = [x for x in self.leaves if needs[x] & laws.keys() and can_draw(laws[x])]
         expanded = {name: self._expand(node) for name, node in self._definitions.items()}
         self.derived = {
             k: x for k, x in expanded.items() if self._owners(names_in(x)) & laws.keys()
@@ -148,5 +148,5 @@ class Program:
                 self.laws[name] = replace(law, family="Density", arguments=(("f", number(1)),))
 
 
-def _can_draw(law: Law) -> bool:
+def can_draw(law: Law) -> bool:
     return all(one.family not in ("Density", "Flat", "Jeffreys") for one in law.leaves())

@@ -15,6 +15,7 @@ from bayesdrill.mcmc.layout import Layout
 from bayesdrill.mcmc.metropolis import metropolis
 from bayesdrill.mcmc.nuts import nuts
 from bayesdrill.mcmc.program import Program
+from bayesdrill.mcmc.propriety import refuse_improper
 from bayesdrill.mcmc.simulation import draw
 from bayesdrill.mcmc.steps import Move, Step, Update
 from bayesdrill.mcmc.target import Target
@@ -86,6 +87,7 @@ def sample(
         if chains * draws * len(layout.labels) > MOST_NUMBERS:
             raise ModelError(f"That would keep more than {MOST_NUMBERS} numbers. Use fewer draws.")
         target = Target(layout)
+        refuse_improper(target)
         run = _sampler(target, sampler, step, acceptance)
         *rngs, last = map(
             np.random.default_rng, np.random.SeedSequence(abs(seed)).spawn(chains + 1)

@@ -33,7 +33,7 @@ class Target:
         self.formulas = [Formula(site, self.scales, start) for site in layout.sites]
         for formula in self.formulas:
             # The solver's two sets of densities must agree here too.
-            one, other = formula.log_densities(start), _log_densities(formula.site, start)
+            one, other = formula.log_densities(start), numeric_log_densities(formula.site, start)
             if formula.is_proper:
                 agree(
                     f"the density of {formula.site.name}", one.sum(), other.sum(), "quadrature", 100
@@ -66,7 +66,7 @@ class Target:
             x = np.ones(self.layout.size)
             for site in (site for site in self.layout.sites if not site.is_observed):
                 x[site.own] = self._scattered(site, x, 0.7 ** (attempt // 20), rng)
-            logs = [(site, _log_densities(site, x)) for site in self.layout.sites]
+            logs = [(site, numeric_log_densities(site, x)) for site in self.layout.sites]
             faults = [
                 s.frame.labels[k] for s, each in logs for k in np.flatnonzero(~np.isfinite(each))
             ]
@@ -97,7 +97,8 @@ class Target:
         return np.asarray(self.scales.bound(u)[0][own])
 
 
-def _log_densities(site: Site, x: Array) -> Array:
+def numeric_log_densities(site: Site, x: Array) -> Array:
+    """Of each entry, by the densities of the solver's check. They need no compiled formula."""
     values = site.frame.values(x)
     logs = log_density(site.law, values[site.name], values)
     for margin in margins_of(site):

@@ -40,6 +40,7 @@ def pages(browser, tmp_path_factory):
     chosen = [word for name in QUESTIONS for word in ("--question", name)]
     commands = {
         "practice": ["practice", *chosen, "--variants", "2", "--title", "</title><b>Mine"],
+        "wide": ["practice", "--question", "conjugate/normal-inverse-gamma", "--variants", "1"],
         "gate": ["mock", "--scheme", "gate", "-n", "12", "--minutes", "10"],
         "iss": ["mock", "--scheme", "iss", "-n", "6"],
     }
@@ -314,6 +315,20 @@ def test_every_screen_fits_a_phone_and_has_no_serious_accessibility_fault(visit,
         press(page, step)
         page.evaluate("document.querySelectorAll('details').forEach((x) => (x.open = true))")
         check(page)
+
+
+def test_long_options_wrap_and_are_all_of_one_size(visit):
+    page = visit("wide")
+    options = page.locator("fieldset").nth(1).locator(".option p")
+    expect(options.filter(has_text="StudentT").first).to_be_visible()
+
+    def sizes():
+        return set(options.evaluate_all("all => all.map((x) => getComputedStyle(x).fontSize)"))
+
+    assert sizes() == {"16px"}
+    options.first.evaluate("x => { x.innerHTML = `<math><mn>${'9'.repeat(36)}</mn></math>` }")
+    page.evaluate("reachWideParts()")
+    assert len(sizes()) == 1 and sizes() != {"16px"}
 
 
 @pytest.mark.parametrize("name", ["practice", "gate"])

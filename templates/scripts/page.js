@@ -21,12 +21,22 @@ function fill(holder, ...children) {
 
 // What is too wide is made a little smaller. If it must still scroll, it says so and takes focus.
 function reachWideParts() {
+  const overflows = (wide) => wide.scrollWidth > wide.clientWidth + 1;
+  // A part's options change size together, so that none stands out.
+  const groups = new Map();
   for (const wide of document.querySelectorAll(".wide, p")) {
-    const overflows = () => wide.scrollWidth > wide.clientWidth + 1;
-    wide.style.fontSize = "";
-    for (const size of ["0.82em", "0.72em"]) if (overflows()) wide.style.fontSize = size;
-    wide.classList.toggle("scrolls", overflows());
-    if (wide.scrollWidth > wide.clientWidth) wide.tabIndex = 0;
+    const owner = wide.closest(".option")?.parentNode ?? wide;
+    groups.set(owner, [...(groups.get(owner) ?? []), wide]);
+  }
+  for (const group of groups.values()) {
+    for (const size of ["", "0.82em", "0.72em"]) {
+      for (const wide of group) wide.style.fontSize = size;
+      if (!group.some(overflows)) break;
+    }
+    for (const wide of group) {
+      wide.classList.toggle("scrolls", overflows(wide));
+      if (wide.scrollWidth > wide.clientWidth) wide.tabIndex = 0;
+    }
   }
 }
 addEventListener("resize", reachWideParts);

@@ -1,7 +1,7 @@
 """A sheet as one HTML file that needs no network and no script."""
 
 import base64
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, tostring
@@ -10,6 +10,7 @@ from jinja2 import Template
 from markupsafe import Markup, escape
 
 from bayesdrill.render.charts import charts_svg
+from bayesdrill.render.maths import APPLY_FUNCTION
 from bayesdrill.render.prose import (
     Block,
     Display,
@@ -19,6 +20,7 @@ from bayesdrill.render.prose import (
     Maths,
     Paragraph,
     Prose,
+    Styled,
     Table,
 )
 from bayesdrill.render.templating import TEMPLATES, new_environment
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
 
 Typeset = Callable[[Maths | Display], Markup]
 
-_LONGEST_UNBROKEN = 28
+_LONGEST_UNBROKEN = 24
 
 
 def sheet_html(sheet: "Sheet") -> str:
@@ -74,30 +76,43 @@ def _block(block: Block, typeset: Typeset) -> Markup:
 
 
 def _line(line: Line, typeset: Typeset = _as_mathml) -> Markup:
-    return Markup().join(
-        escape(span)
-        if isinstance(span, str)
-        else typeset(span)
-        if isinstance(span, Maths)
-        else _tag(span.style, _line(span.content, typeset))
-        for span in line
-    )
+    return Markup().join(_span(span, typeset) for span in line)
+
+
+def _span(span: str | Maths | Styled, typeset: Typeset) -> Markup:
+    if isinstance(span, str):
+        return escape(span)
+    if isinstance(span, Maths):
+        return typeset(span)
+    return _tag(span.style, _line(span.content, typeset))
 
 
 def _breakable(formula: Element) -> Markup:
     """Browsers never wrap MathML, so on a phone a long formula is cut at a sign or comma."""
     pieces, depth = [Element("math")], 0
     is_long = len("".join(formula.itertext())) > _LONGEST_UNBROKEN
-    for child in formula:
+    for child in _opened(formula) if is_long else formula:
         pieces[-1].append(child)
         text = "".join(child.itertext())
         depth += sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
-        is_gap = (text in ("=", "≈", "∼", "+") and not depth) or (text == "," and is_long)
+        # The comma of 1{,}000 has no space after it.
+        is_comma = text == "," and child.get("rspace") != "0"
+        is_gap = (text in ("=", "≈", "∼", "+") and not depth) or (is_comma and is_long)
         if child.tag == "mo" and is_gap and len(pieces[-1]) > 4:
             # Without something after it, the sign would be spaced as a postfix.
             pieces[-1].append(Element("mrow"))
             pieces.append(Element("math"))
     return Markup("<wbr>").join(_mathml(piece) for piece in pieces if len(piece))
+
+
+def _opened(row: Element) -> Iterator[Element]:
+    """Its children, with a function's arguments among them unless its brackets must stretch."""
+    for child in row:
+        is_call = child.tag == "mrow" and len(child) == 3 and child[1].text == APPLY_FUNCTION
+        if is_call and len(child[2]) and child[2][0].get("stretchy") == "false":
+            yield from (child[0], child[1], *child[2])
+        else:
+            yield child
 
 
 def _mathml(element: Element) -> Markup:

@@ -22,6 +22,16 @@ from bayesdrill.marking.verdicts import mark_part
 PHONE = {"width": 360, "height": 640}
 QUESTIONS = ["conjugate/germination", "bayes-rule/screening", "diagnostics/trace-faults"]
 DENY_STORAGE = "Object.defineProperty(window, 'localStorage', {get() { throw new Error('No') }})"
+# The second part is twice the first, plus one.
+FOLLOWING = '''"""Following."""
+from bayesdrill.questions import *
+@question(level=1)
+def mine(draw):
+    m, M = stated(0.7), 2
+    then = Number("Then?", stated(2.4), by_hand="M*m + 1", decimals=3, working="So.")
+    parts = [Number("First?", m, working="So."), then, Number("Last?", stated(5), working="So.")]
+    return Question(stem="Take << M >>.", values=locals(), parts=parts)
+'''
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +48,10 @@ def browser():
 def pages(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
     chosen = [word for name in QUESTIONS for word in ("--question", name)]
+    (folder / "conjugate").mkdir()
+    (folder / "conjugate" / "mine.py").write_text(FOLLOWING, "utf-8")
     commands = {
+        "follow": ["practice", "--bank", str(folder), "--question", "conjugate/mine"],
         "practice": ["practice", *chosen, "--variants", "2", "--title", "</title><b>Mine"],
         "wide": ["practice", "--question", "conjugate/normal-inverse-gamma", "--variants", "1"],
         "gate": ["mock", "--scheme", "gate", "-n", "12", "--minutes", "10"],
@@ -127,6 +140,54 @@ def test_both_markers_agree_on_all_that_the_keypad_can_type(visit):
     marks = page.evaluate("([key, all]) => all.map((x) => markPart(key, x).verdict)", [key, typed])
     python = [mark_part(part, text, SCHEMES["plain"]).verdict for text in typed]
     assert [row for row in zip(typed, marks, python, strict=True) if row[1] != row[2]] == []
+
+
+def test_both_markers_read_units_working_and_functions(visit):
+    key = {"label": "Q1", "marks": 1, "kind": "number", "answer": "21.0", "range": ["20.9", "21.1"]}
+    key["prompt"] = "Find the mass, in\ng."
+    cases = {
+        "right": [
+            *("21 g", "21g.", "mean = 21", "θ1 = 42/2 ≈ 21.0 g", "P(x > 3) = 21", "62.9/3 = 21"),
+            *("binomial(7, 2)", "max(3, 21, 5)", "min(30,21)", "gamma(8)/factorial(5)/2"),
+            *("21*gamma(0.5)^2/pi", "42*expit(0)", "21*exp(logit(0.5))", "21⁽¹⁾"),
+        ],
+        "wrong": ["22 g", "mean = 44/2 = 22", "binomial(2, 7)"],
+        "unclear": ["21 kg", "19 = 21", "20 or x = 21", "21 =", "min(21)", "binomial(7, 2, 1)"],
+    }
+    part, page = msgspec.convert(key, KeyPart), visit("practice")
+    for verdict, answers in cases.items():
+        for typed in answers:
+            in_page = page.evaluate("([key, typed]) => markPart(key, typed).verdict", [key, typed])
+            in_python = mark_part(part, typed, SCHEMES["plain"]).verdict
+            assert (typed, in_page, in_python) == (typed, verdict, verdict)
+    # 21.0, by way of numbers that no float holds.
+    for typed in ("exp(-800)*5.725e348", "0.5^2000.5*3.41e603"):
+        assert page.evaluate("x => markPart(...x).verdict", [key, typed]) == "unclear"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "order", "verdict"),
+    [
+        ("0.25", "1.5", (0, 1), "right"),
+        ("1/4", "1.501", (1, 0), "right"),
+        ("0.25", "1.502", (0, 1), "wrong"),
+        ("0", "1", (0, 1), "wrong"),
+        ("-1", "-1", (0, 1), "wrong"),
+    ],
+)
+def test_practice_follows_through(visit, first, second, order, verdict):
+    page = visit("follow")
+    forms = page.locator("#question form")
+    for index, typed in enumerate((first, second)):
+        forms.nth(index).get_by_label("Answer").fill(typed)
+    for index in order:
+        press(forms.nth(index), "Check")
+    for _ in range(2):
+        expect(forms.nth(0)).to_contain_text("Wrong.")
+        expect(forms.nth(1)).to_contain_text(f"{verdict.title()}.")
+        page.reload()
+    recorded = {x["label"]: x["verdict"] for x in page.evaluate("pastAnswers()")}
+    assert recorded == {"Q1a": "wrong", "Q1b": verdict}
 
 
 def test_practice_checks_explains_renews_and_hands_its_progress_on(visit, cli):
@@ -335,6 +396,12 @@ def test_long_options_wrap_and_are_all_of_one_size(visit):
 def test_a_page_says_so_when_scripts_are_off(visit, name):
     page = visit(name, java_script_enabled=False)
     assert "needs JavaScript" in page.locator("main").inner_text()
+    expect(page.locator("#app")).to_be_hidden()
+
+
+def test_a_browser_that_cannot_show_maths_is_turned_away(visit):
+    page = visit("gate", before="delete window.MathMLElement")
+    expect(page.get_by_text("too old")).to_be_visible()
     expect(page.locator("#app")).to_be_hidden()
 
 

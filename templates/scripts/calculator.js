@@ -19,7 +19,7 @@ function keypad(input, keys, className, actions = {}) {
 
 function calculator(form) {
   const input = form.querySelector("input"), output = form.querySelector("output");
-  const names = new Map([...NAMES, ["ans", [0n, 1n]]]);
+  const names = new Map([...NAMES, ["ans", ZERO]]);
   for (const name of ["log10", "sin", "cos", "tan", "asin", "acos", "atan"]) {
     names.set(name, inFloats(Math[name]));
   }

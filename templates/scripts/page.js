@@ -74,8 +74,8 @@ function store(name, value) {
 const pastAnswers = () => stored("answers") || [];
 const newAttempt = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
-function answerRecord(attempt, variant, part, typed, hinted) {
-  const { verdict, slips } = markPart(part, typed);
+function answerRecord(attempt, variant, part, typed, hinted, earlier) {
+  const { verdict, slips } = markPart(part, typed, earlier);
   return {
     attempt, verdict, typed, hinted,
     label: part.label,
@@ -122,6 +122,7 @@ function feedback(part, mark) {
   const word = { right: "Right.", wrong: "Wrong.", blank: "" }[mark.verdict];
   return element("div", { className: `feedback ${mark.verdict}` },
     element("p", {}, element("strong", {}, word), mark.readAs && ` Read as ${mark.readAs}.`,
+      mark.isFollowed && ` Follow-through: right working from your earlier answer. The key is ${part.key}.`,
       mark.verdict !== "right" && part.answer && ` The answer is ${part.key}.`),
     // A multi-select's working goes through each statement.
     ...mark.slips.map((slip) => part.kind !== "multi" && prose(slip.why, "slip")),
@@ -129,7 +130,8 @@ function feedback(part, mark) {
 }
 
 async function withData(start) {
-  if (typeof DecompressionStream === "undefined") {
+  // Without MathML, a half would be shown as 12.
+  if (typeof DecompressionStream === "undefined" || typeof MathMLElement === "undefined") {
     byId("old-browser").hidden = false;
     return;
   }

@@ -23,16 +23,17 @@ withData((data) => {
     byId("tally").textContent = `${count("✓ ")} right, ${count("✗ ")} to try again, ${count("")} to do.`;
   }
 
-  function partForm(part, earlier, onAnswer) {
-    const field = answerField(part, earlier), result = element("div", { tabIndex: -1 });
-    const close = (typed) => {
+  // `markOf` gives the part's mark, once `onAnswer` has had its answer.
+  function partForm(part, field, markOf, onAnswer) {
+    const result = element("div", { tabIndex: -1 });
+    const close = () => {
       field.box.disabled = actions.hidden = true;
-      fill(result, feedback(part, markPart(part, typed)));
+      fill(result, feedback(part, markOf(part)));
     };
     const finish = (typed) => {
-      close(typed);
-      result.focus();
       onAnswer(part, typed);
+      close();
+      result.focus();
     };
     const actions = element("div", { className: "row" },
       part.kind !== "written" && element("button", { className: "primary" }, "Check"),
@@ -44,7 +45,7 @@ withData((data) => {
       else fill(result, element("p", {}, mark.note ? `${mark.note} Try again.` : "Give an answer first."));
     };
     result.setAttribute("aria-live", "polite");
-    if (earlier !== undefined) close(earlier);
+    if (markOf(part)) close();
     return element("form", { onsubmit },
       part.letter && element("h3", {}, `(${part.letter})`), field.box, actions, result);
   }
@@ -52,19 +53,26 @@ withData((data) => {
   function show() {
     const question = data.questions.find((x) => x.id === chooser.value), size = question.variants.length;
     const turn = turns[question.id] || 0, variant = question.variants[turn % size];
-    const begun = stored(`begun-${question.id}`), ending = element("div");
+    const begun = stored(`work-${question.id}`), ending = element("div");
     // Another page may have this question with other numbers.
     const asked = variant.stem.slice(0, 2000) + variant.parts.map((part) => part.answer);
-    const work = begun?.asked === asked ? begun : { asked, attempt: newAttempt(), hinted: false, typed: {} };
+    const work = begun?.asked === asked ? begun : { asked, attempt: newAttempt(), hinted: false, typed: {}, others: {} };
+    const fields = new Map(variant.parts.map((part) => [part, answerField(part, work.typed[part.label])]));
+    const earlierOf = ({ label }) => variant.parts.map((part, k) => ({ part, typed: work.others[label][k] }));
+    const markOf = (part) => part.label in work.typed && markPart(part, work.typed[part.label], earlierOf(part));
     const moveOn = () => {
       turns[question.id] = turn + 1;
       store("turns", turns);
-      store(`begun-${question.id}`, null);
+      store(`work-${question.id}`, null);
     };
     const onAnswer = (part, typed) => {
-      if (part.kind !== "written") remember([answerRecord(work.attempt, variant, part, typed, work.hinted)]);
       work.typed[part.label] = typed;
-      store(`begun-${question.id}`, work);
+      // Parts may be checked in any order, so a part follows from the boxes as they stood then.
+      work.others[part.label] = variant.parts.map((one) => work.typed[one.label] ?? fields.get(one).read());
+      if (part.kind !== "written") {
+        remember([answerRecord(work.attempt, variant, part, typed, work.hinted, earlierOf(part))]);
+      }
+      store(`work-${question.id}`, work);
       relist(question.id);
       if (Object.keys(work.typed).length < variant.parts.length) return;
       moveOn();
@@ -82,7 +90,7 @@ withData((data) => {
       element("p", { className: "muted" }, `Level ${question.level}. Variant ${(turn % size) + 1} of ${size}${again}.`),
       prose(variant.stem),
       element("details", { ontoggle: () => (work.hinted = true) }, element("summary", {}, "Hint"), prose(variant.hint)),
-      ...variant.parts.map((part) => partForm(part, work.typed[part.label], onAnswer)), ending);
+      ...variant.parts.map((part) => partForm(part, fields.get(part), markOf, onAnswer)), ending);
     store("place", { topic: topics.value, question: question.id });
   }
 

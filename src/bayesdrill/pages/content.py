@@ -4,6 +4,9 @@ from string import ascii_uppercase
 
 from bayesdrill.marking.key import KeyPart
 from bayesdrill.marking.outputs import key_text
+from bayesdrill.notation.parser import parse_expression
+from bayesdrill.notation.tree import Name, substitute
+from bayesdrill.notation.writing import expression_text
 from bayesdrill.questions.variants import Variant
 from bayesdrill.render.charts import charts_svg
 from bayesdrill.render.figures import draw_figure
@@ -28,11 +31,11 @@ def variant_data(variant: Variant) -> Data:
         "hint": _html(question.hint or "This question has no hint."),
         "working": _html(question.solution),
         "figure": drawn,
-        "parts": [_part(x, x.label.removeprefix(question.label)) for x in variant.parts],
+        "parts": [_part(part, variant) for part in variant.parts],
     }
 
 
-def _part(part: KeyPart, letter: str) -> Data:
+def _part(part: KeyPart, variant: Variant) -> Data:
     slips = [
         {
             "answer": x.answer,
@@ -44,7 +47,7 @@ def _part(part: KeyPart, letter: str) -> Data:
     ]
     return {
         "label": part.label,
-        "letter": letter,
+        "letter": part.label.removeprefix(variant.question.label),
         "kind": part.kind,
         "marks": float(part.marks),
         "prompt": _html(part.prompt),
@@ -53,7 +56,25 @@ def _part(part: KeyPart, letter: str) -> Data:
         "range": part.range,
         "key": key_text(part).replace("-", "−").replace(";", ", "),
         "slips": slips,
+        "rule": _follow_through(part, variant),
         "solution": _html(part.solution),
+    }
+
+
+def _follow_through(part: KeyPart, variant: Variant) -> Data | None:
+    """Its inputs are renamed, since the page's arithmetic ignores case and knows no Greek."""
+    if not (rule := part.follow_through):
+        return None
+    answers = {x.label: x.answer for x in variant.parts}
+    keys = rule.constants | {name: answers[label] for name, label in rule.parts.items()}
+    renamed = {name: Name(f"v{index}") for index, name in enumerate(keys)}
+    return {
+        "formula": expression_text(substitute(parse_expression(rule.formula), renamed)),
+        "inputs": [
+            {"name": renamed[name].name, "label": rule.parts.get(name), "key": key}
+            for name, key in keys.items()
+        ],
+        "places": part.places,
     }
 
 

@@ -96,6 +96,14 @@ def test_clozes_own_signs_stay_text(cli, own_bank):
     assert wrong == "=no"
 
 
+def test_a_cloze_keeps_the_proportions_of_fractional_marks(cli, own_bank):
+    bank = own_bank(
+        asks(*(f"Number('Mean?', mean, working='w', marks={x})" for x in (0.5, 1, 2.5)))
+    )
+    pools, _ = export(cli, "moodle", "--bank", bank, "--question", "conjugate/mine")
+    assert [gap.marks for gap in pools["conjugate/mine"][0].gaps] == [1, 2, 5]
+
+
 def test_a_question_that_cannot_be_carried_is_named(cli, own_bank):
     bank = own_bank(asks("Distribution('Which?', 'Beta(a, 2)', working='w')"))
     options = ["--bank", bank, "--question", "conjugate/mine", "--question", "bayes-rule/screening"]

@@ -11,6 +11,7 @@
 <% for item in pool.items %>
 <% set gap = item.gaps[0] %>
 <% set kind = "cloze" if item.gaps[1:] else {"number": "numerical", "choice": "multichoice", "written": "essay"}[gap.kind] %>
+<% set factor = item | whole_marks_factor if kind == "cloze" else 1 %>
 <question type="<< kind >>">
 <name><text><< item.name >></text></name>
 <questiontext format="html"><text><% filter forceescape %>
@@ -19,14 +20,14 @@
 <% if kind == "cloze" %>
 <p><strong>(<< one.letter >>)</strong></p>
 << one.prompt >>
-<div><< one | cloze | safe >></div>
+<div><< one | cloze(factor) | safe >></div>
 <% else %>
 << one.prompt >>
 <% endif %>
 <% endfor %>
 <% endfilter %></text><< files(item.chart) >></questiontext>
 <generalfeedback format="html"><text><< html.solution(item, "@@PLUGINFILE@@") | forceescape >></text><< files(item.figure) >></generalfeedback>
-<defaultgrade><< item.marks >></defaultgrade>
+<defaultgrade><< item.marks * factor >></defaultgrade>
 <penalty>0.3333333</penalty>
 <hidden>0</hidden>
 <% if kind == "multichoice" %>

@@ -1,10 +1,10 @@
 """Moodle XML: a category for each pool, and a question for each variant."""
 
 import base64
-import html
+import math
 from collections.abc import Sequence
 
-from bayesdrill.lms.items import Answer, Gap
+from bayesdrill.lms.items import Answer, Gap, Item
 from bayesdrill.lms.pools import Pool
 from bayesdrill.render.templating import new_environment
 
@@ -21,7 +21,12 @@ def _tolerance(answer: Answer) -> str:
     return f"{(answer.high - answer.low) / 2:f}"
 
 
-def _cloze(gap: Gap) -> str:
+def _whole_marks_factor(item: Item) -> int:
+    """A cloze takes only whole weights, so halves are doubled along with every other part."""
+    return math.lcm(*(gap.marks.as_integer_ratio()[1] for gap in item.gaps))
+
+
+def _cloze(gap: Gap, factor: int) -> str:
     def alternative(one: Answer) -> str:
         is_number = gap.kind == "number"
         text = f"{_midpoint(one)}:{_tolerance(one)}" if is_number else _in_cloze(one.text)
@@ -29,13 +34,13 @@ def _cloze(gap: Gap) -> str:
         return f"{'=' if one.is_right else '%0%'}{text}{feedback}"
 
     kind = "NUMERICAL" if gap.kind == "number" else "MULTICHOICE_V"
-    return f"{{{max(1, round(gap.marks))}:{kind}:{'~'.join(map(alternative, gap.answers))}}}"
+    return f"{{{int(gap.marks * factor)}:{kind}:{'~'.join(map(alternative, gap.answers))}}}"
 
 
 def _in_cloze(markup: str) -> str:
     """Moodle decodes entities here, so those that must stay are written twice over."""
     text = " ".join(str(markup).replace("<p>", "").replace("</p>", " ").split())
-    text = text.replace("&#39;", "'").replace("&#34;", '"').replace("&", html.escape("&"))
+    text = text.replace("&#39;", "'").replace("&#34;", '"').replace("&", "&amp;")
     return text.replace("~", "∼").replace("}", r"\}").replace("#", r"\#")
 
 
@@ -44,5 +49,6 @@ _ENVIRONMENT.filters |= {
     "midpoint": _midpoint,
     "tolerance": _tolerance,
     "cloze": _cloze,
+    "whole_marks_factor": _whole_marks_factor,
     "base64": lambda data: base64.b64encode(data).decode(),
 }

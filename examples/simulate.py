@@ -2,27 +2,30 @@
 
 import csv
 import sys
+from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 
+Rows = Iterator[tuple[object, ...]]
 
-def schools(rng):
+
+def schools(rng: np.random.Generator) -> Rows:
     yield "school", "y", "sigma"
     for school in "ABCDEFGH":
         sigma = rng.integers(9, 19)
         yield school, round(rng.normal(rng.normal(5, 4), sigma)), sigma
 
 
-def plants(rng):
+def plants(rng: np.random.Generator) -> Rows:
     yield "root", "fruit", "grazing"
     for grazing, intercept, typical in [("Ungrazed", -90, 6), ("Grazed", -125, 8.3)]:
         for root in rng.normal(typical, 0.9, 20).round(2):
             yield root, round(rng.normal(intercept + 23 * root, 7), 1), grazing
 
 
-def corn(rng):
+def corn(rng: np.random.Generator) -> Rows:
     yield "site", "weather", "block", "nrate_kgha", "yield_kgha"
     for site, weather in product("AB", ["dry", "normal", "wet"]):
         base, slope, optimum = rng.normal([6000, 65, 200], [1500, 15, 35])
@@ -34,7 +37,7 @@ def corn(rng):
                 yield site, weather, block, rate, round(rng.normal(expected, 800))
 
 
-def main():
+def main() -> None:
     folder = Path(sys.argv[1] if len(sys.argv) > 1 else "data")
     folder.mkdir(parents=True, exist_ok=True)
     for make in (schools, plants, corn):

@@ -61,10 +61,8 @@ def best_typed_guess(parts: Sequence[KeyPart]) -> tuple[str, float]:
     ranges = [[key_number(end) for end in x.range] for x in parts if x.range]
     # A low end comes before a high end at the same value, since ranges are closed.
     ends = sorted((end, side) for pair in ranges for side, end in enumerate(pair))
-    depth, passes = (
-        0,
-        Counter(x.answer for x in parts if not x.range and x.kind not in ("choice", "written")),
-    )
+    passes = Counter(x.answer for x in parts if not x.range and x.kind not in ("choice", "written"))
+    depth = 0
     for end, side in ends:
         depth += -1 if side else 1
         passes[f"{float(end):g}"] = max(depth, passes[f"{float(end):g}"])

@@ -10,9 +10,9 @@ from bayesdrill.marking.verdicts import mark_part
 from bayesdrill.notation.algebra import read_formula
 from bayesdrill.notation.equivalence import reference
 from bayesdrill.notation.tokens import GREEK, NotationError
+from bayesdrill.notation.tree import names_in
 
 _SYMBOLS = (*"abcdfghijklmnopqrstuvwxyz", *(x for x in GREEK.values() if x != "pi"))
-_DOMAINS = tuple((name, 0.0, 1.0) for name in _SYMBOLS)
 
 
 def key_faults(part: KeyPart, scheme: Scheme) -> Iterator[str]:
@@ -36,6 +36,6 @@ def _equal_in_value(one: str, other: str) -> bool:
         return False
     with suppress(NotationError):
         first, second = (read_formula(x, _SYMBOLS)[0] for x in (one, other))
-        used = tuple(x for x in _DOMAINS if f"'{x[0]}'" in f"{first}{second}")
-        return reference(first, used).compare(second) == "same"
+        domains = tuple((name, 0.0, 1.0) for name in _SYMBOLS if name in names_in(first, second))
+        return reference(first, domains).compare(second) == "same"
     return False

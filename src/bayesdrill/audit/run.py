@@ -44,7 +44,7 @@ class Audit:
 def audit(entry: Entry, count: int) -> Audit:
     try:
         variants = [make_variant(entry, _ALL_TYPED, seed) for seed in range(count)]
-        faults = _first(_faults(entry, variants))
+        faults = list(dict.fromkeys(_faults(entry, variants)))[:_MOST_FAULTS]
     except BayesdrillError as error:
         return Audit(entry.id, False, [str(error)], count)
     numbers = (x.check for x in variants[0].parts if x.kind == "number")
@@ -98,7 +98,3 @@ def _scheme_faults(variants: list[Variant], scheme: Scheme, printed: int) -> Ite
             return
     yield from printing_faults(variants[:printed], scheme) if printed else ()
     yield from guessing_faults(variants)
-
-
-def _first(faults: Iterator[str]) -> list[str]:
-    return list(dict.fromkeys(faults))[:_MOST_FAULTS]

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logsumexp
 
-from bayesdrill.mcmc.runner import MOST_NUMBERS, Fit
+from bayesdrill.mcmc.layout import MOST_NUMBERS
+from bayesdrill.mcmc.runner import Fit
 from bayesdrill.solver.numeric.functions import Array
 
 MOST_PARETO_K = 0.7

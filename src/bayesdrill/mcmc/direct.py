@@ -7,13 +7,11 @@ import numpy as np
 from numpy.random import Generator
 
 from bayesdrill.mcmc.data_table import DataTable
-from bayesdrill.mcmc.layout import Layout
+from bayesdrill.mcmc.layout import MOST_NUMBERS, Layout
 from bayesdrill.mcmc.program import Program
 from bayesdrill.mcmc.simulation import draw
 from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
-
-MOST_NUMBERS = 20_000_000
 
 
 @dataclass(frozen=True)

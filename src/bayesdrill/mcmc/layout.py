@@ -1,7 +1,7 @@
 """A model laid over its data: where each unknown sits in one long vector, and who refers to it."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,8 @@ from bayesdrill.solver.problem import ModelError, Observed
 Places = NDArray[np.intp]
 
 MOST_UNKNOWNS = 2000
+MOST_NUMBERS = 20_000_000
+"""That a run may hold in memory."""
 
 
 @dataclass(frozen=True)
@@ -150,10 +152,11 @@ class Layout:
                     f"{owner or 'A list'} uses {name}, which varies within {within}.{remedy}"
                 )
         rows = np.unique(leaders)
-        frame = Frame(
-            [_label(stem, keys[row]) for row in rows], {k: v[rows] for k, v in numbers.items()}, {}
+        return Frame(
+            [_label(stem, keys[row]) for row in rows],
+            {name: column[rows] for name, column in numbers.items()},
+            {name: place[rows] for name, place in places.items()},
         )
-        return replace(frame, places={name: place[rows] for name, place in places.items()})
 
     def _numbers(self, name: str) -> Array:
         stem = split_name(name)[0]

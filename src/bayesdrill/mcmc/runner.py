@@ -11,7 +11,7 @@ from numpy.random import Generator
 from bayesdrill.errors import unknown_name
 from bayesdrill.mcmc.data_table import DataTable
 from bayesdrill.mcmc.gibbs import Gibbs
-from bayesdrill.mcmc.layout import Layout
+from bayesdrill.mcmc.layout import MOST_NUMBERS, Layout
 from bayesdrill.mcmc.metropolis import metropolis
 from bayesdrill.mcmc.nuts import nuts
 from bayesdrill.mcmc.program import Program
@@ -23,7 +23,6 @@ from bayesdrill.solver.numeric.functions import Array, value_of
 from bayesdrill.solver.problem import ModelError
 
 SAMPLERS = ("nuts", "metropolis", "gibbs")
-MOST_NUMBERS = 20_000_000
 LOGGED_ITERATIONS = 100
 
 Sampler = Callable[[Array, Generator, int], Iterator[Step]]

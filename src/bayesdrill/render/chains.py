@@ -11,7 +11,7 @@ from rich import box
 from rich.console import Group
 from rich.table import Table
 
-from bayesdrill.mcmc.criteria import Criterion
+from bayesdrill.mcmc.criteria import MOST_PARETO_K, Criterion
 from bayesdrill.mcmc.diagnostics import LEAST_ESS, MOST_RHAT, Summary
 from bayesdrill.mcmc.steps import Move, Update
 from bayesdrill.render.chain_plots import plots_of
@@ -141,5 +141,7 @@ def _row(name: str, one: Summary) -> list[str]:
 
 def _criterion(name: str, one: Criterion) -> str:
     se = f", se {one.se:.1f}" if one.se else ""
-    doubt = f" It is unreliable: {one.unreliable} Pareto k above 0.7." if one.unreliable else ""
-    return f"{name.upper()} {one.value:.1f} ({one.penalty:.1f} effective parameters{se}).{doubt}"
+    line = f"{name.upper()} {one.value:.1f} ({one.penalty:.1f} effective parameters{se})."
+    if one.unreliable:
+        line += f" It is unreliable: {one.unreliable} Pareto k above {MOST_PARETO_K}."
+    return line

@@ -7,7 +7,7 @@ from itertools import accumulate
 from string import ascii_uppercase
 from typing import Literal
 
-from bayesdrill.errors import one_line
+from bayesdrill.errors import counted, one_line
 from bayesdrill.marking.key import Chart, KeyPart
 from bayesdrill.notation.algebra import read_formula
 from bayesdrill.notation.decimals import trimmed
@@ -105,18 +105,16 @@ class Sheet:
 
 def build_sheet(paper: Paper, *, solved: bool) -> Sheet:
     plan, holder = paper.blueprint, paper.holder
-    total = Fraction(sum(part.marks for variant in paper.variants for part in variant.parts))
-    sizes: dict[str, int | Fraction] = {
-        "question": len(paper.variants),
-        "mark": total,
-        "minute": plan.minutes or 0,
-    }
+    total = Fraction(sum(part.full for variant in paper.variants for part in variant.parts))
+    sizes = [counted(len(paper.variants), "question"), _marks(total)]
+    if plan.minutes:
+        sizes.append(counted(plan.minutes, "minute"))
     starts = accumulate((section.size for section in plan.section), initial=1)
     return Sheet(
         one_line(f"{plan.title}: solutions" if solved else plan.title),
         one_line("  ·  ".join(filter(None, [plan.institution, plan.course, plan.date]))),
         paper.code,
-        ", ".join(_counted(Fraction(size), noun) for noun, size in sizes.items() if size),
+        ", ".join(sizes),
         _instructions(plan.instructions),
         _rule(paper),
         tuple(build_question(variant, solved=solved) for variant in paper.variants),
@@ -171,7 +169,7 @@ def _part(part: KeyPart, question_label: str, solved: bool) -> SheetPart:
     return SheetPart(
         part.label,
         part.label.removeprefix(question_label),
-        _counted(Fraction(part.marks), "mark"),
+        _marks(part.full),
         _ROOM.get(part.kind, "box"),
         part.kind in ("choice", "multi"),
         parse_prose(part.prompt),
@@ -188,7 +186,7 @@ def _part_solution(part: KeyPart) -> PartSolution:
     # A multi-select's slips are its working over again.
     slips = () if part.kind == "multi" else part.slips
     return PartSolution(
-        _signed(part.answer.replace(";", ", ")) or "see the working",
+        _answer_text(part.answer),
         _typeset(part, part.answer),
         _signed(", ".join(accepted)),
         "marked by hand" if part.kind == "written" else str(part.check),
@@ -199,14 +197,18 @@ def _part_solution(part: KeyPart) -> PartSolution:
 
 def _typeset(part: KeyPart, answer: str) -> Line:
     if part.kind not in ("formula", "kernel"):
-        return (_signed(answer.replace(";", ", ")) or "see the working",)
+        return (_answer_text(answer),)
     latex = expression_latex(read_formula(answer, part.names)[0])
     return (Maths(parse_maths(latex, False), latex),)
+
+
+def _answer_text(answer: str) -> str:
+    return _signed(answer.replace(";", ", ")) or "see the working"
 
 
 def _signed(text: str) -> str:
     return text.replace("-", "−")
 
 
-def _counted(number: Fraction, noun: str) -> str:
-    return f"{trimmed(number, 2)} {noun}{'' if number == 1 else 's'}"
+def _marks(marks: Fraction) -> str:
+    return counted(int(marks), "mark") if marks.denominator == 1 else f"{trimmed(marks, 2)} marks"

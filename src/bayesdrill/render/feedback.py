@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from bayesdrill.errors import printable
 from bayesdrill.folders import safe_names
@@ -93,7 +93,7 @@ def _text(markdown: str) -> Markup:
         return prose_html(parse_prose(printable(markdown)))
     except RenderError:
         # A key typed by hand may hold a stray $, which must not stop the marking.
-        return Markup("<p>{}</p>").format(escape(printable(markdown)))
+        return Markup("<p>{}</p>").format(printable(markdown))
 
 
 def _bars(totals: Sequence[float], grading: Grading) -> list[tuple[str, int]]:

@@ -9,9 +9,10 @@ from math_core import LatexError, LatexToMathML
 from bayesdrill.errors import BayesdrillError
 
 APPLY_FUNCTION = "\u2061"
-INVISIBLE = dict.fromkeys(map(ord, "\u2061\u2062\u2063\ufe00\ufe01"))
-"""For `str.translate`: characters that steer layout and print nothing."""
+COMBINING_ACCENTS = {"¯": "\u0304", "ˆ": "\u0302", "˜": "\u0303", "˙": "\u0307", "¨": "\u0308"}
 
+# These steer layout and print nothing.
+_INVISIBLE = str.maketrans("", "", "\u2061\u2062\u2063\ufe00\ufe01")
 _CONVERTER = LatexToMathML(fancy_error=False)
 
 
@@ -33,7 +34,7 @@ def parse_maths(latex: str, display: bool) -> Element:
 
 
 def leaf_text(element: Element) -> str:
-    return "".join(element.itertext()).translate(INVISIBLE)
+    return "".join(element.itertext()).translate(_INVISIBLE)
 
 
 def unsupported(element: Element) -> RenderError:

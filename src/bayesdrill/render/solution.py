@@ -181,7 +181,7 @@ def _check(leaves: list[Verified | NamedDistribution], symbolic: bool) -> str:
 
 
 def _as_prose(message: str) -> str:
-    return "".join(f"\\{letter}" if letter in "*_`$[]<>\\" else letter for letter in message)
+    return re.sub(r"[*_`$\[\]<>\\]", r"\\\g<0>", message)
 
 
 def _figure(marginal: Posterior) -> str:

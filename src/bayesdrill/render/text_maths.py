@@ -3,11 +3,10 @@
 import re
 from xml.etree.ElementTree import Element
 
-from bayesdrill.render.maths import APPLY_FUNCTION, leaf_text, unsupported
+from bayesdrill.render.maths import APPLY_FUNCTION, COMBINING_ACCENTS, leaf_text, unsupported
 
 _RAISED = dict(zip("0123456789+−=()nik′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵏ′", strict=True))
 _LOWERED = dict(zip("0123456789+−=()ijkn", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼₖₙ", strict=True))
-_ACCENTS = {"¯": "\u0304", "ˆ": "\u0302", "˜": "\u0303", "˙": "\u0307", "¨": "\u0308"}
 _SPACED = set("=≈∼∝<>≤≥≠+−±×⋅∣→⇒∈∩∪⊥⟂:")
 _SCRIPTS = {
     "msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "mover": "^", "munderover": "_^",
@@ -94,7 +93,7 @@ def _scripted(element: Element) -> str:
         mark = leaf_text(element[1])
         if mark == "\u0332":
             return "".join(x + ("\u0305" if element.tag == "mover" else mark) for x in base)
-        return f"[{base}]" if mark in "⏟⏞" else base + _ACCENTS.get(mark, mark)
+        return f"[{base}]" if mark in "⏟⏞" else base + COMBINING_ACCENTS.get(mark, mark)
     text = f"({base})" if element[0].tag == "mfrac" else base
     for sign, script in zip(_SCRIPTS[element.tag], element[1:], strict=True):
         small, content = _RAISED if sign == "^" else _LOWERED, _convert(script).strip()

@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from bayesdrill.render.maths import APPLY_FUNCTION, leaf_text, unsupported
+from bayesdrill.render.maths import APPLY_FUNCTION, COMBINING_ACCENTS, leaf_text, unsupported
 
-_ACCENTS = {"¯": "\u0304", "ˆ": "\u0302", "˜": "\u0303", "˙": "\u0307", "¨": "\u0308"}
 _BRACES = {"⏟": "underbrace", "⏞": "overbrace"}
 _LINE = "\u0332"
 _FENCES = set("()[]{}|‖⟨⟩⌊⌋⌈⌉")
@@ -111,7 +110,7 @@ def _scripted(element: Element) -> str:
             return f"{_BRACES[mark]}({base})"
         if mark == _LINE:
             return f"{element.tag[1:]}line({base})"
-        return f"accent({base},{_escaped(_ACCENTS.get(mark, mark))})"
+        return f"accent({base},{_escaped(COMBINING_ACCENTS.get(mark, mark))})"
     if element.tag == "msup" and set(mark) == {"′"}:
         return f"attach({base},tr:primes(#{len(mark)};))"
     is_sum = element[0].tag == "mo" and leaf_text(element[0]) in "∑∏"

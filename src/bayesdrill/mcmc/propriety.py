@@ -94,5 +94,10 @@ def _log_terms(
     for site in carried:
         x[site.own] = draw(site.law, site.frame.values(x), site.own.shape, rng)
     names = {site.name for site in carried}
-    logs = [numeric_log_densities(one, x) for one in target.layout.sites if one.name not in names]
+    # The numeric densities hold their precision far out, but would integrate an improper one anew.
+    logs = [
+        numeric_log_densities(one.site, x) if one.is_proper else one.log_densities(x)
+        for one in target.formulas
+        if one.site.name not in names
+    ]
     return np.hstack([*logs, np.log(np.abs(slopes[places])) if is_bounded else distance])

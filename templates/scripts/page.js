@@ -21,12 +21,22 @@ function fill(holder, ...children) {
 
 // What is too wide is made a little smaller. If it must still scroll, it says so and takes focus.
 function reachWideParts() {
+  const overflows = (wide) => wide.scrollWidth > wide.clientWidth + 1;
+  // A part's options change size together, so that none stands out.
+  const groups = new Map();
   for (const wide of document.querySelectorAll(".wide, p")) {
-    const overflows = () => wide.scrollWidth > wide.clientWidth + 1;
-    wide.style.fontSize = "";
-    for (const size of ["0.82em", "0.72em"]) if (overflows()) wide.style.fontSize = size;
-    wide.classList.toggle("scrolls", overflows());
-    if (wide.scrollWidth > wide.clientWidth) wide.tabIndex = 0;
+    const owner = wide.closest(".option")?.parentNode ?? wide;
+    groups.set(owner, [...(groups.get(owner) ?? []), wide]);
+  }
+  for (const group of groups.values()) {
+    for (const size of ["", "0.82em", "0.72em"]) {
+      for (const wide of group) wide.style.fontSize = size;
+      if (!group.some(overflows)) break;
+    }
+    for (const wide of group) {
+      wide.classList.toggle("scrolls", overflows(wide));
+      if (wide.scrollWidth > wide.clientWidth) wide.tabIndex = 0;
+    }
   }
 }
 addEventListener("resize", reachWideParts);
@@ -64,8 +74,8 @@ function store(name, value) {
 const pastAnswers = () => stored("answers") || [];
 const newAttempt = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
-function answerRecord(attempt, variant, part, typed, hinted) {
-  const { verdict, slips } = markPart(part, typed);
+function answerRecord(attempt, variant, part, typed, hinted, earlier) {
+  const { verdict, slips } = markPart(part, typed, earlier);
   return {
     attempt, verdict, typed, hinted,
     label: part.label,
@@ -112,6 +122,7 @@ function feedback(part, mark) {
   const word = { right: "Right.", wrong: "Wrong.", blank: "" }[mark.verdict];
   return element("div", { className: `feedback ${mark.verdict}` },
     element("p", {}, element("strong", {}, word), mark.readAs && ` Read as ${mark.readAs}.`,
+      mark.isFollowed && ` Follow-through: right working from your earlier answer. The key is ${part.key}.`,
       mark.verdict !== "right" && part.answer && ` The answer is ${part.key}.`),
     // A multi-select's working goes through each statement.
     ...mark.slips.map((slip) => part.kind !== "multi" && prose(slip.why, "slip")),
@@ -119,7 +130,8 @@ function feedback(part, mark) {
 }
 
 async function withData(start) {
-  if (typeof DecompressionStream === "undefined") {
+  // Without MathML, a half would be shown as 12.
+  if (typeof DecompressionStream === "undefined" || typeof MathMLElement === "undefined") {
     byId("old-browser").hidden = false;
     return;
   }

@@ -11,10 +11,11 @@ from numpy.random import Generator
 from bayesdrill.errors import unknown_name
 from bayesdrill.mcmc.data_table import DataTable
 from bayesdrill.mcmc.gibbs import Gibbs
-from bayesdrill.mcmc.layout import Layout
+from bayesdrill.mcmc.layout import MOST_NUMBERS, Layout
 from bayesdrill.mcmc.metropolis import metropolis
 from bayesdrill.mcmc.nuts import nuts
 from bayesdrill.mcmc.program import Program
+from bayesdrill.mcmc.propriety import refuse_improper
 from bayesdrill.mcmc.simulation import draw
 from bayesdrill.mcmc.steps import Move, Step, Update
 from bayesdrill.mcmc.target import Target
@@ -22,7 +23,6 @@ from bayesdrill.solver.numeric.functions import Array, value_of
 from bayesdrill.solver.problem import ModelError
 
 SAMPLERS = ("nuts", "metropolis", "gibbs")
-MOST_NUMBERS = 20_000_000
 LOGGED_ITERATIONS = 100
 
 Sampler = Callable[[Array, Generator, int], Iterator[Step]]
@@ -86,6 +86,7 @@ def sample(
         if chains * draws * len(layout.labels) > MOST_NUMBERS:
             raise ModelError(f"That would keep more than {MOST_NUMBERS} numbers. Use fewer draws.")
         target = Target(layout)
+        refuse_improper(target)
         run = _sampler(target, sampler, step, acceptance)
         *rngs, last = map(
             np.random.default_rng, np.random.SeedSequence(abs(seed)).spawn(chains + 1)

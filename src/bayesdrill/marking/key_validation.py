@@ -1,9 +1,10 @@
 """What makes one part of a key usable. A fault is found on loading, before anyone is marked."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from bayesdrill.marking.ranges import in_range, key_number
-from bayesdrill.notation.equivalence import reference
+from bayesdrill.notation.equivalence import Domains, reference
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.letters import read_letters
 from bayesdrill.notation.parser import parse_expression
@@ -11,7 +12,7 @@ from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.typed_laws import UnknownFamilyError, read_distribution
 
 if TYPE_CHECKING:
-    from bayesdrill.marking.key import Accepted, KeyPart, KeySlip
+    from bayesdrill.marking.key import Accepted, KeyPart, KeySlip, Range
 
 _NAMED_FAMILIES = ("Normal", "Gamma", "Exponential")
 
@@ -61,22 +62,23 @@ def _validate_answer(part: "KeyPart", one: "KeyPart | Accepted | KeySlip") -> No
 
 def _validate_distribution(part: "KeyPart", one: "KeyPart | Accepted | KeySlip") -> None:
     try:
-        law = read_distribution(one.answer, part.symbols)
+        _validate_law(one.answer, tuple(one.ranges.items()), part.all_domains)
     except UnknownFamilyError:
         # Such as a mixture. It is right as written, and otherwise goes to the instructor.
-        if one is part and "(" in one.answer:
-            return
-        raise
+        if one is not part or "(" not in one.answer:
+            raise
+
+
+@lru_cache(maxsize=8192)
+def _validate_law(text: str, ranges: tuple[tuple[str, "Range"], ...], domains: Domains) -> None:
+    law = read_distribution(text, tuple(name for name, *_ in domains))
     if law.family in _NAMED_FAMILIES and any(x.is_guessed for x in law.arguments):
-        raise NotationError(f"Books differ on {one.answer}, so name its parameters: {law}.")
-    for node in law.standard()[1]:
-        if part.symbols:
-            reference(node, part.all_domains)
-        else:
-            evaluate(node)
+        raise NotationError(f"Books differ on {text}, so name its parameters: {law}.")
+    for node in law.standard[1]:
+        reference(node, domains) if domains else evaluate(node)
     values = dict(zip(law.names, law.nodes, strict=True))
-    for name, (low, high) in one.ranges.items():
+    for name, (low, high) in ranges:
         if name not in values:
             raise NotationError(f"Its ranges are for {', '.join(values)}, not {name}.")
         if not key_number(low) <= evaluate(values[name]) <= key_number(high):
-            raise NotationError(f"In {one.answer}, {name} is outside its own range.")
+            raise NotationError(f"In {text}, {name} is outside its own range.")

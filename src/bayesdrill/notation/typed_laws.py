@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 
 from bayesdrill.notation.algebra import plain_formula, read_formula
 from bayesdrill.notation.numbers import read_number
@@ -114,14 +114,20 @@ class TypedLaw:
             swapped = replace(least, name="shape"), replace(shape, name="min"), *rest
             yield replace(self, arguments=swapped)
 
-    def standard(self, nodes: Sequence[Node] = ()) -> tuple[str, list[Node]]:
-        """The most general family that holds it, and the parameters. `nodes` replace its own."""
+    @cached_property
+    def standard(self) -> tuple[str, list[Node]]:
+        """The most general family that holds it, and the parameters."""
+        return self.standard_at(self.nodes)
+
+    def standard_at(self, nodes: Sequence[Node]) -> tuple[str, list[Node]]:
+        """The same, with these in place of its own parameters."""
         family, parameters, bounds = self.family, [], {}
-        for argument, node in zip(self.arguments, nodes or self.nodes, strict=True):
+        for argument, node in zip(self.arguments, nodes, strict=True):
             if argument.name in _BOUNDS:
                 bounds[argument.name] = node
             else:
-                parameters.append(_filled(_TO_STANDARD.get((family, argument.name), "x"), node))
+                conversion = _TO_STANDARD.get((family, argument.name))
+                parameters.append(_filled(conversion, node) if conversion else node)
         if family == "Uniform" and parameters == [number(0), number(1)]:
             family, parameters = "Beta", [number(1), number(1)]
         elif family == "Dirichlet" and len(parameters) == 2:
@@ -133,7 +139,7 @@ class TypedLaw:
 
     def in_terms_of(self, key: "TypedLaw") -> dict[str, Node]:
         """Its parameters under the key's names, or nothing if it is of another family."""
-        (family, parameters), (key_family, _) = self.standard(), key.standard()
+        (family, parameters), (key_family, _) = self.standard, key.standard
         if family != key_family or len(parameters) != len(key.arguments):
             return dict(zip(key.names, self.nodes, strict=True)) if key.names == self.names else {}
         return {
@@ -150,9 +156,13 @@ class TypedLaw:
         return [argument.node for argument in self.arguments]
 
 
-@lru_cache(maxsize=8192)
 def read_distribution(typed: str, symbols: tuple[str, ...], expected: str = "Beta") -> TypedLaw:
     """`expected` settles only whether B(8, 4) is a beta or a binomial."""
+    return _read(typed, symbols, "Binomial" if expected == "Binomial" else "Beta")
+
+
+@lru_cache(maxsize=8192)
+def _read(typed: str, symbols: tuple[str, ...], family_of_b: str) -> TypedLaw:
     text = re.sub(r"\\(operatorname|text|mathrm|mathcal)\{([^{}]*)\}", r"\2", typed)
     text = plain_formula(re.split("[~∼]", text)[-1]).replace("^(2)", "^2")
     found = _SHAPE.fullmatch(text.strip())
@@ -160,7 +170,7 @@ def read_distribution(typed: str, symbols: tuple[str, ...], expected: str = "Bet
     items = _items(found[2]) if found else []
     if degrees := re.fullmatch(r"t(\d+)", spelling):
         spelling, items = "t", [degrees[1], *items]
-    family = (_BY_NAME | {"b": "Binomial" if expected == "Binomial" else "Beta"}).get(spelling)
+    family = family_of_b if spelling == "b" else _BY_NAME.get(spelling)
     if not family:
         raise UnknownFamilyError("Expected a family with its parameters, as in Beta(2, 3).")
     if family == "Dirichlet":
@@ -229,6 +239,7 @@ def _items(text: str) -> list[str]:
     return items
 
 
+@cache
 def _slots(family: str) -> list[list[str]]:
     return [slot.split("|") for slot in _FAMILIES[family][1:]]
 

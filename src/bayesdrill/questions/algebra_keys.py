@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from bayesdrill.checks import Check
+from bayesdrill.errors import counted
 from bayesdrill.marking.key import FollowThrough, KeyPart, KeySlip, Range
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.marking.verdicts import mark_part
@@ -16,7 +17,7 @@ from bayesdrill.notation.latex import expression_latex, law_latex, name_latex, r
 from bayesdrill.notation.laws import Law, parse_law
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.simplifying import simplified
-from bayesdrill.notation.tree import NAMED_CONSTANTS, Node, names_in, number, substitute
+from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Node, names_in, substitute
 from bayesdrill.notation.writing import expression_text
 from bayesdrill.questions.authoring import Distribution, Formula, Kernel, QuestionError
 from bayesdrill.questions.draw import UnsuitableNumbersError
@@ -91,7 +92,7 @@ def distribution_key(
             typed = replace(typed, follow_through=rule)
     slips = [(_law_spelling(read(x.value), part.decimals), x.why) for x in part.slips]
     # Said even where every parameter is whole, or its absence would be a clue.
-    rounding = f"Keep {part.decimals} decimal place{'s' * (part.decimals > 1)} where needed."
+    rounding = f"Keep {counted(part.decimals, 'decimal place')} where needed."
     note = f"{_LAW_NOTE} {f'Write them in {_listed(symbols)}.' if symbols else rounding}"
     return _with_slips(typed, note, key, slips, values, sources)
 
@@ -155,9 +156,11 @@ def _with_slips(
 
 def _filled(node: Node, values: Values, symbols: Sequence[str]) -> Node:
     """Its symbols stay, and every other name takes this variant's value."""
+    if isinstance(node, Constant):
+        return node
     names = names_in(node) - set(symbols)
     constants = {x: NAMED_CONSTANTS[x] for x in names if x in NAMED_CONSTANTS and x not in values}
-    numbers = {x: number(values.evaluate(x)) for x in names - constants.keys()}
+    numbers = {x: Constant(values.number(x)) for x in names - constants.keys()}
     return simplified(substitute(node, {**constants, **numbers}))
 
 
@@ -178,8 +181,9 @@ def _law_spelling(law: Law, decimals: int) -> _Spelling:
     is_exact = all(terminating(value, decimals) for value in values.values())
     texts, ranges = [], {}
     for name, node in _parameters(law):
-        text = expression_text(node)
-        if values:
+        if not values:
+            text = expression_text(node)
+        else:
             band = band_of(values[name], max(decimals, places_for(values[name], 2)), True)
             text = terminating(values[name], decimals) or band.text
             ranges[name] = (text, text) if is_exact or values[name].denominator == 1 else band.range

@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 
-from bayesdrill.marking.key import Accepted, KeyPart, KeySlip
+from bayesdrill.marking.key import Accepted, KeyPart, KeySlip, Range
 from bayesdrill.marking.kinds.follow_through import Inputs
 from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.ranges import key_number
@@ -13,7 +14,7 @@ from bayesdrill.notation.decimals import last_place, rounded, terminating
 from bayesdrill.notation.equivalence import reference
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.tokens import NotationError, normalise
-from bayesdrill.notation.tree import number
+from bayesdrill.notation.tree import Constant
 from bayesdrill.notation.typed_laws import Argument, TypedLaw, UnknownFamilyError, read_distribution
 
 Span = tuple[Fraction, Fraction]
@@ -55,8 +56,8 @@ def _read(law: TypedLaw, key: TypedLaw) -> Mapping[str, tuple[Fraction, ...]]:
 def _matches(law: TypedLaw, part: KeyPart, answer: KeyPart | KeySlip | Accepted) -> bool:
     key = read_distribution(answer.answer, part.symbols)
     if not part.symbols:
-        return _overlaps(law, key, [_key_span(x, answer.ranges) for x in key.arguments])
-    (family, typed), (key_family, wanted) = law.standard(), key.standard()
+        return _overlaps(law, key, _key_spans(answer.answer, tuple(answer.ranges.items())))
+    (family, typed), (key_family, wanted) = law.standard, key.standard
     return (family, len(typed)) == (key_family, len(wanted)) and all(
         reference(other, part.all_domains).compare(one) == "same"
         for one, other in zip(typed, wanted, strict=True)
@@ -70,35 +71,47 @@ def _follows(law: TypedLaw, key: TypedLaw, inputs: Inputs) -> bool:
             value, places = evaluate(node, inputs.values), max(2, _places(printed))
             margin = last_place(places) * (rounded(value, places) != value)
             spans.append((rounded(value, places) - margin, rounded(value, places) + margin))
-        return _overlaps(law, key, spans)
+        return _overlaps(law, key, _widened(_standard_spans(key, spans)))
     except NotationError:
         return False
 
 
-def _overlaps(law: TypedLaw, key: TypedLaw, key_spans: Sequence[Span]) -> bool:
+def _overlaps(law: TypedLaw, key: TypedLaw, wanted: Sequence[Span]) -> bool:
     """A rounded decimal stands for all that rounds to it, where no exact decimal could be typed."""
+    if law.standard[0] != key.standard[0]:
+        return False
     exact = {x.name for x in key.arguments if terminating(evaluate(x.node))}
     spans = [
         _rounding_span(x) if law.family != key.family or x.name not in exact else _point(x)
         for x in law.arguments
     ]
-    if law.standard()[0] != key.standard()[0]:
-        return False
     try:
         typed = _standard_spans(law, spans)
     except NotationError:
         return False
-    wanted = _standard_spans(key, key_spans)
     return len(typed) == len(wanted) and all(
-        low - _SLACK * abs(low) <= key_high and key_low <= high + _SLACK * abs(high)
+        low <= key_high and key_low <= high
         for (low, high), (key_low, key_high) in zip(typed, wanted, strict=True)
     )
 
 
-def _standard_spans(law: TypedLaw, spans: Sequence[Span]) -> list[list[Fraction]]:
+@lru_cache(maxsize=8192)
+def _key_spans(answer: str, ranges: tuple[tuple[str, Range], ...]) -> list[Span]:
+    key = read_distribution(answer, ())
+    return _widened(_standard_spans(key, [_key_span(x, dict(ranges)) for x in key.arguments]))
+
+
+def _widened(spans: Sequence[Span]) -> list[Span]:
+    return [(low - _SLACK * abs(low), high + _SLACK * abs(high)) for low, high in spans]
+
+
+def _standard_spans(law: TypedLaw, spans: Sequence[Span]) -> list[Span]:
     """Each conversion is monotone, so a span's ends go to the ends."""
-    ends = (law.standard([number(span[side]) for span in spans])[1] for side in (0, 1))
-    return [sorted(map(evaluate, pair)) for pair in zip(*ends, strict=True)]
+    lows, highs = (
+        map(evaluate, law.standard_at([Constant(span[side]) for span in spans])[1])
+        for side in (0, 1)
+    )
+    return [(a, b) if a is b or a <= b else (b, a) for a, b in zip(lows, highs, strict=True)]
 
 
 def _key_span(argument: Argument, ranges: Mapping[str, tuple[str, str]]) -> Span:

@@ -26,8 +26,6 @@ from bayesdrill.solver.numeric.panels import Line, Total
 from bayesdrill.solver.problem import Problem
 
 _MOST_POINTS, _MOST_HUMPS = 5000, 8
-# A share of a hump is good to about 1e-15, so a much smaller one has too few figures.
-_LEAST_SHARE = 1e-4
 
 
 def quick_marginal(problem: Problem, target: str) -> Marginal:
@@ -153,8 +151,6 @@ def _stepwise(hump: Hump, weights: Array, corners: list[float]) -> tuple[float, 
             raise UnsureError
         part = float(levels[0]) * (up_to - below)
         value, size = value + part, size + abs(part)
-    if size < _LEAST_SHARE:
-        raise UnsureError
     return value * hump.mass, size * hump.mass
 
 

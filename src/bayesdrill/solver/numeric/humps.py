@@ -18,8 +18,11 @@ _SCAN = np.linspace(-24, 24, 97)
 _WIDE_SCAN = np.sinh(_SCAN)
 _ZOOM = np.linspace(0, 1, 65)
 _STEP = 1 / 32
-_PLACES = np.arange(-160, 161)
-_OFFSETS, _LOG_WIDTHS = np.sinh(_STEP * _PLACES), np.log(_STEP * np.cosh(_STEP * _PLACES))
+# Out to 70 widths from the peak; or, for a heavy tail, to ten million.
+_REACHES = [
+    (places, np.sinh(_STEP * places), np.log(_STEP * np.cosh(_STEP * places)))
+    for places in (np.arange(-160.0, 161), np.arange(-540.0, 541))
+]
 _TOLERANCE = 1e-10
 
 
@@ -35,11 +38,15 @@ class Hump(Line):
         if low == -math.inf and high < math.inf:
             raise UnsureError
         self._centre, self._scale = self._summit()
-        self.points, logs = self._at(self._centre + self._scale * _OFFSETS)
-        logs += _LOG_WIDTHS
-        if not math.isfinite(top := float(logs.max())):
-            raise UnsureError
-        self.masses, self.shift = np.exp(logs - top), top + math.log(self._scale)
+        for places, offsets, log_widths in _REACHES:
+            self.points, logs = self._at(self._centre + self._scale * offsets)
+            logs = logs + log_widths
+            if not math.isfinite(top := float(logs.max())):
+                raise UnsureError
+            self._places, self.masses = places, np.exp(logs - top)
+            if self.masses[0] + self.masses[-1] < 1e-22:
+                break
+        self.shift = top + math.log(self._scale)
         self.mass = self.total(1.0)[0]
 
     def total(self, weights: Array | float) -> tuple[float, float]:
@@ -56,13 +63,23 @@ class Hump(Line):
             return float((x <= self.low) == (direction > 0))
         u = x if self.low == -math.inf else math.log(x - self.low)
         u -= math.log(self.high - x) if self.high < math.inf else 0
-        place = math.asinh((u - self._centre) / self._scale) / _STEP
-        sines = special.sici(math.pi * (_PLACES - place))[0]
-        return 0.5 + direction * float(sines @ self.masses) / (math.pi * self.mass)
+        return 0.5 - direction * self._past_half(
+            math.asinh((u - self._centre) / self._scale) / _STEP
+        )
+
+    def quantile(self, level: float) -> float:
+        """By Newton's method, from between the two nearest points."""
+        place = float(np.interp(level, self._shares, self._places))
+        for _ in range(6):
+            slope = float(np.interp(place, self._places, self.masses)) / self.mass
+            move = (level - 0.5 - self._past_half(place)) / slope
+            place += move
+            if abs(move) < 1e-9:
+                break
+        return float(self._unstretched(self._centre + self._scale * np.sinh(_STEP * place))[0])
 
     def landmarks(self, levels: Sequence[float]) -> list[float]:
-        shares = (np.cumsum(self.masses) - self.masses / 2) / self.mass
-        return list(np.interp(levels, shares, self.points).tolist())
+        return list(np.interp(levels, self._shares, self.points).tolist())
 
     @cached_property
     def edges(self) -> Array:  # type: ignore[override]
@@ -72,17 +89,28 @@ class Hump(Line):
     def peaks(self) -> list[tuple[float, float]]:  # type: ignore[override]
         return [(float(self.edges[self.log_density(self.edges).argmax()]), self.width)]
 
+    @cached_property
+    def _shares(self) -> Array:
+        """Roughly, the share below each point."""
+        return np.asarray((np.cumsum(self.masses) - self.masses / 2) / self.mass)
+
+    def _past_half(self, place: float) -> float:
+        """The share below a place on the grid, less a half."""
+        sines = special.sici(math.pi * (place - self._places))[0]
+        return float(sines @ self.masses) / (math.pi * self.mass)
+
     def _at(self, u: Array) -> tuple[Array, Array]:
         """The points, and the log density of u there."""
-        if self.low == -math.inf:
-            return u, self.log_density(u)
-        if self.high == math.inf:
-            x, log_slope = self.low + np.exp(u), u
-        else:
-            span = self.high - self.low
-            x, log_slope = self.low + span * special.expit(u), 2 * special.log_expit(u) - u
-            log_slope += math.log(span)
+        x, log_slope = self._unstretched(u)
         return x, self.log_density(x) + log_slope
+
+    def _unstretched(self, u: Array) -> tuple[Array, Array | float]:
+        if self.low == -math.inf:
+            return u, 0.0
+        if self.high == math.inf:
+            return self.low + np.exp(u), u
+        span = self.high - self.low
+        return self.low + span * special.expit(u), 2 * special.log_expit(u) - u + math.log(span)
 
     def _summit(self) -> tuple[float, float]:
         """The peak in u, and its width."""

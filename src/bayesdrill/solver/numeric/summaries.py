@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
+from functools import cache
 from itertools import pairwise
 
 import mpmath
 import numpy as np
 
-from bayesdrill.notation.decimals import as_fraction
 from bayesdrill.notation.queries import ACTION
 from bayesdrill.notation.tree import (
     Apply,
@@ -22,6 +22,7 @@ from bayesdrill.notation.tree import (
     subtrees,
 )
 from bayesdrill.solver.numeric.functions import Array, value_of
+from bayesdrill.solver.numeric.humps import Hump
 from bayesdrill.solver.numeric.marginal import Marginal
 from bayesdrill.solver.numeric.panels import Line
 from bayesdrill.solver.numeric.search import rising_root, root, sign_changes
@@ -35,13 +36,15 @@ def share_beyond(posterior: Marginal, x: float, direction: int) -> float:
     """The probability at or above x, or at or below it if the direction is -1."""
     points, masses = posterior.table
     smooth = sum(share * line.share_beyond(x, direction) for line, share in posterior.lines)
-    return smooth + float(masses[direction * (points - x) >= 0].sum())
+    return smooth + float(masses[direction * (points - x) >= 0].sum()) if len(points) else smooth
 
 
 def quantile(posterior: Marginal, level: float) -> float:
     points, masses = posterior.table
     if not posterior.lines:
         return float(points[np.argmax(np.cumsum(masses) >= level - _TIE)])
+    if isinstance(hump := posterior.lines[0][0], Hump):
+        return hump.quantile(level)
     for point, mass in zip(points.tolist(), masses, strict=True):
         if 0 <= share_beyond(posterior, point, -1) - level < mass:
             return float(point)
@@ -134,9 +137,10 @@ def estimate(posterior: Marginal, loss: Node) -> float:
     """The action with the least expected loss."""
 
     def mean_of(node: Node) -> Callable[[float], float]:
+        @cache
         def mean(action: float) -> float:
             with suppress(ModelError):
-                chosen = substitute(node, {ACTION: Constant(as_fraction(action))})
+                chosen = substitute(node, {ACTION: Constant(Fraction(action))})
                 return float(max(-1e300, min(posterior.expectation(chosen).value, 1e300)))
             return math.nan
 
@@ -157,11 +161,13 @@ def estimate(posterior: Marginal, loss: Node) -> float:
             return end
         raise InfiniteError("The check finds the expected loss infinite, or not real.")
 
+    values = {name: np.asarray(start) for name in names_in(loss)}
+    is_real_at_start = not np.isnan(value_of(loss, values))
+
     def slope_where_real(action: float) -> float:
         """A log's slope exists at negative actions, where the log itself does not."""
-        values = {name: np.asarray(start) for name in names_in(loss)}
-        here, there = (value_of(loss, values | {ACTION: np.asarray(x)}) for x in (start, action))
-        return math.nan if np.isnan(there) and not np.isnan(here) else slope(action)
+        there = value_of(loss, values | {ACTION: np.asarray(action)})
+        return math.nan if is_real_at_start and np.isnan(there) else slope(action)
 
     return rising_root(slope_where_real, start, spread(posterior) / 8)
 

@@ -195,7 +195,12 @@ def _game(costs: np.typing.NDArray[np.float64]) -> float:
 
 
 def _average(values: Sequence[Fraction], weights: Sequence[Fraction]) -> Fraction:
-    return sum((x * weight for x, weight in zip(values, weights, strict=True)), Fraction(0))
+    """Over one denominator, since a table of rules needs hundreds of these."""
+    top, bottom = 0, 1
+    for x, weight in zip(values, weights, strict=True):
+        (a, b), (c, d) = x.as_integer_ratio(), weight.as_integer_ratio()
+        top, bottom = top * b * d + a * c * bottom, bottom * b * d
+    return Fraction(top, bottom)
 
 
 def _least(scores: Mapping[T, Fraction]) -> list[T]:

@@ -158,8 +158,10 @@ def _lazy_limit(rows: list[list[Fraction]]) -> Array:
     """Staying put half the time keeps the stationary law, and removes any periodicity."""
     limit: Array = (inputs.floats(rows) + np.eye(len(rows))) / 2
     for _ in range(200):
-        limit = limit @ limit
+        before, limit = limit, limit @ limit
         limit /= limit.sum(1, keepdims=True)
+        if (np.abs(limit - before) <= 1e-14 * limit).all():
+            break
     return limit
 
 

@@ -7,9 +7,11 @@ from fractions import Fraction
 
 import numpy as np
 import sympy
-from scipy.linalg import solve_triangular
+from sympy.polys.matrices import DomainMatrix
 
 from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.tree import Apply, Constant
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
 from bayesdrill.solver.results.inputs import Table, Vector
@@ -60,25 +62,23 @@ def conjugate_regression(
     size = len(rows[0])
     centre = inputs.vector("prior_mean", prior_mean or [0] * size)
     precision = inputs.table("prior_precision", prior_precision or [[0] * size] * size, size)
-    x, y, m, p = map(sympy.Matrix, (rows, ys, centre, precision))
-    if (
-        (len(centre), len(precision[0])) != (size, size)
-        or not p.is_symmetric()
-        or not p.is_positive_semidefinite
-    ):
+    x, y, m, p = map(_exact, (rows, [[y] for y in ys], [[m] for m in centre], precision))
+    if (len(centre), len(precision[0])) != (size, size) or not _is_a_precision(p):
         raise ModelError(f"The prior needs {size} means and a symmetric, non-negative precision.")
-    if (x.T * x + p).det() == 0:
+    information, pull = x.transpose() * x + p, x.transpose() * y + p * m
+    if not information.det():
         raise ModelError("The posterior is improper: the data do not fix every coefficient.")
-    covariance = (x.T * x + p).inv()
-    beta = covariance * (x.T * y + p * m)
-    squares = (y.T * y + m.T * p * m - beta.T * (x.T * x + p) * beta)[0]
+    covariance = information.inv()
+    beta = covariance * pull
+    squares = _dot(y, y) + _dot(m, p * m) - _dot(beta, pull)
 
     values, vectors = np.linalg.eigh(inputs.floats(precision))
     extra = np.sqrt(np.maximum(values, 0))[:, None] * vectors.T
     design = np.vstack([inputs.floats(rows), extra])
     targets = np.append(inputs.floats(ys), extra @ inputs.floats(centre))
     q, r = np.linalg.qr(design)
-    fitted = solve_triangular(r, q.T @ targets)
+    unmixing = np.linalg.inv(r)
+    fitted = unmixing @ (q.T @ targets)
     second_squares = float(((targets - design @ fitted) ** 2).sum())
 
     df, spread, second_spread = _noise(variance, len(ys) - size + p.rank(), squares, second_squares)
@@ -86,21 +86,19 @@ def conjugate_regression(
     def at(row: Vector, noise: int) -> Estimate:
         if len(point := inputs.vector("The row", row)) != size:
             raise ModelError(f"The row needs {size} values.")
-        z, z_floats = sympy.Matrix(point), inputs.floats(point)
-        leverage = float((solve_triangular(r, z_floats, trans="T") ** 2).sum())
-        derived = sympy.sqrt(spread * ((z.T * covariance * z)[0] + noise))
-        scale = agree(
-            "a scale", derived, (second_spread * (leverage + noise)) ** 0.5, "linear-algebra"
-        )
+        z, z_floats = _exact([[x] for x in point]), inputs.floats(point)
+        leverage = float(((z_floats @ unmixing) ** 2).sum())
+        derived = spread * (_dot(z, covariance * z) + noise)
+        scale = _root("a scale", derived, second_spread * (leverage + noise))
         return Estimate(
-            agree("a location", z.dot(beta), z_floats @ fitted, "linear-algebra", scale.value),
+            agree("a location", _dot(z, beta), z_floats @ fitted, "linear-algebra", scale.value),
             scale,
         )
 
     return Regression(
         [at([int(i == j) for j in range(size)], 0) for i in range(size)],
         df,
-        agree("sigma", sympy.sqrt(spread), second_spread**0.5, "linear-algebra"),
+        _root("sigma", spread, second_spread),
         lambda row: at(row, 0),
         lambda row: at(row, 1),
     )
@@ -138,13 +136,37 @@ def nested_effects(*levels: int) -> Verified:
     return agree("the number of effects", Fraction(math.prod(sizes)), rank, "linear-algebra")
 
 
+def _exact(rows: list[list[Fraction]]) -> DomainMatrix:
+    """SymPy's own Matrix is ten times slower on fractions."""
+    return DomainMatrix.from_list([[x.as_integer_ratio() for x in row] for row in rows], sympy.QQ)
+
+
+def _dot(one: DomainMatrix, other: DomainMatrix) -> Fraction:
+    ((product,),) = (one.transpose() * other).to_list()
+    return Fraction(int(product.numerator), int(product.denominator))
+
+
+def _is_a_precision(matrix: DomainMatrix) -> bool:
+    if matrix.is_zero_matrix:
+        return True
+    return bool(matrix == matrix.transpose() and matrix.to_Matrix().is_positive_semidefinite)
+
+
+def _root(what: str, square: Fraction, second: float) -> Verified:
+    root = evaluate(Apply("sqrt", (Constant(square),)))
+    exact = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
+    if exact**2 == square:
+        return agree(what, exact, second**0.5, "linear-algebra")
+    return agree(what, root, second**0.5, "linear-algebra").irrational(lambda: sympy.sqrt(square))
+
+
 def _noise(
-    variance: Numeric | tuple[Numeric, Numeric] | None, df: int, squares: sympy.Expr, second: float
-) -> tuple[Fraction | None, sympy.Expr, float]:
+    variance: Numeric | tuple[Numeric, Numeric] | None, df: int, squares: Fraction, second: float
+) -> tuple[Fraction | None, Fraction, float]:
     """The degrees of freedom, and the variance's scale by both routes."""
     if variance is not None and not isinstance(variance, tuple):
         known = inputs.positive("variance", variance)
-        return None, sympy.Rational(known), float(known)
+        return None, known, float(known)
     shape, scale = (
         (inputs.positive("variance", x) for x in variance) if variance else (as_fraction(0),) * 2
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from conftest import ROOT
 
-from bayesdrill.questions import Draw, chi_square_point, normal_point, phi
+from bayesdrill.questions import Draw, Multi, chi_square_point, normal_point, phi
 from bayesdrill.questions.authoring import QuestionError
 from bayesdrill.questions.placeholders import Values
 
@@ -97,6 +97,19 @@ def test_numbers_under_which_a_slip_would_score_are_redrawn(show):
             options=["--seed", seed],
         )
         assert part["answer"] == "0.769"
+
+
+def test_a_multi_pools_its_listed_true_and_false_statements(show):
+    pool = "[Statement('w', a > 1, 'W.')], true={'x': 'X.', 'y': 'Y.'}, false={'z': 'Z.'}"
+    (part,) = show(SET_UP, asks(f"Multi('Which?', {pool})"))
+    options = dict(zip("ABCD", part["options"], strict=True))
+    assert sorted(options.values()) == list("wxyz")
+    assert {options[letter] for letter in part["answer"].split(";")} == {"x", "y"}
+
+
+def test_a_statement_cannot_be_both_true_and_false():
+    with pytest.raises(QuestionError, match="'x' is given as both true and false"):
+        Multi("Which?", true={"x": "So."}, false={"x": "Not so."})
 
 
 def test_an_authors_own_number_is_never_called_verified(show):

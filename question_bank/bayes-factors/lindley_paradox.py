@@ -10,7 +10,6 @@ from bayesdrill.questions import (
     Number,
     Question,
     Slip,
-    Statement,
     phi,
     phi_table,
     question,
@@ -26,61 +25,33 @@ SETTINGS = [
     ("volume of a pouch of milk, in millilitres,", "pouches", 500, 4),
     ("weight of an egg at a packing station, in grams,", "eggs", 58, 3),
 ]
-POOL = [
-    Statement(
-        r"With $z$ and the prior held fixed, $P(H_0 \mid \text{data})$ tends to 1 as $n$ grows.",
-        True,
-        r"$B_{01}$ grows like $\sqrt{n}$, while the p-value stays put. This is Lindley's paradox.",
-    ),
-    Statement(
-        "With the data held fixed, $B_{01}$ grows without limit as the sd of the prior under "
-        "$H_1$ grows.",
-        True,
-        "A more widely spread $H_1$ gives ever less density to the mean that was seen.",
-    ),
-    Statement(
-        "The p-value is computed on the assumption that $H_0$ is true.",
-        True,
-        "It is the probability under $H_0$ of a score at least as far from zero as this one.",
-    ),
-    Statement(
-        r"No prior for $\mu$ under $H_1$ could make $B_{01}$ smaller than $e^{-z^2/2}$.",
-        True,
-        r"An average of the likelihood cannot exceed its maximum, which is at $\mu = \bar{x}$.",
-    ),
-    Statement(
-        r"If $\mu$ is fixed and differs from $<< null >>$, then $B_{01}$ tends to 0 as data "
-        "accumulate.",
-        True,
-        r"Then $z^2$ grows like $n$, and the exponential term overwhelms the factor $\sqrt{n}$.",
-    ),
-    Statement(
-        "The p-value is the probability that a rejection of $H_0$ on these data is mistaken.",
-        False,
-        r"That probability is $P(H_0 \mid \text{data})$, which needs a prior and an alternative.",
-    ),
-    Statement(
-        "Of two samples of different sizes, the one with the smaller p-value must have its mean "
-        "further from $<< null >>$.",
-        False,
-        "The p-value counts standard errors. In a huge sample, a tiny gap is many of them.",
-    ),
-    Statement(
-        "Halving the prior probability of $H_0$ would halve the Bayes factor $B_{01}$.",
-        False,
-        "The prior probabilities of the hypotheses do not enter the Bayes factor.",
-    ),
-    Statement(
-        "If $H_0$ is true, the p-value tends to 1 as data accumulate.",
-        False,
-        "Under $H_0$ it is uniform on $(0, 1)$ at every sample size.",
-    ),
-    Statement(
-        "If $H_0$ is true, $B_{01}$ tends to 1 as data accumulate.",
-        False,
-        r"Then $z$ stays standard normal, and $B_{01}$ grows in probability like $\sqrt{n}$.",
-    ),
-]
+TRUE = {
+    r"With $z$ and the prior held fixed, $P(H_0 \mid \text{data})$ tends to 1 as $n$ grows.": r"""
+        $B_{01}$ grows like $\sqrt{n}$, while the p-value stays put. This is Lindley's paradox.""",
+    """With the data held fixed, $B_{01}$ grows without limit as the sd of the prior under $H_1$
+    grows.""": """
+        A more widely spread $H_1$ gives ever less density to the mean that was seen.""",
+    "The p-value is computed on the assumption that $H_0$ is true.": """
+        It is the probability under $H_0$ of a score at least as far from zero as this one.""",
+    r"No prior for $\mu$ under $H_1$ could make $B_{01}$ smaller than $e^{-z^2/2}$.": r"""
+        An average of the likelihood cannot exceed its maximum, which is at $\mu = \bar{x}$.""",
+    r"""If $\mu$ is fixed and differs from $<< null >>$, then $B_{01}$ tends to 0 as data
+    accumulate.""": r"""
+        Then $z^2$ grows like $n$, and the exponential term overwhelms the factor $\sqrt{n}$.""",
+}
+FALSE = {
+    "The p-value is the probability that a rejection of $H_0$ on these data is mistaken.": r"""
+        That probability is $P(H_0 \mid \text{data})$, which needs a prior and an alternative.""",
+    """Of two samples of different sizes, the one with the smaller p-value must have its mean
+    further from $<< null >>$.""": """
+        The p-value counts standard errors. In a huge sample, a tiny gap is many of them.""",
+    "Halving the prior probability of $H_0$ would halve the Bayes factor $B_{01}$.": """
+        The prior probabilities of the hypotheses do not enter the Bayes factor.""",
+    "If $H_0$ is true, the p-value tends to 1 as data accumulate.": """
+        Under $H_0$ it is uniform on $(0, 1)$ at every sample size.""",
+    "If $H_0$ is true, $B_{01}$ tends to 1 as data accumulate.": r"""
+        Then $z$ stays standard normal, and $B_{01}$ grows in probability like $\sqrt{n}$.""",
+}
 
 
 @question(level=3)
@@ -164,6 +135,6 @@ def lindley_paradox(draw: Draw) -> Question:
                     Slip("factor*prior/(1 + factor*prior)", "That uses the prior as the odds."),
                 ],
             ),
-            Multi("Which of these statements about this model are true?", POOL),
+            Multi("Which of these statements about this model are true?", true=TRUE, false=FALSE),
         ],
     )

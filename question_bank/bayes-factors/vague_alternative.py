@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from bayesdrill.questions import Draw, Model, Multi, Number, Question, Slip, Statement, question
+from bayesdrill.questions import Draw, Model, Multi, Number, Question, Slip, question
 
 WIDE = Model("mu ~ Uniform(-w, w); xbar ~ Normal(mu, var=v)")
 # The fraction b of the likelihood makes the flat prior proper, and the rest of it is the data.
@@ -12,73 +12,40 @@ SETTINGS = [
     ("changes in the daily milk yield of cows on a new feed, in litres,", 1),
     ("differences in weight between twin lambs on two diets, in kilograms,", 1),
 ]
-POOL = [
-    Statement(
-        "A Bayes factor can favour a model over a larger one that contains it.",
-        True,
-        "The larger model spreads its predictions over more data sets. That is Occam's penalty.",
-    ),
-    Statement(
-        "A marginal likelihood under a proper prior cannot exceed the maximised likelihood.",
-        True,
-        "It is an average of the likelihood. Its ratio to the maximum is the Occam factor.",
-    ),
-    Statement(
-        r"With an improper flat prior for $\mu$ under $H_1$, the ordinary $B_{01}$ depends on an "
-        "arbitrary constant.",
-        True,
-        "The prior's height multiplies the marginal likelihood of $H_1$, and nothing cancels it.",
-    ),
-    Statement(
-        r"With a flat prior for $\mu$, one observation is a minimal training sample here.",
-        True,
-        r"After one observation $x$, the posterior is normal with mean $x$, and so is proper.",
-    ),
-    Statement(
-        "The arithmetic intrinsic Bayes factor averages partial Bayes factors over the minimal "
-        "training samples.",
-        True,
-        "Each training sample makes the prior proper. Averaging removes the choice of one of them.",
-    ),
-    Statement(
-        "The height of an improper prior cancels from a fractional Bayes factor.",
-        True,
-        "It multiplies both the integral of the likelihood and that of its fractional power.",
-    ),
-    Statement(
-        "A Bayes factor charges for extra parameters only if the prior odds favour the smaller "
-        "model.",
-        False,
-        "The prior odds do not enter it. The charge comes from averaging the likelihood.",
-    ),
-    Statement(
-        r"If widening the prior for $\mu$ barely moves its posterior, it barely moves $B_{01}$.",
-        False,
-        "Doubling a wide uniform prior's width barely moves the posterior, but doubles $B_{01}$.",
-    ),
-    Statement(
-        "A partial Bayes factor has the same value whichever observations are used for training.",
-        False,
-        "The trained prior is centred on those observations, so the factor changes with them.",
-    ),
-    Statement(
-        r"As the fraction $b$ tends to 1, the fractional Bayes factor tends to the ratio of the "
-        "maximised likelihoods.",
-        False,
-        "It tends to 1, since no part of the likelihood is left with which to compare the models.",
-    ),
-    Statement(
-        "Under the uniform prior, the ratio of the marginal likelihood of $H_1$ to its maximised "
-        "likelihood tends to 1 as $n$ grows.",
-        False,
-        r"The likelihood narrows, so that ratio shrinks like $1/\sqrt{n}$.",
-    ),
-    Statement(
-        "The fractional Bayes factor depends on which of the observations are listed first.",
-        False,
-        "It trains on a power of the whole likelihood, and singles out no observations.",
-    ),
-]
+TRUE = {
+    "A Bayes factor can favour a model over a larger one that contains it.": """
+        The larger model spreads its predictions over more data sets. That is Occam's penalty.""",
+    "A marginal likelihood under a proper prior cannot exceed the maximised likelihood.": """
+        It is an average of the likelihood. Its ratio to the maximum is the Occam factor.""",
+    r"""With an improper flat prior for $\mu$ under $H_1$, the ordinary $B_{01}$ depends on an
+    arbitrary constant.""": """
+        The prior's height multiplies the marginal likelihood of $H_1$, and nothing cancels it.""",
+    r"With a flat prior for $\mu$, one observation is a minimal training sample here.": """
+        After one observation $x$, the posterior is normal with mean $x$, and so is proper.""",
+    """The arithmetic intrinsic Bayes factor averages partial Bayes factors over the minimal
+    training samples.""": """
+        Each training sample makes the prior proper. Averaging removes the choice of one of
+        them.""",
+    "The height of an improper prior cancels from a fractional Bayes factor.": """
+        It multiplies both the integral of the likelihood and that of its fractional power.""",
+}
+FALSE = {
+    """A Bayes factor charges for extra parameters only if the prior odds favour the smaller
+    model.""": """
+        The prior odds do not enter it. The charge comes from averaging the likelihood.""",
+    r"If widening the prior for $\mu$ barely moves its posterior, it barely moves $B_{01}$.": """
+        Doubling a wide uniform prior's width barely moves the posterior, but doubles $B_{01}$.""",
+    "A partial Bayes factor has the same value whichever observations are used for training.": """
+        The trained prior is centred on those observations, so the factor changes with them.""",
+    """As the fraction $b$ tends to 1, the fractional Bayes factor tends to the ratio of the
+    maximised likelihoods.""": """
+        It tends to 1, since no part of the likelihood is left with which to compare the models.""",
+    """Under the uniform prior, the ratio of the marginal likelihood of $H_1$ to its maximised
+    likelihood tends to 1 as $n$ grows.""": r"""
+        The likelihood narrows, so that ratio shrinks like $1/\sqrt{n}$.""",
+    "The fractional Bayes factor depends on which of the observations are listed first.": """
+        It trains on a power of the whole likelihood, and singles out no observations.""",
+}
 
 
 @question(level=3)
@@ -151,6 +118,6 @@ def vague_alternative(draw: Draw) -> Question:
                     Slip("exp(-(1 - b)*square/2)", "That leaves out the ratio of the areas."),
                 ],
             ),
-            Multi("Which of these statements are true?", POOL),
+            Multi("Which of these statements are true?", true=TRUE, false=FALSE),
         ],
     )

@@ -1,16 +1,6 @@
 """Sufficiency and the likelihood principle under two stopping rules."""
 
-from bayesdrill.questions import (
-    Distribution,
-    Draw,
-    Model,
-    Multi,
-    Number,
-    Question,
-    Slip,
-    Statement,
-    question,
-)
+from bayesdrill.questions import Distribution, Draw, Model, Multi, Number, Question, Slip, question
 
 # Under the second design, what is random is the number of zeros before the last one.
 BETA = Model("theta ~ Beta(a, b); zeros ~ NegativeBinomial(r, theta)")
@@ -21,76 +11,39 @@ SETTINGS = [
     ("seeds", "seed", "is dormant"),
     ("ewes", "ewe", "carries twins"),
 ]
-POOL = [
-    Statement(
-        r"The two inspectors have the same maximum likelihood estimate of $\theta$.",
-        True,
-        "Their likelihoods are proportional, so both peak at $<< r >>/<< n >>$.",
-    ),
-    Statement(
-        r"Under the first design, the number of ones is sufficient for $\theta$.",
-        True,
-        "With the length fixed, a record's probability depends on it only through that number.",
-    ),
-    Statement(
-        r"Under the second design, the length of the record is sufficient for $\theta$.",
-        True,
-        "With the number of ones fixed, a record's probability depends only on its length.",
-    ),
-    Statement(
-        r"The two designs have different Jeffreys priors for $\theta$.",
-        True,
-        r"""
+TRUE = {
+    r"The two inspectors have the same maximum likelihood estimate of $\theta$.": """
+        Their likelihoods are proportional, so both peak at $<< r >>/<< n >>$.""",
+    r"Under the first design, the number of ones is sufficient for $\theta$.": """
+        With the length fixed, a record's probability depends on it only through that number.""",
+    r"Under the second design, the length of the record is sufficient for $\theta$.": """
+        With the number of ones fixed, a record's probability depends only on its length.""",
+    r"The two designs have different Jeffreys priors for $\theta$.": r"""
         They are proportional to $\theta^{-1/2}(1 - \theta)^{-1/2}$ and
         $\theta^{-1}(1 - \theta)^{-1/2}$, as Fisher information averages over unseen records.""",
-    ),
-    Statement(
-        r"""
-        A third inspector with the same prior and record, who stopped at a time unrelated to
-        $\theta$, would have the first inspector's posterior.""",
-        True,
-        r"Such a rule multiplies the likelihood by a factor free of $\theta$, which cancels.",
-    ),
-    Statement(
-        r"""
-        In a test of $\theta = 0.5$ against $\theta < 0.5$, the two designs give the same exact
-        p-value.""",
-        False,
-        """
+    r"""A third inspector with the same prior and record, who stopped at a time unrelated to
+    $\theta$, would have the first inspector's posterior.""": r"""
+        Such a rule multiplies the likelihood by a factor free of $\theta$, which cancels.""",
+}
+FALSE = {
+    r"""In a test of $\theta = 0.5$ against $\theta < 0.5$, the two designs give the same exact
+    p-value.""": """
         One sums over << r >> or fewer ones in << n >>, and the other over << r - 1 >> or fewer in
         the first << n - 1 >>, a smaller event. P-values do not obey the likelihood principle.""",
-    ),
-    Statement(
-        r"The proportion of ones in the record is unbiased for $\theta$ under both designs.",
-        False,
-        r"""
+    r"The proportion of ones in the record is unbiased for $\theta$ under both designs.": r"""
         Under the second it is $<< r >>/N$, where the length $N$ has mean $<< r >>/\theta$. By
         Jensen's inequality, the proportion's mean exceeds $\theta$.""",
-    ),
-    Statement(
-        """
-        The first inspector's number of ones and the second inspector's length of record had the
-        same prior predictive probability.""",
-        False,
-        r"""
+    """The first inspector's number of ones and the second inspector's length of record had the same
+    prior predictive probability.""": r"""
         They stand in the ratio $\binom{<< n >>}{<< r >>}$ to $\binom{<< n - 1 >>}{<< r - 1 >>}$,
         since the second record must end in a one. The constants cancel only in the posterior.""",
-    ),
-    Statement(
-        """
-        By the likelihood principle, analysts who see the same record must reach the same
-        posterior even if their priors differ.""",
-        False,
-        "It says how the data enter. The prior still multiplies the likelihood.",
-    ),
-    Statement(
-        """
-        An inspector who chose to stop once the posterior mean passed a set level would have to
-        correct the posterior for that rule.""",
-        False,
-        r"The rule depends only on the record, so it adds no factor in $\theta$ to the likelihood.",
-    ),
-]
+    """By the likelihood principle, analysts who see the same record must reach the same posterior
+    even if their priors differ.""": """
+        It says how the data enter. The prior still multiplies the likelihood.""",
+    """An inspector who chose to stop once the posterior mean passed a set level would have to
+    correct the posterior for that rule.""": r"""
+        The rule depends only on the record, so it adds no factor in $\theta$ to the likelihood.""",
+}
 
 
 @question(level=3)
@@ -171,6 +124,6 @@ def stopping_rules(draw: Draw) -> Question:
                     Slip("at_high/at_low*r/n", "That corrects for a design whose factor cancels."),
                 ],
             ),
-            Multi("Which of these statements are true?", POOL),
+            Multi("Which of these statements are true?", true=TRUE, false=FALSE),
         ],
     )

@@ -1,16 +1,6 @@
 """The risk of an estimator, and its link with mean squared error."""
 
-from bayesdrill.questions import (
-    Draw,
-    Formula,
-    Model,
-    Multi,
-    Number,
-    Question,
-    Slip,
-    Statement,
-    question,
-)
+from bayesdrill.questions import Draw, Formula, Model, Multi, Number, Question, Slip, question
 
 # What is observed, the model of the total, and the power of theta that is one value's variance.
 SETTINGS = [
@@ -19,60 +9,32 @@ SETTINGS = [
     ("lives, in years, of {} pumps", "exponential", Model("t ~ Gamma(n, scale=theta)"), 2),
     ("waits, in days, for {} deliveries", "exponential", Model("t ~ Gamma(n, scale=theta)"), 2),
 ]
-POOL = [
-    Statement(
-        "Under squared-error loss, the risk is the mean squared error, with or without bias.",
-        True,
-        r"Both are $E_\theta (\delta - \theta)^2$, by definition.",
-    ),
-    Statement(
-        r"If the loss is 1 when $\lvert \theta - d \rvert > 1$ and 0 otherwise, the risk is the "
-        r"probability, given $\theta$, of missing by more than 1.",
-        True,
-        "The mean of an indicator is the probability of its event.",
-    ),
-    Statement(
-        "Under absolute-error loss, the risk never exceeds the root of the mean squared error.",
-        True,
-        r"The variance of $\lvert \delta - \theta \rvert$ cannot be negative.",
-    ),
-    Statement(
-        "An estimator that ignores the data can have a risk that varies with the parameter.",
-        True,
-        r"Always answering 1 has the risk $(1 - \theta)^2$ under squared-error loss.",
-    ),
-    Statement(
-        "Multiplying the loss by a positive constant never changes which of two estimators has "
-        "the smaller risk.",
-        True,
-        "Both risks are multiplied by that constant.",
-    ),
-    Statement(
-        "The risk function of an estimator depends on the sample that happens to be observed.",
-        False,
-        r"It averages over all possible samples, which leaves a function of $\theta$ alone.",
-    ),
-    Statement(
-        "The risk function of a given estimator can be found only after a prior is chosen.",
-        False,
-        r"Risk holds $\theta$ fixed. It is the Bayes risk that averages over a prior.",
-    ),
-    Statement(
-        "Under absolute-error loss, the risk of an unbiased estimator is its variance.",
-        False,
-        r"It is $E_\theta \lvert \delta - \theta \rvert$, which is not even in the same units.",
-    ),
-    Statement(
-        "Under squared-error loss, an unbiased estimator never has more risk than a biased one.",
-        False,
-        r"Always answering 1 is biased, yet its risk is close to zero for $\theta$ near 1.",
-    ),
-    Statement(
-        "Under squared-error loss, adding a constant to an estimator leaves its risk unchanged.",
-        False,
-        "The variance is unchanged, but the bias is not.",
-    ),
-]
+TRUE = {
+    "Under squared-error loss, the risk is the mean squared error, with or without bias.": r"""
+        Both are $E_\theta (\delta - \theta)^2$, by definition.""",
+    r"""If the loss is 1 when $\lvert \theta - d \rvert > 1$ and 0 otherwise, the risk is the
+    probability, given $\theta$, of missing by more than 1.""": """
+        The mean of an indicator is the probability of its event.""",
+    "Under absolute-error loss, the risk never exceeds the root of the mean squared error.": r"""
+        The variance of $\lvert \delta - \theta \rvert$ cannot be negative.""",
+    "An estimator that ignores the data can have a risk that varies with the parameter.": r"""
+        Always answering 1 has the risk $(1 - \theta)^2$ under squared-error loss.""",
+    """Multiplying the loss by a positive constant never changes which of two estimators has the
+    smaller risk.""": """
+        Both risks are multiplied by that constant.""",
+}
+FALSE = {
+    "The risk function of an estimator depends on the sample that happens to be observed.": r"""
+        It averages over all possible samples, which leaves a function of $\theta$ alone.""",
+    "The risk function of a given estimator can be found only after a prior is chosen.": r"""
+        Risk holds $\theta$ fixed. It is the Bayes risk that averages over a prior.""",
+    "Under absolute-error loss, the risk of an unbiased estimator is its variance.": r"""
+        It is $E_\theta \lvert \delta - \theta \rvert$, which is not even in the same units.""",
+    "Under squared-error loss, an unbiased estimator never has more risk than a biased one.": r"""
+        Always answering 1 is biased, yet its risk is close to zero for $\theta$ near 1.""",
+    "Under squared-error loss, adding a constant to an estimator leaves its risk unchanged.": """
+        The variance is unchanged, but the bias is not.""",
+}
 
 
 @question(level=2, seen_in=["iss"])
@@ -148,6 +110,10 @@ def risk_and_mse(draw: Draw) -> Question:
                     ),
                 ],
             ),
-            Multi("Which of these statements are true of estimators in general?", POOL),
+            Multi(
+                "Which of these statements are true of estimators in general?",
+                true=TRUE,
+                false=FALSE,
+            ),
         ],
     )

@@ -4,71 +4,38 @@ from fractions import Fraction
 
 from bayesdrill.questions import Draw, Multi, Question, Statement, question
 
-GENERAL = [
-    Statement(
-        "Every rule that is the unique Bayes rule for some prior is admissible.",
-        True,
-        "A rule that dominated it would have no greater Bayes risk, and so be a second Bayes rule.",
-    ),
-    Statement(
-        "Every Bayes rule whose risk is constant is minimax.",
-        True,
-        """
-        Any rule's greatest risk is at least its Bayes risk, and so at least the Bayes rule's,
-        which is the constant.""",
-    ),
-    Statement(
-        "Every admissible rule whose risk is constant is minimax.",
-        True,
-        "A rule with a smaller greatest risk would be better everywhere, and so dominate it.",
-    ),
-    Statement(
-        "Every rule that is the unique minimax rule is admissible.",
-        True,
-        "A rule that dominated it would have no larger greatest risk, and so be minimax too.",
-    ),
-    Statement(
-        r"If $\theta$ has finitely many values, every Bayes rule for a prior that gives each of "
-        "them positive probability is admissible.",
-        True,
-        "A rule that dominated it would have a strictly smaller Bayes risk, which is impossible.",
-    ),
-    Statement(
-        "Every minimax rule whose risk is constant is admissible.",
-        False,
-        """
+TRUE = {
+    "Every rule that is the unique Bayes rule for some prior is admissible.": """
+        A rule that dominated it would have no greater Bayes risk, and so be a second Bayes
+        rule.""",
+    "Every Bayes rule whose risk is constant is minimax.": """
+        Any rule's greatest risk is at least its Bayes risk, and so at least the Bayes rule's, which
+        is the constant.""",
+    "Every admissible rule whose risk is constant is minimax.": """
+        A rule with a smaller greatest risk would be better everywhere, and so dominate it.""",
+    "Every rule that is the unique minimax rule is admissible.": """
+        A rule that dominated it would have no larger greatest risk, and so be minimax too.""",
+    r"""If $\theta$ has finitely many values, every Bayes rule for a prior that gives each of them
+    positive probability is admissible.""": """
+        A rule that dominated it would have a strictly smaller Bayes risk, which is impossible.""",
+}
+FALSE = {
+    "Every minimax rule whose risk is constant is admissible.": """
         For three or more normal means with unit variances, under total squared error, the
         observations are minimax with constant risk, yet the James–Stein rule dominates them.""",
-    ),
-    Statement(
-        "Every rule that is the unique Bayes rule for some prior is minimax.",
-        False,
-        r"""
+    "Every rule that is the unique Bayes rule for some prior is minimax.": r"""
         For $X \sim N(\theta, 1)$ under squared error, $X/2$ is the unique Bayes rule for the prior
         $N(0, 1)$. Its risk $(1 + \theta^2)/4$ is unbounded, while that of $X$ is 1.""",
-    ),
-    Statement(
-        "Every minimax rule has a constant risk.",
-        False,
-        """
+    "Every minimax rule has a constant risk.": """
         For three or more normal means, the James–Stein rule is minimax, and its risk is lowest at
         the point towards which it shrinks.""",
-    ),
-    Statement(
-        "Every admissible Bayes rule is the only Bayes rule for its prior.",
-        False,
-        """
+    "Every admissible Bayes rule is the only Bayes rule for its prior.": """
         With two equally likely states, no data and 0–1 loss, naming either state is both Bayes and
         admissible.""",
-    ),
-    Statement(
-        r"If $\theta$ has finitely many values, every Bayes rule with constant risk is admissible.",
-        False,
-        """
+    r"If $\theta$ has finitely many values, every Bayes rule with constant risk is admissible.": """
         Let two actions have the losses (1, 1) and (1, 0) in two states, with no data. If the prior
         is certain of the first state, the first action is Bayes, yet the second dominates it.""",
-    ),
-]
+}
 UNIQUE_BAYES = "It is the unique Bayes rule for a normal prior, with finite Bayes risk."
 EXAMPLES = [
     Statement("$<< a >>X + << b >>$ is admissible.", True, UNIQUE_BAYES),
@@ -142,7 +109,7 @@ def rule_claims(draw: Draw) -> Question:
         values=locals(),
         hint="Suppose that a better rule exists, and see what follows. Else seek a counterexample.",
         parts=[
-            Multi("Which of these statements hold in every such problem?", GENERAL),
+            Multi("Which of these statements hold in every such problem?", true=TRUE, false=FALSE),
             Multi(
                 r"""
                 One observation $X$ is normal with variance << v >> and mean $\theta$, which may be

@@ -2,17 +2,7 @@
 
 from fractions import Fraction
 
-from bayesdrill.questions import (
-    Choice,
-    Draw,
-    Multi,
-    Number,
-    Question,
-    Slip,
-    Statement,
-    question,
-    table,
-)
+from bayesdrill.questions import Choice, Draw, Multi, Number, Question, Slip, question, table
 from bayesdrill.solver.results import geweke_score
 
 SETTINGS = [
@@ -20,58 +10,30 @@ SETTINGS = [
     ("the mean height of a maize line, in centimetres", 180, 3),
     ("the mean weight of a breed's calves, in kilograms", 32, 1.5),
 ]
-POOL = [
-    Statement(
-        "For a long stationary chain, the score is roughly standard normal.",
-        True,
-        "Each mean is roughly normal, and the two have the same expectation.",
-    ),
-    Statement(
-        "A score far from zero suggests that more of the start should be discarded.",
-        True,
-        "The early draws then differ from the late ones, as they do in an unfinished warm-up.",
-    ),
-    Statement(
-        "Of 100 parameters that have all converged, about 5 are expected to fail at the 5% level.",
-        True,
-        "Each test has a 5% chance of a false alarm.",
-    ),
-    Statement(
-        "The gap between the two parts helps to make their means nearly independent.",
-        True,
-        "Autocorrelation dies away over the gap, so the two variances can be added.",
-    ),
-    Statement(
-        "The score can be found for a function of the parameters, such as a difference.",
-        True,
-        "Work out the function at each draw, and treat the results as a chain.",
-    ),
-    Statement(
-        "A score near zero proves that the chain has explored the whole posterior.",
-        False,
-        "A chain that stays in one of two modes has the same mean early and late.",
-    ),
-    Statement(
-        "The diagnostic needs at least two chains.",
-        False,
-        r"It compares two parts of one chain. It is $\hat R$ that compares chains.",
-    ),
-    Statement(
-        "Ignoring positive autocorrelation would bring the score closer to zero.",
-        False,
-        "It would understate the standard error, and so inflate the score.",
-    ),
-    Statement(
-        "The score tests whether the two parts have equal variances.",
-        False,
-        "It compares their means. The variances only set the standard error.",
-    ),
-    Statement(
-        "The score changes if the parameter is measured in units ten times as large.",
-        False,
-        "The difference and its standard error are rescaled alike.",
-    ),
-]
+TRUE = {
+    "For a long stationary chain, the score is roughly standard normal.": """
+        Each mean is roughly normal, and the two have the same expectation.""",
+    "A score far from zero suggests that more of the start should be discarded.": """
+        The early draws then differ from the late ones, as they do in an unfinished warm-up.""",
+    "Of 100 parameters that have all converged, about 5 are expected to fail at the 5% level.": """
+        Each test has a 5% chance of a false alarm.""",
+    "The gap between the two parts helps to make their means nearly independent.": """
+        Autocorrelation dies away over the gap, so the two variances can be added.""",
+    "The score can be found for a function of the parameters, such as a difference.": """
+        Work out the function at each draw, and treat the results as a chain.""",
+}
+FALSE = {
+    "A score near zero proves that the chain has explored the whole posterior.": """
+        A chain that stays in one of two modes has the same mean early and late.""",
+    "The diagnostic needs at least two chains.": r"""
+        It compares two parts of one chain. It is $\hat R$ that compares chains.""",
+    "Ignoring positive autocorrelation would bring the score closer to zero.": """
+        It would understate the standard error, and so inflate the score.""",
+    "The score tests whether the two parts have equal variances.": """
+        It compares their means. The variances only set the standard error.""",
+    "The score changes if the parameter is measured in units ten times as large.": """
+        The difference and its standard error are rescaled alike.""",
+}
 
 
 @question(level=2)
@@ -159,6 +121,8 @@ def geweke_early_late(draw: Draw) -> Question:
                 working="Compare $|z| = << size | 2 >>$ with 1.96. << verdict >>",
                 slips=[Slip(other, reason) for other in verdicts.values() if other != verdict],
             ),
-            Multi("Which of these statements about the diagnostic are true?", POOL),
+            Multi(
+                "Which of these statements about the diagnostic are true?", true=TRUE, false=FALSE
+            ),
         ],
     )

@@ -1,6 +1,6 @@
 """From R-hat, effective sample size and divergences to a remedy."""
 
-from bayesdrill.questions import Choice, Draw, Multi, Question, Slip, Statement, question, table
+from bayesdrill.questions import Choice, Draw, Multi, Question, Slip, question, table
 
 # The data fix the sum of the first two effects far better than either one.
 MODEL = """
@@ -45,58 +45,30 @@ REPORTS = {
         "That must wait until every diagnostic is met.",
     ),
 }
-POOL = [
-    Statement(
-        "Divergences can signal bias even when every $\\hat R$ is below 1.01.",
-        True,
-        "All the chains may avoid the same sharply curved region, and so agree.",
-    ),
-    Statement(
-        "Widely scattered starts make $\\hat R$ more likely to reveal a second mode.",
-        True,
-        "Chains that start together may all settle in the same mode.",
-    ),
-    Statement(
-        "The effective sample size for a tail quantile can be much less than that for the mean.",
-        True,
-        "A chain can mix well in the bulk, and yet visit a tail in rare, long spells.",
-    ),
-    Statement(
-        "Centring a covariate can reduce the posterior correlation of intercept and slope.",
-        True,
-        "The intercept then refers to the middle of the data, where the slope matters least.",
-    ),
-    Statement(
-        "A model can mix better in centred form when each group has plenty of data.",
-        True,
-        "The data then pin each effect down, and it is the non-centred form that is correlated.",
-    ),
-    Statement(
-        "Thinning the draws already made is a cure for a low effective sample size.",
-        False,
-        "It lowers the autocorrelation of what is left, but adds no information.",
-    ),
-    Statement(
-        "Deleting the divergent iterations removes the bias that they warn of.",
-        False,
-        "The bias comes from a region that the chain fails to enter, and deleting adds no visits.",
-    ),
-    Statement(
-        "An $\\hat R$ of 1.00 shows that the model fits the data.",
-        False,
-        "It compares the chains with one another. A bad model can be sampled perfectly.",
-    ),
-    Statement(
-        "A non-centred form changes the posterior distribution of the group effects.",
-        False,
-        "It is the same model in other coordinates. Only the sampler's task changes.",
-    ),
-    Statement(
-        "Running a converged chain four times as long halves the posterior standard deviation.",
-        False,
-        "It halves the Monte Carlo error. The posterior itself is unchanged.",
-    ),
-]
+TRUE = {
+    r"Divergences can signal bias even when every $\hat R$ is below 1.01.": """
+        All the chains may avoid the same sharply curved region, and so agree.""",
+    r"Widely scattered starts make $\hat R$ more likely to reveal a second mode.": """
+        Chains that start together may all settle in the same mode.""",
+    "The effective sample size for a tail quantile can be much less than that for the mean.": """
+        A chain can mix well in the bulk, and yet visit a tail in rare, long spells.""",
+    "Centring a covariate can reduce the posterior correlation of intercept and slope.": """
+        The intercept then refers to the middle of the data, where the slope matters least.""",
+    "A model can mix better in centred form when each group has plenty of data.": """
+        The data then pin each effect down, and it is the non-centred form that is correlated.""",
+}
+FALSE = {
+    "Thinning the draws already made is a cure for a low effective sample size.": """
+        It lowers the autocorrelation of what is left, but adds no information.""",
+    "Deleting the divergent iterations removes the bias that they warn of.": """
+        The bias comes from a region that the chain fails to enter, and deleting adds no visits.""",
+    r"An $\hat R$ of 1.00 shows that the model fits the data.": """
+        It compares the chains with one another. A bad model can be sampled perfectly.""",
+    "A non-centred form changes the posterior distribution of the group effects.": """
+        It is the same model in other coordinates. Only the sampler's task changes.""",
+    "Running a converged chain four times as long halves the posterior standard deviation.": """
+        It halves the Monte Carlo error. The posterior itself is unchanged.""",
+}
 
 
 @question(level=3)
@@ -157,6 +129,10 @@ def summary_to_remedy(draw: Draw) -> Question:
                 working=reason,
                 slips=[Slip(other, when) for other, _, when in REPORTS.values() if other != remedy],
             ),
-            Multi("Which of these statements about diagnostics and remedies are true?", POOL),
+            Multi(
+                "Which of these statements about diagnostics and remedies are true?",
+                true=TRUE,
+                false=FALSE,
+            ),
         ],
     )

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from bayesdrill.questions import Draw, Model, Multi, Number, Question, Slip, Statement, question
+from bayesdrill.questions import Draw, Model, Multi, Number, Question, Slip, question
 
 MODEL = Model("theta ~ Normal(centre, var=spread); y ~ Normal(theta, var=v)")
 SETTINGS = [
@@ -39,7 +39,6 @@ FALSE = {
     "Morris's correction narrows the interval, to allow for the strength that is borrowed.": """
         It widens the interval, with terms for the error in the centre and in the shrinkage.""",
 }
-POOL = [Statement(text, text in TRUE, why) for text, why in (TRUE | FALSE).items()]
 
 
 @question(level=2)
@@ -99,6 +98,10 @@ def plug_in_intervals(draw: Draw) -> Question:
                     Slip("weight^2*(v + between)/k", "That is only the term that is added."),
                 ],
             ),
-            Multi(r"Both $\mu$ and $\tau^2$ are in fact unknown. Which of these are true?", POOL),
+            Multi(
+                r"Both $\mu$ and $\tau^2$ are in fact unknown. Which of these are true?",
+                true=TRUE,
+                false=FALSE,
+            ),
         ],
     )

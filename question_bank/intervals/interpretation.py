@@ -7,7 +7,6 @@ from bayesdrill.questions import (
     Number,
     Question,
     Slip,
-    Statement,
     normal_point,
     normal_points_table,
     question,
@@ -68,86 +67,44 @@ def interpretation(draw: Draw) -> Question:
                     Slip(wald[sign < 0], "That is the other limit."),
                 ],
             ),
-            Multi("Which of these statements are true?", POOL),
+            Multi("Which of these statements are true?", true=TRUE, false=FALSE),
         ],
     )
 
 
-POOL = [
-    Statement(
-        r"Given the data and the prior, $P(L < \theta < U) = << percent/100 >>$.",
-        True,
-        "That is the definition: the interval holds that much of the posterior.",
-    ),
-    Statement(
-        r"The posterior probability that $\theta > U$ is $<< (100 - percent)/100 >>$.",
-        False,
-        "That is both tails together. Each holds $<< (100 - percent)/200 >>$.",
-    ),
-    Statement(
-        r"""
-        The Wald interval's level means that, given these data, $\theta$ lies in it with probability
-        $<< percent/100 >>$.""",
-        False,
-        r"A confidence level describes the method over repeated samples, with $\theta$ held fixed.",
-    ),
-    Statement(
-        "With other data, a Wald limit could be negative, but a credible limit could not.",
-        True,
-        "With $x = 1$ the Wald interval reaches below 0. The posterior has no mass there.",
-    ),
-    Statement(
-        "Had the count been 0, the Wald interval would have had no width.",
-        True,
-        "Its standard error would be 0. The credible interval would still have a positive width.",
-    ),
-    Statement(
-        r"""
-        Whatever the true $\theta$, credible intervals made in this way cover it in exactly
-        << percent >>% of repeated samples.""",
-        False,
-        r"""
+TRUE = {
+    r"Given the data and the prior, $P(L < \theta < U) = << percent/100 >>$.": """
+        That is the definition: the interval holds that much of the posterior.""",
+    "With other data, a Wald limit could be negative, but a credible limit could not.": """
+        With $x = 1$ the Wald interval reaches below 0. The posterior has no mass there.""",
+    "Had the count been 0, the Wald interval would have had no width.": """
+        Its standard error would be 0. The credible interval would still have a positive width.""",
+    r"""The << percent >>% equal-tailed interval for the odds $\theta/(1 - \theta)$ runs from
+    $L/(1 - L)$ to $U/(1 - U)$.""": """
+        The limits are quantiles, and an increasing transformation keeps them so.""",
+    "The posterior median lies between $L$ and $U$.": """
+        The median is the 0.5 quantile, so it lies between any lower and upper tail quantiles.""",
+    "A 99% equal-tailed interval from the same posterior contains $(L, U)$.": """
+        It cuts less from each tail, so both limits move outwards.""",
+}
+FALSE = {
+    r"The posterior probability that $\theta > U$ is $<< (100 - percent)/100 >>$.": """
+        That is both tails together. Each holds $<< (100 - percent)/200 >>$.""",
+    r"""The Wald interval's level means that, given these data, $\theta$ lies in it with probability
+    $<< percent/100 >>$.""": r"""
+        A confidence level describes the method over repeated samples, with $\theta$ held fixed.""",
+    r"""Whatever the true $\theta$, credible intervals made in this way cover it in exactly
+    << percent >>% of repeated samples.""": r"""
         A credible level is not a coverage at fixed $\theta$. If $\theta$ is below the lower limit
         that even $x = 0$ gives, no sample's interval covers it.""",
-    ),
-    Statement(
-        r"""
-        The << percent >>% equal-tailed interval for the odds $\theta/(1 - \theta)$ runs from
-        $L/(1 - L)$ to $U/(1 - U)$.""",
-        True,
-        "The limits are quantiles, and an increasing transformation keeps them so.",
-    ),
-    Statement(
-        "No interval shorter than $(L, U)$ holds << percent >>% of the posterior.",
-        False,
-        """
+    "No interval shorter than $(L, U)$ holds << percent >>% of the posterior.": """
         The posterior, $<< theta.distribution >>$, is skewed to the right, so the highest-density
         interval lies further left and is shorter.""",
-    ),
-    Statement(
-        "The posterior mean is exactly halfway between $L$ and $U$.",
-        False,
-        """
+    "The posterior mean is exactly halfway between $L$ and $U$.": """
         The posterior is skewed. Its mean is $<< (a + x)/(a + b + n) >>$, and the midpoint is
         $<< (lower + upper)/2 >>$.""",
-    ),
-    Statement(
-        "The posterior median lies between $L$ and $U$.",
-        True,
-        "The median is the 0.5 quantile, so it lies between any lower and upper tail quantiles.",
-    ),
-    Statement(
-        "A 99% equal-tailed interval from the same posterior contains $(L, U)$.",
-        True,
-        "It cuts less from each tail, so both limits move outwards.",
-    ),
-    Statement(
-        """
-        In a new sample of << n >>, the sample proportion will fall between $L$ and $U$
-        with probability $<< percent/100 >>$.""",
-        False,
-        r"""
+    """In a new sample of << n >>, the sample proportion will fall between $L$ and $U$ with
+    probability $<< percent/100 >>$.""": r"""
         The interval is for $\theta$. A new sample adds its own binomial variation, so it needs a
         wider, predictive interval.""",
-    ),
-]
+}

@@ -1,6 +1,6 @@
 """Matching a method of model comparison to the question asked."""
 
-from bayesdrill.questions import Choice, Draw, Multi, Question, Slip, Statement, question
+from bayesdrill.questions import Choice, Draw, Multi, Question, Slip, question
 
 # The response, a unit and a group, and an effect that one model lacks.
 SETTINGS = [
@@ -36,60 +36,32 @@ AIMS = [
         "A Bayes factor turns prior odds on the models into posterior odds.",
     ),
 ]
-POOL = [
-    Statement(
-        "Widening an already vague prior on the extra effect can change the Bayes factor greatly.",
-        True,
-        "The marginal likelihood averages over the prior, so it falls as that prior spreads out.",
-    ),
-    Statement(
-        "Cross-validation can be used with an improper prior, if each training set gives a "
-        "proper posterior.",
-        True,
-        "Its predictions come from those posteriors, in which the prior's constant has cancelled.",
-    ),
-    Statement(
-        "Two schemes of cross-validation can rank the same two models in opposite orders.",
-        True,
-        "They score different tasks, and a model may be good at one and poor at the other.",
-    ),
-    Statement(
-        "The log marginal likelihood is a sum of log predictive densities, each for one record "
-        "given those before it.",
-        True,
-        r"By the chain rule, $p(y) = p(y_1) \, p(y_2 \mid y_1) \cdots$, starting from the prior.",
-    ),
-    Statement(
-        "Cross-validation remains meaningful when neither model is true.",
-        True,
-        "It estimates how well each predicts, and does not assume that either made the data.",
-    ),
-    Statement(
-        "Exponentiating a difference in cross-validated log scores gives the Bayes factor.",
-        False,
-        "That gives a pseudo-Bayes factor. Its terms condition on nearly all the other data.",
-    ),
-    Statement(
-        "An improper flat prior on the extra effect gives an objective Bayes factor.",
-        False,
-        "That prior's arbitrary constant does not cancel, so the Bayes factor is undefined.",
-    ),
-    Statement(
-        "A Bayes factor of 100 shows that the favoured model fits the data well.",
-        False,
-        "It only compares the two, and both may fit badly.",
-    ),
-    Statement(
-        "The log score on the fitted data is an unbiased estimate of the score on new data.",
-        False,
-        "It is optimistic, because the fit has adapted to the noise in those data.",
-    ),
-    Statement(
-        "A Bayes factor depends on the prior probabilities given to the two models.",
-        False,
-        "Those enter the prior odds. It depends on the priors for the parameters within each.",
-    ),
-]
+TRUE = {
+    "Widening an already vague prior on the extra effect can change the Bayes factor greatly.": """
+        The marginal likelihood averages over the prior, so it falls as that prior spreads out.""",
+    """Cross-validation can be used with an improper prior, if each training set gives a proper
+    posterior.""": """
+        Its predictions come from those posteriors, in which the prior's constant has cancelled.""",
+    "Two schemes of cross-validation can rank the same two models in opposite orders.": """
+        They score different tasks, and a model may be good at one and poor at the other.""",
+    """The log marginal likelihood is a sum of log predictive densities, each for one record given
+    those before it.""": r"""
+        By the chain rule, $p(y) = p(y_1) \, p(y_2 \mid y_1) \cdots$, starting from the prior.""",
+    "Cross-validation remains meaningful when neither model is true.": """
+        It estimates how well each predicts, and does not assume that either made the data.""",
+}
+FALSE = {
+    "Exponentiating a difference in cross-validated log scores gives the Bayes factor.": """
+        That gives a pseudo-Bayes factor. Its terms condition on nearly all the other data.""",
+    "An improper flat prior on the extra effect gives an objective Bayes factor.": """
+        That prior's arbitrary constant does not cancel, so the Bayes factor is undefined.""",
+    "A Bayes factor of 100 shows that the favoured model fits the data well.": """
+        It only compares the two, and both may fit badly.""",
+    "The log score on the fitted data is an unbiased estimate of the score on new data.": """
+        It is optimistic, because the fit has adapted to the noise in those data.""",
+    "A Bayes factor depends on the prior probabilities given to the two models.": """
+        Those enter the prior odds. It depends on the priors for the parameters within each.""",
+}
 
 
 @question(level=2)
@@ -112,6 +84,6 @@ def comparison_purpose(draw: Draw) -> Question:
                 working=reason,
                 slips=[Slip(other, f"{why} That is not the aim here.") for _, other, why in others],
             ),
-            Multi("Which of these statements are true?", POOL),
+            Multi("Which of these statements are true?", true=TRUE, false=FALSE),
         ],
     )

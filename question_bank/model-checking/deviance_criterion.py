@@ -1,16 +1,6 @@
 """DIC, its effective number of parameters, and its limits."""
 
-from bayesdrill.questions import (
-    Draw,
-    Multi,
-    Number,
-    Question,
-    Slip,
-    Statement,
-    fixed,
-    question,
-    table,
-)
+from bayesdrill.questions import Draw, Multi, Number, Question, Slip, fixed, question, table
 from bayesdrill.solver.results import dic
 
 SETTINGS = [
@@ -19,58 +9,30 @@ SETTINGS = [
     "the germination counts of some seed lots",
     "the monthly catches in a network of light traps",
 ]
-POOL = [
-    Statement(
-        "Rewriting a model in terms of other parameters can change its DIC.",
-        True,
-        r"The plug-in point moves: the mean of $\log\sigma$ is not the log of $\sigma$'s mean.",
-    ),
-    Statement(
-        "$p_D$ can be negative.",
-        True,
-        "The posterior mean may fit worse than a typical draw, as when it lies between two modes.",
-    ),
-    Statement(
-        "Strong shrinkage can make $p_D$ much smaller than the number of parameters.",
-        True,
-        "An effect that its prior holds tightly is barely free to follow the data.",
-    ),
-    Statement(
-        "A hierarchical model's DIC depends on whether its group effects are integrated out.",
-        True,
-        "The likelihood differs, and so does the target: the same groups again, or new ones.",
-    ),
-    Statement(
-        "Adding the same constant to every model's deviance leaves their ranking by DIC unchanged.",
-        True,
-        "It cancels in $p_D$ and shifts each DIC equally. Only differences matter.",
-    ),
-    Statement(
-        "The model with the least DIC in a set must fit the data adequately.",
-        False,
-        "DIC only compares. Every model in the set may fit badly.",
-    ),
-    Statement(
-        r"DICs for a model of $y$ and a model of $\log y$ can be compared with no adjustment.",
-        False,
-        "Their densities are on different scales, so one needs the Jacobian first.",
-    ),
-    Statement(
-        "Half the difference between two DICs is the log of the Bayes factor.",
-        False,
-        "DIC estimates predictive error. Unlike a Bayes factor, it barely feels a vaguer prior.",
-    ),
-    Statement(
-        "DIC cannot be calculated unless every prior is proper.",
-        False,
-        "It uses the posterior. A normal mean with a flat prior and known variance has $p_D = 1$.",
-    ),
-    Statement(
-        "DIC can compare two models only if one is a special case of the other.",
-        False,
-        "The models need only be for the same data.",
-    ),
-]
+TRUE = {
+    "Rewriting a model in terms of other parameters can change its DIC.": r"""
+        The plug-in point moves: the mean of $\log\sigma$ is not the log of $\sigma$'s mean.""",
+    "$p_D$ can be negative.": """
+        The posterior mean may fit worse than a typical draw, as when it lies between two modes.""",
+    "Strong shrinkage can make $p_D$ much smaller than the number of parameters.": """
+        An effect that its prior holds tightly is barely free to follow the data.""",
+    "A hierarchical model's DIC depends on whether its group effects are integrated out.": """
+        The likelihood differs, and so does the target: the same groups again, or new ones.""",
+    "Adding the same constant to every model's deviance leaves their ranking by DIC unchanged.": """
+        It cancels in $p_D$ and shifts each DIC equally. Only differences matter.""",
+}
+FALSE = {
+    "The model with the least DIC in a set must fit the data adequately.": """
+        DIC only compares. Every model in the set may fit badly.""",
+    r"DICs for a model of $y$ and a model of $\log y$ can be compared with no adjustment.": """
+        Their densities are on different scales, so one needs the Jacobian first.""",
+    "Half the difference between two DICs is the log of the Bayes factor.": """
+        DIC estimates predictive error. Unlike a Bayes factor, it barely feels a vaguer prior.""",
+    "DIC cannot be calculated unless every prior is proper.": """
+        It uses the posterior. A normal mean with a flat prior and known variance has $p_D = 1$.""",
+    "DIC can compare two models only if one is a special case of the other.": """
+        The models need only be for the same data.""",
+}
 
 
 @question(level=1)
@@ -134,6 +96,6 @@ def deviance_criterion(draw: Draw) -> Question:
                     Slip(min(plugged), "That is the best plug-in fit, with no penalty."),
                 ],
             ),
-            Multi("Which of these statements about DIC are true?", POOL),
+            Multi("Which of these statements about DIC are true?", true=TRUE, false=FALSE),
         ],
     )

@@ -23,58 +23,30 @@ SETTINGS = [
     ("moths", "in", "pheromone traps"),
     ("ticks", "on", "calves"),
 ]
-POOL = [
-    Statement(
-        "The replicates allow for uncertainty about the Poisson mean as well as for sampling.",
-        True,
-        "Each replicate is simulated at a different posterior draw of the mean.",
-    ),
-    Statement(
-        "A predictive $p$-value very near 1 can signal misfit.",
-        True,
-        "Nearly every replicate may then exceed the data, so that $T(y)$ is unusually small.",
-    ),
-    Statement(
-        "The check uses the data twice: to fit the model, and to judge it.",
-        True,
-        "The replicates come from the posterior, which has already been drawn towards the data.",
-    ),
-    Statement(
-        "Another test quantity could lead to a different verdict on the same fit.",
-        True,
-        "A model may reproduce one feature of the data and miss another.",
-    ),
-    Statement(
-        "The check can be made without naming any rival model.",
-        True,
-        "It compares the data only with what this one model predicts.",
-    ),
-    Statement(
-        "The $p$-value is the posterior probability that the Poisson model is true.",
-        False,
-        "It is a probability about replicated data, worked out on the assumption that it is true.",
-    ),
-    Statement(
-        "If the model is right, a posterior predictive $p$-value is uniform on $(0, 1)$.",
-        False,
-        "It is not calibrated. The fit follows the data, so it tends to lie nearer to 0.5.",
-    ),
-    Statement(
-        "A predictive $p$-value near 0.5 would establish that the counts are Poisson.",
-        False,
-        "It would show only that the model reproduces this one feature.",
-    ),
-    Statement(
-        "Simulating many more replicates would drive the $p$-value towards 0.",
-        False,
-        "More replicates only estimate the same probability more precisely.",
-    ),
-    Statement(
-        "Each replicate is made by resampling the observed counts with replacement.",
-        False,
-        "That is the bootstrap. A replicate is simulated from the model, at a posterior draw.",
-    ),
-]
+TRUE = {
+    "The replicates allow for uncertainty about the Poisson mean as well as for sampling.": """
+        Each replicate is simulated at a different posterior draw of the mean.""",
+    "A predictive $p$-value very near 1 can signal misfit.": """
+        Nearly every replicate may then exceed the data, so that $T(y)$ is unusually small.""",
+    "The check uses the data twice: to fit the model, and to judge it.": """
+        The replicates come from the posterior, which has already been drawn towards the data.""",
+    "Another test quantity could lead to a different verdict on the same fit.": """
+        A model may reproduce one feature of the data and miss another.""",
+    "The check can be made without naming any rival model.": """
+        It compares the data only with what this one model predicts.""",
+}
+FALSE = {
+    "The $p$-value is the posterior probability that the Poisson model is true.": """
+        It is a probability about replicated data, worked out on the assumption that it is true.""",
+    "If the model is right, a posterior predictive $p$-value is uniform on $(0, 1)$.": """
+        It is not calibrated. The fit follows the data, so it tends to lie nearer to 0.5.""",
+    "A predictive $p$-value near 0.5 would establish that the counts are Poisson.": """
+        It would show only that the model reproduces this one feature.""",
+    "Simulating many more replicates would drive the $p$-value towards 0.": """
+        More replicates only estimate the same probability more precisely.""",
+    "Each replicate is made by resampling the observed counts with replacement.": """
+        That is the bootstrap. A replicate is simulated from the model, at a posterior draw.""",
+}
 
 
 @question(level=1)
@@ -144,6 +116,11 @@ def predictive_p_value(draw: Draw) -> Question:
                     Slip("equal/size", "That counts only the ties, and not the tail beyond them."),
                 ],
             ),
-            Multi("Which of these statements about the check are true?", [verdict, *POOL]),
+            Multi(
+                "Which of these statements about the check are true?",
+                [verdict],
+                true=TRUE,
+                false=FALSE,
+            ),
         ],
     )

@@ -1,6 +1,6 @@
 """Choosing among weakly informative, reference and matching priors."""
 
-from bayesdrill.questions import Choice, Draw, Multi, Question, Slip, Statement, question
+from bayesdrill.questions import Choice, Draw, Multi, Question, Slip, question
 
 # What varies, among what, in which unit; and a size that its sd is unlikely to pass by much.
 SETTINGS = [
@@ -9,77 +9,41 @@ SETTINGS = [
     ("tuber weight", "farms", "grams", range(20, 61, 10)),
     ("plant height", "maize lines", "centimetres", range(15, 41, 5)),
 ]
-POOL = [
-    Statement(
-        "In a regular model with one parameter, the reference prior is the Jeffreys prior.",
-        True,
-        "Maximising the information expected from a large sample gives the root of the Fisher "
-        "information.",
-    ),
-    Statement(
-        """
-        For a normal mean with known variance, a flat prior gives equal-tailed credible intervals
-        whose frequentist coverage is exactly their level.""",
-        True,
-        "They are the usual $z$ intervals, so the flat prior is an exact matching prior.",
-    ),
-    Statement(
-        r"""
-        The prior $p(\sigma) \propto 1/\sigma$ for a scale keeps its form when the unit of
-        measurement changes.""",
-        True,
-        r"It is flat in $\log\sigma$, and a change of unit only shifts $\log\sigma$.",
-    ),
-    Statement(
-        "With several parameters, the reference prior can depend on which of them is of interest.",
-        True,
-        "It is built one parameter at a time, in an order that the analyst chooses.",
-    ),
-    Statement(
-        "A half-Cauchy prior for a standard deviation is proper, although it has no finite mean.",
-        True,
-        r"Its tail falls like $1/\sigma^2$, so it has a finite area but no finite first moment.",
-    ),
-    Statement(
-        r"""
-        For normal data with both parameters unknown, $p(\mu, \sigma) \propto 1/\sigma$ makes the
-        equal-tailed credible interval for $\mu$ the usual $t$ interval.""",
-        True,
-        r"The posterior of $\sqrt{n} (\mu - \bar{x})/s$ is then $t$ on $n - 1$ degrees of freedom.",
-    ),
-    Statement(
-        "A normal prior with mean 0 and sd 100 for a log odds is nearly flat for the probability.",
-        False,
-        "It puts about 96% of its mass on probabilities below 0.01 or above 0.99.",
-    ),
-    Statement(
-        "A probability-matching prior is one whose mean is chosen to match the sample's mean.",
-        False,
-        "What it matches is a credible bound's level to its frequentist coverage.",
-    ),
-    Statement(
-        "A reference prior depends on the values that were observed in the sample.",
-        False,
-        "It comes from the sampling model and the parameter of interest, before any data are seen.",
-    ),
-    Statement(
-        "A normal prior with mean 0 and sd 10 is weakly informative for a slope in any units.",
-        False,
-        "If the slope is 40 kg of grain for each kg of nitrogen, this prior all but rules it out.",
-    ),
-    Statement(
-        """
-        For a binomial proportion, the Jeffreys prior gives 95% credible intervals whose coverage is
-        exactly 95% at each true value.""",
-        False,
-        "Counts are discrete, so coverage jumps about as the true value moves. The match is rough.",
-    ),
-    Statement(
-        "Jeffreys' rule gives an improper prior for a parameter, whatever the sampling model.",
-        False,
-        r"For a binomial proportion it gives the proper $\operatorname{Beta}(1/2, 1/2)$.",
-    ),
-]
+TRUE = {
+    "In a regular model with one parameter, the reference prior is the Jeffreys prior.": """
+        Maximising the information expected from a large sample gives the root of the Fisher
+        information.""",
+    """For a normal mean with known variance, a flat prior gives equal-tailed credible intervals
+    whose frequentist coverage is exactly their level.""": """
+        They are the usual $z$ intervals, so the flat prior is an exact matching prior.""",
+    r"""The prior $p(\sigma) \propto 1/\sigma$ for a scale keeps its form when the unit of
+    measurement changes.""": r"""
+        It is flat in $\log\sigma$, and a change of unit only shifts $\log\sigma$.""",
+    "With several parameters, the reference prior can depend on which of them is of interest.": """
+        It is built one parameter at a time, in an order that the analyst chooses.""",
+    "A half-Cauchy prior for a standard deviation is proper, although it has no finite mean.": r"""
+        Its tail falls like $1/\sigma^2$, so it has a finite area but no finite first moment.""",
+    r"""For normal data with both parameters unknown, $p(\mu, \sigma) \propto 1/\sigma$ makes the
+    equal-tailed credible interval for $\mu$ the usual $t$ interval.""": r"""
+        The posterior of $\sqrt{n} (\mu - \bar{x})/s$ is then $t$ on $n - 1$ degrees of freedom.""",
+}
+FALSE = {
+    "A normal prior with mean 0 and sd 100 for a log odds is nearly flat for the probability.": """
+        It puts about 96% of its mass on probabilities below 0.01 or above 0.99.""",
+    "A probability-matching prior is one whose mean is chosen to match the sample's mean.": """
+        What it matches is a credible bound's level to its frequentist coverage.""",
+    "A reference prior depends on the values that were observed in the sample.": """
+        It comes from the sampling model and the parameter of interest, before any data are
+        seen.""",
+    "A normal prior with mean 0 and sd 10 is weakly informative for a slope in any units.": """
+        If the slope is 40 kg of grain for each kg of nitrogen, this prior all but rules it out.""",
+    """For a binomial proportion, the Jeffreys prior gives 95% credible intervals whose coverage is
+    exactly 95% at each true value.""": """
+        Counts are discrete, so coverage jumps about as the true value moves. The match is
+        rough.""",
+    "Jeffreys' rule gives an improper prior for a parameter, whatever the sampling model.": r"""
+        For a binomial proportion it gives the proper $\operatorname{Beta}(1/2, 1/2)$.""",
+}
 
 
 @question(level=2)
@@ -124,6 +88,8 @@ def default_priors(draw: Draw) -> Question:
                     ),
                 ],
             ),
-            Multi("Which of these statements about default priors are true?", POOL),
+            Multi(
+                "Which of these statements about default priors are true?", true=TRUE, false=FALSE
+            ),
         ],
     )

@@ -59,50 +59,29 @@ def claims(draw: Draw) -> list[Statement]:
             The kernel is a gamma's, with shape ${times} - {power} + 1$. It has a finite integral
             just when that shape is positive.""",
         ),
-        *FIXED_CLAIMS,
     ]
 
 
-FIXED_CLAIMS = [
-    Statement(
-        r"One observation from a normal with variance 1 and mean $\mu$, and a flat prior on $\mu$.",
-        True,
-        r"The posterior is the normal with variance 1 that is centred on the observation.",
-    ),
-    Statement(
-        r"One observation from a Cauchy with scale 1 and centre $\mu$, and a flat prior on $\mu$.",
-        True,
-        "The posterior is a Cauchy centred on the observation. It has no mean, but it is proper.",
-    ),
-    Statement(
-        r"""
-        Two unequal observations from a normal with mean $\mu$ and variance $v$, and the prior
-        $p(\mu, v) \propto 1/v$.""",
-        True,
-        r"Integrating out $\mu$ leaves an inverse gamma for $v$, with the positive shape $1/2$.",
-    ),
-    Statement(
-        r"""
-        Fifty observations from a normal with variance 1 and mean $\alpha + \beta$, and a flat prior
-        on the whole plane of $(\alpha, \beta)$.""",
-        False,
-        r"The likelihood is constant along every line on which $\alpha + \beta$ is fixed.",
-    ),
-    Statement(
-        r"""
-        Twenty observations from a normal with variance 1 and mean $\mu$, and the prior
-        $p(\mu) \propto 1/\mu$ on $\mu > 0$.""",
-        False,
-        r"The likelihood stays positive as $\mu \to 0$, where the integral of $1/\mu$ diverges.",
-    ),
-    Statement(
-        r"""
-        A logistic regression on dose, in which all insects above one dose die and all below it
-        live, and a flat prior on the intercept and slope.""",
-        False,
-        "The likelihood tends to 1 as the curve steepens at that dose, so its integral diverges.",
-    ),
-]
+PROPER = {
+    r"One observation from a normal with variance 1 and mean $\mu$, and a flat prior on $\mu$.": """
+        The posterior is the normal with variance 1 that is centred on the observation.""",
+    r"One observation from a Cauchy with scale 1 and centre $\mu$, and a flat prior on $\mu$.": """
+        The posterior is a Cauchy centred on the observation. It has no mean, but it is proper.""",
+    r"""Two unequal observations from a normal with mean $\mu$ and variance $v$, and the prior
+    $p(\mu, v) \propto 1/v$.""": r"""
+        Integrating out $\mu$ leaves an inverse gamma for $v$, with the positive shape $1/2$.""",
+}
+IMPROPER = {
+    r"""Fifty observations from a normal with variance 1 and mean $\alpha + \beta$, and a flat prior
+    on the whole plane of $(\alpha, \beta)$.""": r"""
+        The likelihood is constant along every line on which $\alpha + \beta$ is fixed.""",
+    r"""Twenty observations from a normal with variance 1 and mean $\mu$, and the prior
+    $p(\mu) \propto 1/\mu$ on $\mu > 0$.""": r"""
+        The likelihood stays positive as $\mu \to 0$, where the integral of $1/\mu$ diverges.""",
+    """A logistic regression on dose, in which all insects above one dose die and all below it live,
+    and a flat prior on the intercept and slope.""": """
+        The likelihood tends to 1 as the curve steepens at that dose, so its integral diverges.""",
+}
 
 
 @question(level=2)
@@ -135,6 +114,11 @@ def improper_priors(draw: Draw) -> Question:
                     Slip("Gamma(y - c + 1, rate=n + 1)", "This prior adds nothing to the rate."),
                 ],
             ),
-            Multi("In which of these other problems is the posterior proper?", claims(draw)),
+            Multi(
+                "In which of these other problems is the posterior proper?",
+                claims(draw),
+                true=PROPER,
+                false=IMPROPER,
+            ),
         ],
     )

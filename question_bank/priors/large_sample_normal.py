@@ -7,7 +7,6 @@ from bayesdrill.questions import (
     Number,
     Question,
     Slip,
-    Statement,
     phi,
     phi_table,
     question,
@@ -17,64 +16,36 @@ from bayesdrill.solver.results import normal_for_gamma
 MODEL = Model("lambda ~ Gamma(a, rate=b); y ~ Poisson(n*lambda)")
 APPROXIMATION = Model("lambda ~ Normal(mode, sd=sd)")
 SETTINGS = [("thrips", "leaves"), ("weed seedlings", "quadrats"), ("earthworms", "soil cores")]
-POOL = [
-    Statement(
-        "In a regular model, any two proper priors that are continuous and positive at the true "
-        "value give the same limiting normal.",
-        True,
-        "The log likelihood grows with $n$, and the log prior does not.",
-    ),
-    Statement(
-        "The limit can fail to be normal if the true value is on the edge of the parameter space.",
-        True,
-        "If a Poisson mean is 0, all counts are 0, and a flat prior gives an exponential.",
-    ),
-    Statement(
-        "Under the theorem's conditions, the coverage of an equal-tailed 95% credible interval "
-        "tends to 95%.",
-        True,
-        "The interval comes to agree with the Wald confidence interval.",
-    ),
-    Statement(
-        "Under the theorem's conditions, four times the data give about half the posterior sd.",
-        True,
-        r"The limiting variance is $1/(n I(\theta))$, where $I$ is one observation's information.",
-    ),
-    Statement(
-        "The normal limit can fail if the number of parameters grows as fast as the sample size.",
-        True,
-        "With a new mean for each pair of plots, no mean ever has more than two observations.",
-    ),
-    Statement(
-        "If a Poisson model is fitted to overdispersed counts, the coverage of a 95% credible "
-        "interval for their mean still tends to 95%.",
-        False,
-        "The theorem assumes that the model is right. Here the interval stays too narrow.",
-    ),
-    Statement(
-        "The theorem requires the observations themselves to be normally distributed.",
-        False,
-        "It holds for regular models in general, such as the binomial and the Poisson.",
-    ),
-    Statement(
-        "With enough data, the posterior settles on the true value even if the prior rules out an "
-        "interval around it.",
-        False,
-        "Where the prior is zero, so is the posterior, whatever the data.",
-    ),
-    Statement(
-        r"For a sample from the uniform on $(0, \theta)$, the standardised posterior of $\theta$ "
-        "tends to a normal.",
-        False,
-        r"The support depends on $\theta$, so the model is not regular. The limit is exponential.",
-    ),
-    Statement(
-        r"If the likelihood depends only on $\alpha + \beta$, enough data still shrink the "
-        r"posterior sd of $\alpha$ to zero.",
-        False,
-        "The theorem needs an identifiable parameter. Only the sum is learnt.",
-    ),
-]
+TRUE = {
+    """In a regular model, any two proper priors that are continuous and positive at the true value
+    give the same limiting normal.""": """
+        The log likelihood grows with $n$, and the log prior does not.""",
+    "The limit can fail to be normal if the true value is on the edge of the parameter space.": """
+        If a Poisson mean is 0, all counts are 0, and a flat prior gives an exponential.""",
+    """Under the theorem's conditions, the coverage of an equal-tailed 95% credible interval tends
+    to 95%.""": """
+        The interval comes to agree with the Wald confidence interval.""",
+    "Under the theorem's conditions, four times the data give about half the posterior sd.": r"""
+        The limiting variance is $1/(n I(\theta))$, where $I$ is one observation's information.""",
+    "The normal limit can fail if the number of parameters grows as fast as the sample size.": """
+        With a new mean for each pair of plots, no mean ever has more than two observations.""",
+}
+FALSE = {
+    """If a Poisson model is fitted to overdispersed counts, the coverage of a 95% credible interval
+    for their mean still tends to 95%.""": """
+        The theorem assumes that the model is right. Here the interval stays too narrow.""",
+    "The theorem requires the observations themselves to be normally distributed.": """
+        It holds for regular models in general, such as the binomial and the Poisson.""",
+    """With enough data, the posterior settles on the true value even if the prior rules out an
+    interval around it.""": """
+        Where the prior is zero, so is the posterior, whatever the data.""",
+    r"""For a sample from the uniform on $(0, \theta)$, the standardised posterior of $\theta$ tends
+    to a normal.""": r"""
+        The support depends on $\theta$, so the model is not regular. The limit is exponential.""",
+    r"""If the likelihood depends only on $\alpha + \beta$, enough data still shrink the posterior
+    sd of $\alpha$ to zero.""": """
+        The theorem needs an identifiable parameter. Only the sum is learnt.""",
+}
 
 
 @question(level=3)
@@ -156,7 +127,8 @@ def large_sample_normal(draw: Draw) -> Question:
                 """
                 The Bernstein–von Mises theorem says when a posterior tends to a normal. Which of
                 these statements about large samples are true?""",
-                POOL,
+                true=TRUE,
+                false=FALSE,
             ),
         ],
     )

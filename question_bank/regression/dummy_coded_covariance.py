@@ -8,7 +8,6 @@ from bayesdrill.questions import (
     Number,
     Question,
     Slip,
-    Statement,
     as_fraction,
     fixed,
     question,
@@ -24,59 +23,31 @@ SETTINGS = [
 ]
 # Residuals that follow these patterns leave the least-squares coefficients as they were drawn.
 CUBIC, QUADRATIC = [-1, 2, 0, -2, 1], [2, -1, -2, -1, 2]
-POOL = [
-    Statement(
-        r"$\beta_B$ compares B with A at equal values of $x$.",
-        True,
-        "A is the reference level, and the covariate is held fixed.",
-    ),
-    Statement(
-        "The model makes the three treatments' lines parallel.",
-        True,
-        r"They share the slope $\gamma$. Different slopes would need an interaction.",
-    ),
-    Statement(
-        "Here each 95% equal-tailed credible interval for a coefficient has the same limits as "
-        "its 95% confidence interval.",
-        True,
-        "With this prior, both are the estimate plus or minus $t$ times the standard error.",
-    ),
-    Statement(
-        r"Subtracting its mean from $x$ would change the posterior of $\alpha$.",
-        True,
-        r"$\alpha$ would become A's expected response at the mean of $x$, instead of at zero.",
-    ),
-    Statement(
-        "The posterior sds exceed the standard errors because the posteriors are $t$, not normal.",
-        True,
-        r"Each sd is $\sqrt{<< df >>/<< df - 2 >>}$ times the scale, the standard error.",
-    ),
-    Statement(
-        r"$\alpha$ is the mean response over all three treatments.",
-        False,
-        "It is the expected response under A alone, at $x = 0$.",
-    ),
-    Statement(
-        r"$\beta_C$ is the difference between the slopes for C and A.",
-        False,
-        "It is a difference between intercepts. The dummy is not multiplied by $x$.",
-    ),
-    Statement(
-        r"The posterior variance of $\beta_C - \beta_B$ must be the sum of their two variances.",
-        False,
-        "Both are measured from A, so they are correlated, and their covariance is needed too.",
-    ),
-    Statement(
-        "Making B the reference level would change the fitted values.",
-        False,
-        "It only relabels the same three lines, and the prior stays flat.",
-    ),
-    Statement(
-        "The posterior means would equal the least-squares estimates under every normal prior.",
-        False,
-        "An informative prior pulls them towards its own mean.",
-    ),
-]
+TRUE = {
+    r"$\beta_B$ compares B with A at equal values of $x$.": """
+        A is the reference level, and the covariate is held fixed.""",
+    "The model makes the three treatments' lines parallel.": r"""
+        They share the slope $\gamma$. Different slopes would need an interaction.""",
+    """Here each 95% equal-tailed credible interval for a coefficient has the same limits as its 95%
+    confidence interval.""": """
+        With this prior, both are the estimate plus or minus $t$ times the standard error.""",
+    r"Subtracting its mean from $x$ would change the posterior of $\alpha$.": r"""
+        $\alpha$ would become A's expected response at the mean of $x$, instead of at zero.""",
+    "The posterior sds exceed the standard errors because the posteriors are $t$, not normal.": r"""
+        Each sd is $\sqrt{<< df >>/<< df - 2 >>}$ times the scale, the standard error.""",
+}
+FALSE = {
+    r"$\alpha$ is the mean response over all three treatments.": """
+        It is the expected response under A alone, at $x = 0$.""",
+    r"$\beta_C$ is the difference between the slopes for C and A.": """
+        It is a difference between intercepts. The dummy is not multiplied by $x$.""",
+    r"The posterior variance of $\beta_C - \beta_B$ must be the sum of their two variances.": """
+        Both are measured from A, so they are correlated, and their covariance is needed too.""",
+    "Making B the reference level would change the fitted values.": """
+        It only relabels the same three lines, and the prior stays flat.""",
+    "The posterior means would equal the least-squares estimates under every normal prior.": """
+        An informative prior pulls them towards its own mean.""",
+}
 
 
 @question(level=2)
@@ -168,6 +139,6 @@ def dummy_coded_covariance(draw: Draw) -> Question:
                     ),
                 ],
             ),
-            Multi("Which of these statements are true?", POOL),
+            Multi("Which of these statements are true?", true=TRUE, false=FALSE),
         ],
     )

@@ -21,6 +21,28 @@ SETTINGS = [
     ("tomato yield (tonnes per hectare)", 55, "beds", "compost rate", "tonnes per hectare", 12, 1),
     ("daily milk yield (litres)", 26, "cows", "time since calving", "weeks", 22, -1),
 ]
+TRUE = {
+    "The slope lies between its 25% and 75% entries with probability about 0.5.": """
+        Half of the draws lie between the quartiles.""",
+    "The row for `a` describes the expected response at $x = << centre >>$.": """
+        The covariate is centred there, so the slope's term vanishes.""",
+    "A rerun with another random seed would give slightly different figures.": """
+        They are estimates from << DRAWS >> draws, so they carry Monte Carlo error.""",
+    """The expected response at $x = << centre >>$ exceeds $<< a_low >>$ with probability about
+    0.975.""": """
+        That is the 2.5% point of `a`.""",
+}
+FALSE = {
+    """About 95% of new responses at $x = << centre >>$ will lie between $<< a_low >>$ and
+    $<< a_high >>$.""": """
+        Those limits are for their mean. Single responses also scatter about it, by `sigma`.""",
+    "The responses scatter about the line with an sd of about $<< noise_sd >>$.": """
+        That is the uncertainty about `sigma`, whose median is $<< noise_median >>$.""",
+    "A much longer run would shrink the sd column towards zero.": """
+        It estimates the posterior sd, which only more data would shrink.""",
+    "One in twenty of the slope's draws lies above its 97.5% entry.": """
+        It is one in forty. The 95% interval cuts 2.5% from each tail.""",
+}
 
 
 @question(level=1)
@@ -63,48 +85,6 @@ def fitted_summary(draw: Draw) -> Question:
             "The errors' standard deviation is more likely than not to exceed $<< mark >>$.",
             noise_median > mark,
             "The posterior median of `sigma` is $<< noise_median >>$.",
-        ),
-        Statement(
-            "The slope lies between its 25% and 75% entries with probability about 0.5.",
-            True,
-            "Half of the draws lie between the quartiles.",
-        ),
-        Statement(
-            "The row for `a` describes the expected response at $x = << centre >>$.",
-            True,
-            "The covariate is centred there, so the slope's term vanishes.",
-        ),
-        Statement(
-            "A rerun with another random seed would give slightly different figures.",
-            True,
-            "They are estimates from << DRAWS >> draws, so they carry Monte Carlo error.",
-        ),
-        Statement(
-            "The expected response at $x = << centre >>$ exceeds $<< a_low >>$ with probability "
-            "about 0.975.",
-            True,
-            "That is the 2.5% point of `a`.",
-        ),
-        Statement(
-            "About 95% of new responses at $x = << centre >>$ will lie between $<< a_low >>$ and "
-            "$<< a_high >>$.",
-            False,
-            "Those limits are for their mean. Single responses also scatter about it, by `sigma`.",
-        ),
-        Statement(
-            "The responses scatter about the line with an sd of about $<< noise_sd >>$.",
-            False,
-            "That is the uncertainty about `sigma`, whose median is $<< noise_median >>$.",
-        ),
-        Statement(
-            "A much longer run would shrink the sd column towards zero.",
-            False,
-            "It estimates the posterior sd, which only more data would shrink.",
-        ),
-        Statement(
-            "One in twenty of the slope's draws lies above its 97.5% entry.",
-            False,
-            "It is one in forty. The 95% interval cuts 2.5% from each tail.",
         ),
     ]
     return Question(
@@ -156,6 +136,6 @@ def fitted_summary(draw: Draw) -> Question:
                     ),
                 ],
             ),
-            Multi("Which of these statements are true?", pool),
+            Multi("Which of these statements are true?", pool, true=TRUE, false=FALSE),
         ],
     )

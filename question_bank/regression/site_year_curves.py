@@ -10,7 +10,6 @@ from bayesdrill.questions import (
     Number,
     Question,
     Slip,
-    Statement,
     phi,
     phi_table,
     question,
@@ -26,58 +25,30 @@ SETTINGS = [
     ("potato", "potash", "kg/ha", 18000, 90, 170),
     ("wheat", "irrigation water", "mm", 2000, 22, 230),
 ]
-POOL = [
-    Statement(
-        "The pooled fit counts real differences between site-years as residual noise.",
-        True,
-        "It has one curve and no other term that could take them up.",
-    ),
-    Statement(
-        "Within a site-year, the block effects shift the curve without moving its optimum.",
-        True,
-        "They add a constant to the yield, whatever the input.",
-    ),
-    Statement(
-        "A narrow interval for the pooled optimum can go with widely differing local optima.",
-        True,
-        "It measures doubt about one compromise value, and not the spread among site-years.",
-    ),
-    Statement(
-        "Drawing the optima from a common distribution would let site-years share information.",
-        True,
-        "That is partial pooling, which helps most where an optimum is poorly determined.",
-    ),
-    Statement(
-        "In the site-year fit, plots in one block share a term that plots in other blocks lack.",
-        True,
-        "That is the block's effect, which makes their yields alike.",
-    ),
-    Statement(
-        "Block 1 has the same effect in every site-year of the site-year fit.",
-        False,
-        "The blocks are nested. The label recurs, but it names different ground each time.",
-    ),
-    Statement(
-        "The pooled optimum must equal the mean of all the site-year optima.",
-        False,
-        "The curve is not linear in its optimum, so fitting and averaging do not commute.",
-    ),
-    Statement(
-        "Smaller residuals in the site-year fit would prove that it predicts a new site better.",
-        False,
-        "They score the fitted data. A new site has no curve of its own, so hold out whole sites.",
-    ),
-    Statement(
-        "Giving each site-year its own intercept alone would let the optima differ.",
-        False,
-        "An intercept moves the curve up or down. The optimum $c$ would still be shared.",
-    ),
-    Statement(
-        "Input beyond a site-year's optimum lowers its expected yield in this model.",
-        False,
-        "The curve is level there. The excess wastes money, but loses no yield.",
-    ),
-]
+TRUE = {
+    "The pooled fit counts real differences between site-years as residual noise.": """
+        It has one curve and no other term that could take them up.""",
+    "Within a site-year, the block effects shift the curve without moving its optimum.": """
+        They add a constant to the yield, whatever the input.""",
+    "A narrow interval for the pooled optimum can go with widely differing local optima.": """
+        It measures doubt about one compromise value, and not the spread among site-years.""",
+    "Drawing the optima from a common distribution would let site-years share information.": """
+        That is partial pooling, which helps most where an optimum is poorly determined.""",
+    "In the site-year fit, plots in one block share a term that plots in other blocks lack.": """
+        That is the block's effect, which makes their yields alike.""",
+}
+FALSE = {
+    "Block 1 has the same effect in every site-year of the site-year fit.": """
+        The blocks are nested. The label recurs, but it names different ground each time.""",
+    "The pooled optimum must equal the mean of all the site-year optima.": """
+        The curve is not linear in its optimum, so fitting and averaging do not commute.""",
+    "Smaller residuals in the site-year fit would prove that it predicts a new site better.": """
+        They score the fitted data. A new site has no curve of its own, so hold out whole sites.""",
+    "Giving each site-year its own intercept alone would let the optima differ.": """
+        An intercept moves the curve up or down. The optimum $c$ would still be shared.""",
+    "Input beyond a site-year's optimum lowers its expected yield in this model.": """
+        The curve is level there. The excess wastes money, but loses no yield.""",
+}
 
 
 @question(level=3)
@@ -194,6 +165,6 @@ def site_year_curves(draw: Draw) -> Question:
                     Slip("abs(area - 1/2)", "That is only the area between the mean and zero."),
                 ],
             ),
-            Multi("Which of these statements are true?", POOL),
+            Multi("Which of these statements are true?", true=TRUE, false=FALSE),
         ],
     )

@@ -3,74 +3,36 @@
 from fractions import Fraction
 from statistics import mean
 
-from bayesdrill.questions import (
-    Draw,
-    Model,
-    Multi,
-    Number,
-    Question,
-    Slip,
-    Statement,
-    question,
-    table,
-)
+from bayesdrill.questions import Draw, Model, Multi, Number, Question, Slip, question, table
 from bayesdrill.solver.results import abc_mean
 
 MODEL = Model("p ~ Uniform(0, 1); x ~ Binomial(n, p)")
 SIMULATION = "p ~ Uniform(0, 1); x ~ Binomial({n}, p)"
 SETTINGS = [("seeds", "germinate"), ("cuttings", "take root"), ("leaves", "show rust")]
-POOL = [
-    Statement(
-        "With a tolerance of 0, the kept values here would be draws from the exact posterior.",
-        True,
-        "Keeping just the simulations that match the count is conditioning on it.",
-    ),
-    Statement(
-        "The method can be run without evaluating the likelihood.",
-        True,
-        "It needs only a way to simulate data for a given parameter.",
-    ),
-    Statement(
-        "With a tolerance of << n >>, the kept values here would be draws from the prior.",
-        True,
-        "Every simulation would be kept, so the data would play no part.",
-    ),
-    Statement(
-        "The kept values are independent of one another.",
-        True,
-        "Each comes from a fresh prior draw. There is no chain.",
-    ),
-    Statement(
-        "The method can be used for a model whose data are continuous.",
-        True,
-        "An exact match then has probability 0, which is why a tolerance is allowed.",
-    ),
-    Statement(
-        "More simulations at the same tolerance would remove the error that the tolerance causes.",
-        False,
-        "They reduce Monte Carlo error only. The draws still condition on a window of counts.",
-    ),
-    Statement(
-        "Narrowing the tolerance raises the share of simulations that are kept.",
-        False,
-        "A narrower window holds fewer simulations. That is the price of accuracy.",
-    ),
-    Statement(
-        "Whatever summary of the data is chosen, an exact match to it gives the exact posterior.",
-        False,
-        "It gives the posterior given that summary, which can differ unless it is sufficient.",
-    ),
-    Statement(
-        "After a rejection, the last kept value should be recorded again.",
-        False,
-        "That is the rule of Metropolis. Here a rejected value is simply dropped.",
-    ),
-    Statement(
-        "The first kept values should be discarded as warm-up.",
-        False,
-        "Every kept value has the same distribution, so there is nothing to warm up.",
-    ),
-]
+TRUE = {
+    "With a tolerance of 0, the kept values here would be draws from the exact posterior.": """
+        Keeping just the simulations that match the count is conditioning on it.""",
+    "The method can be run without evaluating the likelihood.": """
+        It needs only a way to simulate data for a given parameter.""",
+    "With a tolerance of << n >>, the kept values here would be draws from the prior.": """
+        Every simulation would be kept, so the data would play no part.""",
+    "The kept values are independent of one another.": """
+        Each comes from a fresh prior draw. There is no chain.""",
+    "The method can be used for a model whose data are continuous.": """
+        An exact match then has probability 0, which is why a tolerance is allowed.""",
+}
+FALSE = {
+    "More simulations at the same tolerance would remove the error that the tolerance causes.": """
+        They reduce Monte Carlo error only. The draws still condition on a window of counts.""",
+    "Narrowing the tolerance raises the share of simulations that are kept.": """
+        A narrower window holds fewer simulations. That is the price of accuracy.""",
+    "Whatever summary of the data is chosen, an exact match to it gives the exact posterior.": """
+        It gives the posterior given that summary, which can differ unless it is sufficient.""",
+    "After a rejection, the last kept value should be recorded again.": """
+        That is the rule of Metropolis. Here a rejected value is simply dropped.""",
+    "The first kept values should be discarded as warm-up.": """
+        Every kept value has the same distribution, so there is nothing to warm up.""",
+}
 
 
 @question(level=2)
@@ -140,6 +102,6 @@ def abc_tolerance(draw: Draw) -> Question:
                     Slip("number/10", "That is the share in this short run."),
                 ],
             ),
-            Multi("Which of these statements about the method are true?", POOL),
+            Multi("Which of these statements about the method are true?", true=TRUE, false=FALSE),
         ],
     )

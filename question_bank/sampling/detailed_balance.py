@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import accumulate
 from operator import mul
 
-from bayesdrill.questions import Draw, Multi, Number, Question, Slip, Statement, question, table
+from bayesdrill.questions import Draw, Multi, Number, Question, Slip, question, table
 from bayesdrill.solver.results import stationary_law
 
 SETTINGS = [
@@ -14,58 +14,30 @@ SETTINGS = [
     "A sampler explores the number of genes behind a trait. Its state",
 ]
 STATES = range(4)
-POOL = [
-    Statement(
-        "A distribution that is in detailed balance with a chain is stationary for it.",
-        True,
-        r"Sum $\pi_i P_{ij} = \pi_j P_{ji}$ over $i$, to get $\sum_i \pi_i P_{ij} = \pi_j$.",
-    ),
-    Statement(
-        "A symmetric transition matrix is in detailed balance with the uniform distribution.",
-        True,
-        "With $\\pi_i = \\pi_j$, each equation reduces to $P_{ij} = P_{ji}$.",
-    ),
-    Statement(
-        "Detailed balance can be checked without the distribution's normalising constant.",
-        True,
-        "The constant multiplies both sides of each equation.",
-    ),
-    Statement(
-        "The transition matrices $P$ and $(I + P)/2$ have the same stationary distributions.",
-        True,
-        r"$\pi (I + P)/2 = \pi$ just when $\pi P = \pi$.",
-    ),
-    Statement(
-        "A Metropolis–Hastings chain is in detailed balance with its target.",
-        True,
-        "Its acceptance probability cuts the larger of each pair of flows down to the smaller.",
-    ),
-    Statement(
-        "Every stationary distribution is in detailed balance with its chain.",
-        False,
-        "A chain that goes one way round three states has a stationary law, but no flow back.",
-    ),
-    Statement(
-        "A chain that is in detailed balance with some distribution is aperiodic.",
-        False,
-        "A chain that swaps two states at every step balances $(1/2, 1/2)$, and has period 2.",
-    ),
-    Statement(
-        "A chain can be in detailed balance with at most one distribution.",
-        False,
-        "A chain that never moves is in detailed balance with every distribution.",
-    ),
-    Statement(
-        "The state that is likeliest to stay put has the greatest stationary probability.",
-        False,
-        "With three or more states, one that is slow to leave may also be very seldom entered.",
-    ),
-    Statement(
-        r"A stationary distribution, written as a column $\pi$, must satisfy $P \pi = \pi$.",
-        False,
-        r"Rows of $P$ sum to 1, so $\pi$ is a *left* eigenvector: $P^T \pi = \pi$.",
-    ),
-]
+TRUE = {
+    "A distribution that is in detailed balance with a chain is stationary for it.": r"""
+        Sum $\pi_i P_{ij} = \pi_j P_{ji}$ over $i$, to get $\sum_i \pi_i P_{ij} = \pi_j$.""",
+    "A symmetric transition matrix is in detailed balance with the uniform distribution.": r"""
+        With $\pi_i = \pi_j$, each equation reduces to $P_{ij} = P_{ji}$.""",
+    "Detailed balance can be checked without the distribution's normalising constant.": """
+        The constant multiplies both sides of each equation.""",
+    "The transition matrices $P$ and $(I + P)/2$ have the same stationary distributions.": r"""
+        $\pi (I + P)/2 = \pi$ just when $\pi P = \pi$.""",
+    "A Metropolis–Hastings chain is in detailed balance with its target.": """
+        Its acceptance probability cuts the larger of each pair of flows down to the smaller.""",
+}
+FALSE = {
+    "Every stationary distribution is in detailed balance with its chain.": """
+        A chain that goes one way round three states has a stationary law, but no flow back.""",
+    "A chain that is in detailed balance with some distribution is aperiodic.": """
+        A chain that swaps two states at every step balances $(1/2, 1/2)$, and has period 2.""",
+    "A chain can be in detailed balance with at most one distribution.": """
+        A chain that never moves is in detailed balance with every distribution.""",
+    "The state that is likeliest to stay put has the greatest stationary probability.": """
+        With three or more states, one that is slow to leave may also be very seldom entered.""",
+    r"A stationary distribution, written as a column $\pi$, must satisfy $P \pi = \pi$.": r"""
+        Rows of $P$ sum to 1, so $\pi$ is a *left* eigenvector: $P^T \pi = \pi$.""",
+}
 
 
 def weights_from(up: list[Fraction], down: list[Fraction]) -> list[Fraction]:
@@ -144,7 +116,8 @@ def detailed_balance(draw: Draw) -> Question:
                 """
                 Which of these statements hold for every finite chain? Each row of its transition
                 matrix $P$ sums to 1.""",
-                POOL,
+                true=TRUE,
+                false=FALSE,
             ),
         ],
     )

@@ -2,74 +2,36 @@
 
 from fractions import Fraction
 
-from bayesdrill.questions import (
-    Choice,
-    Draw,
-    Multi,
-    Number,
-    Question,
-    Slip,
-    Statement,
-    question,
-    table,
-)
+from bayesdrill.questions import Choice, Draw, Multi, Number, Question, Slip, question, table
 from bayesdrill.solver.results import long_run_shares, metropolis_matrix, period
 
 # The lengths of a chain's two loops, for each of the periods 1, 2, 3 and 4.
 LOOPS = [[(3, 7), (4, 7), (5, 8), (3, 8)], [(4, 6), (6, 8), (4, 10)], [(6, 9)], [(8, 12)]]
 SETTINGS = ["infected trees in an orchard", "genes behind a trait", "red balls in an urn"]
-POOL = [
-    Statement(
-        "An irreducible chain on finitely many states has exactly one stationary distribution.",
-        True,
-        "Finiteness gives one, and irreducibility makes it unique. The period plays no part.",
-    ),
-    Statement(
-        "An irreducible chain that can stay put in at least one state is aperiodic.",
-        True,
-        "That state has a return time of 1, and all states of such a chain share a period.",
-    ),
-    Statement(
-        "In a finite irreducible chain, time averages converge even if the chain is periodic.",
-        True,
-        "The ergodic theorem needs no aperiodicity. Only the law at step $n$ may keep cycling.",
-    ),
-    Statement(
-        "A finite, irreducible, aperiodic chain has the same limiting law from every start.",
-        True,
-        "This is the convergence theorem, and the limit is the stationary distribution.",
-    ),
-    Statement(
-        "A Gibbs sampler can fail to be irreducible.",
-        True,
-        "If all the mass is on $(0, 0)$ and $(1, 1)$, changing one coordinate never moves it.",
-    ),
-    Statement(
-        "Detailed balance with the target ensures convergence to it from every start.",
-        False,
-        "A chain that never moves is in detailed balance with every target.",
-    ),
-    Statement(
-        "A chain that can never stay put is periodic.",
-        False,
-        "With loops of lengths 2 and 3, the return times have greatest common divisor 1.",
-    ),
-    Statement(
-        "A finite chain with exactly one stationary distribution is irreducible.",
-        False,
-        "If state 1 leads to state 2, which is never left, the only stationary law is $(0, 1)$.",
-    ),
-    Statement(
-        "An irreducible, aperiodic chain has exactly its limiting law after finitely many steps.",
-        False,
-        "With two states and a chance 0.1 of switching, the gap shrinks as $0.8^n$, never to 0.",
-    ),
-    Statement(
-        "An irreducible chain on infinitely many states has a stationary distribution.",
-        False,
-        "The symmetric random walk on the integers is irreducible, and has none.",
-    ),
-]
+TRUE = {
+    "An irreducible chain on finitely many states has exactly one stationary distribution.": """
+        Finiteness gives one, and irreducibility makes it unique. The period plays no part.""",
+    "An irreducible chain that can stay put in at least one state is aperiodic.": """
+        That state has a return time of 1, and all states of such a chain share a period.""",
+    "In a finite irreducible chain, time averages converge even if the chain is periodic.": """
+        The ergodic theorem needs no aperiodicity. Only the law at step $n$ may keep cycling.""",
+    "A finite, irreducible, aperiodic chain has the same limiting law from every start.": """
+        This is the convergence theorem, and the limit is the stationary distribution.""",
+    "A Gibbs sampler can fail to be irreducible.": """
+        If all the mass is on $(0, 0)$ and $(1, 1)$, changing one coordinate never moves it.""",
+}
+FALSE = {
+    "Detailed balance with the target ensures convergence to it from every start.": """
+        A chain that never moves is in detailed balance with every target.""",
+    "A chain that can never stay put is periodic.": """
+        With loops of lengths 2 and 3, the return times have greatest common divisor 1.""",
+    "A finite chain with exactly one stationary distribution is irreducible.": """
+        If state 1 leads to state 2, which is never left, the only stationary law is $(0, 1)$.""",
+    "An irreducible, aperiodic chain has exactly its limiting law after finitely many steps.": """
+        With two states and a chance 0.1 of switching, the gap shrinks as $0.8^n$, never to 0.""",
+    "An irreducible chain on infinitely many states has a stationary distribution.": """
+        The symmetric random walk on the integers is irreducible, and has none.""",
+}
 
 
 @question(level=3)
@@ -150,6 +112,10 @@ def reach_and_period(draw: Draw) -> Question:
                     Slip("weight/(within - weight)", "That is the odds, not the share."),
                 ],
             ),
-            Multi("Which of these statements hold for Markov chains in general?", POOL),
+            Multi(
+                "Which of these statements hold for Markov chains in general?",
+                true=TRUE,
+                false=FALSE,
+            ),
         ],
     )

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from bayesdrill.questions import Choice, Draw, Multi, Question, Slip, Statement, question, table
+from bayesdrill.questions import Choice, Draw, Multi, Question, Slip, question, table
 
 SETTINGS = [
     ("a variety's mean yield, in quintals per hectare", 45, 2),
@@ -37,58 +37,30 @@ REPORTS = [
         "The rate is near the best for one dimension, and the run already does its job.",
     ),
 ]
-POOL = [
-    Statement(
-        "HMC uses the gradient of the log posterior density.",
-        True,
-        "The gradient steers each leapfrog step.",
-    ),
-    Statement(
-        "NUTS chooses the length of each trajectory by itself.",
-        True,
-        "It extends the path until it starts to turn back.",
-    ),
-    Statement(
-        "A discrete parameter must be summed out, or updated another way, to use standard NUTS.",
-        True,
-        "There is no gradient with respect to a discrete parameter.",
-    ),
-    Statement(
-        "An iteration of HMC usually costs more than an iteration of a random walk.",
-        True,
-        "It takes many gradients. It pays by giving far less correlated draws.",
-    ),
-    Statement(
-        "A step size may be tuned during warm-up, and then held fixed.",
-        True,
-        "The draws that are kept then come from one fixed, valid chain.",
-    ),
-    Statement(
-        "HMC needs the normalising constant of the posterior.",
-        False,
-        "A constant has no gradient, and cancels from the acceptance ratio.",
-    ),
-    Statement(
-        "NUTS gives independent draws.",
-        False,
-        "It is a Markov chain. Its autocorrelations are often small, but need not be zero.",
-    ),
-    Statement(
-        "A badly chosen step size changes the stationary distribution of a Metropolis chain.",
-        False,
-        "Detailed balance holds for every step size. Only the speed of mixing changes.",
-    ),
-    Statement(
-        "NUTS can be relied on to move between widely separated modes.",
-        False,
-        "A trajectory seldom has the energy to cross a deep valley.",
-    ),
-    Statement(
-        "HMC needs conjugate priors.",
-        False,
-        "It needs only a log density that can be differentiated.",
-    ),
-]
+TRUE = {
+    "HMC uses the gradient of the log posterior density.": """
+        The gradient steers each leapfrog step.""",
+    "NUTS chooses the length of each trajectory by itself.": """
+        It extends the path until it starts to turn back.""",
+    "A discrete parameter must be summed out, or updated another way, to use standard NUTS.": """
+        There is no gradient with respect to a discrete parameter.""",
+    "An iteration of HMC usually costs more than an iteration of a random walk.": """
+        It takes many gradients. It pays by giving far less correlated draws.""",
+    "A step size may be tuned during warm-up, and then held fixed.": """
+        The draws that are kept then come from one fixed, valid chain.""",
+}
+FALSE = {
+    "HMC needs the normalising constant of the posterior.": """
+        A constant has no gradient, and cancels from the acceptance ratio.""",
+    "NUTS gives independent draws.": """
+        It is a Markov chain. Its autocorrelations are often small, but need not be zero.""",
+    "A badly chosen step size changes the stationary distribution of a Metropolis chain.": """
+        Detailed balance holds for every step size. Only the speed of mixing changes.""",
+    "NUTS can be relied on to move between widely separated modes.": """
+        A trajectory seldom has the energy to cross a deep valley.""",
+    "HMC needs conjugate priors.": """
+        It needs only a log density that can be differentiated.""",
+}
 
 
 @question(level=1)
@@ -152,6 +124,6 @@ def step_size_tuning(draw: Draw) -> Question:
                     if other != remedy
                 ],
             ),
-            Multi("Which of these statements are true?", POOL),
+            Multi("Which of these statements are true?", true=TRUE, false=FALSE),
         ],
     )

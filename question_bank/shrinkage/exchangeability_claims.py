@@ -1,6 +1,6 @@
 """Exchangeability and de Finetti's theorem."""
 
-from bayesdrill.questions import Draw, Multi, Question, Statement, question
+from bayesdrill.questions import Draw, Multi, Question, question
 
 EXCHANGEABLE = {
     """The colours of three balls drawn at random, without replacement, from an urn with
@@ -69,10 +69,6 @@ FALSE = {
 }
 
 
-def pool(true: dict[str, str], false: dict[str, str]) -> list[Statement]:
-    return [Statement(text, text in true, why) for text, why in (true | false).items()]
-
-
 @question(level=2)
 def exchangeability_claims(draw: Draw) -> Question:
     red, white, n = draw.integer(3, 6), draw.integer(7, 12), draw.integer(4, 10)
@@ -86,10 +82,11 @@ def exchangeability_claims(draw: Draw) -> Question:
             Swap two labels and ask whether any probability changes. For the claims, recall just
             what de Finetti's theorem assumes, and try very small examples.""",
         parts=[
-            Multi("Which of these are exchangeable?", pool(EXCHANGEABLE, NOT_EXCHANGEABLE)),
+            Multi("Which of these are exchangeable?", true=EXCHANGEABLE, false=NOT_EXCHANGEABLE),
             Multi(
                 r"Each of $X_1, X_2, \ldots$ is 0 or 1. Which of these are always true?",
-                pool(TRUE, FALSE),
+                true=TRUE,
+                false=FALSE,
             ),
         ],
     )

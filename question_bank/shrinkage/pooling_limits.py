@@ -2,17 +2,7 @@
 
 from fractions import Fraction
 
-from bayesdrill.questions import (
-    Draw,
-    Model,
-    Multi,
-    Number,
-    Question,
-    Slip,
-    Statement,
-    question,
-    table,
-)
+from bayesdrill.questions import Draw, Model, Multi, Number, Question, Slip, question, table
 from bayesdrill.solver.results import blup
 
 ONE_MEAN = Model("""
@@ -48,7 +38,6 @@ FALSE = {
     r"Multiplying $\tau^2$ and every $s_j^2$ by 4 increases the amount of pooling.": """
         The weights depend only on the ratios of the variances, so no posterior mean changes.""",
 }
-POOL = [Statement(text, text in TRUE, why) for text, why in (TRUE | FALSE).items()]
 
 
 @question(level=3)
@@ -146,6 +135,6 @@ def pooling_limits(draw: Draw) -> Question:
                     ),
                 ],
             ),
-            Multi("Which of these statements about the model are true?", POOL),
+            Multi("Which of these statements about the model are true?", true=TRUE, false=FALSE),
         ],
     )

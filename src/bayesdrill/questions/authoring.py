@@ -1,7 +1,7 @@
 """A question as its author states it. All text is Markdown with LaTeX and << placeholders >>."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, InitVar, dataclass, field
 
 from bayesdrill.errors import BayesdrillError, unknown_name
 from bayesdrill.marking.key import Chart
@@ -80,12 +80,29 @@ class Statement:
 
 @dataclass(frozen=True)
 class Multi:
-    """Four statements drawn from a pool, at least one of them true."""
+    """Four statements drawn from a pool, at least one of them true.
+
+    `true` and `false` add to the pool. They map each statement to its reason.
+    """
 
     prompt: str
-    pool: Sequence[Statement]
+    pool: Sequence[Statement] = ()
     _: KW_ONLY
+    true: InitVar[Mapping[str, str] | None] = None
+    false: InitVar[Mapping[str, str] | None] = None
     marks: int = 2
+
+    def __post_init__(
+        self, true: Mapping[str, str] | None, false: Mapping[str, str] | None
+    ) -> None:
+        pool = [
+            *self.pool,
+            *(Statement(text, True, why) for text, why in (true or {}).items()),
+            *(Statement(text, False, why) for text, why in (false or {}).items()),
+        ]
+        for text in sorted({x.text for x in pool if x.true} & {x.text for x in pool if not x.true}):
+            raise QuestionError(f"{text!r} is given as both true and false.")
+        object.__setattr__(self, "pool", pool)
 
 
 @dataclass(frozen=True)

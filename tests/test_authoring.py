@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from conftest import ROOT
 
-from bayesdrill.questions import Draw, Multi, chi_square_point, normal_point, phi
+from bayesdrill.questions import Draw, Multi, cells, chi_square_point, normal_point, phi, table
 from bayesdrill.questions.authoring import QuestionError
 from bayesdrill.questions.placeholders import Values
 
@@ -35,6 +35,16 @@ def test_draws_are_the_same_in_every_version():
 def test_draws_reach_both_ends_and_are_exact():
     draw = Draw("ends")
     assert {draw.decimal(0.1, 0.3, 0.1) for _ in range(50)} == {Fraction(k, 10) for k in (1, 2, 3)}
+
+
+def test_a_sign_is_either_way():
+    draw = Draw("signs")
+    assert {draw.sign() for _ in range(20)} == {-1, 1}
+
+
+def test_cells_keep_their_zeros_and_round_halves_away_from_zero():
+    row = cells([2, Fraction(-1, 8), 2.675, -0.001], 2)
+    assert table(row).splitlines()[0] == "| $2.00$ | $-0.13$ | $2.68$ | $0.00$ |"
 
 
 def test_table_constants_are_the_published_ones():

@@ -27,7 +27,7 @@ def bic_evidence(draw: Draw) -> Question:
     data, small, k_small, large, k_large = draw.choice(SETTINGS)
     n, extra = draw.integer(24, 120, 6), k_large - k_small
     _, least, most = draw.choice(list(SCALE.values()))
-    side, fit_small = draw.choice([-1, 1]), -draw.decimal(1.5 * n, 2.5 * n, 0.1)
+    side, fit_small = draw.sign(), -draw.decimal(1.5 * n, 2.5 * n, 0.1)
     penalty, aim = extra * log(n), float(draw.decimal(least, most, 0.1))
     gain = round(Fraction(penalty + side * aim) / 2, 1)
     draw.require(gain > 0)

@@ -2,7 +2,17 @@
 
 from fractions import Fraction
 
-from bayesdrill.questions import Choice, Draw, Model, Number, Question, Slip, question, table
+from bayesdrill.questions import (
+    Choice,
+    Draw,
+    Model,
+    Number,
+    Question,
+    Slip,
+    exact_text,
+    question,
+    table,
+)
 
 MODEL = Model("rate ~ Discrete(r1: p1, r2: p2, r3: p3, r4: p4); y ~ Bernoulli(rate); y = 1")
 # The opening, what happens, the heading of the rates, and the causes.
@@ -52,7 +62,7 @@ def likeliest_cause(draw: Draw) -> Question:
     def beaten(p: Fraction, r: Fraction) -> str:
         lure = "It is the commonest before the failure. " * (p == max(priors))
         lure += "It makes a failure likeliest, but the prior counts too. " * (r == max(rates))
-        return lure + f"Its prior times likelihood is {float(p * r):g}, less than << best >>."
+        return lure + f"Its prior times likelihood is {exact_text(p * r)}, less than << best >>."
 
     return Question(
         stem="""

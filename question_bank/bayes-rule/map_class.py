@@ -2,7 +2,17 @@
 
 from fractions import Fraction
 
-from bayesdrill.questions import Choice, Draw, Model, Number, Question, Slip, question, table
+from bayesdrill.questions import (
+    Choice,
+    Draw,
+    Model,
+    Number,
+    Question,
+    Slip,
+    exact_text,
+    question,
+    table,
+)
 from bayesdrill.solver import results
 
 # The likelihood of one reading is l0, l1 or l2 as the class is 0, 1 or 2.
@@ -47,7 +57,7 @@ def map_class(draw: Draw) -> Question:
     first, second, third, chosen = readings[u], readings[v], readings[w], classes[rule[w]]
     top, seen, right = tops[w], sums[w], sum(tops)
     (p0, p1, p2), (l0, l1, l2) = priors, (row[w] for row in likelihoods)
-    top_sum = " + ".join(f"{float(x):g}" for x in tops)
+    top_sum = " + ".join(map(exact_text, tops))
     by_class: Rows = [[classes[c], priors[c], *likelihoods[c]] for c in range(3)]
     by_reading: Rows = [[readings[x], *joint[x], sums[x], classes[rule[x]]] for x in range(3)]
     given = table(["Class", "Prior", *(f"P({x} given class)" for x in readings)], *by_class)

@@ -1,7 +1,7 @@
 """Counting the parameters of a naive Bayes classifier."""
 
 from bayesdrill.questions import Count, Draw, Formula, Question, Slip, question
-from bayesdrill.solver.results import classifiers
+from bayesdrill.solver import results
 
 # What is sorted, into what, its binary features, and its graded ones.
 SETTINGS = [
@@ -35,7 +35,7 @@ def naive_bayes_parameters(draw: Draw) -> Question:
         parts=[
             Count(
                 "How many free parameters does the naive Bayes classifier have?",
-                classifiers.naive_bayes_parameters(c, levels),
+                results.naive_bayes_parameters(c, levels),
                 by_hand="c - 1 + c*per_class",
                 working=r"""
                     Naive Bayes takes the features to be independent given the class, so each class
@@ -55,7 +55,7 @@ def naive_bayes_parameters(draw: Draw) -> Question:
                 """
                 How many would it have with no assumption of independence, so that the features
                 may have any joint distribution within each class?""",
-                classifiers.full_bayes_parameters(c, levels),
+                results.full_bayes_parameters(c, levels),
                 by_hand="c - 1 + c*(patterns - 1)",
                 working=r"""
                     Each class now needs one distribution over all
@@ -75,7 +75,7 @@ def naive_bayes_parameters(draw: Draw) -> Question:
                 """
                 Another naive Bayes classifier, for the same << c >> << groups >>, uses just $k$
                 features, each with << w >> possible values. Count its free parameters.""",
-                classifiers.naive_bayes_formula(c, w),
+                results.naive_bayes_formula(c, w),
                 symbols="k",
                 written="c*(w - 1)*k + (c - 1)",
                 working=r"""

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 from math import prod
 
-from bayesdrill.questions import Draw, Model, Number, Question, Slip, question
+from bayesdrill.questions import Draw, Model, Number, Question, Slip, exact_text, question
 
 # Every network below is a special case. A name such as c10 is P(c = 1 given a = 1 and b = 0).
 MODEL = Model("""
@@ -59,12 +59,12 @@ class Network:
         return f"P({self.text({node: state[node]})}" + (rf" \mid {given})" if given else ")")
 
     def multiplied(self, state: State) -> str:
-        return r" \times ".join(f"{float(x):g}" for x in self.factors(state))
+        return r" \times ".join(map(exact_text, self.factors(state)))
 
     def listing(self) -> str:
         def row(node: str, state: State) -> str:
-            value = float(self.entry(node, state))
-            return f"${self.conditional(node, {**state, node: 1})} = {value:g}$"
+            value = exact_text(self.entry(node, state))
+            return f"${self.conditional(node, {**state, node: 1})} = {value}$"
 
         return "\n".join(
             "- " + "; ".join(row(node, state) for state in states(above))

@@ -25,8 +25,8 @@ def weekly_updating(draw: Draw) -> Question:
     place, bad, good, unit, hit = draw.choice(SETTINGS)
     prior = draw.decimal(0.2, 0.45, 0.05)
     low, high = draw.decimal(0.1, 0.2, 0.05), draw.decimal(0.3, 0.45, 0.05)
-    n1, n2, n3 = sizes = [draw.integer(4, 8) for _ in range(3)]
-    x1, x2, x3 = counts = [draw.integer(1, size // 2) for size in sizes]
+    n1, n2, _ = sizes = [draw.integer(4, 8) for _ in range(3)]
+    x1, x2, _ = counts = [draw.integer(1, size // 2) for size in sizes]
     n, x, up, down = sum(sizes), sum(counts), high / low, (1 - high) / (1 - low)
     b1, b2, b3 = (up**k * down ** (size - k) for size, k in zip(sizes, counts, strict=True))
     draw.require(all(0.1 < updated(prior, b) < 0.92 for b in (b1, b1 * b2, b1 * b2 * b3)))

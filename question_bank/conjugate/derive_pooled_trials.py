@@ -48,7 +48,7 @@ def derive_pooled_trials(draw: Draw) -> Question:
     quantity, low, high = draw.choice(SETTINGS)
     m, s, s4 = draw.integer(low, high), draw.integer(3, 6), draw.integer(2, 4)
     s1, s2, s3 = errors = draw.sample([2, 3, 4, 5, 6], 3)
-    true_mean = m + draw.choice([-1, 1]) * draw.integer(2, 6)
+    true_mean = m + draw.sign() * draw.integer(2, 6)
     y1, y2, y3 = y = [true_mean + draw.integer(-error, error) for error in errors]
     given = {"m": m, "s": s, "s1": s1, "s2": s2, "s3": s3, "y1": y1, "y2": y2, "y3": y3}
     mu, later = THREE.posterior(**given), FOUR.posterior(**given, s4=s4, y4=m)

@@ -29,7 +29,7 @@ def normal_inverse_gamma(draw: Draw) -> Question:
     a, k, m = draw.integer(2, 5), draw.integer(2, 4), draw.integer(low, high)
     b, s = (a - 1) * draw.integer(6, 16, 2), draw.integer(2, 5)
     n = draw.choice([10, 20]) - k
-    ybar = m + draw.choice([-1, 1]) * draw.integer(2, 6)
+    ybar = m + draw.sign() * draw.integer(2, 6)
     both = MODEL.posterior(a=a, b=b, m=m, k=k, y=Summary(n=n, mean=ybar, sd=s))
     v, mu = both.of("v"), both.of("mu")
     squares, conflict = (n - 1) * s**2, Fraction(k * n * (ybar - m) ** 2, k + n)

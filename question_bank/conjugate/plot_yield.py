@@ -26,7 +26,7 @@ def plot_yield(draw: Draw) -> Question:
     measurements, units, low, high = draw.choice(SETTINGS)
     m, s = draw.decimal(low, high, 0.1), draw.decimal(0.2, 0.6, 0.05)
     n, sigma = draw.integer(4, 12), draw.decimal(0.5, 0.9, 0.1)
-    ybar = m + draw.choice([-1, 1]) * draw.decimal(0.3, 0.9, 0.1)
+    ybar = m + draw.sign() * draw.decimal(0.3, 0.9, 0.1)
     mu = MODEL.posterior(m=m, s=s, sigma=sigma, y=Summary(n=n, mean=ybar))
     law, precision = mu.sampling("y"), mu.precision()
     return Question(

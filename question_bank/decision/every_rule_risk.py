@@ -10,6 +10,7 @@ from bayesdrill.questions import (
     Question,
     Slip,
     Statement,
+    exact_text,
     question,
     table,
 )
@@ -105,7 +106,7 @@ def every_rule_risk(draw: Draw) -> Question:
                 names[minimax],
                 working=f"{names[minimax]} has the smallest entry in the column of greatest risks.",
                 slips=[
-                    Slip(names[x], f"Its greatest risk, {float(worst[x]):g}, is not the least.")
+                    Slip(names[x], f"Its greatest risk, {exact_text(worst[x])}, is not the least.")
                     for x in sorted(names, key=worst.__getitem__)[1:4]
                 ],
             ),
@@ -114,7 +115,7 @@ def every_rule_risk(draw: Draw) -> Question:
                 names[bayes],
                 working=f"{names[bayes]} has the smallest entry in the column of Bayes risks.",
                 slips=[
-                    Slip(names[x], f"Its Bayes risk, {float(mean[x]):g}, is not the least.")
+                    Slip(names[x], f"Its Bayes risk, {exact_text(mean[x])}, is not the least.")
                     for x in sorted(names, key=mean.__getitem__)[1:4]
                 ],
             ),

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from bayesdrill.questions import Choice, Draw, Number, Question, Slip, question, table
+from bayesdrill.questions import Choice, Draw, Number, Question, Slip, exact_text, question, table
 from bayesdrill.solver import results
 
 SETTINGS = [
@@ -105,7 +105,7 @@ def information_value(draw: Draw) -> Question:
                     are << adopt >> for adopting, << keep >> for declining, << yes + no + short >>
                     with the short trial, and << informed + long >> with the long one.""",
                 slips=[
-                    Slip(plan, f"Its expected total, {float(total):g}, is not the least.")
+                    Slip(plan, f"Its expected total, {exact_text(total)}, is not the least.")
                     for plan, total in zip(PLANS, totals, strict=True)
                     if plan != PLANS[best]
                 ],

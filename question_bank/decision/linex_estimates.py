@@ -19,7 +19,7 @@ SETTINGS = [
 def linex_estimates(draw: Draw) -> Question:
     measured, low, high, counted = draw.choice(SETTINGS)
     m, v = draw.decimal(low, high, 0.1), draw.decimal(0.2, 0.8, 0.05)
-    a, b, sign = draw.integer(6, 24), draw.integer(3, 6), draw.choice([-1, 1])
+    a, b, sign = draw.integer(6, 24), draw.integer(3, 6), draw.sign()
     c, k = sign * draw.decimal(1.2, 3, 0.2), -sign * Fraction(draw.integer(2, 4), 2)
     mean, count = NORMAL.posterior(m=m, v=v), GAMMA.posterior(a=a, b=b)
     side, mistake = ("below", "over") if c > 0 else ("above", "under")

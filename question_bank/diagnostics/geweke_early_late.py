@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from bayesdrill.questions import Choice, Draw, Multi, Number, Question, Slip, question, table
+from bayesdrill.questions import Choice, Draw, Multi, Number, Question, Slip, cells, question, table
 from bayesdrill.solver.results import geweke_score
 
 SETTINGS = [
@@ -57,8 +57,8 @@ def geweke_early_late(draw: Draw) -> Question:
     error = found.standard_error
     shown = table(
         ["Part", "Draws", "Mean", "Standard deviation", "Effective sample size"],
-        ["First 10%", n1, *(f"${float(x):.2f}$" for x in (early, s1)), e1],
-        ["Last 50%", n2, *(f"${float(x):.2f}$" for x in (late, s2)), e2],
+        ["First 10%", n1, *cells([early, s1], 2), e1],
+        ["Last 50%", n2, *cells([late, s2], 2), e2],
     )
     verdicts = {
         (True, True): "The chain fails: the early part is too high to match the late one.",

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from statistics import mean, variance
 
-from bayesdrill.questions import Choice, Draw, Number, Question, Slip, question, table
+from bayesdrill.questions import Choice, Draw, Number, Question, Slip, cells, fixed, question, table
 from bayesdrill.solver.results import scale_reduction
 
 SETTINGS = [
@@ -39,14 +39,14 @@ def rhat_by_hand(draw: Draw) -> Question:
     between, grand, scatter, within = found.between, mean(means), variance(means), mean(variances)
     shown = table(
         ["Chain", *range(1, m + 1)],
-        ["Mean", *(f"${x:.2f}$" for x in centres)],
-        ["Variance", *(f"${x:.2f}$" for x in spreads)],
+        ["Mean", *cells(means, 2)],
+        ["Variance", *cells(variances, 2)],
     )
     # The verdict is on another run, since the options for this run's R-hat could give it away.
     verdict = draw.choice(list(VERDICTS))
     worst = draw.decimal(*VERDICTS[verdict], 0.001)
     others = [draw.decimal(1.001, float(worst), 0.001) for _ in range(2)]
-    listed = ", ".join(f"{float(x):.3f}" for x in draw.shuffle([worst, *others]))
+    listed = ", ".join(fixed(x, 3) for x in draw.shuffle([worst, *others]))
     reason = r"A run fails at each threshold that its largest $\hat R$ exceeds."
     return Question(
         stem=r"""

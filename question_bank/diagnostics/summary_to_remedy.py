@@ -1,6 +1,6 @@
 """From R-hat, effective sample size and divergences to a remedy."""
 
-from bayesdrill.questions import Choice, Draw, Multi, Question, Slip, question, table
+from bayesdrill.questions import Choice, Draw, Multi, Question, Slip, cells, question, table
 
 # The data fix the sum of the first two effects far better than either one.
 MODEL = """
@@ -85,8 +85,8 @@ def summary_to_remedy(draw: Draw) -> Question:
         rhat = mcmc.gelman_rubin(list(chains.mean(1)), list(chains.var(1, ddof=1)), 100)
         size = round(sum(map(mcmc.effective_size, chains)))
         draw.require(rhat > 1.1 and size < 50 if name in (one, two) else rhat < 1.03 and size > 120)
-        cells = (f"${value:.2f}$" for value in (chains.mean(), chains.std(ddof=1), rhat))
-        rows[name] = [name.capitalize(), *cells, f"${size}$"]
+        figures = cells([chains.mean(), chains.std(ddof=1), rhat], 2)
+        rows[name] = [name.capitalize(), *figures, f"${size}$"]
     shown = table(["Effect", "Mean", "Sd", r"$\hat R$", "ESS"], *(rows[name] for name in inputs))
 
     def block(*pair: str) -> str:

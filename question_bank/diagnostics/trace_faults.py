@@ -76,7 +76,7 @@ def is_plain(pattern: Pattern, z: list[float]) -> bool:
 def trace(draw: Draw, pattern: Pattern) -> list[float]:
     from bayesdrill import mcmc
 
-    model = MODEL.format(start=pattern.start * draw.choice([-1, 1]))
+    model = MODEL.format(start=pattern.start * draw.sign())
     warmup = 0 if pattern.start else 60
     for seed in [draw.integer(1, 10**6) for _ in range(3)]:
         run = mcmc.sample(

@@ -20,7 +20,7 @@ def fay_herriot_blend(draw: Draw) -> Question:
     b0, b1, between = draw.integer(8, 16), slope + draw.integer(-2, 2), draw.decimal(1.5, 6, 0.5)
     xs = [draw.decimal(*span) for _ in NAMES]
     errors = [Fraction(tenths, 10) for tenths in draw.sample(range(12, 31), 3)]
-    direct = [round(b0 + b1 * x + draw.choice([-1, 1]) * draw.decimal(2, 5, 0.1), 1) for x in xs]
+    direct = [round(b0 + b1 * x + draw.sign() * draw.decimal(2, 5, 0.1), 1) for x in xs]
     name, x, y, se = draw.choice(list(zip(NAMES, xs, direct, errors, strict=True)))
     line, average = b0 + b1 * x, sum(direct, Fraction(0)) / 3
     theta = MODEL.posterior(b0=b0, b1=b1, x=x, between=between, se=se, y=y)

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from itertools import pairwise
 
-from bayesdrill.questions import Draw, Number, Question, Slip, question, table
+from bayesdrill.questions import Draw, Number, Question, Slip, exact_text, question, table
 from bayesdrill.solver.results import false_discovery_rate, null_proportion
 
 SETTINGS = [
@@ -33,7 +33,7 @@ def marker_screen_fdr(draw: Draw) -> Question:
     found, nulls = first + second, null_proportion(above, tests=m, cut=cut)
     rate = false_discovery_rate(found, tests=m, nulls=nulls, up_to=loose)
     local = false_discovery_rate(second, tests=m, nulls=nulls, over=strict, up_to=loose)
-    labels = (f"${float(low):g} < p \\le {float(high):g}$" for low, high in bins)
+    labels = (f"${exact_text(low)} < p \\le {exact_text(high)}$" for low, high in bins)
     data = table(["$p$-value", f"{item.title()}s"], *zip(labels, counts, strict=True))
     return Question(
         stem=r"""

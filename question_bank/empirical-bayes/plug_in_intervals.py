@@ -46,7 +46,7 @@ def plug_in_intervals(draw: Draw) -> Question:
     groups, group, measure, level = draw.choice(SETTINGS)
     k, v, between = draw.integer(4, 8), draw.decimal(2.5, 8, 0.5), draw.decimal(1, 4, 0.25)
     centre = level + draw.integer(-3, 3)
-    y, weight = centre + draw.choice([-1, 1]) * draw.decimal(1, 2.5, 0.5), v / (v + between)
+    y, weight = centre + draw.sign() * draw.decimal(1, 2.5, 0.5), v / (v + between)
     naive = MODEL.posterior(centre=centre, spread=between, v=v, y=y).var()
     # With a flat prior on mu, the other k - 1 groups give this one its prior.
     others, spread = Fraction(k * centre - y, k - 1), between + (v + between) / (k - 1)

@@ -9,6 +9,7 @@ from bayesdrill.questions import (
     Number,
     Question,
     Slip,
+    cells,
     prior_and_posterior,
     question,
     table,
@@ -43,9 +44,7 @@ def highest_density(draw: Draw) -> Question:
     draw.require(held != level)
     size = list(accumulate(ranked)).index(held) + 1
     taken, short = ranked[:size], held - ranked[size - 1]
-    chances = table(
-        ["$k$", *range(6)], ["Probability", *(f"${float(mass):.3f}$" for mass in masses)]
-    )
+    chances = table(["$k$", *range(6)], ["Probability", *cells(masses, 3)])
     k = DISCRETE.posterior(**{f"p{value}": mass for value, mass in enumerate(masses)})
     members = [int(value.value) for value, _ in k.hpd(level)]
 

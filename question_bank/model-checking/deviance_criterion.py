@@ -1,6 +1,6 @@
 """DIC, its effective number of parameters, and its limits."""
 
-from bayesdrill.questions import Draw, Multi, Number, Question, Slip, fixed, question, table
+from bayesdrill.questions import Draw, Multi, Number, Question, Slip, cells, question, table
 from bayesdrill.solver.results import dic
 
 SETTINGS = [
@@ -48,9 +48,7 @@ def deviance_criterion(draw: Draw) -> Question:
     name, winner, mean, at_mean = "ABC"[asked], "ABC"[best], means[asked], plugged[asked]
     best_mean, best_at_mean, greatest = means[best], plugged[best], scores[worst]
     figures = table(
-        ["Model", *"ABC"],
-        [r"$\bar D$", *(f"${fixed(x, 1)}$" for x in means)],
-        [r"$D(\bar\theta)$", *(f"${fixed(x, 1)}$" for x in plugged)],
+        ["Model", *"ABC"], [r"$\bar D$", *cells(means, 1)], [r"$D(\bar\theta)$", *cells(plugged, 1)]
     )
     return Question(
         stem=r"""

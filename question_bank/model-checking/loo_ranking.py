@@ -3,7 +3,7 @@
 from fractions import Fraction
 from statistics import variance
 
-from bayesdrill.questions import Choice, Draw, Number, Question, Slip, fixed, question, table
+from bayesdrill.questions import Choice, Draw, Number, Question, Slip, cells, question, table
 from bayesdrill.solver.results import elpd_difference
 
 SETTINGS = [
@@ -38,10 +38,7 @@ def loo_ranking(draw: Draw) -> Question:
     lead, error = elpd_difference(leader, runner_up)
     figures = table(
         ["Model", *(f"$i = {i + 1}$" for i in range(n)), r"Largest $\hat k$"],
-        *(
-            [name, *(f"${fixed(x, 1)}$" for x in scores[name]), f"${fixed(shapes[name], 2)}$"]
-            for name in "ABC"
-        ),
+        *([name, *cells(scores[name], 1), *cells([shapes[name]], 2)] for name in "ABC"),
     )
     clear = {name: f"Model {name} clearly predicts best." for name in names}
     verdict = REFIT if is_flagged else clear[best] if is_clear else CLOSE

@@ -9,7 +9,7 @@ from bayesdrill.questions import (
     Question,
     Slip,
     as_fraction,
-    fixed,
+    cells,
     question,
     rounded,
     table,
@@ -50,14 +50,11 @@ def pointwise_waic(draw: Draw) -> Question:
     lppd, penalty = found.lppd, found.penalty
     likelihoods = table(
         ["Count", *(f"Draw {s + 1}" for s in range(DRAWS))],
-        *([f"$y_{i}$", *(f"${fixed(x, 3)}$" for x in row)] for i, row in enumerate(rows, 1)),
+        *([f"$y_{i}$", *cells(row, 3)] for i, row in enumerate(rows, 1)),
     )
     log_table = table(
         ["Count", *(f"Draw {s + 1}" for s in range(DRAWS)), "Variance"],
-        *(
-            [f"$y_{i}$", *(f"${x:.4f}$" for x in [*row, variance(row)])]
-            for i, row in enumerate(logs, 1)
-        ),
+        *([f"$y_{i}$", *cells([*row, variance(row)], 4)] for i, row in enumerate(logs, 1)),
     )
     return Question(
         stem=r"""

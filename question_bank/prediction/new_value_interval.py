@@ -27,7 +27,7 @@ def new_value_interval(draw: Draw) -> Question:
     measurement, unit, units, least_mean, least_sd = draw.choice(SETTINGS)
     m, n = least_mean + draw.integer(0, 12), draw.integer(2, 6)
     sigma, tau = least_sd + draw.decimal(0, 2, 0.5), least_sd + draw.decimal(-1, 2, 1)
-    xbar = m + draw.choice([-1, 1]) * draw.decimal(1, least_sd + 1, 0.1)
+    xbar = m + draw.sign() * draw.decimal(1, least_sd + 1, 0.1)
     percent = draw.choice([80, 90, 95, 98])
     end, sign = draw.choice([("lower", -1), ("upper", 1)])
     z, one_tailed = normal_point((100 + percent) / 200), normal_point(percent / 100)

@@ -54,7 +54,7 @@ def large_sample_normal(draw: Draw) -> Question:
     b, n = draw.integer(2, 5), draw.integer(15, 30)
     a, y = b * draw.integer(2, 5), draw.integer(2 * n, 6 * n)
     mode, sd = normal_for_gamma(a + y, b + n)
-    side = draw.choice([-1, 1]) * draw.decimal(0.5, 1.8, 0.1)
+    side = draw.sign() * draw.decimal(0.5, 1.8, 0.1)
     mark = round(mode.as_fraction() + side * sd.as_fraction(), 1)
     score = (mode.as_fraction() - mark) / sd.as_fraction()
     above, unrooted = phi(score), phi(score / sd.as_fraction())

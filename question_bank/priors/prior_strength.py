@@ -40,7 +40,7 @@ def prior_strength(draw: Draw) -> Question:
     units, have, action = draw.choice(SETTINGS)
     m, n = draw.decimal(0.2, 0.35, 0.05), draw.integer(25, 50, 5)
     weak, strong = draw.choice([4, 5, 8, 10]), draw.integer(80, 200, 20)
-    x = round(n * (m + draw.choice([-1, 1]) * draw.decimal(0.1, 0.18, 0.02)))
+    x = round(n * (m + draw.sign() * draw.decimal(0.1, 0.18, 0.02)))
     means = [(m * size + x) / (size + n) for size in (weak, strong)]
     middle, gap = (means[0] + means[1]) / 2, abs(means[0] - means[1])
     limit = round(middle + draw.choice([-1, 0, 0, 1]) * gap, 2)

@@ -2,17 +2,7 @@
 
 from fractions import Fraction
 
-from bayesdrill.questions import (
-    Draw,
-    Multi,
-    Number,
-    Question,
-    Slip,
-    as_fraction,
-    fixed,
-    question,
-    table,
-)
+from bayesdrill.questions import Draw, Multi, Number, Question, Slip, cells, question, table
 from bayesdrill.solver.results import conjugate_regression
 
 # The units, treatments, response and covariate; and the covariate's usual size.
@@ -54,7 +44,7 @@ FALSE = {
 def dummy_coded_covariance(draw: Draw) -> Question:
     units, treatments, response, covariate, usual = draw.choice(SETTINGS)
     alpha, slope = draw.decimal(8, 16, 0.01), draw.decimal(0.8, 1.6, 0.01)
-    beta_b, beta_c = (draw.choice([-1, 1]) * draw.decimal(1, 6, 0.01) for _ in "BC")
+    beta_b, beta_c = (draw.sign() * draw.decimal(1, 6, 0.01) for _ in "BC")
     draw.require(abs(abs(beta_b) - abs(beta_c)) > 0.5)
     # Centres further apart could make beta_B and beta_C exactly uncorrelated.
     centres = [usual + shift for shift in draw.sample(range(-2, 3), 3)]
@@ -73,8 +63,8 @@ def dummy_coded_covariance(draw: Draw) -> Question:
     widening = (df / (df - 2)) ** 0.5
     lines = []
     for symbol, one in zip(["alpha", "beta_B", "beta_C", "gamma"], fit.coefficients, strict=True):
-        figures = [one.location, one.scale, one.location, one.scale.value * widening]
-        lines.append([f"$\\{symbol}$", *(f"${fixed(as_fraction(x), 2)}$" for x in figures)])
+        mean, error = one.location.value, one.scale.value
+        lines.append([f"$\\{symbol}$", *cells([mean, error, mean, error * widening], 2)])
     summary = table(
         ["", "Least squares", "Standard error", "Posterior mean", "Posterior sd"], *lines
     )

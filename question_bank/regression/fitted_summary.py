@@ -58,17 +58,17 @@ def fitted_summary(draw: Draw) -> Question:
     data = mcmc.DataTable.of({"x": xs, "y": ys})
     fit = mcmc.sample(FITTED, data, seed=seed, sampler="gibbs", chains=1, draws=DRAWS, warmup=30)
     draws = {name: fit.draws[name][0].round(3) + 0.0 for name in ("a", "b", "sigma")}
-    cells = {
+    figures = {
         name: [f"{x:.3f}" for x in (one.mean(), one.std(ddof=1), *np.quantile(one, LEVELS))]
         for name, one in draws.items()
     }
     summary = table(
         ["", "mean", "sd", "2.5%", "25%", "50%", "75%", "97.5%"],
-        *([f"`{name}`", *(f"${x}$" for x in row)] for name, row in cells.items()),
+        *([f"`{name}`", *(f"${x}$" for x in row)] for name, row in figures.items()),
     )
-    _, sd, low, lower_quartile, median, upper_quartile, high = map(Fraction, cells["b"])
-    _, _, a_low, _, a_median, _, a_high = map(Fraction, cells["a"])
-    _, noise_sd, _, _, noise_median, _, _ = map(Fraction, cells["sigma"])
+    _, sd, low, lower_quartile, median, upper_quartile, high = map(Fraction, figures["b"])
+    _, _, a_low, _, a_median, _, a_high = map(Fraction, figures["a"])
+    _, noise_sd, _, _, noise_median, _, _ = map(Fraction, figures["sigma"])
     uses_low = (end == "lower") == (change > 0)
     used, unused = (low, high) if uses_low else (high, low)
     quartile, slopes = lower_quartile if uses_low else upper_quartile, draws["b"].tolist()

@@ -56,7 +56,7 @@ def mean_or_new_plot(draw: Draw) -> Question:
         wiggle, bend = draw.decimal(0.5, 1.8, 0.1), draw.decimal(-1, 1, 0.1)
         errors += [wiggle * x + bend * y for x, y in zip(CUBIC, QUADRATIC, strict=True)]
     n, sxx, rss = len(xs), sum((x - centre) ** 2 for x in xs), sum(x * x for x in errors)
-    at = centre + draw.choice([-1, 1]) * gap * draw.integer(4, 10) // 5
+    at = centre + draw.sign() * gap * draw.integer(4, 10) // 5
     percent = draw.choice([90, 95])
     (end, sign), (other_end, _) = draw.shuffle([("lower", -1), ("upper", 1)])
     df, p = n - 2, Fraction(100 + sign * percent, 200)

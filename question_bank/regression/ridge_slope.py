@@ -8,7 +8,7 @@ from bayesdrill.questions import (
     Number,
     Question,
     Slip,
-    fixed,
+    cells,
     question,
     table,
 )
@@ -37,7 +37,7 @@ def ridge_slope(draw: Draw) -> Question:
     draw.require(sign * sxy > sxx * 0.7)
     slope = conjugate_regression([[1, x] for x in xs], ys, variance=noise).coefficients[1].location
     beta = MODEL.posterior(v=v, noise=noise, sxx=sxx, estimate=slope.as_fraction())
-    data = table(["$x$", *xs], ["$y$", *(f"${fixed(y, 1)}$" for y in ys)])
+    data = table(["$x$", *xs], ["$y$", *cells(ys, 1)])
     return Question(
         stem=r"""
             The << response >> is recorded for << n >> << units >>. The << covariate >> $x$ is coded

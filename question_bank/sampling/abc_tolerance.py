@@ -3,7 +3,7 @@
 from fractions import Fraction
 from statistics import mean
 
-from bayesdrill.questions import Draw, Model, Multi, Number, Question, Slip, question, table
+from bayesdrill.questions import Draw, Model, Multi, Number, Question, Slip, cells, question, table
 from bayesdrill.solver.results import abc_mean
 
 MODEL = Model("p ~ Uniform(0, 1); x ~ Binomial(n, p)")
@@ -55,11 +55,7 @@ def abc_tolerance(draw: Draw) -> Question:
     draw.require(tolerance <= x <= n - tolerance and len(kept) >= 3 and bool(inside))
     draw.require(min(values) > 0 and max(values) < 1)
     total, number = sum(kept), len(kept)
-    shown = table(
-        ["Simulation", *range(1, 11)],
-        ["$p$", *(f"${float(value):.2f}$" for value in values)],
-        ["Count", *counts],
-    )
+    shown = table(["Simulation", *range(1, 11)], ["$p$", *cells(values, 2)], ["Count", *counts])
     return Question(
         stem="""
             Of << n >> << units >>, << x >> << outcome >>. The count is binomial, and the prior for

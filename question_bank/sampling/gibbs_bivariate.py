@@ -17,7 +17,7 @@ SETTINGS = [
 @question(level=2)
 def gibbs_bivariate(draw: Draw) -> Question:
     def signed(low: float, high: float, step: float) -> Fraction:
-        return draw.choice([-1, 1]) * draw.decimal(low, high, step)
+        return draw.sign() * draw.decimal(low, high, step)
 
     pair, sweeps = draw.choice(SETTINGS), draw.integer(1000, 8000, 500)
     mx, my, rho = draw.integer(1, 6), draw.integer(1, 6), signed(0.4, 0.9, 0.05)

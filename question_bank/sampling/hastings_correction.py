@@ -22,7 +22,7 @@ SETTINGS = [
 def hastings_correction(draw: Draw) -> Question:
     quantity = draw.choice(SETTINGS)
     a, b, c = draw.integer(4, 10), draw.integer(2, 4), draw.decimal(0.2, 0.8, 0.1)
-    sd, side = draw.decimal(0.4, 0.8, 0.1), draw.choice([-1, 1])
+    sd, side = draw.decimal(0.4, 0.8, 0.1), draw.sign()
     old = round(Fraction(a - 1, b), 1) + side * draw.decimal(0.1, 0.6, 0.1)
     new = old + side * draw.decimal(0.4, 1.6, 0.1)
     draw.require(new > 0.3)

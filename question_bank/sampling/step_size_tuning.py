@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from bayesdrill.questions import Choice, Draw, Multi, Question, Slip, question, table
+from bayesdrill.questions import Choice, Draw, Multi, Question, Slip, exact_text, question, table
 
 SETTINGS = [
     ("a variety's mean yield, in quintals per hectare", 45, 2),
@@ -102,7 +102,7 @@ def step_size_tuning(draw: Draw) -> Question:
                     but go nowhere, and longer ones are mostly rejected.""",
                 slips=[
                     Slip(
-                        f"${float(step):g}$",
+                        f"${exact_text(step)}$",
                         "Those steps are often accepted, but too short to explore."
                         if step < chosen
                         else "Those steps are so long that the chain seldom moves.",

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from bayesdrill.questions import Draw, Model, Number, Question, Slip, question, table
+from bayesdrill.questions import Draw, Model, Number, Question, Slip, cells, question, table
 from bayesdrill.solver.results import shortest_width
 
 COUNTS = "lambda ~ Gamma(1, rate=0.1); y ~ Poisson({units}*lambda); y = {count}"
@@ -37,9 +37,9 @@ def summaries_of_draws(draw: Draw) -> Question:
     # Half a draw inside the tail's edge, so that no convention for quantiles matters.
     level = Fraction(2 * x.index(limit) + 1, 40)
     theta = DRAWS.posterior(**{f"x{k}": value for k, value in enumerate(x)})
-    cells = [f"${float(value):.2f}$" for value in x]
     shown = table(
-        ["Ranks", *[""] * 5], *([f"{k + 1} to {k + 5}", *cells[k : k + 5]] for k in range(0, 20, 5))
+        ["Ranks", *[""] * 5],
+        *([f"{k + 1} to {k + 5}", *cells(x[k : k + 5], 2)] for k in range(0, 20, 5)),
     )
     return Question(
         stem=r"""

@@ -19,7 +19,7 @@ def blup_components(draw: Draw) -> Question:
     entry, short, site, unit, measure, level = draw.choice(SETTINGS)
     vg, vi, ve = draw.integer(4, 14), draw.integer(3, 12), draw.integer(12, 36, 2)
     m, r, mu = draw.integer(2, 6), draw.integer(2, 4), level + draw.integer(-6, 6)
-    gap = draw.choice([-1, 1]) * draw.decimal(2.5, 7, 0.1)
+    gap = draw.sign() * draw.decimal(2.5, 7, 0.1)
     ybar, v = mu + gap, Fraction(vi, m) + Fraction(ve, m * r)
     # The posterior mean is linear in the gap, so a gap of 1 gives its slope.
     slope = MODEL.posterior(vg=vg, vi=vi, ve=ve, m=m, r=r, gap=1).mean()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from itertools import pairwise
 
-from bayesdrill.questions import Choice, Draw, Model, Number, Question, Slip, question, table
+from bayesdrill.questions import Choice, Draw, Model, Number, Question, Slip, cells, question, table
 
 MODEL = Model("theta ~ Normal(mu, var=between); y ~ Normal(theta, var=within/n)")
 ONE_UNIT = Model("y ~ Normal(theta, var=within)")
@@ -51,9 +51,7 @@ def rerank(draw: Draw) -> Question:
     heading, units = [entry.title(), *NAMES], f"{unit.title()}s"
     trial = table(heading, [units, *sizes.values()], ["Average", *means.values()])
     results = table(
-        heading,
-        ["$B$", *(f"${float(b):.3f}$" for b in shrink.values())],
-        ["Posterior mean", *(f"${float(x):.2f}$" for x in shrunk.values())],
+        heading, ["$B$", *cells(shrink.values(), 3)], ["Posterior mean", *cells(shrunk.values(), 2)]
     )
     return Question(
         stem=r"""

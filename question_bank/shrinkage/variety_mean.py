@@ -26,7 +26,7 @@ def variety_mean(draw: Draw) -> Question:
     groups, group, measure, unit, scale, places = draw.choice(SETTINGS)
     mu, tau = scale * draw.decimal(3.5, 6, 0.1), scale * draw.decimal(0.25, 0.6, 0.05)
     n, sigma = draw.integer(2, 6), scale * draw.decimal(0.5, 1.2, 0.1)
-    ybar = mu + scale * draw.choice([-1, 1]) * draw.decimal(0.6, 1.4, 0.1)
+    ybar = mu + scale * draw.sign() * draw.decimal(0.6, 1.4, 0.1)
     theta = MODEL.posterior(mu=mu, tau=tau, sigma=sigma, y=Summary(n=n, mean=ybar))
     law, v = theta.sampling("y"), sigma**2 / n
     draw.require((ybar - mu) ** 2 < 9 * (v + tau**2))

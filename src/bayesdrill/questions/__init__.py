@@ -20,6 +20,7 @@ from bayesdrill.questions.charts import bar_chart, line_chart
 from bayesdrill.questions.draw import Draw
 from bayesdrill.questions.figures import prior_and_posterior
 from bayesdrill.questions.tables import (
+    cells,
     chi_square_point,
     chi_square_table,
     normal_point,
@@ -52,6 +53,7 @@ __all__ = [
     "Written",
     "as_fraction",
     "bar_chart",
+    "cells",
     "chi_square_point",
     "chi_square_table",
     "exact_text",

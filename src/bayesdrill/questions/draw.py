@@ -33,6 +33,9 @@ class Draw:
         start, gap = as_fraction(low), as_fraction(step)
         return start + gap * self.integer(0, (as_fraction(high) - start) // gap)
 
+    def sign(self) -> int:
+        return self.choice([-1, 1])
+
     def choice(self, options: Sequence[T]) -> T:
         if not options:
             raise ValueError("There is nothing to draw from")

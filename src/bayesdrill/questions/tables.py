@@ -33,6 +33,11 @@ def table(*rows: Iterable[str | Numeric]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
+def cells(numbers: Iterable[Numeric], places: int) -> list[str]:
+    """For a table, each with exactly this many decimal places."""
+    return [f"${fixed(as_fraction(number), places)}$" for number in numbers]
+
+
 def phi(z: Numeric) -> Fraction:
     """The standard normal distribution function, as a four-place table gives it."""
     return tabled(float(special.ndtr(float(rounded(as_fraction(z), 2)))), 4)
@@ -47,9 +52,7 @@ def phi_table(draw: Draw, needed: Numeric, *decoys: Numeric) -> str:
         if apart and z < 3.5 and len(scores) < _PHI_COLUMNS:
             scores.append(z)
     scores.sort()
-    return table(
-        ["$z$", *(_cell(z, 2) for z in scores)], [r"$\Phi(z)$", *(_cell(phi(z), 4) for z in scores)]
-    )
+    return table(["$z$", *cells(scores, 2)], [r"$\Phi(z)$", *cells(map(phi, scores), 4)])
 
 
 def normal_point(p: Numeric) -> Fraction:
@@ -58,9 +61,7 @@ def normal_point(p: Numeric) -> Fraction:
 
 
 def normal_points_table(*levels: Numeric) -> str:
-    return table(
-        ["$z$", *(_cell(normal_point(level), 3) for level in levels)], [r"$\Phi(z)$", *levels]
-    )
+    return table(["$z$", *cells(map(normal_point, levels), 3)], [r"$\Phi(z)$", *levels])
 
 
 def chi_square_point(df: int, p: Numeric) -> Fraction:
@@ -87,9 +88,5 @@ def _points_table(
     columns = sorted(set(dfs))
     return table(
         ["$p$", *(rf"$\nu = {df}$" for df in columns)],
-        *([p, *(_cell(point(df, p), 3) for df in columns)] for p in levels),
+        *([p, *cells((point(df, p) for df in columns), 3)] for p in levels),
     )
-
-
-def _cell(value: Fraction, places: int) -> str:
-    return f"${fixed(value, places)}$"

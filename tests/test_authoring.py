@@ -5,7 +5,16 @@ from pathlib import Path
 import pytest
 from conftest import ROOT
 
-from bayesdrill.questions import Draw, Multi, cells, chi_square_point, normal_point, phi, table
+from bayesdrill.questions import (
+    Draw,
+    Multi,
+    cells,
+    chi_square_point,
+    normal_point,
+    phi,
+    phi_agrees,
+    table,
+)
 from bayesdrill.questions.authoring import QuestionError
 from bayesdrill.questions.placeholders import Values
 
@@ -45,6 +54,11 @@ def test_a_sign_is_either_way():
 def test_cells_keep_their_zeros_and_round_halves_away_from_zero():
     row = cells([2, Fraction(-1, 8), 2.675, -0.001], 2)
     assert table(row).splitlines()[0] == "| $2.00$ | $-0.13$ | $2.68$ | $0.00$ |"
+
+
+def test_the_normal_table_can_round_away_from_the_exact_area():
+    # Φ(0.514) is 0.6964 and Φ(0.5051) is 0.6933, but the table gives 0.6950 for both.
+    assert phi_agrees(0.514, 2) and not phi_agrees(0.5051, 2)
 
 
 def test_table_constants_are_the_published_ones():

@@ -1,5 +1,7 @@
 """A Bayes factor between two Poisson means, and the posterior it gives."""
 
+from math import exp
+
 from bayesdrill.questions import Draw, Model, Number, Question, Slip, question
 
 MODEL = Model("lambda ~ Discrete(usual: 1 - p, outbreak: p); y ~ Poisson(n*lambda)")
@@ -18,9 +20,9 @@ def two_rates(draw: Draw) -> Question:
     outbreak = usual + draw.decimal(1, 2.5, 0.5)
     p, n = draw.decimal(0.1, 0.4, 0.05), draw.integer(3, 6)
     y = draw.integer(round(n * (usual + outbreak) / 2), round(n * outbreak))
+    draw.require(1.5 < (outbreak / usual) ** y * exp(-n * (outbreak - usual)) < 30)
     mean = MODEL.posterior(usual=usual, outbreak=outbreak, p=p, n=n, y=y)
     factor = mean.bayes_factor("lambda > usual")
-    draw.require(1.5 < factor.value < 30)
     odds = factor.as_fraction() * p / (1 - p)
     return Question(
         stem=r"""

@@ -1,5 +1,7 @@
 """Whether a seed lot is good or poor, from a germination test."""
 
+from math import comb
+
 from bayesdrill.questions import Draw, Model, Number, Question, Slip, prior_and_posterior, question
 
 MODEL = Model("theta ~ Discrete(good: share, poor: 1 - share); x ~ Binomial(n, theta)")
@@ -11,11 +13,10 @@ def seed_lot(draw: Draw) -> Question:
     good, poor = draw.decimal(0.8, 0.95, 0.05), draw.decimal(0.5, 0.7, 0.05)
     share, n = draw.decimal(0.6, 0.9, 0.05), draw.integer(8, 15)
     x = draw.integer(round(n * poor), n - 1)
+    if_good, if_poor = (comb(n, x) * p**x * (1 - p) ** (n - x) for p in (good, poor))
+    draw.require(0.1 < share * if_good / (share * if_good + (1 - share) * if_poor) < 0.95)
     theta = MODEL.posterior(good=good, poor=poor, share=share, n=n, x=x)
-    if_good = MODEL.posterior(good=good, poor=poor, share=1, n=n, x=x).evidence()
-    if_poor = MODEL.posterior(good=good, poor=poor, share=0, n=n, x=x).evidence()
     evidence, is_good = theta.evidence(), theta.probability("theta = good")
-    draw.require(0.1 < is_good.value < 0.95)
     return Question(
         stem=r"""
             A supplier's lots of << crop >> seed are of two kinds. In a good lot each seed

@@ -43,10 +43,10 @@ def gamma_fit(draw: Draw, counts: list[Fraction]) -> Question:
     counted, group = draw.choice(POISSON_SETTINGS)
     k, total, m, v, x = len(counts), sum(counts), mean(counts), variance(counts), max(counts)
     squares, shape = sum(y**2 for y in counts), draw.integer(2, 5)
-    a, b = gamma_prior_by_moments(counts)
     # Finding the shape from the rounded rate must still earn the mark.
     exact, rough = 100 * m**2 / (v - m), m * round(100 * m / (v - m))
     draw.require(abs(round(rough) - round(exact)) <= (0 if exact.denominator == 1 else 1))
+    a, b = gamma_prior_by_moments(counts)
     biased = m / (v * (k - 1) / k - m)
     return Question(
         stem=r"""

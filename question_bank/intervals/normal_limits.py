@@ -1,14 +1,18 @@
 """A credible limit and a tail probability from a normal posterior."""
 
+from math import sqrt
+
 from bayesdrill.questions import (
     Draw,
     Model,
     Number,
     Question,
     Slip,
+    as_fraction,
     normal_point,
     normal_points_table,
     phi,
+    phi_agrees,
     phi_table,
     prior_and_posterior,
     question,
@@ -31,15 +35,13 @@ def normal_limits(draw: Draw) -> Question:
     percent = draw.choice([80, 90, 95, 98])
     end, sign = draw.choice([("lower", -1), ("upper", 1)])
     check = round(m, 1) + draw.decimal(-0.8, 0.8, 0.1)
+    score = (m - check) / as_fraction(sqrt(v))
+    draw.require(0.3 < abs(score) < 2 and phi_agrees(score, 2))
     mu = MODEL.posterior(m=m, v=v)
     sd, limits = mu.sd(), mu.interval(percent / 100)
     z, one_tailed = normal_point((100 + percent) / 200), normal_point(percent / 100)
-    score = (m - check) / sd.as_fraction()
-    draw.require(0.3 < abs(score) < 2)
     above, unrooted = phi(score), phi((m - check) / v)
     chance = mu.probability("mu > check", check=check)
-    # The table and the key must round alike, or a student's answer is not among the options.
-    draw.require(f"{float(above):.2f}" == f"{chance.value:.2f}")
     points = normal_points_table(0.8, 0.9, 0.95, 0.975, 0.98, 0.99)
     areas = phi_table(draw, score, (m - check) / v)
     return Question(

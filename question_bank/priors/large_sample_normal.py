@@ -8,6 +8,7 @@ from bayesdrill.questions import (
     Question,
     Slip,
     phi,
+    phi_agrees,
     phi_table,
     question,
 )
@@ -57,11 +58,10 @@ def large_sample_normal(draw: Draw) -> Question:
     side = draw.sign() * draw.decimal(0.5, 1.8, 0.1)
     mark = round(mode.as_fraction() + side * sd.as_fraction(), 1)
     score = (mode.as_fraction() - mark) / sd.as_fraction()
+    draw.require(phi_agrees(score, 2))
     above, unrooted = phi(score), phi(score / sd.as_fraction())
     areas = phi_table(draw, score, score / sd.as_fraction())
     chance = APPROXIMATION.posterior(mode=mode, sd=sd).probability("lambda > c", c=mark)
-    # The table and the key must round alike, or a student's answer is not among the options.
-    draw.require(f"{float(above):.2f}" == f"{chance.value:.2f}")
     rate = MODEL.posterior(a=a, b=b, n=n, y=y)
     return Question(
         stem=r"""

@@ -1,5 +1,7 @@
 """One Gibbs sweep for a normal mean and precision."""
 
+from math import sqrt
+
 from bayesdrill.questions import (
     Distribution,
     Draw,
@@ -31,13 +33,14 @@ def gibbs_normal(draw: Draw) -> Question:
     ybar, s = m + draw.sign() * draw.decimal(1, 3, 0.1), draw.decimal(1.2, 2.5, 0.1)
     old_mu, old_tau = m + draw.integer(-2, 2), draw.decimal(0.2, 0.6, 0.05)
     z = draw.sign() * draw.decimal(0.4, 1.8, 0.01)
+    precision, scatter = p + n * old_tau, (n - 1) * s**2
+    # Further from ybar, rounding the new mean would move the rate by more than its last place.
+    draw.require(n * abs(p * (m - ybar) / precision + z / sqrt(precision)) < 10)
     data = Summary(n=n, mean=ybar, sd=s)
     mu = MODEL.posterior(m=m, p=p, a=a, b=b, y=data, tau=old_tau)
     centre, new_mu = mu.mean(), mu.at_score(z)
-    # Further out, rounding the new mean would move the rate by more than its last place.
-    draw.require(n * abs(ybar - new_mu.as_fraction()) < 10)
     tau = MODEL.posterior(m=m, p=p, a=a, b=b, y=data, mu=new_mu)
-    law, precision, scatter = MODEL.law("y"), p + n * old_tau, (n - 1) * s**2
+    law = MODEL.law("y")
     squares = scatter + n * (ybar - new_mu.as_fraction()) ** 2
     return Question(
         stem=r"""

@@ -21,8 +21,9 @@ def blup_components(draw: Draw) -> Question:
     m, r, mu = draw.integer(2, 6), draw.integer(2, 4), level + draw.integer(-6, 6)
     gap = draw.sign() * draw.decimal(2.5, 7, 0.1)
     ybar, v = mu + gap, Fraction(vi, m) + Fraction(ve, m * r)
-    # The posterior mean is linear in the gap, so a gap of 1 gives its slope.
-    slope = MODEL.posterior(vg=vg, vi=vi, ve=ve, m=m, r=r, gap=1).mean()
+    # A gap of 1 makes the posterior mean its own slope. The variance is the same for any gap.
+    g = MODEL.posterior(vg=vg, vi=vi, ve=ve, m=m, r=r, gap=1)
+    slope = g.mean()
     effect = blup([gap], sampling_var=v, between_var=vg, centre=0).estimates[0]
     single, no_interaction = Fraction(vg, vg + vi + ve), vg / (vg + Fraction(ve, m * r))
     lumped = vg / (vg + Fraction(vi + ve, m * r))
@@ -83,7 +84,7 @@ def blup_components(draw: Draw) -> Question:
             ),
             Number(
                 "Find its prediction error variance, which is the posterior variance of $g$.",
-                MODEL.posterior(vg=vg, vi=vi, ve=ve, m=m, r=r, gap=gap).var(),
+                g.var(),
                 decimals=2,
                 by_hand="(1 - slope)*vg",
                 working=r"""

@@ -43,6 +43,12 @@ def phi(z: Numeric) -> Fraction:
     return tabled(float(special.ndtr(float(rounded(as_fraction(z), 2)))), 4)
 
 
+def phi_agrees(z: Numeric, places: int) -> bool:
+    """Whether the table rounds as the exact area does. If not, its answer may be no option."""
+    exact = as_fraction(float(special.ndtr(float(as_fraction(z)))))
+    return rounded(phi(z), places) == rounded(exact, places)
+
+
 def phi_table(draw: Draw, needed: Numeric, *decoys: Numeric) -> str:
     """Φ at the score that is needed, hidden among those that slips give and some others."""
     spare = draw.shuffle(Fraction(k, 100) for k in range(10, 280))

@@ -25,6 +25,12 @@ SETTINGS = [
     ("volume of a pouch of milk, in millilitres,", "pouches", 500, 4),
     ("weight of an egg at a packing station, in grams,", "eggs", 58, 3),
 ]
+# The scores at which doubling the table's rounded tail gives the key to its last place.
+SCORES = [
+    z
+    for z in (Fraction(k, 100) for k in range(197, 261))
+    if abs(2 * (1 - phi(z)) - erfc(z / sqrt(2))) < 0.00005
+]
 TRUE = {
     r"With $z$ and the prior held fixed, $P(H_0 \mid \text{data})$ tends to 1 as $n$ grows.": r"""
         $B_{01}$ grows like $\sqrt{n}$, while the p-value stays put. This is Lindley's paradox.""",
@@ -58,13 +64,11 @@ FALSE = {
 def lindley_paradox(draw: Draw) -> Question:
     measurement, units, null, least_sd = draw.choice(SETTINGS)
     sigma, tau = least_sd + draw.integer(0, 4), least_sd + draw.integer(-1, 4)
-    n, z = draw.integer(1000, 9000, 500), draw.decimal(1.97, 2.6, 0.01)
+    n, z = draw.integer(1000, 9000, 500), draw.choice(SCORES)
     prior, r = draw.decimal(0.2, 0.7, 0.05), Fraction(n * tau**2, sigma**2)
     below, areas = phi(z), phi_table(draw, z)
     best = exp(-(z**2) / 2)
     draw.require(sqrt(r) * best > 1.5)
-    # Doubling the table's rounded tail must give the key to its last place.
-    draw.require(abs(2 * (1 - below) - erfc(z / sqrt(2))) < 0.00005)
     factor = ALTERNATIVE.posterior(r=r, z=z).bayes_factor("shift = 0")
     odds = factor.as_fraction() * prior / (1 - prior)
     return Question(

@@ -17,9 +17,9 @@ SETTINGS = [
 @question(level=2)
 def range_hypotheses(draw: Draw) -> Question:
     unit, units, succeeds, succeed = draw.choice(SETTINGS)
-    a, n, low = draw.integer(2, 5), draw.integer(3, 10), draw.decimal(0.6, 0.95, 0.05)
-    high = draw.choice([Fraction(1), low + draw.decimal(0.1, 0.25, 0.05)])
-    draw.require(high <= 1)
+    a, n = draw.integer(2, 5), draw.integer(3, 8)
+    high = draw.choice([Fraction(1), draw.decimal(0.85, 0.95, 0.05)])
+    low = high - draw.decimal(0.05, 0.25, 0.05)
     claim = r"\theta > << low >>" if high == 1 else r"<< low >> < \theta < << high >>"
     mass_before, mass_after = high**a - low**a, high ** (a + n) - low ** (a + n)
     draw.require(min(mass_before, mass_after) > 0.1 and max(mass_before, mass_after) < 0.9)

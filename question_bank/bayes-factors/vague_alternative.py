@@ -1,6 +1,7 @@
 """Bayes factors under vague and improper priors, and their repairs."""
 
 from fractions import Fraction
+from math import sqrt
 
 from bayesdrill.questions import Draw, Model, Multi, Number, Question, Slip, question
 
@@ -52,10 +53,11 @@ FALSE = {
 def vague_alternative(draw: Draw) -> Question:
     measurements, least_sd = draw.choice(SETTINGS)
     sigma, n = least_sd + draw.decimal(0, 2, 0.5), draw.integer(8, 30)
-    xbar, w = draw.decimal(0.2, 1.8, 0.05), draw.integer(10, 50, 5)
+    # The mean lies between 1.3 and 2.7 standard errors from zero.
+    xbar = round(Fraction(draw.decimal(1.3, 2.7, 0.05) * sigma / sqrt(n)), 2)
+    w = draw.integer(15, 50, 5)
     b, v = Fraction(draw.integer(1, 3), n), sigma**2 / n
     square = xbar**2 / v
-    draw.require(1.5 < square < 8)
     wide = WIDE.posterior(w=w, v=v, xbar=xbar).bayes_factor("mu = 0")
     fractional = FRACTIONAL.posterior(seen=xbar, v=v, b=b).bayes_factor("mu = 0")
     return Question(

@@ -1,6 +1,7 @@
 """The maximum a posteriori class, and how often it is wrong."""
 
 from fractions import Fraction
+from itertools import permutations
 
 from bayesdrill.questions import (
     Choice,
@@ -34,7 +35,7 @@ Rows = list[list[str | Fraction]]
 
 def spread(typical: int, draw: Draw) -> list[Fraction]:
     """One class's probabilities of the three readings, with its typical reading the likeliest."""
-    peak = draw.decimal(0.5, 0.75, 0.05)
+    peak = draw.decimal(0.5, 0.7, 0.05)
     minor = draw.decimal(0.1, Fraction(9, 10) - peak, 0.05)
     row = [minor, 1 - peak - minor]
     row.insert(typical, peak)
@@ -47,11 +48,14 @@ def map_class(draw: Draw) -> Question:
     priors = [Fraction(x, 100) for x in draw.shuffle(draw.choice(PERCENTAGES))]
     likelihoods = [spread(c, draw) for c in range(3)]
     joint = [[priors[c] * likelihoods[c][x] for c in range(3)] for x in range(3)]
-    u, v, w = draw.shuffle(range(3))
     tops, sums = [max(row) for row in joint], [sum(row, Fraction(0)) for row in joint]
     draw.require(all(row.count(max(row)) == 1 for row in joint))
+    picks = [row.index(top) for row, top in zip(joint, tops, strict=True)]
+    # The prior must overturn the likelihood at one of the two readings that are asked about first.
+    orders = [x for x in permutations(range(3)) if (picks[x[0]], picks[x[1]]) != x[:2]]
+    draw.require(len(set(picks)) > 1 and bool(orders))
+    u, v, w = draw.choice(orders)
     (rule,) = results.bayes_rules(ZERO_ONE, likelihoods, priors)
-    draw.require(len(set(rule)) > 1 and (rule[u], rule[v]) != (u, v))
     # The likelihood alone picks class x at reading x. Where that is right, the rival is second.
     rival = [x if rule[x] != x else sorted(range(3), key=joint[x].__getitem__)[1] for x in range(3)]
     first, second, third, chosen = readings[u], readings[v], readings[w], classes[rule[w]]

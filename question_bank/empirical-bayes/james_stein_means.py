@@ -20,9 +20,11 @@ def james_stein_means(draw: Draw) -> Question:
     if level:
         gaps[-1] -= sum(gaps)
     centre, lost = (level + draw.integer(-3, 3), 3) if level else (0, 2)
-    means, j = [centre + gap for gap in gaps], draw.integer(1, p)
-    y, squares, c = means[j - 1], sum(gap**2 for gap in gaps), p - lost
-    draw.require(max(map(abs, gaps)) <= 7 and abs(y - centre) >= 3 and p * se**2 < squares)
+    means, squares = [centre + gap for gap in gaps], sum(gap**2 for gap in gaps)
+    far = [j for j, gap in enumerate(gaps, 1) if abs(gap) >= 3]
+    draw.require(max(map(abs, gaps)) <= 7 and bool(far) and p * se**2 < squares)
+    j = draw.choice(far)
+    y, c = means[j - 1], p - lost
     fit = james_stein(means, sampling_var=se**2, centre=None if level else 0)
     weight, unit = fit.weights[0], se**2 / squares
     target, at = ("their grand mean", f" of {centre}") if level else ("zero", "")

@@ -20,14 +20,16 @@ def normal_hyperparameters(draw: Draw) -> Question:
     groups, group, measure, unit, level = draw.choice(SETTINGS)
     k, n, within = draw.integer(5, 6), draw.choice([2, 4, 5]), draw.integer(8, 24, 2)
     # Now and then the averages vary less than sampling alone explains.
-    reach = 2 if draw.integer(1, 5) == 1 else 5
+    reach = 2 if draw.integer(1, 7) == 1 else 5
     gaps = [draw.integer(-reach, reach) for _ in range(k - 1)]
     middle = level + draw.decimal(-3, 3, 0.5)
     means = draw.shuffle(middle + gap for gap in [*gaps, -sum(gaps)])
-    v, spread, j = Fraction(within, n), variance(means), draw.integer(1, k)
-    y, squares = means[j - 1], (k - 1) * spread
-    draw.require(abs(sum(gaps)) <= reach + 1 and abs(y - middle) >= 2)
+    v, spread = Fraction(within, n), variance(means)
+    far = [j for j, y in enumerate(means, 1) if abs(y - middle) >= 2]
+    draw.require(abs(sum(gaps)) <= reach + 2 and bool(far))
     draw.require(spread < v if reach == 2 else spread > v + 1)
+    j = draw.choice(far)
+    y, squares = means[j - 1], (k - 1) * spread
     centre, between = normal_prior_by_moments(means, sampling_var=v)
     weight = v / max(v, spread)
     if spread > v:

@@ -2,7 +2,17 @@
 
 from fractions import Fraction
 
-from bayesdrill.questions import Draw, Model, Number, Question, Slip, phi, phi_table, question
+from bayesdrill.questions import (
+    Draw,
+    Model,
+    Number,
+    Question,
+    Slip,
+    phi,
+    phi_agrees,
+    phi_table,
+    question,
+)
 
 MODEL = Model("new ~ Normal(m_new, sd=s_new); check ~ Normal(m_check, sd=s_check)")
 DIFFERENCE = Model("delta ~ Normal(lead, sd=sd)")
@@ -19,19 +29,19 @@ SETTINGS = [
 def beating_the_check(draw: Draw) -> Question:
     crop, trait, unit, least, most, step = draw.choice(SETTINGS)
     m_check = draw.integer(least, most)
-    lead = draw.decimal(8 * step, 36 * step, step)
-    margin = draw.decimal(10 * step, 20 * step, 5 * step)
-    s_new, s_check = draw.decimal(7 * step, 12 * step, step), draw.decimal(4 * step, 7 * step, step)
-    m_new, spread = m_check + lead, float(s_new**2 + s_check**2) ** 0.5
-    score = (lead - margin) / spread
-    draw.require(0.3 < abs(score) < 2)
+    margin, s_new = step * draw.integer(15, 25, 5), step * draw.integer(7, 11)
+    # With alike sds and a middling score, each slip moves the probability well clear of the key.
+    s_check = s_new - step * draw.integer(1, 2)
+    spread = float(s_new**2 + s_check**2) ** 0.5
+    lead = margin + step * round(draw.sign() * draw.decimal(0.5, 1.4, 0.1) * spread / step)
+    m_new, score = m_check + lead, (lead - margin) / spread
+    draw.require(lead > 0 and phi_agrees(score, 2))
     wrong_scores = lead / spread, (lead - margin) / s_new, (lead - margin) / (s_new + s_check)
     beats, areas = phi(score), phi_table(draw, score, *wrong_scores)
+    draw.require(all(abs(phi(z) - beats) > 0.03 for z in wrong_scores))
     means = MODEL.posterior(m_new=m_new, s_new=s_new, m_check=m_check, s_check=s_check)
     sd = means.of("new - check").sd()
     chance = DIFFERENCE.posterior(lead=lead, sd=sd).probability("delta > margin", margin=margin)
-    # The table and the key must round alike, or a student's answer is not among the options.
-    draw.require(f"{float(beats):.2f}" == f"{chance.value:.2f}")
     return Question(
         stem=r"""
             After a << crop >> trial, the true mean << trait >>s of a new variety and of the check

@@ -32,7 +32,7 @@ def first_to_reach(masses: list[Fraction], level: Fraction) -> Fraction:
 @question(level=3)
 def highest_density(draw: Draw) -> Question:
     carriers, counted = draw.choice(SETTINGS)
-    percent, b = draw.choice([80, 85, 90]), draw.integer(8, 40)
+    percent, b = draw.choice([80, 85, 90]), draw.integer(5, 20)
     level = Fraction(percent, 100)
     alpha = 1 - level
 
@@ -41,7 +41,7 @@ def highest_density(draw: Draw) -> Question:
     masses = [Fraction(x, 1000) for x in draw.shuffle([*rare, *common, 1000 - sum(rare + common)])]
     ranked = sorted(masses, reverse=True)
     held = first_to_reach(ranked, level)
-    draw.require(held != level)
+    draw.require(held - level > 0.002 and abs(first_to_reach(masses, level) - held) > 0.002)
     size = list(accumulate(ranked)).index(held) + 1
     taken, short = ranked[:size], held - ranked[size - 1]
     chances = table(["$k$", *range(6)], ["Probability", *cells(masses, 3)])
@@ -116,7 +116,7 @@ def highest_density(draw: Draw) -> Question:
                     that share to $<< alpha >>$ gives $g <<= gap >>$, and $\mu << answer >>$.""",
                 slips=[
                     Slip("dip + alpha*(left + right)/2", "That omits a share of length, not area."),
-                    Slip("dip + gap*sqrt(2)", r"That omits all of $\alpha$ on each side."),
+                    Slip("dip + gap*sqrt(2)", "That omits << 100 - percent >>% on each side."),
                     Slip("dip + right*sqrt(alpha)", "That cuts the two sides at unequal heights."),
                     Slip("dip - gap", "That is the lower end of the gap."),
                 ],

@@ -63,7 +63,10 @@ def interpretation(draw: Draw) -> Question:
                 slips=[
                     Slip((lower, upper)[sign > 0], "That is the credible limit."),
                     Slip("x/n + sign*z*error^2", "That uses the variance where the sd belongs."),
-                    Slip("x/n + sign*one_tailed*error", r"That puts all of $\alpha$ in each tail."),
+                    Slip(
+                        "x/n + sign*one_tailed*error",
+                        "That leaves << 100 - percent >>% in each tail, not in the two together.",
+                    ),
                     Slip(wald[sign < 0], "That is the other limit."),
                 ],
             ),

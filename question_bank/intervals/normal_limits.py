@@ -72,7 +72,10 @@ def normal_limits(draw: Draw) -> Question:
                     $\mu << answer >>$.""",
                 slips=[
                     Slip("m + sign*z*v", "That uses the variance where the sd belongs."),
-                    Slip("m + sign*one_tailed*sd", "That puts all of $\\alpha$ in each tail."),
+                    Slip(
+                        "m + sign*one_tailed*sd",
+                        "That leaves << 100 - percent >>% in each tail, not in the two together.",
+                    ),
                     Slip(limits[sign < 0], "That is the other limit."),
                     Slip("m + sign*sd", "That goes one sd from the mean, and leaves out $z$."),
                 ],

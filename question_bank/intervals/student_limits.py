@@ -77,7 +77,8 @@ def student_limits(draw: Draw) -> Question:
                 slips=[
                     Slip("mean + sign*z*scale", "That uses a normal, as if the sd were known."),
                     Slip(
-                        "mean + sign*one_tailed*scale", r"That puts all of $\alpha$ in each tail."
+                        "mean + sign*one_tailed*scale",
+                        "That leaves << 100 - percent >>% in each tail, not in the two together.",
                     ),
                     Slip("mean + sign*t*s", r"That does not divide the sd by $\sqrt{n}$."),
                     Slip("mean + sign*t*sqrt(squares)/n", "That finds $s$ with the divisor $n$."),

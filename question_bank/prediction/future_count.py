@@ -22,10 +22,12 @@ def negative_binomial(k: int, shape: int, p: Fraction) -> Fraction:
 def future_count(draw: Draw) -> Question:
     counted, things, unit, units = draw.choice(SETTINGS)
     a, b, n, m = draw.integer(2, 5), draw.integer(2, 4), draw.integer(3, 8), draw.integer(2, 4)
-    x, k = draw.integer(2, 14), draw.integer(2, 4)
-    shape, rate = a + x, b + n
+    rate, k = b + n, draw.integer(2, 4)
+    # The count is chosen so that about 1 to 3 are expected next.
+    x = max(2, round(draw.decimal(1.2, 3.3, 0.1) * rate / m) - a)
+    shape = a + x
     p, expected = Fraction(rate, rate + m), Fraction(m * shape, rate)
-    draw.require(1 < expected < 3.5)
+    draw.require(1 < expected < 3.5 and x != n)
     exactly = negative_binomial(k, shape, p)
     plug_in = exp(-expected) * float(expected) ** k / factorial(k)
     from_prior = negative_binomial(k, a, Fraction(b, b + m))

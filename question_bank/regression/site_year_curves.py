@@ -11,6 +11,7 @@ from bayesdrill.questions import (
     Question,
     Slip,
     phi,
+    phi_agrees,
     phi_table,
     question,
     table,
@@ -18,6 +19,7 @@ from bayesdrill.questions import (
 from bayesdrill.solver.results import ResponseCurve, nested_effects
 
 MODEL = Model("one ~ Normal(c1, sd=s1); other ~ Normal(c2, sd=s2)")
+DIFFERENCE = Model("delta ~ Normal(lead, sd=sd)")
 # The crop, the input and its unit; and a usual intercept, slope and optimum.
 SETTINGS = [
     ("maize", "nitrogen", "kg/ha", 5500, 50, 190),
@@ -56,14 +58,16 @@ def site_year_curves(draw: Draw) -> Question:
     crop, supply, unit, intercept, slope, optimum = draw.choice(SETTINGS)
     sites, years, blocks = draw.integer(3, 7), draw.integer(2, 4), draw.integer(3, 5)
     rates, pooled = draw.integer(5, 7), optimum + draw.integer(-10, 10)
-    c1, c2 = pooled + draw.integer(25, 55), pooled - draw.integer(-10, 25)
-    s1, s2 = draw.integer(22, 40), draw.integer(14, 28)
+    c1, c2 = pooled + draw.integer(25, 55), pooled - draw.integer(-10, 15)
+    # With alike sds, leaving one out moves the probability well clear of the key.
+    s1 = draw.integer(26, 38)
+    s2 = s1 + draw.integer(-4, 4)
     b, other_b = (round(slope * draw.decimal(0.8, 1.2, 0.02)) for _ in "PQ")
     a, other_a = (intercept + draw.integer(-600, 600, 50) for _ in "PQ")
     high, low = draw.shuffle("PQ")
     spread = (s1**2 + s2**2) ** 0.5
     score = (c1 - c2) / spread
-    draw.require(score < 1.9)
+    draw.require(score < 1.9 and phi_agrees(score, 2))
     (first, second), sign = draw.choice([((high, low), 1), ((low, high), -1)])
     scores = [score, (c1 - c2) / (s1 + s2), (c1 - c2) / s1, (c1 - c2) / s2]
     area, added, ignoring_low, _ = (phi(sign * z) for z in scores)
@@ -83,6 +87,8 @@ def site_year_curves(draw: Draw) -> Question:
     areas = phi_table(draw, *scores)
     curve = ResponseCurve(a, b, Fraction(b, 2 * c1), plateau=True)
     optima = MODEL.posterior(c1=c1, s1=s1, c2=c2, s2=s2)
+    # Quadrature checks a tail of the difference more exactly than a region of the plane.
+    difference = DIFFERENCE.posterior(lead=sign * (c1 - c2), sd=optima.of("one - other").sd())
     return Question(
         stem=r"""
             A << crop >> trial is run at << sites >> sites in each of << years >> years, on fresh
@@ -149,7 +155,7 @@ def site_year_curves(draw: Draw) -> Question:
                 """
                 Take the two optima to have independent normal posteriors. Find the probability that
                 the optimum is greater for << first >> than for << second >>.""",
-                optima.probability("one > other" if sign > 0 else "one < other"),
+                difference.probability("delta > 0"),
                 decimals=2,
                 by_hand="area",
                 working=r"""

@@ -35,6 +35,12 @@ FALSE = {
 }
 
 
+def is_telling(observed: int, counts: list[int], tolerance: int) -> bool:
+    """Three or more are kept, with one on the very edge of the window and one inside it."""
+    gaps = sorted(abs(count - observed) for count in counts)
+    return gaps[2] <= tolerance and tolerance in gaps and gaps[0] < tolerance
+
+
 @question(level=2)
 def abc_tolerance(draw: Draw) -> Question:
     from bayesdrill import mcmc
@@ -47,13 +53,12 @@ def abc_tolerance(draw: Draw) -> Question:
     )
     values = [Fraction(f"{value:.2f}") for value in run.draws["p"][0]]
     counts = [int(count) for count in run.draws["x"][0]]
-    # One simulation falls on the very edge of the window.
-    x = draw.choice(counts) + draw.choice([-tolerance, tolerance])
+    suitable = [x for x in range(tolerance, n - tolerance + 1) if is_telling(x, counts, tolerance)]
+    draw.require(bool(suitable) and min(values) > 0 and max(values) < 1)
+    x = draw.choice(suitable)
     pairs = list(zip(values, counts, strict=True))
     kept = [value for value, count in pairs if abs(count - x) <= tolerance]
     inside = [value for value, count in pairs if abs(count - x) < tolerance]
-    draw.require(tolerance <= x <= n - tolerance and len(kept) >= 3 and bool(inside))
-    draw.require(min(values) > 0 and max(values) < 1)
     total, number = sum(kept), len(kept)
     shown = table(["Simulation", *range(1, 11)], ["$p$", *cells(values, 2)], ["Count", *counts])
     return Question(

@@ -40,14 +40,26 @@ def follow(
     return states, ratios
 
 
+def reversed_rule(u: Fraction, ratio: Fraction) -> bool:
+    return u > ratio or ratio > 1
+
+
+def uphill_rule(_: Fraction, ratio: Fraction) -> bool:
+    return ratio > 1
+
+
 def is_instructive(density: Density, start: Fraction, moves: Moves) -> bool:
     """It leaves the range once, takes one downhill step and refuses another, with no close call."""
     if not (density(start) and all(jump and 0 < u < 1 for jump, u in moves)):
         return False
-    ratios = follow(density, start, moves)[1]
+    states, ratios = follow(density, start, moves)
     margins = [ratio - u for ratio, (_, u) in zip(ratios, moves, strict=True) if 0 < ratio < 1]
     has_all = 0.1 < ratios[0] < 0.9 and 0 in ratios and min(margins) < 0 < max(margins)
-    return has_all and min(map(abs, margins)) > 0.03 and min(filter(None, ratios)) > 0.001
+    if not (has_all and min(map(abs, margins)) > 0.03 and min(filter(None, ratios)) > 0.001):
+        return False
+    # The mistaken rules must end well apart from the right one, and from each other.
+    ends = [follow(density, start, moves, rule)[0][-1] for rule in (reversed_rule, uphill_rule)]
+    return all(high - low > Fraction(2, 100) for low, high in pairwise(sorted([*ends, states[-1]])))
 
 
 @question(level=2)
@@ -75,8 +87,8 @@ def metropolis_by_hand(draw: Draw) -> Question:
     walk = metropolis_walk(density, start, jumps, uniforms)
     states, ratios = follow(density, start, moves)
     first, last, total = start + jumps[0], states[-1], sum(states[1:])
-    backwards = follow(density, start, moves, lambda u, ratio: u > ratio or ratio > 1)[0]
-    uphill = follow(density, start, moves, lambda _, ratio: ratio > 1)[0]
+    backwards = follow(density, start, moves, reversed_rule)[0]
+    uphill = follow(density, start, moves, uphill_rule)[0]
     every = follow(density, start, moves, lambda *_: True)[0]
     visited = [new for old, new in pairwise(states) if new != old]
     shown = table(["Step", *range(1, STEPS + 1)], ["Jump", *jumps], ["$u$", *uniforms])

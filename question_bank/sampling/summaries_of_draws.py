@@ -1,11 +1,12 @@
 """A mean, a probability and two intervals from posterior draws."""
 
 from fractions import Fraction
+from itertools import pairwise
 
 from bayesdrill.questions import Draw, Model, Number, Question, Slip, cells, question, table
 from bayesdrill.solver.results import shortest_width
 
-COUNTS = "lambda ~ Gamma(1, rate=0.1); y ~ Poisson({units}*lambda); y = {count}"
+COUNTS = "lambda ~ Gamma(1, rate=0.1); y ~ Poisson(lambda); y = {count}"
 DRAWS = Model(f"theta ~ Discrete({', '.join(f'x{k}: 1/20' for k in range(20))})")
 SETTINGS = [
     "the mean number of aphids on a tiller",
@@ -20,19 +21,22 @@ def summaries_of_draws(draw: Draw) -> Question:
     from bayesdrill import mcmc
 
     quantity = draw.choice(SETTINGS)
-    model = COUNTS.format(units=draw.integer(1, 2), count=draw.integer(2, 6))
+    model = COUNTS.format(count=draw.integer(2, 8))
     run = mcmc.sample(
         model, seed=draw.integer(1, 10**6), sampler="gibbs", chains=1, draws=40, warmup=0
     )
     distinct = dict.fromkeys(Fraction(f"{value:.2f}") for value in run.draws["lambda"][0])
     x = sorted(list(distinct)[:20])
-    above, tail = draw.integer(2, 9), draw.integer(2, 3)
+    # With fewer above the mark, the odds would be too near the probability.
+    above, tail = draw.integer(3, 9), draw.integer(2, 3)
     held, mark, total = 20 - 2 * tail, x[19 - above], sum(x)
     end, ranked = draw.choice([("lower", x), ("upper", x[::-1])])
     limit = ranked[tail]
     widths = [high - low for low, high in zip(x, x[held - 1 :], strict=False)]
     best = widths.index(min(widths))
-    draw.require(best != tail)
+    centres = sorted([total / Fraction(20), (x[9] + x[10]) / 2, (x[0] + x[19]) / 2])
+    draw.require(all(b - a > 0.03 for a, b in pairwise(centres)))
+    draw.require(widths[tail] - widths[best] > 0.02 and abs(limit - ranked[tail - 1]) > 0.02)
     low, high = x[best], x[best + held - 1]
     # Half a draw inside the tail's edge, so that no convention for quantiles matters.
     level = Fraction(2 * x.index(limit) + 1, 40)

@@ -45,13 +45,16 @@ def pooling_limits(draw: Draw) -> Question:
     effect, place, level = draw.choice(SETTINGS)
     s1, s2, s3 = errors = [Fraction(x, 10) for x in draw.sample(range(4, 17, 2), 3)]
     y1, y2, y3 = means = [level + Fraction(x, 10) for x in draw.sample(range(50), 3)]
-    between, j = draw.decimal(0.5, 2.5, 0.25), draw.integer(1, 3)
+    between, plain = draw.decimal(0.5, 2, 0.25), (y1 + y2 + y3) / 3
+    far = [j for j, y in enumerate(means, 1) if abs(y - plain) > 0.7]
+    draw.require(bool(far))
+    j = draw.choice(far)
     y, s = means[j - 1], errors[j - 1]
     p1, p2, p3 = (1 / x**2 for x in errors)
     w1, w2, w3 = (1 / (x**2 + between) for x in errors)
-    plain, weight = (y1 + y2 + y3) / 3, s**2 / (s**2 + between)
+    weight = s**2 / (s**2 + between)
     weighted = (w1 * y1 + w2 * y2 + w3 * y3) / (w1 + w2 + w3)
-    draw.require(abs(y - plain) > 0.7 and abs(weighted - plain) > 0.08)
+    draw.require(abs(weighted - plain) > 0.08)
     common = ONE_MEAN.posterior(y1=y1, y2=y2, y3=y3, s1=s1, s2=s2, s3=s3).mean()
     fit = blup(means, sampling_var=[x**2 for x in errors], between_var=between)
     centre, data = fit.centre, table(["$j$", 1, 2, 3], ["$y_j$", *means], ["$s_j$", *errors])

@@ -1,10 +1,12 @@
 import json
+import re
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 from conftest import ROOT
 
+from bayesdrill import questions
 from bayesdrill.questions import (
     Draw,
     Multi,
@@ -33,6 +35,11 @@ def show(cli, own_bank):
         return json.loads(result.stdout)["parts"] if ok else result.stderr
 
     return run
+
+
+def test_the_guide_names_everything_that_is_public():
+    guide = (ROOT / "docs" / "authors.md").read_text("utf-8")
+    assert [name for name in questions.__all__ if not re.search(rf"\b{name}\b", guide)] == []
 
 
 def test_draws_are_the_same_in_every_version():

@@ -52,6 +52,11 @@ def test_a_key_follows_from_the_printed_words(bank, seed):
     assert float(estimate.answer) == pytest.approx((a + x) / (a + b + n), abs=5.01e-4)
 
 
+@pytest.mark.parametrize("name", ["intervals/beating-the-check", "regression/site-year-curves"])
+def test_questions_that_solve_for_two_unknowns_are_seldom_redrawn(bank, name):
+    assert sum(make_variant(bank[name], SCHEMES["plain"], seed).attempt for seed in range(10)) <= 5
+
+
 def test_loading_the_bank_derives_nothing_and_leaves_the_sampler_alone():
     script = (
         "import sys; from bayesdrill.solver.symbolic.derivation import Derivation;"

@@ -1,11 +1,22 @@
 import json
+import re
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 from conftest import ROOT
 
-from bayesdrill.questions import Draw, chi_square_point, normal_point, phi
+from bayesdrill import questions
+from bayesdrill.questions import (
+    Draw,
+    Multi,
+    cells,
+    chi_square_point,
+    normal_point,
+    phi,
+    phi_agrees,
+    table,
+)
 from bayesdrill.questions.authoring import QuestionError
 from bayesdrill.questions.placeholders import Values
 
@@ -26,6 +37,11 @@ def show(cli, own_bank):
     return run
 
 
+def test_the_guide_names_everything_that_is_public():
+    guide = (ROOT / "docs" / "authors.md").read_text("utf-8")
+    assert [name for name in questions.__all__ if not re.search(rf"\b{name}\b", guide)] == []
+
+
 def test_draws_are_the_same_in_every_version():
     # Pinned, because a change here would change every sheet made from a known seed.
     draw = Draw(1, "conjugate/germination")
@@ -35,6 +51,21 @@ def test_draws_are_the_same_in_every_version():
 def test_draws_reach_both_ends_and_are_exact():
     draw = Draw("ends")
     assert {draw.decimal(0.1, 0.3, 0.1) for _ in range(50)} == {Fraction(k, 10) for k in (1, 2, 3)}
+
+
+def test_a_sign_is_either_way():
+    draw = Draw("signs")
+    assert {draw.sign() for _ in range(20)} == {-1, 1}
+
+
+def test_cells_keep_their_zeros_and_round_halves_away_from_zero():
+    row = cells([2, Fraction(-1, 8), 2.675, -0.001], 2)
+    assert table(row).splitlines()[0] == "| $2.00$ | $-0.13$ | $2.68$ | $0.00$ |"
+
+
+def test_the_normal_table_can_round_away_from_the_exact_area():
+    # Φ(0.514) is 0.6964 and Φ(0.5051) is 0.6933, but the table gives 0.6950 for both.
+    assert phi_agrees(0.514, 2) and not phi_agrees(0.5051, 2)
 
 
 def test_table_constants_are_the_published_ones():
@@ -97,6 +128,19 @@ def test_numbers_under_which_a_slip_would_score_are_redrawn(show):
             options=["--seed", seed],
         )
         assert part["answer"] == "0.769"
+
+
+def test_a_multi_pools_its_listed_true_and_false_statements(show):
+    pool = "[Statement('w', a > 1, 'W.')], true={'x': 'X.', 'y': 'Y.'}, false={'z': 'Z.'}"
+    (part,) = show(SET_UP, asks(f"Multi('Which?', {pool})"))
+    options = dict(zip("ABCD", part["options"], strict=True))
+    assert sorted(options.values()) == list("wxyz")
+    assert {options[letter] for letter in part["answer"].split(";")} == {"x", "y"}
+
+
+def test_a_statement_cannot_be_both_true_and_false():
+    with pytest.raises(QuestionError, match="'x' is given as both true and false"):
+        Multi("Which?", true={"x": "So."}, false={"x": "Not so."})
 
 
 def test_an_authors_own_number_is_never_called_verified(show):

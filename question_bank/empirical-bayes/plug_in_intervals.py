@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from bayesdrill.questions import Draw, Model, Multi, Number, Question, Slip, Statement, question
+from bayesdrill.questions import Draw, Model, Multi, Number, Question, Slip, question
 
 MODEL = Model("theta ~ Normal(centre, var=spread); y ~ Normal(theta, var=v)")
 SETTINGS = [
@@ -39,7 +39,6 @@ FALSE = {
     "Morris's correction narrows the interval, to allow for the strength that is borrowed.": """
         It widens the interval, with terms for the error in the centre and in the shrinkage.""",
 }
-POOL = [Statement(text, text in TRUE, why) for text, why in (TRUE | FALSE).items()]
 
 
 @question(level=2)
@@ -47,7 +46,7 @@ def plug_in_intervals(draw: Draw) -> Question:
     groups, group, measure, level = draw.choice(SETTINGS)
     k, v, between = draw.integer(4, 8), draw.decimal(2.5, 8, 0.5), draw.decimal(1, 4, 0.25)
     centre = level + draw.integer(-3, 3)
-    y, weight = centre + draw.choice([-1, 1]) * draw.decimal(1, 2.5, 0.5), v / (v + between)
+    y, weight = centre + draw.sign() * draw.decimal(1, 2.5, 0.5), v / (v + between)
     naive = MODEL.posterior(centre=centre, spread=between, v=v, y=y).var()
     # With a flat prior on mu, the other k - 1 groups give this one its prior.
     others, spread = Fraction(k * centre - y, k - 1), between + (v + between) / (k - 1)
@@ -99,6 +98,10 @@ def plug_in_intervals(draw: Draw) -> Question:
                     Slip("weight^2*(v + between)/k", "That is only the term that is added."),
                 ],
             ),
-            Multi(r"Both $\mu$ and $\tau^2$ are in fact unknown. Which of these are true?", POOL),
+            Multi(
+                r"Both $\mu$ and $\tau^2$ are in fact unknown. Which of these are true?",
+                true=TRUE,
+                false=FALSE,
+            ),
         ],
     )

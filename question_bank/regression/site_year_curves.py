@@ -10,8 +10,8 @@ from bayesdrill.questions import (
     Number,
     Question,
     Slip,
-    Statement,
     phi,
+    phi_agrees,
     phi_table,
     question,
     table,
@@ -19,6 +19,7 @@ from bayesdrill.questions import (
 from bayesdrill.solver.results import ResponseCurve, nested_effects
 
 MODEL = Model("one ~ Normal(c1, sd=s1); other ~ Normal(c2, sd=s2)")
+DIFFERENCE = Model("delta ~ Normal(lead, sd=sd)")
 # The crop, the input and its unit; and a usual intercept, slope and optimum.
 SETTINGS = [
     ("maize", "nitrogen", "kg/ha", 5500, 50, 190),
@@ -26,58 +27,30 @@ SETTINGS = [
     ("potato", "potash", "kg/ha", 18000, 90, 170),
     ("wheat", "irrigation water", "mm", 2000, 22, 230),
 ]
-POOL = [
-    Statement(
-        "The pooled fit counts real differences between site-years as residual noise.",
-        True,
-        "It has one curve and no other term that could take them up.",
-    ),
-    Statement(
-        "Within a site-year, the block effects shift the curve without moving its optimum.",
-        True,
-        "They add a constant to the yield, whatever the input.",
-    ),
-    Statement(
-        "A narrow interval for the pooled optimum can go with widely differing local optima.",
-        True,
-        "It measures doubt about one compromise value, and not the spread among site-years.",
-    ),
-    Statement(
-        "Drawing the optima from a common distribution would let site-years share information.",
-        True,
-        "That is partial pooling, which helps most where an optimum is poorly determined.",
-    ),
-    Statement(
-        "In the site-year fit, plots in one block share a term that plots in other blocks lack.",
-        True,
-        "That is the block's effect, which makes their yields alike.",
-    ),
-    Statement(
-        "Block 1 has the same effect in every site-year of the site-year fit.",
-        False,
-        "The blocks are nested. The label recurs, but it names different ground each time.",
-    ),
-    Statement(
-        "The pooled optimum must equal the mean of all the site-year optima.",
-        False,
-        "The curve is not linear in its optimum, so fitting and averaging do not commute.",
-    ),
-    Statement(
-        "Smaller residuals in the site-year fit would prove that it predicts a new site better.",
-        False,
-        "They score the fitted data. A new site has no curve of its own, so hold out whole sites.",
-    ),
-    Statement(
-        "Giving each site-year its own intercept alone would let the optima differ.",
-        False,
-        "An intercept moves the curve up or down. The optimum $c$ would still be shared.",
-    ),
-    Statement(
-        "Input beyond a site-year's optimum lowers its expected yield in this model.",
-        False,
-        "The curve is level there. The excess wastes money, but loses no yield.",
-    ),
-]
+TRUE = {
+    "The pooled fit counts real differences between site-years as residual noise.": """
+        It has one curve and no other term that could take them up.""",
+    "Within a site-year, the block effects shift the curve without moving its optimum.": """
+        They add a constant to the yield, whatever the input.""",
+    "A narrow interval for the pooled optimum can go with widely differing local optima.": """
+        It measures doubt about one compromise value, and not the spread among site-years.""",
+    "Drawing the optima from a common distribution would let site-years share information.": """
+        That is partial pooling, which helps most where an optimum is poorly determined.""",
+    "In the site-year fit, plots in one block share a term that plots in other blocks lack.": """
+        That is the block's effect, which makes their yields alike.""",
+}
+FALSE = {
+    "Block 1 has the same effect in every site-year of the site-year fit.": """
+        The blocks are nested. The label recurs, but it names different ground each time.""",
+    "The pooled optimum must equal the mean of all the site-year optima.": """
+        The curve is not linear in its optimum, so fitting and averaging do not commute.""",
+    "Smaller residuals in the site-year fit would prove that it predicts a new site better.": """
+        They score the fitted data. A new site has no curve of its own, so hold out whole sites.""",
+    "Giving each site-year its own intercept alone would let the optima differ.": """
+        An intercept moves the curve up or down. The optimum $c$ would still be shared.""",
+    "Input beyond a site-year's optimum lowers its expected yield in this model.": """
+        The curve is level there. The excess wastes money, but loses no yield.""",
+}
 
 
 @question(level=3)
@@ -85,14 +58,16 @@ def site_year_curves(draw: Draw) -> Question:
     crop, supply, unit, intercept, slope, optimum = draw.choice(SETTINGS)
     sites, years, blocks = draw.integer(3, 7), draw.integer(2, 4), draw.integer(3, 5)
     rates, pooled = draw.integer(5, 7), optimum + draw.integer(-10, 10)
-    c1, c2 = pooled + draw.integer(25, 55), pooled - draw.integer(-10, 25)
-    s1, s2 = draw.integer(22, 40), draw.integer(14, 28)
+    c1, c2 = pooled + draw.integer(25, 55), pooled - draw.integer(-10, 15)
+    # With alike sds, leaving one out moves the probability well clear of the key.
+    s1 = draw.integer(26, 38)
+    s2 = s1 + draw.integer(-4, 4)
     b, other_b = (round(slope * draw.decimal(0.8, 1.2, 0.02)) for _ in "PQ")
     a, other_a = (intercept + draw.integer(-600, 600, 50) for _ in "PQ")
     high, low = draw.shuffle("PQ")
     spread = (s1**2 + s2**2) ** 0.5
     score = (c1 - c2) / spread
-    draw.require(score < 1.9)
+    draw.require(score < 1.9 and phi_agrees(score, 2))
     (first, second), sign = draw.choice([((high, low), 1), ((low, high), -1)])
     scores = [score, (c1 - c2) / (s1 + s2), (c1 - c2) / s1, (c1 - c2) / s2]
     area, added, ignoring_low, _ = (phi(sign * z) for z in scores)
@@ -112,6 +87,8 @@ def site_year_curves(draw: Draw) -> Question:
     areas = phi_table(draw, *scores)
     curve = ResponseCurve(a, b, Fraction(b, 2 * c1), plateau=True)
     optima = MODEL.posterior(c1=c1, s1=s1, c2=c2, s2=s2)
+    # Quadrature checks a tail of the difference more exactly than a region of the plane.
+    difference = DIFFERENCE.posterior(lead=sign * (c1 - c2), sd=optima.of("one - other").sd())
     return Question(
         stem=r"""
             A << crop >> trial is run at << sites >> sites in each of << years >> years, on fresh
@@ -178,7 +155,7 @@ def site_year_curves(draw: Draw) -> Question:
                 """
                 Take the two optima to have independent normal posteriors. Find the probability that
                 the optimum is greater for << first >> than for << second >>.""",
-                optima.probability("one > other" if sign > 0 else "one < other"),
+                difference.probability("delta > 0"),
                 decimals=2,
                 by_hand="area",
                 working=r"""
@@ -194,6 +171,6 @@ def site_year_curves(draw: Draw) -> Question:
                     Slip("abs(area - 1/2)", "That is only the area between the mean and zero."),
                 ],
             ),
-            Multi("Which of these statements are true?", POOL),
+            Multi("Which of these statements are true?", true=TRUE, false=FALSE),
         ],
     )

@@ -3,74 +3,42 @@
 from fractions import Fraction
 from statistics import mean
 
-from bayesdrill.questions import (
-    Draw,
-    Model,
-    Multi,
-    Number,
-    Question,
-    Slip,
-    Statement,
-    question,
-    table,
-)
+from bayesdrill.questions import Draw, Model, Multi, Number, Question, Slip, cells, question, table
 from bayesdrill.solver.results import abc_mean
 
 MODEL = Model("p ~ Uniform(0, 1); x ~ Binomial(n, p)")
 SIMULATION = "p ~ Uniform(0, 1); x ~ Binomial({n}, p)"
 SETTINGS = [("seeds", "germinate"), ("cuttings", "take root"), ("leaves", "show rust")]
-POOL = [
-    Statement(
-        "With a tolerance of 0, the kept values here would be draws from the exact posterior.",
-        True,
-        "Keeping just the simulations that match the count is conditioning on it.",
-    ),
-    Statement(
-        "The method can be run without evaluating the likelihood.",
-        True,
-        "It needs only a way to simulate data for a given parameter.",
-    ),
-    Statement(
-        "With a tolerance of << n >>, the kept values here would be draws from the prior.",
-        True,
-        "Every simulation would be kept, so the data would play no part.",
-    ),
-    Statement(
-        "The kept values are independent of one another.",
-        True,
-        "Each comes from a fresh prior draw. There is no chain.",
-    ),
-    Statement(
-        "The method can be used for a model whose data are continuous.",
-        True,
-        "An exact match then has probability 0, which is why a tolerance is allowed.",
-    ),
-    Statement(
-        "More simulations at the same tolerance would remove the error that the tolerance causes.",
-        False,
-        "They reduce Monte Carlo error only. The draws still condition on a window of counts.",
-    ),
-    Statement(
-        "Narrowing the tolerance raises the share of simulations that are kept.",
-        False,
-        "A narrower window holds fewer simulations. That is the price of accuracy.",
-    ),
-    Statement(
-        "Whatever summary of the data is chosen, an exact match to it gives the exact posterior.",
-        False,
-        "It gives the posterior given that summary, which can differ unless it is sufficient.",
-    ),
-    Statement(
-        "After a rejection, the last kept value should be recorded again.",
-        False,
-        "That is the rule of Metropolis. Here a rejected value is simply dropped.",
-    ),
-    Statement(
-        "The first kept values should be discarded as warm-up.",
-        False,
-        "Every kept value has the same distribution, so there is nothing to warm up.",
-    ),
-]
+TRUE = {
+    "With a tolerance of 0, the kept values here would be draws from the exact posterior.": """
+        Keeping just the simulations that match the count is conditioning on it.""",
+    "The method can be run without evaluating the likelihood.": """
+        It needs only a way to simulate data for a given parameter.""",
+    "With a tolerance of << n >>, the kept values here would be draws from the prior.": """
+        Every simulation would be kept, so the data would play no part.""",
+    "The kept values are independent of one another.": """
+        Each comes from a fresh prior draw. There is no chain.""",
+    "The method can be used for a model whose data are continuous.": """
+        An exact match then has probability 0, which is why a tolerance is allowed.""",
+}
+FALSE = {
+    "More simulations at the same tolerance would remove the error that the tolerance causes.": """
+        They reduce Monte Carlo error only. The draws still condition on a window of counts.""",
+    "Narrowing the tolerance raises the share of simulations that are kept.": """
+        A narrower window holds fewer simulations. That is the price of accuracy.""",
+    "Whatever summary of the data is chosen, an exact match to it gives the exact posterior.": """
+        It gives the posterior given that summary, which can differ unless it is sufficient.""",
+    "After a rejection, the last kept value should be recorded again.": """
+        That is the rule of Metropolis. Here a rejected value is simply dropped.""",
+    "The first kept values should be discarded as warm-up.": """
+        Every kept value has the same distribution, so there is nothing to warm up.""",
+}
+
+
+def is_telling(observed: int, counts: list[int], tolerance: int) -> bool:
+    """Three or more are kept, with one on the very edge of the window and one inside it."""
+    gaps = sorted(abs(count - observed) for count in counts)
+    return gaps[2] <= tolerance and tolerance in gaps and gaps[0] < tolerance
 
 
 @question(level=2)
@@ -85,19 +53,14 @@ def abc_tolerance(draw: Draw) -> Question:
     )
     values = [Fraction(f"{value:.2f}") for value in run.draws["p"][0]]
     counts = [int(count) for count in run.draws["x"][0]]
-    # One simulation falls on the very edge of the window.
-    x = draw.choice(counts) + draw.choice([-tolerance, tolerance])
+    suitable = [x for x in range(tolerance, n - tolerance + 1) if is_telling(x, counts, tolerance)]
+    draw.require(bool(suitable) and min(values) > 0 and max(values) < 1)
+    x = draw.choice(suitable)
     pairs = list(zip(values, counts, strict=True))
     kept = [value for value, count in pairs if abs(count - x) <= tolerance]
     inside = [value for value, count in pairs if abs(count - x) < tolerance]
-    draw.require(tolerance <= x <= n - tolerance and len(kept) >= 3 and bool(inside))
-    draw.require(min(values) > 0 and max(values) < 1)
     total, number = sum(kept), len(kept)
-    shown = table(
-        ["Simulation", *range(1, 11)],
-        ["$p$", *(f"${float(value):.2f}$" for value in values)],
-        ["Count", *counts],
-    )
+    shown = table(["Simulation", *range(1, 11)], ["$p$", *cells(values, 2)], ["Count", *counts])
     return Question(
         stem="""
             Of << n >> << units >>, << x >> << outcome >>. The count is binomial, and the prior for
@@ -140,6 +103,6 @@ def abc_tolerance(draw: Draw) -> Question:
                     Slip("number/10", "That is the share in this short run."),
                 ],
             ),
-            Multi("Which of these statements about the method are true?", POOL),
+            Multi("Which of these statements about the method are true?", true=TRUE, false=FALSE),
         ],
     )

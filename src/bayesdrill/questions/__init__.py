@@ -20,11 +20,13 @@ from bayesdrill.questions.charts import bar_chart, line_chart
 from bayesdrill.questions.draw import Draw
 from bayesdrill.questions.figures import prior_and_posterior
 from bayesdrill.questions.tables import (
+    cells,
     chi_square_point,
     chi_square_table,
     normal_point,
     normal_points_table,
     phi,
+    phi_agrees,
     phi_table,
     t_point,
     t_table,
@@ -52,6 +54,7 @@ __all__ = [
     "Written",
     "as_fraction",
     "bar_chart",
+    "cells",
     "chi_square_point",
     "chi_square_table",
     "exact_text",
@@ -60,6 +63,7 @@ __all__ = [
     "normal_point",
     "normal_points_table",
     "phi",
+    "phi_agrees",
     "phi_table",
     "prior_and_posterior",
     "question",

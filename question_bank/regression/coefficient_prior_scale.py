@@ -27,7 +27,7 @@ def coefficient_prior_scale(draw: Draw) -> Question:
     s = believable * draw.decimal(*VERDICTS[verdict])
     expected = round(believable * span, -2 if believable > 1 else -1)
     beta = MODEL.posterior(s=s)
-    change = beta.of(f"{span}*beta").sd()
+    change = beta.of("span*beta", span=span).sd()
     comparison = """
         The prior sd of the change is $<< change >>$ << unit >>, which is
         $<< change/expected | 2 >>$ times the $<< expected >>$ << unit >> thought plausible."""
@@ -75,7 +75,7 @@ def coefficient_prior_scale(draw: Draw) -> Question:
                 The model is refitted with $y$ in << big_unit >> (units of 1000 << unit >>), and
                 with $x$ in units of << step >> << x_unit >>. What prior sd on the new slope
                 expresses just the same beliefs as the copied prior?""",
-                beta.of(f"{step}*beta/1000").sd(),
+                beta.of("step*beta/1000", step=step).sd(),
                 decimals=3,
                 by_hand="s*step/1000",
                 working=r"""

@@ -5,13 +5,13 @@ from fractions import Fraction
 
 from scipy import special
 
-from bayesdrill.notation.decimals import Numeric, as_fraction, fixed, rounded
+from bayesdrill.notation.decimals import Numeric, as_fraction, fixed, rounded, units_in
 from bayesdrill.notation.latex import number_latex
 from bayesdrill.questions.draw import Draw
 
 _PHI_COLUMNS = 6
-# Entries lie this far apart, so that a student's own rounding cannot change which is nearest.
-_PHI_SPACING = Fraction(1, 10)
+# In hundredths. A student's own rounding then cannot change which entry is nearest.
+_PHI_SPACING = 10
 
 
 class Tabled(Fraction):
@@ -51,13 +51,13 @@ def phi_agrees(z: Numeric, places: int) -> bool:
 
 def phi_table(draw: Draw, needed: Numeric, *decoys: Numeric) -> str:
     """Φ at the score that is needed, hidden among those that slips give and some others."""
-    spare = draw.shuffle(Fraction(k, 100) for k in range(10, 280))
-    scores = [abs(rounded(as_fraction(needed), 2))]
-    for z in [abs(rounded(as_fraction(decoy), 2)) for decoy in decoys] + spare:
-        apart = all(abs(z - other) >= _PHI_SPACING for other in scores)
-        if apart and z < 3.5 and len(scores) < _PHI_COLUMNS:
-            scores.append(z)
-    scores.sort()
+    wanted = [abs(units_in(as_fraction(z), 2)) for z in (needed, *decoys)]
+    chosen = wanted[:1]
+    for z in wanted[1:] + draw.shuffle(range(10, 280)):
+        has_room = z < 350 and len(chosen) < _PHI_COLUMNS
+        if has_room and all(abs(z - other) >= _PHI_SPACING for other in chosen):
+            chosen.append(z)
+    scores = [Fraction(z, 100) for z in sorted(chosen)]
     return table(["$z$", *cells(scores, 2)], [r"$\Phi(z)$", *cells(map(phi, scores), 4)])
 
 

@@ -1,4 +1,4 @@
-"""A quick check, for unknowns with a few values each and at most one with a smooth density.
+"""A quick check, which sums the joint density over fixed grids.
 
 It does not search for a second peak, so it serves only to confirm a closed form. Where it cannot
 vouch for its own accuracy, the thorough check takes over.
@@ -22,7 +22,7 @@ from bayesdrill.solver.numeric.factors import (
 from bayesdrill.solver.numeric.functions import Array, Values, Weight, linear_root, value_of
 from bayesdrill.solver.numeric.humps import Hump, UnsureError
 from bayesdrill.solver.numeric.marginal import Marginal
-from bayesdrill.solver.numeric.panels import Line, Total
+from bayesdrill.solver.numeric.panels import Line, LogDensity, Total
 from bayesdrill.solver.problem import Problem
 
 _MOST_POINTS, _MOST_HUMPS = 5000, 8
@@ -33,7 +33,30 @@ def quick_marginal(problem: Problem, target: str) -> Marginal:
     with suppress(UnsureError):
         if len(smooth) < 2:
             return _Humps(problem, target, *smooth) if smooth else _Table(problem, target)
+    with suppress(UnsureError):
+        if target in smooth and len(problem.unknowns) > 1:
+            return _Nested(problem, target)
     return Marginal(problem, target)
+
+
+class _Nested(Marginal):
+    """The target is a hump, and the other unknowns are integrated out at each of its points."""
+
+    def __init__(self, problem: Problem, target: str) -> None:
+        super().__init__(problem, target)
+        _ = self.evidence
+
+    def _line(self, density: LogDensity, low: float, high: float, breaks: list[float]) -> Line:
+        return Hump(density, low, high)
+
+    def _expectation(self, weight: Weight) -> Total:
+        with suppress(UnsureError):
+            return super()._expectation(weight)
+        return self._thorough.expectation(weight.source)
+
+    @cached_property
+    def _thorough(self) -> Marginal:
+        return Marginal(self.problem, self.target)
 
 
 class _Gridded(Marginal):
@@ -141,7 +164,8 @@ class _Humps(_Gridded):
 
 def _stepwise(hump: Hump, weights: Array, corners: list[float]) -> tuple[float, float]:
     """For a weight that is level between its corners, as an event's or a linear loss's slope is."""
-    places = [0, *hump.points.searchsorted(corners).tolist(), len(weights)]
+    points, weights = hump.points[hump.is_weighty], weights[hump.is_weighty]
+    places = [0, *points.searchsorted(corners).tolist(), len(points)]
     shares = [0, *(hump.share_beyond(x, -1) for x in corners), 1]
     value = size = 0.0
     for (start, stop), (below, up_to) in zip(pairwise(places), pairwise(shares), strict=True):

@@ -8,11 +8,14 @@ import math
 from collections.abc import Sequence
 from functools import cached_property
 
+import mpmath
 import numpy as np
+from numpy.typing import NDArray
 from scipy import special
 
 from bayesdrill.solver.numeric.functions import Array
-from bayesdrill.solver.numeric.panels import Line, LogDensity
+from bayesdrill.solver.numeric.panels import Integrand, Line, LogDensity, Total
+from bayesdrill.solver.problem import TooHardError
 
 _SCAN = np.linspace(-24, 24, 97)
 _WIDE_SCAN = np.sinh(_SCAN)
@@ -26,7 +29,7 @@ _REACHES = [
 _TOLERANCE = 1e-10
 
 
-class UnsureError(Exception):
+class UnsureError(TooHardError):
     """The grid cannot vouch for this."""
 
 
@@ -58,6 +61,17 @@ class Hump(Line):
             raise UnsureError
         return value, size
 
+    def integral(self, integrand: Integrand | None, corners: Sequence[float] = ()) -> Total:
+        if any(self.low < x < self.high for x in corners):
+            raise UnsureError
+        value = size = self.mass
+        if integrand:
+            signs, logs = integrand(self.points)
+            weights = signs * np.exp(logs - self.log_density(self.points))
+            value, size = self.total(np.where(self.masses > 0, weights, 0))
+        scale = mpmath.exp(self.shift)
+        return Total(scale * value, scale * size)
+
     def share_beyond(self, x: float, direction: int) -> float:
         if not self.low < x < self.high:
             return float((x <= self.low) == (direction > 0))
@@ -82,8 +96,13 @@ class Hump(Line):
         return list(np.interp(levels, self._shares, self.points).tolist())
 
     @cached_property
+    def is_weighty(self) -> NDArray[np.bool_]:
+        """For each point. The others may lie so near an end that they round to it."""
+        return self.masses > 1e-12
+
+    @cached_property
     def edges(self) -> Array:  # type: ignore[override]
-        return np.asarray(self.points[self.masses > 1e-20])
+        return self.points[self.is_weighty]
 
     @cached_property
     def peaks(self) -> list[tuple[float, float]]:  # type: ignore[override]

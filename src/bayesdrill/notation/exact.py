@@ -89,6 +89,8 @@ def _decimal(value: Fraction) -> Decimal:
 def _power(base: Fraction, exponent: Fraction) -> Fraction | Decimal:
     if exponent.denominator == 1 and abs(exponent.numerator) * _bits(base) < _MAX_BITS:
         return base**exponent.numerator
+    if exponent.denominator == 2 and abs(exponent.numerator) < 10:
+        return _CONTEXT.power(_CONTEXT.sqrt(_decimal(base)), exponent.numerator)
     return _CONTEXT.power(_decimal(base), _decimal(exponent))
 
 

@@ -11,7 +11,7 @@ from bayesdrill.marking.key import FollowThrough, KeyPart, KeySlip, Range
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.marking.verdicts import mark_part
 from bayesdrill.notation.decimals import as_fraction, exact_text, places_for, terminating
-from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.exact import evaluate, value_and_roundings
 from bayesdrill.notation.families import FAMILIES
 from bayesdrill.notation.latex import expression_latex, law_latex, name_latex, rounded_latex
 from bayesdrill.notation.laws import Law, parse_law
@@ -61,7 +61,7 @@ def distribution_key(
             raise QuestionError(
                 "A distribution is posterior.distribution, posterior.like(...) or text."
             )
-        law = parse_law(text, "").map(lambda node: _filled(node, values, symbols))
+        law = parse_law(text, "").map(lambda node: _parameter(node, values, symbols))
         if not (law.arguments or law.vector) or law.family == "Density":
             raise QuestionError(
                 f"{text} is no family that a student could type. Use Kernel or Choice."
@@ -156,12 +156,17 @@ def _with_slips(
 
 def _filled(node: Node, values: Values, symbols: Sequence[str]) -> Node:
     """Its symbols stay, and every other name takes this variant's value."""
-    if isinstance(node, Constant):
-        return node
     names = names_in(node) - set(symbols)
     constants = {x: NAMED_CONSTANTS[x] for x in names if x in NAMED_CONSTANTS and x not in values}
     numbers = {x: Constant(values.number(x)) for x in names - constants.keys()}
     return simplified(substitute(node, {**constants, **numbers}))
+
+
+def _parameter(node: Node, values: Values, symbols: Sequence[str]) -> Node:
+    if symbols:
+        return _filled(node, values, symbols)
+    value, roundings = value_and_roundings(node, values.numbers(names_in(node)))
+    return _filled(node, values, ()) if roundings else Constant(value)
 
 
 def _formula_spelling(node: Node) -> _Spelling:

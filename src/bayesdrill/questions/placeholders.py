@@ -8,7 +8,7 @@
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache, reduce
 from inspect import cleandoc
@@ -66,12 +66,12 @@ class Values:
             self._numbers[name] = _number(name, self[name])
         return self._numbers[name]
 
+    def numbers(self, names: Iterable[str]) -> dict[str, Fraction]:
+        """Without pi and e, unless the question gives them values of its own."""
+        return {x: self.number(x) for x in names if x in self._values or x not in NAMED_CONSTANTS}
+
     def named_in(self, formula: str) -> dict[str, Fraction]:
-        return {
-            name: self.number(name)
-            for name in _names_in(formula)
-            if name in self._values or name not in NAMED_CONSTANTS
-        }
+        return self.numbers(_names_in(formula))
 
     def evaluate(self, formula: str) -> Fraction:
         return evaluate(parse_expression(formula), self.named_in(formula))

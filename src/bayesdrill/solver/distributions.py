@@ -20,7 +20,7 @@ from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Node, substitute
 from bayesdrill.notation.writing import expression_text
 from bayesdrill.solver.numeric import summaries
 from bayesdrill.solver.numeric.marginal import Marginal
-from bayesdrill.solver.problem import ModelError, Problem
+from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.routes import Trial
 from bayesdrill.solver.setting import Focus, Setting
 from bayesdrill.solver.symbolic.expressions import tidied
@@ -91,10 +91,9 @@ def _hold_to_second_route(
 ) -> None:
     for trial in trials or focus.bench.trials(f"the posterior of {name}"):
         with np.errstate(all="ignore"):
-            printed = trial.check(Problem({name: law.map(trial)}), name)
             shift = float(evaluate(trial(start))) if start else 0
-            gap = summaries.distance(focus.routes.second(trial), printed, shift)
-        if not gap < TOLERANCE + summaries.grain(printed):
+            gap = summaries.distance(focus.routes.second(trial), law.map(trial), shift)
+        if not gap < TOLERANCE:
             raise DisagreementError(
                 f"The two routes disagree on the posterior of {name}: the derivation gives {text}, "
                 f"and {focus.routes.method} gives probabilities that differ by {gap:.3g}."

@@ -12,8 +12,10 @@ import sympy
 from bayesdrill.checks import Check, Method
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.notation.decimals import as_fraction
+from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.tree import Apply, Constant
 from bayesdrill.solver.problem import ModelError
-from bayesdrill.solver.symbolic.expressions import evaluated, rational
+from bayesdrill.solver.symbolic.expressions import evaluated, rational, to_fraction
 
 TOLERANCE = 1e-7
 
@@ -27,13 +29,17 @@ class Verified:
     """A number; or, if the model has free symbols, a formula, whose `value` is NaN."""
 
     value: float
-    form: sympy.Expr | partial[sympy.Expr | None] | None
-    """See `exact`."""
+    form: Fraction | sympy.Expr | partial[sympy.Expr | None] | None
+    """What `exact` comes from."""
     check: Check
     conditions: tuple[sympy.Expr, ...] = ()
     """A formula holds where all of these are positive."""
     beyond_floats: str = ""
     """The number as text, where it is too large or small for `value`."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.form, sympy.Rational):
+            object.__setattr__(self, "form", to_fraction(self.form))
 
     def __float__(self) -> float:
         return self.value
@@ -41,7 +47,9 @@ class Verified:
     @cached_property
     def exact(self) -> sympy.Expr | None:
         """The exact form, if there is one."""
-        return self.form() if isinstance(self.form, partial) else self.form
+        if isinstance(self.form, partial):
+            return self.form()
+        return rational(self.form) if isinstance(self.form, Fraction) else self.form
 
     def irrational(self, find_form: Callable[[], sympy.Expr | None]) -> "Verified":
         """The same value, whose exact form is found only if it is asked for."""
@@ -53,13 +61,13 @@ class Verified:
 
     @property
     def is_rational(self) -> bool:
-        return isinstance(self.form, sympy.Rational)
+        return isinstance(self.form, Fraction)
 
     def as_fraction(self) -> Fraction:
+        if isinstance(self.form, Fraction):
+            return self.form
         if self.is_formula:
             raise ModelError("This is a formula, where a number is needed.")
-        if isinstance(self.form, sympy.Rational):
-            return Fraction(self.form.p, self.form.q)
         return Fraction(self.beyond_floats) if self.beyond_floats else as_fraction(self.value)
 
 
@@ -74,17 +82,17 @@ def agree(
 
     `spread` is the natural size of a quantity that may be zero, where no relative error exists.
     """
-    derived = rational(derived) if isinstance(derived, Fraction) else sympy.S(derived)
-    number = evaluated(derived)
-    if not (number.is_Rational or (number.is_real and number.is_finite)):
-        raise ModelError(f"The derivation gives no finite, real value for {what}.")
-    one = _real(number)
+    exact: Fraction | sympy.Expr | None
+    if isinstance(derived, Fraction):
+        one, exact = _real(derived), derived
+    else:
+        derived = sympy.S(derived)
+        one, exact = _real_value(what, derived), None if derived.has(sympy.Float) else derived
     if not abs(one - second) <= TOLERANCE * max(abs(one), spread / 10):
         raise DisagreementError(
             f"The two routes disagree on {what}: the derivation gives {_ten_figures(one)}, "
             f"and {method} gives {_ten_figures(second)}."
         )
-    exact = derived if derived.is_Rational or not derived.has(sympy.Float) else None
     if exact is None and abs(one) < 1e-12 * spread:
         return Verified(0.0, None, Check(method, 0.0, 0.0))
     if one and not 1e-300 < abs(one) < 1e300:
@@ -95,17 +103,34 @@ def agree(
     return Verified(float(one), exact, Check(method, *shown))
 
 
+def agree_on_root(what: str, square: Fraction, second: float, method: Method) -> Verified:
+    """For the root of a fraction, which SymPy is slow to put in its simplest form."""
+    root = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
+    if root**2 == square:
+        return agree(what, root, second, method)
+    root = evaluate(Apply("sqrt", (Constant(square),)))
+    return agree(what, root, second, method).irrational(lambda: sympy.sqrt(rational(square)))
+
+
 def unchecked(value: Fraction, method: Method) -> Verified:
     """A value with no second route, recorded as such."""
-    return Verified(float(value), rational(value), Check(method))
+    return Verified(float(value), value, Check(method))
 
 
-def _real(number: sympy.Expr) -> mpmath.mpf | float:
+def _real_value(what: str, derived: sympy.Expr) -> mpmath.mpf | float:
+    number = evaluated(derived)
+    if number.is_Rational:
+        return _real(to_fraction(number))
+    if not (number.is_real and number.is_finite):
+        raise ModelError(f"The derivation gives no finite, real value for {what}.")
+    return mpmath.mpf(sympy.Float(number, 20))
+
+
+def _real(number: Fraction) -> mpmath.mpf | float:
     """A float, where it surely fits in one."""
-    if not number.is_Rational:
-        return mpmath.mpf(sympy.Float(number, 20))
-    fits = abs(number.p.bit_length() - number.q.bit_length()) < 900
-    return number.p / number.q if fits else mpmath.fdiv(number.p, number.q)
+    top, bottom = number.as_integer_ratio()
+    fits = abs(top.bit_length() - bottom.bit_length()) < 900
+    return top / bottom if fits else mpmath.fdiv(top, bottom)
 
 
 def _ten_figures(number: mpmath.mpf | float) -> str:

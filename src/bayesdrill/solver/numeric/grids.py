@@ -13,6 +13,7 @@ import mpmath
 import numpy as np
 
 from bayesdrill.notation.laws import Law
+from bayesdrill.notation.tree import names_in
 from bayesdrill.solver.numeric.factors import (
     log_density,
     log_likelihood,
@@ -183,4 +184,6 @@ def _values_of(law: Law) -> Array:
         return np.array([value_of(value, {}) for value, _ in law.atoms])
     if law.family == "Bernoulli":
         return np.arange(2.0)
+    if law.family == "Binomial" and not names_in(size := law.arguments[0][1]):
+        return np.arange(min(float(value_of(size, {})), _MOST_POINTS) + 1)
     raise UnsureError

@@ -26,6 +26,7 @@ _REACHES = [
     (places, np.sinh(_STEP * places), np.log(_STEP * np.cosh(_STEP * places)))
     for places in (np.arange(-160.0, 161), np.arange(-540.0, 541))
 ]
+_STENCIL = np.arange(-2, 3)
 _TOLERANCE = 1e-10
 
 
@@ -42,19 +43,22 @@ class Hump(Line):
             raise UnsureError
         self._centre, self._scale = self._summit()
         for places, offsets, log_widths in _REACHES:
-            self.points, logs = self._at(self._centre + self._scale * offsets)
-            logs = logs + log_widths
+            self.points, log_slopes = self._unstretched(self._centre + self._scale * offsets)
+            self._log_widths = log_widths + (log_slopes + math.log(self._scale))
+            logs = log_density(self.points) + self._log_widths
             if not math.isfinite(top := float(logs.max())):
                 raise UnsureError
             self._places, self.masses = places, np.exp(logs - top)
             if self.masses[0] + self.masses[-1] < 1e-22:
                 break
-        self.shift = top + math.log(self._scale)
-        self.mass = self.total(1.0)[0]
+        self.shift = top
+        self.mass = self._sum(self.masses)[0]
 
-    def total(self, weights: Array | float) -> tuple[float, float]:
+    def total(self, weights: Array) -> tuple[float, float]:
         """The weighted sum, and the sum of its terms' sizes."""
-        terms = self.masses * weights
+        return self._sum(self.masses * weights)
+
+    def _sum(self, terms: Array) -> tuple[float, float]:
         value, size = float(terms.sum()), float(np.abs(terms).sum())
         doubt = abs(2 * terms[::2].sum() - value) + 100 * (abs(terms[0]) + abs(terms[-1]))
         if not doubt <= _TOLERANCE * size < math.inf:
@@ -67,8 +71,7 @@ class Hump(Line):
         value = size = self.mass
         if integrand:
             signs, logs = integrand(self.points)
-            weights = signs * np.exp(logs - self.log_density(self.points))
-            value, size = self.total(np.where(self.masses > 0, weights, 0))
+            value, size = self._sum(signs * np.exp(logs + self._log_widths - self.shift))
         scale = mpmath.exp(self.shift)
         return Total(scale * value, scale * size)
 
@@ -92,13 +95,34 @@ class Hump(Line):
                 break
         return float(self._unstretched(self._centre + self._scale * np.sinh(_STEP * place))[0])
 
+    def mode(self) -> float:
+        """By Newton's method, from the highest point."""
+        top = int(self.log_density(self.edges).argmax())
+        if not 0 < top < len(self.edges) - 1:
+            raise UnsureError
+        x, step = float(self.edges[top]), float(self.edges[top + 1] - self.edges[top - 1]) / 50
+        for _ in range(6):
+            a, b, c, d, e = self.log_density(x + step * _STENCIL).tolist()
+            if not (bend := 16 * (b + d) - (a + e) - 30 * c) < 0:
+                raise UnsureError
+            move = (a - e + 8 * (d - b)) / bend
+            x -= step * move
+            if abs(move) < 1e-3:
+                break
+        return x
+
+    def distance_from(self, log_heights: Array) -> float:
+        """The area between it and a proper density, whose logs at `points` are given."""
+        others = np.exp(log_heights + self._log_widths)
+        return float(np.abs(np.where(others < np.inf, others, 0) - self.masses / self.mass).sum())
+
     def landmarks(self, levels: Sequence[float]) -> list[float]:
         return list(np.interp(levels, self._shares, self.points).tolist())
 
     @cached_property
     def is_weighty(self) -> NDArray[np.bool_]:
         """For each point. The others may lie so near an end that they round to it."""
-        return self.masses > 1e-12
+        return self.masses > 1e-10
 
     @cached_property
     def edges(self) -> Array:  # type: ignore[override]
@@ -118,11 +142,6 @@ class Hump(Line):
         sines = special.sici(math.pi * (place - self._places))[0]
         return float(sines @ self.masses) / (math.pi * self.mass)
 
-    def _at(self, u: Array) -> tuple[Array, Array]:
-        """The points, and the log density of u there."""
-        x, log_slope = self._unstretched(u)
-        return x, self.log_density(x) + log_slope
-
     def _unstretched(self, u: Array) -> tuple[Array, Array | float]:
         if self.low == -math.inf:
             return u, 0.0
@@ -135,7 +154,8 @@ class Hump(Line):
         """The peak in u, and its width."""
         scan = _WIDE_SCAN if self.low == -math.inf else _SCAN
         for _ in range(6):
-            logs = self._at(scan)[1]
+            x, log_slopes = self._unstretched(scan)
+            logs = self.log_density(x) + log_slopes
             best = min(max(int(logs.argmax()), 1), len(scan) - 2)
             near = slice(best - 1, best + 2)
             (a, b, c), (fa, fb, fc) = scan[near].tolist(), logs[near].tolist()

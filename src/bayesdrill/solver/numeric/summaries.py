@@ -10,6 +10,7 @@ from itertools import pairwise
 import mpmath
 import numpy as np
 
+from bayesdrill.notation.laws import Law
 from bayesdrill.notation.queries import ACTION
 from bayesdrill.notation.tree import (
     Apply,
@@ -21,13 +22,14 @@ from bayesdrill.notation.tree import (
     substitute,
     subtrees,
 )
+from bayesdrill.solver.numeric.factors import log_density
 from bayesdrill.solver.numeric.functions import Array, value_of
-from bayesdrill.solver.numeric.humps import Hump
+from bayesdrill.solver.numeric.humps import Hump, UnsureError
 from bayesdrill.solver.numeric.marginal import Marginal
 from bayesdrill.solver.numeric.panels import Line
 from bayesdrill.solver.numeric.search import rising_root, root, sign_changes
 from bayesdrill.solver.numeric.slopes import slope_of
-from bayesdrill.solver.problem import InfiniteError, ModelError
+from bayesdrill.solver.problem import InfiniteError, ModelError, Problem
 
 _TIE = 1e-11
 
@@ -78,6 +80,9 @@ def mode(posterior: Marginal) -> float:
         points, masses = posterior.table
         return float(points[masses.argmax()])
     curve = posterior.curve
+    with suppress(UnsureError):
+        if isinstance(curve, Hump):
+            return curve.mode()
 
     def height(x: float) -> float:
         return float(curve.log_density(np.array([x]))[0])
@@ -205,13 +210,17 @@ def direction_of(posterior: Marginal, node: Node) -> int:
     )
 
 
-def distance(one: Marginal, other: Marginal, shift: float = 0) -> float:
-    """The greatest gap between their distribution functions, at points across the first."""
+def distance(one: Marginal, law: Law, shift: float) -> float:
+    """The greatest gap between their distribution functions, beyond what floats can resolve."""
+    if one.lines and isinstance(hump := one.lines[0][0], Hump) and not shift:
+        return hump.distance_from(log_density(law, hump.points, {}))
+    other = Marginal(Problem({one.target: law}), one.target)
     points, masses = one.table
     places = [x for line, _ in one.lines for x in line.landmarks([0.05, 0.25, 0.5, 0.75, 0.95])]
     # Just past each single value, since the other's may be rounded.
     places += [x + 1e-9 * abs(x) for x in points[np.argsort(-masses)[:50]].tolist()]
-    return max(abs(share_beyond(one, x, -1) - share_beyond(other, x - shift, -1)) for x in places)
+    gaps = (abs(share_beyond(one, x, -1) - share_beyond(other, x - shift, -1)) for x in places)
+    return max(gaps) - _grain(other)
 
 
 def plot_points(
@@ -242,7 +251,7 @@ def plot_points(
     return list(zip(x.tolist(), *(y.tolist() for y in heights), strict=True))
 
 
-def grain(posterior: Marginal) -> float:
+def _grain(posterior: Marginal) -> float:
     """How much probability lies between neighbouring floats, where a narrow peak is far out."""
     grains = (
         np.spacing(abs(x)) / line.width

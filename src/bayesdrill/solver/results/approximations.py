@@ -9,15 +9,15 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import mpmath
-import sympy
 
 from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.solver.numeric.search import root
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.verified import Verified, agree
+from bayesdrill.solver.verified import Verified, agree, agree_on_root
 
 _DIGITS = 40
-_NARROWINGS = 90
+_HAIR = 1e-12
 
 
 class NormalApproximation(NamedTuple):
@@ -48,10 +48,9 @@ def normal_for_gamma(shape: Numeric, rate: Numeric) -> NormalApproximation:
 def _confirmed(
     mode: Fraction, variance: Fraction, found: tuple[float, float]
 ) -> NormalApproximation:
-    sd = sympy.sqrt(sympy.Rational(variance))
     return NormalApproximation(
         agree("the mode", mode, found[0], "minimisation"),
-        agree("the approximate sd", sd, found[1], "minimisation"),
+        agree_on_root("the approximate sd", variance, found[1], "minimisation"),
     )
 
 
@@ -59,10 +58,11 @@ def _from_the_top(
     log_density: Callable[[mpmath.mpf], mpmath.mpf], end: float
 ) -> tuple[float, float]:
     """The one peak between 0 and `end`, and the sd that the curvature there implies."""
+
+    def rise(x: float) -> float:
+        step = mpmath.mpf(min(x, end - x)) * _HAIR
+        return float(log_density(x + step) - log_density(x - step))
+
     with mpmath.workdps(_DIGITS):
-        low, high = mpmath.mpf(0), mpmath.mpf(end)
-        for _ in range(_NARROWINGS):
-            left, right = 0.51 * low + 0.49 * high, 0.49 * low + 0.51 * high
-            low, high = (left, high) if log_density(left) < log_density(right) else (low, right)
-        top = (low + high) / 2
-        return float(top), float(1 / mpmath.sqrt(-mpmath.diff(log_density, top, 2)))
+        top = root(rise, _HAIR * end, (1 - _HAIR) * end)
+        return top, float(1 / mpmath.sqrt(-mpmath.diff(log_density, top, 2)))

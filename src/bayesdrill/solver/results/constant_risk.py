@@ -1,11 +1,12 @@
 """The prior behind the minimax estimator of a binomial proportion, under squared-error loss."""
 
+from fractions import Fraction
+
 import numpy as np
-import sympy
 from scipy import optimize, special
 
 from bayesdrill.solver.problem import ModelError
-from bayesdrill.solver.verified import Verified, agree
+from bayesdrill.solver.verified import Verified, agree_on_root
 
 MOST_TRIALS = 100_000
 
@@ -29,4 +30,4 @@ def constant_risk_shape(trials: int) -> Verified:
         return float(central @ (estimates - 0.5) ** 2 - extreme @ (estimates - 0.1) ** 2)
 
     second = optimize.brentq(gap, 0, trials)
-    return agree("the prior's shape", sympy.sqrt(int(trials)) / 2, second, "enumeration")
+    return agree_on_root("the prior's shape", Fraction(int(trials), 4), second, "enumeration")

@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from bayesdrill.notation.decimals import Numeric, as_fraction, brief
+from bayesdrill.notation.families import NON_NEGATIVE
 from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
 
@@ -50,9 +51,9 @@ def table(name: str, rows: Table, height: int | None = None) -> list[list[Fracti
 
 def probabilities(name: str, values: Vector, count: int) -> list[Fraction]:
     numbers = vector(name, values)
-    if len(numbers) != count or any(x < 0 for x in numbers):
+    if len(numbers) != count or not all(map(NON_NEGATIVE.holds, numbers)):
         raise ModelError(f"{name} needs {count} probabilities.")
-    if (total := sum(numbers, Fraction(0))) != 1:
+    if (total := sum(filter(None, numbers), Fraction(0))) != 1:
         raise ModelError(f"{name} sums to {brief(total)}, not 1. Write a third as Fraction(1, 3).")
     return numbers
 

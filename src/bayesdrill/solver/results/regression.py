@@ -4,18 +4,17 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 import sympy
 from sympy.polys.matrices import DomainMatrix
 
 from bayesdrill.notation.decimals import Numeric, as_fraction
-from bayesdrill.notation.exact import evaluate
-from bayesdrill.notation.tree import Apply, Constant
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
 from bayesdrill.solver.results.inputs import Table, Vector
-from bayesdrill.solver.verified import Verified, agree
+from bayesdrill.solver.verified import Verified, agree, agree_on_root
 
 _MOST_EFFECTS = 500
 
@@ -30,7 +29,7 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Regression:
-    coefficients: list[Estimate]
+    size: int
     df: Fraction | None
     sigma: Verified
     """The known sd; or s, where the variance is InverseGamma(df/2, df s^2/2)."""
@@ -38,6 +37,10 @@ class Regression:
     """The mean response, at one row of covariates."""
     new_at: Callable[[Vector], Estimate]
     """A new observation there."""
+
+    @cached_property
+    def coefficients(self) -> list[Estimate]:
+        return [self.expected_at(row) for row in np.eye(self.size, dtype=int).tolist()]
 
 
 def conjugate_regression(
@@ -89,16 +92,18 @@ def conjugate_regression(
         z, z_floats = _exact([[x] for x in point]), inputs.floats(point)
         leverage = float(((z_floats @ unmixing) ** 2).sum())
         derived = spread * (_dot(z, covariance * z) + noise)
-        scale = _root("a scale", derived, second_spread * (leverage + noise))
+        scale = agree_on_root(
+            "a scale", derived, (second_spread * (leverage + noise)) ** 0.5, "linear-algebra"
+        )
         return Estimate(
             agree("a location", _dot(z, beta), z_floats @ fitted, "linear-algebra", scale.value),
             scale,
         )
 
     return Regression(
-        [at([int(i == j) for j in range(size)], 0) for i in range(size)],
+        size,
         df,
-        _root("sigma", spread, second_spread),
+        agree_on_root("sigma", spread, second_spread**0.5, "linear-algebra"),
         lambda row: at(row, 0),
         lambda row: at(row, 1),
     )
@@ -150,14 +155,6 @@ def _is_a_precision(matrix: DomainMatrix) -> bool:
     if matrix.is_zero_matrix:
         return True
     return bool(matrix == matrix.transpose() and matrix.to_Matrix().is_positive_semidefinite)
-
-
-def _root(what: str, square: Fraction, second: float) -> Verified:
-    root = evaluate(Apply("sqrt", (Constant(square),)))
-    exact = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
-    if exact**2 == square:
-        return agree(what, exact, second**0.5, "linear-algebra")
-    return agree(what, root, second**0.5, "linear-algebra").irrational(lambda: sympy.sqrt(square))
 
 
 def _noise(

@@ -265,8 +265,9 @@ class Normal(_Bell):
     def quantile(self, p: Expr) -> Expr:
         if not (self.is_symmetric and p.is_number):
             raise NoClosedFormError
-        z = 0 if p == _HALF else sympy.Float(special.ndtri(float(p)))
-        return self.anchor + z / sympy.sqrt(self.precision)
+        if p == _HALF:
+            return self.anchor
+        return self.anchor + _times_root(special.ndtri(float(p)), 1 / self.precision)
 
 
 @dataclass(frozen=True)
@@ -300,8 +301,17 @@ class Student(_Bell):
             return self.anchor
         if not (self.is_symmetric and p.is_number and self.df.is_number):
             raise NoClosedFormError
-        return self.anchor + self._scale * sympy.Float(special.stdtrit(float(self.df), float(p)))
+        return self.anchor + _times_root(
+            float(special.stdtrit(float(self.df), float(p))), self.offset / self.df
+        )
 
     @property
     def _scale(self) -> Expr:
         return sympy.sqrt(self.offset / self.df)
+
+
+def _times_root(score: float, square: Expr) -> Expr:
+    """The result is a float anyway, and SymPy would factorise a fraction for its exact root."""
+    return sympy.Float(score) * sympy.sqrt(
+        sympy.Float(square, 20) if square.is_Rational else square
+    )

@@ -6,7 +6,8 @@ from math import factorial
 from bayesdrill.questions import Draw, Model, Number, Question, Slip, question
 
 # Target over proposal is proportional to p^r (1 - p)^s, whose greatest value is `peak`.
-MODEL = Model("p ~ Beta(k, 1); kept ~ Bernoulli(p^r*(1 - p)^s/peak)")
+SAMPLER = "p ~ Beta(k, 1); kept ~ Bernoulli(p^r*(1 - p)^s/peak)"
+MODEL, ACCEPTED = Model(SAMPLER), Model(f"{SAMPLER}; kept = 1")
 TARGET = Model("p ~ Beta(a, b)")
 SETTINGS = [
     "the germination rate of a seed lot",
@@ -91,7 +92,7 @@ def inversion_and_envelope(draw: Draw) -> Question:
             ),
             Number(
                 "Find the long-run share of candidates that are accepted.",
-                MODEL.posterior(k=k, r=r, s=s, peak=peak, kept=1).evidence(),
+                ACCEPTED.posterior(k=k, r=r, s=s, peak=peak).evidence(),
                 by_hand="k/(constant*peak)",
                 working=r"""
                     It is the area under $f$, which is 1, over the area under the envelope, which

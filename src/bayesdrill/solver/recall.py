@@ -55,8 +55,11 @@ class GeneralModel:
         self.setting = setting
         self._memories: dict[object, _Memory] = defaultdict(_Memory)
         problem = setting.problem
-        self.is_worth_deriving = len(problem.free) <= _MOST_SYMBOLS and all(
-            law.family in _STANDARD and not law.is_truncated for _, law in problem.laws
+        self.is_worth_deriving = (
+            len(problem.free) <= _MOST_SYMBOLS
+            and all(law.family in _STANDARD and not law.is_truncated for _, law in problem.laws)
+            # Each length of such a sample needs its own formula for where the support ends.
+            and not any(x.law.family == "Uniform" and x.data.nodes()[1:] for x in problem.observed)
         )
         self.taken = {*problem.unknowns, *problem.free, *setting.constants, *setting.observations}
 

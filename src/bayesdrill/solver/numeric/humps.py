@@ -56,7 +56,7 @@ class Hump(Line):
 
     def total(self, weights: Array) -> tuple[float, float]:
         """The weighted sum, and the sum of its terms' sizes."""
-        return self._sum(self.masses * weights)
+        return self._sum(np.where(self.masses > 0, self.masses * weights, 0))
 
     def _sum(self, terms: Array) -> tuple[float, float]:
         value, size = float(terms.sum()), float(np.abs(terms).sum())

@@ -16,6 +16,7 @@ DIGITS = 40
 _MOST_BITS = 6000
 _MOST_FACTORIAL = 500
 _MOST_ROOT = 12
+_MOST_FACTORED_SYMBOLS = 5
 _MOST_EXPONENT = 20_000
 
 
@@ -144,7 +145,11 @@ def inner_point(low: Expr, high: Expr) -> Expr:
 
 def factored(expression: Expr) -> Expr:
     """So that equal parameters look equal, and common factors cancel."""
-    return expression if expression.is_Atom or expression.is_number else sympy.factor(expression)
+    if expression.is_Atom or expression.is_number:
+        return expression
+    # No one reads a rehearsal's formula, and factorising in many symbols is slow.
+    is_slow = is_rehearsing() and len(expression.free_symbols) > _MOST_FACTORED_SYMBOLS
+    return expression if is_slow else sympy.factor(expression)
 
 
 def tidied(formula: Expr) -> Expr:

@@ -31,6 +31,10 @@ def choice(right, *wrong):
     return with_part(f"Choice('Which?', {right}, working='So.', slips={slips})")
 
 
+def beta(a, b):
+    return rf"r'$\operatorname{{Beta}}(<< {a} >>, << {b} >>)$'"
+
+
 @pytest.fixture
 def faults(cli, own_bank):
     def run(source, ok=False, variants=200):
@@ -61,6 +65,10 @@ def test_the_sound_question_passes(faults):
         (
             choice("'$<< a >>$'", "'$<< a + 1 >>$'", "'$<< a + 2 >>$'", "'$<< a + 3 >>$'"),
             "with 0 below it",
+        ),
+        (
+            choice(*map(beta, ["a", "a + 1", "a", "a + 2"], ["b", "b", "b + 1", "b + 2"])),
+            "shares most parameters passes 100%",
         ),
         (choice("'It is << a >>, with care'", "'<< b >>'", "'No'", "'Yes'"), "longest option"),
         (

@@ -69,7 +69,10 @@ def seed_lot(draw: Draw) -> Question:
                 slips=[
                     Slip("share*good + (1 - share)*poor", "That averages over the prior."),
                     Slip("x/n", "That is the sample proportion: it ignores the two known rates."),
-                    Slip(good if is_good.value > 0.5 else poor, "That plugs in the likelier rate instead of averaging."),
+                    Slip(
+                        good if is_good.value > 0.5 else poor,
+                        "That plugs in the likelier rate instead of averaging.",
+                    ),
                 ],
             ),
         ],

@@ -16,6 +16,9 @@ MOST_BLIND, MOST_BLIND_COUNT = 0.2, 0.35
 MOST_ABOVE_CHANCE = 0.2
 
 _NUMBER_OPTION = re.compile(r"\$(-?[\d.]+)\$")
+_DISTRIBUTION_OPTION = re.compile(
+    r"\$\\operatorname\{([A-Z]\w+)\}(?:\\left)?\((.*?)(?:\\right)?\)\$"
+)
 
 
 def distinct_count(variants: Sequence[Variant]) -> int:
@@ -80,6 +83,19 @@ def _guesses(parts: Sequence[KeyPart]) -> Iterator[tuple[str, float, float]]:
     passes = Counter(strategy for part in choices for strategy in _winning_strategies(part))
     for strategy, count in passes.most_common(1):
         yield f"always picking {strategy}", count / len(parts), chance + MOST_ABOVE_CHANCE
+    share = sum(map(_chance_by_shared_parameters, choices)) / len(parts)
+    yield "always picking the option that shares most parameters", share, chance + MOST_ABOVE_CHANCE
+
+
+def _chance_by_shared_parameters(part: KeyPart) -> float:
+    """Slips that each change one parameter leave the key in their middle. A tie is drawn by lot."""
+    laws = [law for option in part.options if (law := _DISTRIBUTION_OPTION.fullmatch(option))]
+    if len(laws) < len(part.options):
+        return 0
+    features = [list(enumerate([law[1], *law[2].split(", ")])) for law in laws]
+    counts = Counter(feature for own in features for feature in own)
+    scores = [sum(counts[feature] - 1 for feature in own) for own in features]
+    return (scores[ord(part.answer) - ord("A")] == max(scores)) / scores.count(max(scores))
 
 
 def _winning_strategies(part: KeyPart) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """The keys of parts whose answer is a distribution, a formula or a kernel."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -20,7 +21,8 @@ from bayesdrill.notation.simplifying import simplified
 from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Node, names_in, substitute
 from bayesdrill.notation.writing import expression_text
 from bayesdrill.questions.authoring import Distribution, Formula, Kernel, QuestionError
-from bayesdrill.questions.draw import UnsuitableNumbersError
+from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
+from bayesdrill.questions.law_distractors import law_distractors
 from bayesdrill.questions.number_keys import DISTRACTORS, Source, band_of, sources_among
 from bayesdrill.questions.options import Option
 from bayesdrill.questions.placeholders import Values
@@ -34,19 +36,18 @@ _LAW_NOTE = "Give the family and its parameters. Name any rate, scale, sd or var
 
 @dataclass(frozen=True)
 class AlgebraKey:
-    """`part` is the typed form. `right` and `wrong` are the same answers as options."""
+    """`part` is the typed form. `right` and `wrong` are its answer and slips as options."""
 
     part: KeyPart
     note: str
     right: Option
-    wrong: Sequence[Option]
+    wrong: Callable[[Draw], Sequence[Option]]
     sources: Sequence[Source] = ()
 
 
 @dataclass(frozen=True)
 class _Spelling:
     text: str
-    latex: str
     ranges: Mapping[str, Range]
 
 
@@ -90,11 +91,23 @@ def distribution_key(
             constants = {name: exact_text(x) for name, x in inputs.items() if name not in used}
             rule = FollowThrough(part.by_hand, {k: x.label for k, x in used.items()}, constants)
             typed = replace(typed, follow_through=rule)
-    slips = [(_law_spelling(read(x.value), part.decimals), x.why) for x in part.slips]
+    slips = [(read(x.value), x.why) for x in part.slips]
+    spellings = [(_law_spelling(slip, part.decimals), why) for slip, why in slips]
+    typed, reasons = _with_slips(typed, spellings, values)
+
+    def is_wrong(other: Law) -> bool:
+        text = _law_spelling(other, part.decimals).text
+        return mark_part(typed, text, SCHEMES["plain"]).verdict == "wrong"
+
     # Said even where every parameter is whole, or its absence would be a clue.
     rounding = f"Keep {counted(part.decimals, 'decimal place')} where needed."
     note = f"{_LAW_NOTE} {f'Write them in {_listed(symbols)}.' if symbols else rounding}"
-    return _with_slips(typed, note, key, slips, values, sources)
+    wrong = partial(
+        law_distractors, law, {slips[k][0]: why for k, why in reasons.items()}, is_wrong
+    )
+    return AlgebraKey(
+        typed, note, Option(f"${law_latex(law, '', rounded_latex)}$", None), wrong, sources
+    )
 
 
 def formula_key(part: Formula | Kernel, blank: KeyPart, values: Values) -> AlgebraKey:
@@ -118,40 +131,37 @@ def formula_key(part: Formula | Kernel, blank: KeyPart, values: Values) -> Algeb
         node = _filled(parse_expression(part.written or derived), values, symbols)
         fields = {"kind": "formula"}
         note = f"Give an exact formula in {_listed(symbols)}."
-    key = _formula_spelling(node)
-    typed = replace(blank, answer=key.text, symbols=symbols, domains=domains, check=check, **fields)
+    text = expression_text(node)
+    typed = replace(blank, answer=text, symbols=symbols, domains=domains, check=check, **fields)
     if isinstance(part, Formula):
         solved = _filled(parse_expression(str(derived)), values, symbols)
-        if typed.reference(key.text).compare(solved) != "same":
-            raise DisagreementError(f"The formula is written as {key.text}, but is {derived}.")
-    slips = [
-        (_formula_spelling(_filled(parse_expression(str(x.value)), values, symbols)), x.why)
-        for x in part.slips
-    ]
-    return _with_slips(typed, note, key, slips, values)
+        if typed.reference(text).compare(solved) != "same":
+            raise DisagreementError(f"The formula is written as {text}, but is {derived}.")
+    slips = [(_filled(parse_expression(str(x.value)), values, symbols), x.why) for x in part.slips]
+    spellings = [(_Spelling(expression_text(slip), {}), why) for slip, why in slips]
+    typed, reasons = _with_slips(typed, spellings, values)
+
+    def wrong(_: Draw) -> list[Option]:
+        return [Option(f"${expression_latex(slips[k][0])}$", why) for k, why in reasons.items()]
+
+    return AlgebraKey(typed, note, Option(f"${expression_latex(node)}$", None), wrong)
 
 
 def _with_slips(
-    typed: KeyPart,
-    note: str,
-    key: _Spelling,
-    slips: Sequence[tuple[_Spelling, str]],
-    values: Values,
-    sources: Sequence[Source] = (),
-) -> AlgebraKey:
-    kept: list[KeySlip] = []
-    wrong = []
-    for slip, why in slips:
-        mark = mark_part(replace(typed, slips=tuple(kept)), slip.text, SCHEMES["plain"])
+    typed: KeyPart, slips: Sequence[tuple[_Spelling, str]], values: Values
+) -> tuple[KeyPart, dict[int, str]]:
+    """The part with those slips that differ from one another, and their reasons by place."""
+    kept: dict[int, KeySlip] = {}
+    for place, (slip, why) in enumerate(slips):
+        mark = mark_part(typed, slip.text, SCHEMES["plain"])
         if mark.verdict != "wrong":
             raise UnsuitableNumbersError(f"the slip {why!r} would be marked {mark.verdict}")
         if not mark.slips:
-            kept.append(KeySlip(slip.text, values.explain(why), ranges=dict(slip.ranges)))
-            wrong.append(Option(f"${slip.latex}$", kept[-1].why))
+            kept[place] = KeySlip(slip.text, values.explain(why), ranges=dict(slip.ranges))
+            typed = replace(typed, slips=tuple(kept.values()))
     if len(kept) < min(DISTRACTORS, len(slips)):
         raise UnsuitableNumbersError("two slips give the same answer")
-    right = Option(f"${key.latex}$", None)
-    return AlgebraKey(replace(typed, slips=tuple(kept)), note, right, wrong, sources)
+    return typed, {place: slip.why for place, slip in kept.items()}
 
 
 def _filled(node: Node, values: Values, symbols: Sequence[str]) -> Node:
@@ -167,10 +177,6 @@ def _parameter(node: Node, values: Values, symbols: Sequence[str]) -> Node:
         return _filled(node, values, symbols)
     value, roundings = value_and_roundings(node, values.numbers(names_in(node)))
     return _filled(node, values, ()) if roundings else Constant(value)
-
-
-def _formula_spelling(node: Node) -> _Spelling:
-    return _Spelling(expression_text(node), expression_latex(node), {})
 
 
 def _parameters(law: Law) -> list[tuple[str, Node]]:
@@ -193,7 +199,7 @@ def _law_spelling(law: Law, decimals: int) -> _Spelling:
             text = terminating(values[name], decimals) or band.text
             ranges[name] = (text, text) if is_exact or values[name].denominator == 1 else band.range
         texts.append(f"{name}={text}" if name in {*named, "lower", "upper"} else text)
-    return _Spelling(f"{law.family}({', '.join(texts)})", law_latex(law, "", rounded_latex), ranges)
+    return _Spelling(f"{law.family}({', '.join(texts)})", ranges)
 
 
 def _require_right(typed: KeyPart, text: str, source: str) -> None:

@@ -117,10 +117,10 @@ class PartSetter:
         solution = self._values.explain(working, answer=key.right.text.strip("$"))
         if typed.kind in self._scheme.kinds:
             return replace(typed, prompt=f"{typed.prompt} *({key.note})*", solution=solution)
-        self._require_slips(len(key.wrong))
+        self._require_slips(len(typed.slips))
         shared = {name: getattr(typed, name) for name in ("question", "prompt", "check")}
         blank = KeyPart(typed.label, "written", typed.marks, solution=solution, **shared)
-        return self._among(key.right, key.wrong, blank)
+        return self._among(key.right, key.wrong(self._draw), blank)
 
     def _choice(self, part: Choice, blank: KeyPart) -> KeyPart:
         right = Option(self._option_text(part.answer), None)

@@ -1,0 +1,73 @@
+"""A distribution's wrong options, chosen so that the key does not stand in their middle.
+
+Slips mostly change one parameter each, so the option that shares most with the others would be the
+key. Crossing their parameters gives four options that all share equally.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from itertools import combinations
+from operator import itemgetter
+
+from bayesdrill.notation.latex import law_latex, rounded_latex
+from bayesdrill.notation.laws import Law
+from bayesdrill.questions.draw import Draw
+from bayesdrill.questions.number_keys import DISTRACTORS
+from bayesdrill.questions.options import Option
+
+_ORDINALS = ("first", "second", "third")
+
+
+def law_distractors(
+    key: Law, slips: Mapping[Law, str], is_wrong: Callable[[Law], bool], draw: Draw
+) -> list[Option]:
+    """As many real slips as an even set allows. Where there is no such set, all the slips."""
+    reasons = dict(slips)
+    for law, why in _crosses(key, slips):
+        if law not in reasons and is_wrong(law):
+            reasons[law] = why
+    features = {law: _features(law) for law in (key, *reasons)}
+
+    def is_even(laws: tuple[Law, ...]) -> bool:
+        rows = [features[law] for law in (key, *laws)]
+        shared = {sum(len(row & other) for other in rows if other is not row) for row in rows}
+        return len(shared) == 1 and len(set(rows)) == len(rows)
+
+    even = draw.shuffle(filter(is_even, combinations(reasons, DISTRACTORS)))
+    chosen = max(even, key=lambda laws: sum(law in slips for law in laws), default=slips)
+    return [Option(f"${law_latex(law, '', rounded_latex)}$", reasons[law]) for law in chosen]
+
+
+def _features(law: Law) -> frozenset[tuple[int, str]]:
+    """Its family and each parameter, as printed."""
+    return frozenset(enumerate([law.family, *map(rounded_latex, law.nodes())]))
+
+
+def _crosses(key: Law, slips: Mapping[Law, str]) -> Iterator[tuple[Law, str]]:
+    """The key with one or two parameters taken from slips."""
+    alike = [
+        x for x in slips if (x.family, *dict(x.arguments)) == (key.family, *dict(key.arguments))
+    ]
+    changes = {
+        (place, argument): slip
+        for slip in sorted(alike, key=lambda slip: -len(_changed(key, slip)))
+        for place, argument in enumerate(slip.arguments)
+        if place in _changed(key, slip)
+    }
+
+    def reason(place: int, slip: Law) -> str:
+        is_the_whole_slip = _changed(key, slip) == [place]
+        return slips[slip] if is_the_whole_slip else f"Its {_ORDINALS[place]} parameter is wrong."
+
+    pairs = (
+        pair for pair in combinations(sorted(changes, key=itemgetter(0)), 2) if len(dict(pair)) == 2
+    )
+    for made in (*((one,) for one in changes), *pairs):
+        arguments = tuple(dict(made).get(place, x) for place, x in enumerate(key.arguments))
+        why = " ".join(reason(place, changes[place, x]) for place, x in made)
+        yield replace(key, arguments=arguments), why
+
+
+def _changed(key: Law, slip: Law) -> list[int]:
+    pairs = enumerate(zip(key.arguments, slip.arguments, strict=True))
+    return [place for place, (one, other) in pairs if one != other]

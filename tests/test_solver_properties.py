@@ -130,3 +130,11 @@ def test_two_equal_peaks_are_both_in_the_densest_set(centres):
 def test_a_mode_is_found_where_two_scan_points_lie_a_rounding_apart():
     model = Model("lambda ~ Gamma(4, rate=5); y ~ Poisson(5*lambda); y = [1, 2, 2, 6, 8, 2]")
     assert model.posterior().mode().value == pytest.approx(24 / 35)
+
+
+@pytest.mark.parametrize("numbers", [(230, 30, 180, 30), (277, 5, 195, 48), (110, 32, 14, 38)])
+def test_one_normal_is_compared_with_another(numbers):
+    model = Model("one ~ Normal(a, sd=s); other ~ Normal(b, sd=r)")
+    a, s, b, r = numbers
+    found = model.posterior(a=a, s=s, b=b, r=r).probability("one < other")
+    assert found.value == pytest.approx(stats.norm.cdf(b - a, scale=(s**2 + r**2) ** 0.5))

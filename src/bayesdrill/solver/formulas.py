@@ -131,7 +131,7 @@ def _value(node: Node, values: Values) -> tuple[Fraction, bool]:
     if "gamma" in roundings:
         # That is only a float, and a ratio of two may be a fraction that a stem prints.
         raise NoClosedFormError
-    if roundings and abs(value - (short := value.limit_denominator(_SHORT))) < _NEAR * abs(value):
+    if roundings and abs(value - (short := value.limit_denominator(_SHORT))) <= _NEAR * abs(value):
         return short, True
     return value, not roundings
 

@@ -77,7 +77,7 @@ class GeneralModel:
         memory = self._memories[query]
         formula: Formula[T]
         for formula in memory.formulas:
-            with suppress(BayesdrillError):
+            with suppress(BayesdrillError, ArithmeticError):
                 if holds(formula, trial.values):
                     return formula.verified_at(trial, afresh)
         answer = afresh()
@@ -85,7 +85,8 @@ class GeneralModel:
         if 0 < memory.misses - _DERIVED_AFRESH <= _MOST_CASES:
             try:
                 memory.formulas.append(derive(self.setting, trial.values))
-            except BayesdrillError:
+            except (BayesdrillError, ArithmeticError, TypeError, ValueError):
+                # SymPy raises the last two where it cannot compare symbols.
                 memory.misses += _MOST_CASES
         return answer
 

@@ -18,8 +18,9 @@ RowIntegrand = Callable[[Rows, Array, bool], Signed]
 
 _HALF_SCAN = np.array([2.0, 4.5, 7.5, 11, 16, 24, 36, 60])
 _SCAN = np.concatenate([-_HALF_SCAN[::-1], [0], _HALF_SCAN])
-_STEP = 1 / 8
-_GRID = np.arange(-40, 41) * _STEP
+_RULES = [(1 / k, np.arange(-5 * k, 5 * k + 1) / k) for k in (8, 16)]
+# Halving the step about squares the error, so this gap from twice the step means 1e-10.
+_ROUGH = 1e-5
 
 
 def integrate_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
@@ -38,10 +39,16 @@ def integrate_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
     )
     widths = (widths if whole_line else np.minimum(widths, 1))[:, None]
     signs, logs = np.zeros(len(low)), np.full(len(low), -np.inf)
-    if len(rows):
-        terms = stretched(rows, centres[:, None] + widths * np.sinh(_GRID), True)
-        steps = np.log(_STEP * widths * np.cosh(_GRID))
-        signs[rows], logs[rows] = signed_sum(terms[0], terms[1] + steps)
+    for step, places in _RULES:
+        if not len(rows):
+            break
+        terms = stretched(rows, centres[:, None] + widths * np.sinh(places), True)
+        parts = np.broadcast_arrays(terms[0], terms[1] + np.log(step * widths * np.cosh(places)))
+        signs[rows], logs[rows] = signed_sum(*parts)
+        # A skewed row, as one that a limit cuts near its peak, needs a finer step.
+        sizes = np.exp(parts[1] - parts[1].max(1, keepdims=True))
+        rough = np.abs(2 * sizes[:, ::2].sum(1) / sizes.sum(1) - 1) > _ROUGH
+        rows, centres, widths = rows[rough], centres[rough], widths[rough]
     return signs, logs
 
 

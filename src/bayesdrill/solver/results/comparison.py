@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
+import scipy
 import sympy
-from scipy import integrate
 
 from bayesdrill.checks import Check
 from bayesdrill.notation.decimals import Numeric, as_fraction
@@ -82,7 +82,7 @@ def _log_evidence(fit: Fit, observations: int) -> float:
     if fit.parameters < 0:
         raise ModelError("parameters must be zero or more.")
     reach = 12 / math.sqrt(observations)
-    area, _ = integrate.quad(
+    area, _ = scipy.integrate.quad(
         lambda t: math.exp(-observations * t * t / 2), -reach, reach, epsabs=0, epsrel=1e-12
     )
     height = 1 / math.sqrt(2 * math.pi)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from itertools import pairwise
 
-from scipy.integrate import quad
+import scipy
 from scipy.optimize import brentq, minimize_scalar
 
 from bayesdrill.solver.problem import InfiniteError, ModelError
@@ -154,7 +154,8 @@ class Integrator:
         # Heaviest first, so that the light panels need only be accurate beside them.
         for panel in sorted(pairwise(cuts), key=lambda ends: -max(map(self._height, ends))):
             if any(map(self._weight, (*panel, sum(panel) / 2))):
-                value = quad(
+                # By its full name, so that it is imported only when there is no closed form.
+                value = scipy.integrate.quad(
                     integrand, *panel, epsabs=1e-12 * size, epsrel=1e-11, limit=100, full_output=1
                 )[0]
                 total, size = total + value, size + abs(value)

@@ -35,10 +35,11 @@ MODELS = {
     BINOMIAL: {"a": HALVES, "b": HALVES, "n": [0, 2, 4, 4, 9], "x": [0, 1, 2, 2, 4]},
     "t ~ Gamma(a, rate=b); y ~ Poisson(t)": {"a": HALVES, "b": HALVES, "y": [0, 3, [0, 0], [2, 5]]},
     "t ~ Normal(m, var=v); y ~ Normal(t, sd=2)": {
-        "m": [-3, 0, 0.5, 40],
+        "m": [-3, 0, 0.5, 40, 10**6],
         "v": [0, 0.5, 4, 4, 4],
         "y": [-2, 0.5, Summary(n=8, mean=0.5)],
     },
+    "t ~ Uniform(0.5, h); y ~ Normal(t, var=v)": {"h": [1, 9], "v": [1, 7], "y": [-1, 0.75]},
     "t ~ Discrete(u: w, v: 1 - w); x ~ Binomial(3, t)": {
         "u": SHARES,
         "v": SHARES,
@@ -55,9 +56,10 @@ def outcome(model, given, query):
         return type(error), str(error)
     if hasattr(found, "latex"):
         return found
-    # A fraction must be the very same, since a stem may print it.
-    value = found.as_fraction() if found.is_rational else pytest.approx(found.value, rel=1e-12)
-    return found.is_rational, value, found.check.method
+    # A short fraction must be the very same, since a stem may print it.
+    exact = found.as_fraction()
+    is_short = max(abs(exact.numerator), exact.denominator) < 10**9
+    return exact if is_short else pytest.approx(found.value, rel=1e-12), found.check.method
 
 
 @pytest.fixture

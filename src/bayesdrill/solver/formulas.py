@@ -23,8 +23,8 @@ from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.routes import Bench, SecondRoute, Trial
 from bayesdrill.solver.setting import Focus, Setting
 from bayesdrill.solver.supports import Values
-from bayesdrill.solver.symbolic.areas import area_in_floats, normal_area
-from bayesdrill.solver.symbolic.expressions import NoClosedFormError, rational, to_fraction
+from bayesdrill.solver.symbolic.areas import normal_area
+from bayesdrill.solver.symbolic.expressions import DIGITS, NoClosedFormError, rational, to_fraction
 from bayesdrill.solver.symbolic.naming import parameters_text
 from bayesdrill.solver.symbolic.rehearsal import later, rehearsal
 from bayesdrill.solver.symbolic.writing import to_node
@@ -33,7 +33,7 @@ from bayesdrill.solver.witnesses import domains_of
 
 T = TypeVar("T")
 
-# A 40-figure value this near so short a fraction is that fraction, as the root of 1/9 is.
+# A 40-figure root this near so short a fraction is that fraction, as the root of 1/9 is.
 _SHORT, _NEAR = 10**12, Fraction(1, 10**32)
 
 
@@ -62,18 +62,19 @@ class _Number:
     method: Method
 
     def verified_at(self, trial: Trial, afresh: Callable[[], Verified]) -> Verified:
-        values, is_exact = dict(trial.values), True
+        values, is_rounded = dict(trial.values), False
         for name, function, arguments in self.steps:
             parts = [_value(node, values) for node in arguments]
             result = function(*(rational(value) for value, _ in parts))
-            values[name] = to_fraction(result)
-            is_exact &= result.is_Rational and all(exact for _, exact in parts)
-        value, exact = _value(self.node, values)
+            is_rounded |= not (result.is_Rational and all(exact for _, exact in parts))
+            values[name] = _as_fraction(result)
+        value, is_exact = _value(self.node, values)
+        is_exact &= not is_rounded
         with np.errstate(all="ignore"):
             found = self.second(trial)
         second, spread = found if isinstance(found, tuple) else (found, 0)
         answer = agree(self.what, value, second, self.method, spread)
-        return answer if is_exact and exact else answer.irrational(lambda: afresh().exact)
+        return answer if is_exact else answer.irrational(lambda: afresh().exact)
 
 
 @dataclass(frozen=True)
@@ -131,9 +132,20 @@ def _value(node: Node, values: Values) -> tuple[Fraction, bool]:
     if "gamma" in roundings:
         # That is only a float, and a ratio of two may be a fraction that a stem prints.
         raise NoClosedFormError
-    if roundings and abs(value - (short := value.limit_denominator(_SHORT))) <= _NEAR * abs(value):
-        return short, True
-    return value, not roundings
+    if not roundings:
+        return value, True
+    short = value.limit_denominator(_SHORT)
+    room = _NEAR * abs(value) if {"sqrt", "^"}.issuperset(roundings) else 0
+    return (short, True) if abs(value - short) <= room and abs(short) < _SHORT else (value, False)
+
+
+def _as_fraction(number: Expr) -> Fraction:
+    if not number.is_Rational:
+        number = number if number.is_Float else number.evalf(DIGITS)
+        # A far tail's area, written as a fraction, would fill the memory.
+        if not 1e-300 < abs(float(number)) < 1e300:
+            raise NoClosedFormError
+    return to_fraction(sympy.Rational(number))
 
 
 def _read(expression: Expr, names: Iterable[str]) -> Node:
@@ -144,8 +156,8 @@ def _read(expression: Expr, names: Iterable[str]) -> Node:
 
 def _late_area(low: Expr, high: Expr) -> Expr:
     if low.is_infinite or high.is_infinite:
-        return later(partial(area_in_floats, -sympy.oo), high if low.is_infinite else -low)
-    return later(area_in_floats, low, high)
+        return later(partial(normal_area, -sympy.oo), high if low.is_infinite else -low)
+    return later(normal_area, low, high)
 
 
 class _Recorder(Bench):

@@ -76,12 +76,6 @@ class normal_area(sympy.Function):  # type: ignore[misc]  # noqa: N801
             return sympy.Float(mpmath.ncdf(high) - mpmath.ncdf(low), precision=precision)
 
 
-def area_in_floats(low: Expr, high: Expr) -> Expr:
-    """Of the standard normal."""
-    area = normal_area(low, high)
-    return area if area.is_Rational else sympy.Float(normal_area._imp_(float(low), float(high)))
-
-
 def log_normal_area(low: float, high: float) -> float:
     low, high = (-high, -low) if low > 0 else (low, high)
     below, up_to = float(special.log_ndtr(low)), float(special.log_ndtr(high))

@@ -390,3 +390,19 @@ def test_a_folder_with_two_keys_is_not_marked_by_a_guess(cli, exam):
     cli("worksheet", "-n", 1, "--format", "html", "-o", "exam")
     Path("mine.csv").write_text("student,Q1a\n007,1\n")
     assert "two keys" in cli("grade", "exam", "mine.csv", ok=False).stderr
+
+
+def test_a_resit_repeats_no_numbers_while_there_are_others(cli, exam, own_bank):
+    body = ["a = draw.integer(1, 3); return Question(stem='<< a >>', values=locals(),"]
+    body += ["    parts=[Number('Mean?', MODEL.posterior(a=a).mean(), working='w')])"]
+    bank = own_bank(body)
+    (path,) = Path(bank).rglob("*.py")
+    name = f"{path.parent.name}/{path.stem}"
+    Path("plan.toml").write_text(f'[[section]]\nquestions = ["{name}"]\n')
+    exam(IDS, "--bank", bank)
+    resits = [word for student in IDS for word in ("--resit", student)]
+    for number in (2, 3, 4):
+        cli("exam", "plan.toml", *resits, "--sitting", number, "--bank", bank, "-o", "exam")
+    keys = [key(), *(key(f"exam/instructor/sitting-{number}") for number in (2, 3))]
+    for papers in zip(*(one["papers"] for one in keys), strict=True):
+        assert sorted(paper["questions"][0]["stem"] for paper in papers) == ["1", "2", "3"]

@@ -199,3 +199,11 @@ def test_another_blueprint_in_a_sheets_folder_does_not_reuse_its_seed(cli):
     Path("quiz.toml").write_text('[[section]]\nquestions = ["conjugate/germination"]')
     cli("worksheet", "--blueprint", "quiz.toml", "--format", "html", "-o", "quiz")
     assert paper("quiz")["questions"] != paper(".")["questions"]
+
+
+@pytest.mark.parametrize("scheme", ["iss", "icar"])
+def test_no_parts_options_stand_beside_anothers(cli, scheme):
+    options = ["--question", "conjugate/germination", "-n", 2, "--format", "html"]
+    cli("worksheet", *options, "--scheme", scheme, "-o", "sheet")
+    (paper,) = json.loads(Path("sheet/key.json").read_text("utf-8"))["papers"]
+    assert [part["label"] for part in paper["parts"]] == ["Q1", "Q2"]

@@ -1,7 +1,7 @@
 """The error that users see as one plain message, and the wording of such messages."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -35,3 +35,8 @@ def one_line(text: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def listed(names: Sequence[str], most: int = 12) -> str:
+    shown = ", ".join(name[:60] for name in names[:most])
+    return shown + f" and {len(names) - most} more" * (len(names) > most)

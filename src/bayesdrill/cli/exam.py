@@ -115,8 +115,9 @@ def _spread(work: Callable[["Holder"], "Printed"], jobs: Sequence["Holder"]) -> 
 
 
 def _closing(outcome: "Outcome", sitting: "Sitting") -> str:
-    from bayesdrill.exams.hall_files import PRINT_RUN, RESPONSES
-    from bayesdrill.marking.headings import listed
+    from bayesdrill.errors import listed
+    from bayesdrill.exams.hall_files import PRINT_RUN
+    from bayesdrill.render.worksheet_files import RESPONSES
 
     added = [holder.id for holder in outcome.added]
     change = f" New: {listed(added) or 'none'}." * (len(added) < outcome.total)

@@ -3,12 +3,11 @@
 from collections.abc import Collection, Sequence
 
 from bayesdrill.bank_files import plain_name
-from bayesdrill.errors import BayesdrillError
+from bayesdrill.errors import BayesdrillError, listed
 from bayesdrill.exams.design import Design
 from bayesdrill.exams.holders import among, newcomers
 from bayesdrill.exams.printing import shape_of
 from bayesdrill.exams.sittings import Issued, Sitting
-from bayesdrill.marking.headings import listed
 from bayesdrill.marking.key import plain_id
 from bayesdrill.papers.blueprint import BLUEPRINT_FILE
 from bayesdrill.papers.paper import Holder

@@ -14,6 +14,7 @@ from bayesdrill.papers.blueprint import Blueprint
 from bayesdrill.papers.paper import Holder, Paper, draw_variants
 from bayesdrill.papers.slots import Slot
 from bayesdrill.questions.bank import Entry, load_entry
+from bayesdrill.questions.variants import Variant
 
 
 @dataclass(frozen=True)
@@ -39,14 +40,18 @@ class Design:
 
     def paper(self, holder: Holder) -> Paper:
         """It depends on no other holder, and its seed says nothing of theirs."""
-        keys = f"{self.seed}/{self.sitting}/{plain_id(holder.id)}"
-        seed = int.from_bytes(hashlib.sha256(keys.encode()).digest()[:16])
         sections = (one for one in self.blueprint.section for _ in range(one.size))
         slots = [
             Slot(section, _entry(self, name) if name else None)
             for section, name in zip(sections, self.questions, strict=True)
         ]
-        variants = tuple(draw_variants(slots, self.blueprint.marked_by, seed))
+        # A re-sit must not repeat numbers whose solutions its holder may have seen.
+        earlier: list[Variant] = []
+        for sitting in range(1, self.sitting + 1):
+            keys = f"{self.seed}/{sitting}/{plain_id(holder.id)}"
+            seed = int.from_bytes(hashlib.sha256(keys.encode()).digest()[:16])
+            variants = tuple(draw_variants(slots, self.blueprint.marked_by, seed, earlier))
+            earlier += variants
         title = self.blueprint.title + f" (sitting {self.sitting})" * (self.sitting > 1)
         return Paper(replace(self.blueprint, title=title), seed, variants, holder)
 

@@ -7,8 +7,8 @@ from bayesdrill.exams.sittings import Issued, Sitting
 from bayesdrill.folders import create_file
 from bayesdrill.marking.outputs import csv_bytes
 from bayesdrill.marking.workbooks import blank_response_sheet
+from bayesdrill.render.worksheet_files import RESPONSES
 
-RESPONSES = "responses.xlsx"
 MAIL_MERGE = "mail-merge.csv"
 PRINT_RUN = "print-all.pdf"
 

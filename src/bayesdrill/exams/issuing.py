@@ -11,7 +11,7 @@ from pathlib import Path
 import filelock
 import msgspec
 
-from bayesdrill.errors import BayesdrillError
+from bayesdrill.errors import BayesdrillError, listed
 from bayesdrill.exams import hall_files
 from bayesdrill.exams.additions import changed_error
 from bayesdrill.exams.design import Design
@@ -20,7 +20,6 @@ from bayesdrill.exams.printing import Printed, print_paper, refuse_unprintable, 
 from bayesdrill.exams.sittings import Sitting
 from bayesdrill.folders import create_file, drafted, make_folder
 from bayesdrill.marking.files import MAX_BYTES
-from bayesdrill.marking.headings import listed
 from bayesdrill.marking.key import FORMAT, plain_id
 from bayesdrill.marking.key_file import compact_json
 from bayesdrill.papers.blueprint import BLUEPRINT_FILE, blueprint_text

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from bayesdrill.marking.headings import listed
+from bayesdrill.errors import listed
 from bayesdrill.marking.key import plain_id
 from bayesdrill.marking.responses import Submission
 from bayesdrill.marking.students import ClassList, Student, as_number, was_shortened

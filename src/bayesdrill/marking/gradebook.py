@@ -11,9 +11,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from bayesdrill.errors import BayesdrillError, one_line, unknown_name
+from bayesdrill.errors import BayesdrillError, listed, one_line, unknown_name
 from bayesdrill.marking.grading import Grading
-from bayesdrill.marking.headings import listed
 from bayesdrill.marking.key import plain_id
 from bayesdrill.marking.scripts import Script
 from bayesdrill.marking.students import ClassList, Student

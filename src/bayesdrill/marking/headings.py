@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 
-from bayesdrill.errors import BayesdrillError
+from bayesdrill.errors import BayesdrillError, listed
 from bayesdrill.marking.key import plain_label
 from bayesdrill.marking.tables import HEADER_SEARCH_ROWS, Grid, read_grids, refuse_several_sheets
 
@@ -86,11 +86,6 @@ def roles_of(titles: Sequence[str]) -> dict[str, int]:
         if (index := next(fitting, None)) is not None:
             roles[role] = index
     return roles
-
-
-def listed(names: Sequence[str], most: int = 12) -> str:
-    shown = ", ".join(name[:60] for name in names[:most])
-    return shown + f" and {len(names) - most} more" * (len(names) > most)
 
 
 def _label_of(title: str, known: Mapping[str, str]) -> str | None:

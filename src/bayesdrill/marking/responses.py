@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from bayesdrill.errors import BayesdrillError, one_line
-from bayesdrill.marking.headings import SUMMARY_ROW, Header, listed, read_header
+from bayesdrill.errors import BayesdrillError, listed, one_line
+from bayesdrill.marking.headings import SUMMARY_ROW, Header, read_header
 
 _SHEET_CODE = re.compile(r"Sheet ([2-9A-HJ-NP-Z]{5})")
 _LONGEST_ID = 200

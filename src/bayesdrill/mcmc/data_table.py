@@ -10,12 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from bayesdrill.errors import BayesdrillError
-from bayesdrill.marking.tables import read_grids
+from bayesdrill.marking.tables import HEADER_SEARCH_ROWS, read_grids
 from bayesdrill.notation.numbers import read_number
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.solver.numeric.functions import Array
 
-_HEADER_SEARCH_ROWS = 100
 _SUMMARY_ROWS = {"total", "totals", "grand total", "sum", "average"}
 _WRITTEN_NUMBER = re.compile(r"'?[-+−–]?[\d.,'’ ]+(?:[eE][-+−]?\d+)?%?")
 _MISSING = {"", "na", "n/a", "nan", "null", "-", "."}
@@ -103,7 +102,7 @@ def read_table(path: Path, expected: Collection[str]) -> DataTable:
     scored = [
         (len(wanted & set(map(plain, row))), grid, index)
         for grid in read_grids(path)
-        for index, row in enumerate(grid.rows[:_HEADER_SEARCH_ROWS])
+        for index, row in enumerate(grid.rows[:HEADER_SEARCH_ROWS])
         if any(row) and not row[0].startswith("#")
     ]
     if not scored:

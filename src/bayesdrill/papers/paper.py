@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -78,17 +78,26 @@ class Paper:
         return replace(self.blueprint, section=tuple(sections), levels=())
 
 
-def draw_variants(slots: Sequence[Slot], scheme: Scheme, seed: int) -> Iterator[Variant]:
-    """A question that comes twice has other numbers the second time."""
+def draw_variants(
+    slots: Sequence[Slot], scheme: Scheme, seed: int, earlier: Iterable[Variant] = ()
+) -> Iterator[Variant]:
+    """A question that comes twice has other numbers the second time.
+
+    So has one that was set `earlier`, if it has any others.
+    """
     occurrences: Counter[str] = Counter()
     seen: set[frozenset[str]] = set()
+    stale = {frozenset(variant.as_asked) for variant in earlier}
     for number, slot in enumerate(slots, 1):
+        variant = None
         for _ in range(_MAX_REPEATS):
-            variant = fill(slot, scheme, seed, f"Q{number}", occurrences[slot.id])
+            drawn = fill(slot, scheme, seed, f"Q{number}", occurrences[slot.id])
             occurrences[slot.id] += 1
-            if not slot.entry or frozenset(variant.as_asked) not in seen:
-                break
-        else:
+            if not slot.entry or frozenset(drawn.as_asked) not in seen:
+                variant = drawn
+                if not slot.entry or frozenset(drawn.as_asked) not in stale:
+                    break
+        if variant is None:
             raise BayesdrillError(
                 f"{slot.id} has too few different variants for this sheet. "
                 "Ask for fewer questions, or widen the selection."

@@ -39,8 +39,9 @@ def fill(slot: Slot, scheme: Scheme, seed: int, label: str, occurrence: int = 0)
         return _worth(replace(whole, parts=tuple(map(as_written, whole.parts))), section.marks)
     scheme = scheme.keeping(kind) if kind == "choice" else scheme
     whole = make_variant(slot.entry, scheme, seed, label, occurrence)
-    # These exams ask one thing for each number on the paper.
-    if kind or (section.marks and scheme.allowed_marks):
+    # These exams ask one thing for each number on the paper. Where every part is a choice, one
+    # part's options would also hint at another's answer.
+    if kind or scheme.choices_only or (section.marks and scheme.allowed_marks):
         return _worth(excerpt(whole, _best_part(whole, section)), section.marks)
     return _worth(whole, section.marks)
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, InitVar, dataclass, field
+from typing import get_args
 
+from bayesdrill.bank_files import AskedIn, Level
 from bayesdrill.errors import BayesdrillError, unknown_name
 from bayesdrill.marking.key import Chart
 from bayesdrill.notation.decimals import Numeric, as_fraction
@@ -12,8 +14,7 @@ from bayesdrill.solver import Posterior
 from bayesdrill.solver.distributions import NamedDistribution
 from bayesdrill.solver.verified import Verified, unchecked
 
-EXAMS = ("gate", "iss", "csir")
-LEVELS = (1, 2, 3)
+EXAMS, LEVELS = get_args(AskedIn), get_args(Level)
 
 Ends = tuple[Numeric | None, Numeric | None]
 """None is no end."""

@@ -7,8 +7,8 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from bayesdrill.errors import listed
 from bayesdrill.marking.grading import Grading
-from bayesdrill.marking.headings import listed
 from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.outputs import key_text, shown
 from bayesdrill.marking.scripts import Script

@@ -146,7 +146,7 @@ class Posterior:
         score, mean, sd = as_fraction(z), self.mean(), self.sd()
         derived = mean.as_fraction() + score * sd.as_fraction()
         is_exact = mean.is_rational and sd.is_rational
-        second = (mean.check.second or 0) + float(score) * (sd.check.second or 0)
+        second = mean.second + float(score) * sd.second
         method = mean.check.method
         return agree("a draw", derived if is_exact else float(derived), second, method, sd.value)
 

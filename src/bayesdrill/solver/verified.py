@@ -63,6 +63,13 @@ class Verified:
     def is_rational(self) -> bool:
         return isinstance(self.form, Fraction)
 
+    @property
+    def second(self) -> float:
+        """What the second route found, for building the check of something else."""
+        if self.check.second is None:
+            raise ModelError("This value is beyond floating point, or had no second route.")
+        return self.check.second
+
     def as_fraction(self) -> Fraction:
         if isinstance(self.form, Fraction):
             return self.form
@@ -112,9 +119,9 @@ def agree_on_root(what: str, square: Fraction, second: float, method: Method) ->
     return agree(what, root, second, method).irrational(lambda: sympy.sqrt(rational(square)))
 
 
-def unchecked(value: Fraction, method: Method) -> Verified:
+def unchecked(value: Fraction | sympy.Expr | float, method: Method) -> Verified:
     """A value with no second route, recorded as such."""
-    return Verified(float(value), value, Check(method))
+    return Verified(float(value), None if isinstance(value, float) else value, Check(method))
 
 
 def _real_value(what: str, derived: sympy.Expr) -> mpmath.mpf | float:

@@ -7,7 +7,6 @@ from functools import cached_property
 import mpmath
 import numpy as np
 
-from bayesdrill.checks import Method
 from bayesdrill.notation.events import Event
 from bayesdrill.notation.laws import Law
 from bayesdrill.notation.tree import Node
@@ -35,8 +34,6 @@ class _Part:
 class Marginal:
     def __init__(self, problem: Problem, target: str) -> None:
         self.problem, self.target = problem, target
-        discrete = all(law.is_discrete for law in problem.unknowns.values())
-        self.method: Method = "enumeration" if discrete else "quadrature"
         self._expectations: dict[Node | Event, Total] = {}
 
     @cached_property

@@ -6,12 +6,11 @@ from typing import NamedTuple
 import scipy
 import sympy
 
-from bayesdrill.checks import Check
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.model import Model
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.verified import Verified, agree
+from bayesdrill.solver.verified import Verified, agree, unchecked
 
 # Data whose probabilities under the two hypotheses stand in the ratio of the Bayes factor.
 _TWO_MODELS = Model("h ~ Bernoulli(prior); x ~ Bernoulli((h*factor + 1 - h)/(factor + 1)); x = 1")
@@ -35,7 +34,7 @@ class Comparison(NamedTuple):
 def bic(log_likelihood: Numeric, *, parameters: int, observations: int) -> Verified:
     """k log n - 2 log L, with L the maximised likelihood. Smaller is better."""
     n = sympy.Rational(inputs.positive("observations", observations))
-    return _formula(parameters * sympy.log(n) - 2 * sympy.Rational(as_fraction(log_likelihood)))
+    return unchecked(parameters * sympy.log(n) - 2 * as_fraction(log_likelihood), "formula")
 
 
 def bic_bayes_factor(bic_for: Numeric, bic_against: Numeric) -> Verified:
@@ -43,7 +42,7 @@ def bic_bayes_factor(bic_for: Numeric, bic_against: Numeric) -> Verified:
     difference = as_fraction(bic_against) - as_fraction(bic_for)
     if abs(difference) > 1300:
         raise ModelError("That Bayes factor is beyond the range of floating-point numbers.")
-    return _formula(sympy.exp(sympy.Rational(difference / 2)))
+    return unchecked(sympy.exp(difference / 2), "formula")
 
 
 def compare_by_bic(fit: Fit, against: Fit, *, observations: int) -> Comparison:
@@ -71,8 +70,8 @@ def kass_raftery(bayes_factor: Numeric) -> str:
 def posterior_probability(bayes_factor: Numeric, *, prior: Numeric) -> Verified:
     """Of a hypothesis, from its prior probability and the Bayes factor in its favour."""
     factor, p = inputs.positive("A Bayes factor", bayes_factor), as_fraction(prior)
-    second = _TWO_MODELS.posterior(prior=p, factor=factor).probability("h = 1").check.second
-    return agree("a probability", factor * p / (factor * p + 1 - p), second or 0, "enumeration")
+    second = _TWO_MODELS.posterior(prior=p, factor=factor).probability("h = 1").second
+    return agree("a probability", factor * p / (factor * p + 1 - p), second, "enumeration")
 
 
 def _log_evidence(fit: Fit, observations: int) -> float:
@@ -87,7 +86,3 @@ def _log_evidence(fit: Fit, observations: int) -> float:
     )
     height = 1 / math.sqrt(2 * math.pi)
     return float(as_fraction(fit.log_likelihood)) + fit.parameters * math.log(height * area)
-
-
-def _formula(value: sympy.Expr) -> Verified:
-    return Verified(float(value), value, Check("formula"))

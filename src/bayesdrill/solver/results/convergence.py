@@ -12,7 +12,7 @@ import sympy
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
 from bayesdrill.solver.results.inputs import Vector
-from bayesdrill.solver.verified import Verified, agree
+from bayesdrill.solver.verified import Verified, agree, agree_on_root
 
 MOST_ITERATIONS = 1_000_000
 
@@ -45,7 +45,7 @@ def scale_reduction(means: Vector, variances: Vector, *, draws: int) -> ScaleRed
     if draws < 2:
         raise ModelError("Each chain needs at least 2 draws.")
     within, between = mean(spreads), draws * variance(centres)
-    rhat = sympy.sqrt(sympy.Rational(((draws - 1) * within + between) / draws / within))
+    squared = ((draws - 1) * within + between) / draws / within
 
     ramp = np.arange(draws) - (draws - 1) / 2
     offsets = inputs.floats([centre - centres[0] for centre in centres])[:, None]
@@ -56,7 +56,9 @@ def scale_reduction(means: Vector, variances: Vector, *, draws: int) -> ScaleRed
     return ScaleReduction(
         agree("W", within, error, "enumeration"),
         agree("B", between, explained, "enumeration", error),
-        agree("R-hat", rhat, math.sqrt(1 + (explained / error - 1) / draws), "enumeration"),
+        agree_on_root(
+            "R-hat", squared, math.sqrt(1 + (explained / error - 1) / draws), "enumeration"
+        ),
     )
 
 

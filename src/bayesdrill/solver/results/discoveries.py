@@ -51,9 +51,8 @@ def false_discovery_rate(
     if not 0 < share - prior * size < 1 - prior or size == 1:
         return unchecked(min(rate, Fraction(1)), "formula")
     power = (share - prior * size) / (1 - prior)
-    check = _TWO_GROUPS.posterior(share=prior, size=size, power=power).mean().check
-    assert check.second is not None
-    return agree("the false discovery rate", rate, check.second, check.method)
+    second = _TWO_GROUPS.posterior(share=prior, size=size, power=power).mean().second
+    return agree("the false discovery rate", rate, second, "enumeration")
 
 
 def _share(count: int, tests: int) -> Fraction:

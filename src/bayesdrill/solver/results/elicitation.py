@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
-import sympy
 from scipy import special
 from scipy.optimize import brentq
 
@@ -75,11 +74,9 @@ def confirmed(
     scale = max(abs(float(as_fraction(wanted))) for wanted, _ in targets)
     for wanted, found in targets:
         method = found.check.method
-        agree("a fitted prior", as_fraction(wanted), found.check.second or 0, method, scale)
+        agree("a fitted prior", as_fraction(wanted), found.second, method, scale)
     one, other = (
-        Verified(
-            float(x), sympy.Rational(x) if isinstance(x, Fraction) else None, Check("quadrature")
-        )
+        Verified(float(x), x if isinstance(x, Fraction) else None, Check("quadrature"))
         for x in parameters
     )
     return one, other

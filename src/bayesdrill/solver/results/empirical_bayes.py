@@ -13,12 +13,10 @@ from bayesdrill.solver.model import Model
 from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.results.elicitation import confirmed
+from bayesdrill.solver.results.elicitation import Pair, confirmed
 from bayesdrill.solver.results.inputs import Vector
 from bayesdrill.solver.results.maximising import maximise
 from bayesdrill.solver.verified import Verified, agree, unchecked
-
-Pair = tuple[Verified, Verified]
 
 _NORMAL = Model("theta ~ Normal(m, var=between); y ~ Normal(theta, var=within)")
 _GAMMA = Model("theta ~ Gamma(a, rate=b); y ~ Poisson(exposure*theta)")

@@ -10,13 +10,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
-import sympy
 from scipy.linalg import toeplitz
 
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.verified import Verified, agree
+from bayesdrill.solver.verified import Verified, agree, agree_on_root
 
 _MAX_LAG_ONE = Fraction(99, 100)
 
@@ -40,9 +39,9 @@ def monte_carlo_error(
     """sd / sqrt(ESS): the standard error of the chain's mean."""
     spread, _ = inputs.positive("sd", sd), inputs.positive("draws", draws)
     inflation, second = _inflation(autocorrelations, lag_one)
-    derived = sympy.Rational(spread) / sympy.sqrt(draws / inflation)
+    squared = spread**2 * inflation / draws
     variance_of_sum = float(spread) ** 2 * second * draws
-    return agree("the MCSE", derived, math.sqrt(variance_of_sum) / draws, "linear-algebra")
+    return agree_on_root("the MCSE", squared, math.sqrt(variance_of_sum) / draws, "linear-algebra")
 
 
 def draws_needed(
@@ -55,24 +54,24 @@ def draws_needed(
     """The least number of draws whose Monte Carlo standard error is at most `target`."""
     ratio = (inputs.positive("sd", sd) / inputs.positive("target", target)) ** 2
     inflation, second = _inflation(autocorrelations, lag_one)
-    derived = sympy.ceiling(sympy.Rational(ratio) * inflation)
+    derived = Fraction(math.ceil(ratio * inflation))
     # Rounding error must not push an exact whole number up to the next one.
     enough = math.ceil(float(ratio) * second * (1 - 1e-10))
     return agree("the draws needed", derived, enough, "linear-algebra")
 
 
-def _inflation(listed: Sequence[Numeric], lag_one: Numeric | None) -> tuple[sympy.Expr, float]:
+def _inflation(listed: Sequence[Numeric], lag_one: Numeric | None) -> tuple[Fraction, float]:
     """How many dependent draws are worth one independent draw, by both routes."""
     if lag_one is None:
         lags = [as_fraction(value) for value in listed]
         second = _variance_per_draw([float(value) for value in lags])
-        return sympy.Rational(1 + 2 * sum(lags)), second
+        return 1 + 2 * sum(lags, Fraction(0)), second
     rho = as_fraction(lag_one)
     if listed or abs(rho) > _MAX_LAG_ONE:
         raise ModelError(f"Give lag_one alone, at most {float(_MAX_LAG_ONE)} in size.")
     count = math.ceil(math.log(1e-14) / math.log(abs(rho))) if rho else 0
     second = _variance_per_draw([float(rho) ** lag for lag in range(1, count + 1)])
-    return sympy.Rational((1 + rho) / (1 - rho)), second
+    return (1 + rho) / (1 - rho), second
 
 
 def _variance_per_draw(lags: list[float]) -> float:

@@ -1,8 +1,7 @@
 """How much data a study needs."""
 
 import math
-
-import sympy
+from fractions import Fraction
 
 from bayesdrill.checks import Check
 from bayesdrill.notation.decimals import Numeric
@@ -28,11 +27,11 @@ def sample_size_for_sd(target: Numeric, *, prior_sd: Numeric, sampling_sd: Numer
     def excess(n: int) -> float:
         data = {"x": Summary(n=n, mean=0)} if n else {}
         mu = _NORMAL_MEAN.posterior(prior_sd=before, sampling_sd=each, **data).of("mu")
-        return (mu.sd().check.second or math.inf) / float(goal) - 1
+        return mu.sd().second / float(goal) - 1
 
     if excess(size) > _SLACK or (size and excess(size - 1) < -_SLACK):
         raise DisagreementError(
             f"The two routes disagree on the sample size: the derivation gives {size}, "
             "and quadrature finds that this is not the least that meets the target."
         )
-    return Verified(float(size), sympy.Integer(size), Check("quadrature"))
+    return Verified(float(size), Fraction(size), Check("quadrature"))

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
-import sympy
 
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.model import Model
@@ -25,9 +24,8 @@ def shrinkage_factor(*, sampling_var: Numeric, between_var: Numeric) -> Verified
     whose overall mean is 1 and whose observation is 0, so that its posterior mean is the weight.
     """
     within, between = as_fraction(sampling_var), as_fraction(between_var)
-    second = _UNIT_GAP.posterior(within=within, between=between).mean().check.second
-    assert second is not None
-    derived = sympy.Rational(within / (within + between))
+    second = _UNIT_GAP.posterior(within=within, between=between).mean().second
+    derived = within / (within + between)
     return agree("the shrinkage factor", derived, second, "quadrature")
 
 
@@ -106,8 +104,7 @@ def james_stein(
     y, fixed = inputs.floats(ys), np.ones((len(ys), int(centre is None)))
     offset = 0.0 if centre is None else float(middle)
     fitted = offset + np.linalg.lstsq(fixed, y - offset)[0].sum()
-    inverse = _CHI_SQUARE.posterior(df=len(ys) - fixed.shape[1]).expectation("1/s").check.second
-    assert inverse is not None
+    inverse = _CHI_SQUARE.posterior(df=len(ys) - fixed.shape[1]).expectation("1/s").second
     scaled = inverse * float(((y - fitted) ** 2).sum()) / float(within)
     second, size = 1 / (max(scaled, 1) if positive_part else scaled), float(np.abs(y).max())
     return Pooled(

@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 from scipy.optimize import brentq
 
-from bayesdrill.checks import Check
 from bayesdrill.notation.decimals import Numeric
 from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
@@ -14,7 +13,7 @@ from bayesdrill.solver.results import inputs
 from bayesdrill.solver.results.inputs import Table, Vector
 from bayesdrill.solver.results.maximising import maximise
 from bayesdrill.solver.results.shrinkage import mixed_model
-from bayesdrill.solver.verified import Verified, agree
+from bayesdrill.solver.verified import Verified, agree, unchecked
 
 Fit = Literal["reml", "ml"]
 
@@ -114,4 +113,4 @@ def _fitted_variance(y: Array, x: Array, noise: Array, fit: str) -> Verified:
 
 
 def _formula(value: float) -> Verified:
-    return Verified(float(value), None, Check("formula"))
+    return unchecked(float(value), "formula")

@@ -13,6 +13,7 @@ from conftest import ROOT
 from bayesdrill.audit.run import audit
 from bayesdrill.bank_files import TOPICS, question_paths
 from bayesdrill.marking.schemes import SCHEMES, Kind
+from bayesdrill.questions.bank import load_bank, load_entry
 from bayesdrill.questions.variants import make_variant
 
 # How many skills the syllabus has in each topic.
@@ -69,3 +70,17 @@ def test_loading_the_bank_derives_nothing_and_leaves_the_sampler_alone():
 def test_the_catalogue_is_up_to_date():
     made = runpy.run_path(str(ROOT / "docs" / "make_catalogue.py"))["catalogue"]()
     assert (ROOT / "docs" / "catalogue.md").read_text("utf-8") == made
+
+
+def test_a_listed_question_is_described_as_its_file_describes_it(bank):
+    def traits(entry):
+        template = entry.template
+        return entry.title, template.level, template.seen_in, template.has_written_part
+
+    for name, entry in bank.items():
+        assert traits(entry) == traits(load_entry(name, entry.path))
+
+
+def test_listing_the_bank_runs_no_question(monkeypatch):
+    monkeypatch.setattr("bayesdrill.questions.bank.load_entry", None)
+    assert len(load_bank()) >= 115

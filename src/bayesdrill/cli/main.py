@@ -95,6 +95,6 @@ def run() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # SymPy and SciPy load a great many lasting objects. Sweeping them again and again, and once
     # more at exit, frees nothing.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     main(prog_name="bayesdrill")

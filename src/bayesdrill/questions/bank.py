@@ -1,16 +1,22 @@
 """Loading questions: one folder a topic, one Python file a question."""
 
+import ast
 import importlib.util
+import re
 import sys
 import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import starmap
+from functools import cache
 from pathlib import Path
+from typing import cast
 
-from bayesdrill.bank_files import TOPICS, question_paths
+from bayesdrill.bank_files import BUILT_IN, TOPICS, question_paths
 from bayesdrill.errors import BayesdrillError
-from bayesdrill.questions.authoring import QuestionError, Template
+from bayesdrill.questions.authoring import QuestionError, Template, question
+
+_BUILT_IN = BUILT_IN.resolve()
+_HEADING = re.compile(r'"""(?P<title>[^\\\n]+?)\.?(?:"""|\n)(?s:.*?)\n@(?P<call>question\(.*\))\n')
 
 
 @dataclass(frozen=True)
@@ -29,10 +35,11 @@ class Entry:
 
 def load_bank(own: Iterable[Path] = ()) -> dict[str, Entry]:
     """The built-in questions and those in an instructor's own folders, by ID, in teaching order."""
-    entries = sorted(
-        starmap(load_entry, question_paths(own).items()), key=lambda x: x.teaching_order
-    )
-    return {entry.id: entry for entry in entries}
+    entries = [
+        (_listed_entry if path.is_relative_to(_BUILT_IN) else load_entry)(name, path)
+        for name, path in question_paths(own).items()
+    ]
+    return {entry.id: entry for entry in sorted(entries, key=lambda x: x.teaching_order)}
 
 
 def describe_fault(path: Path, error: Exception) -> str:
@@ -61,3 +68,15 @@ def load_entry(question_id: str, path: Path) -> Entry:
         raise QuestionError(f"{path} must open with a docstring, which is the question's title.")
     title = str(module.__doc__).strip().splitlines()[0].rstrip(".")
     return Entry(question_id, question_id.partition("/")[0], title, templates[0], path)
+
+
+def _listed_entry(question_id: str, path: Path) -> Entry:
+    """A built-in question, which is not run until it is set. A sheet sets few of them."""
+    found = _HEADING.match(path.read_text("utf-8"))
+    if not found:
+        return load_entry(question_id, path)
+    loaded = cache(lambda: load_entry(question_id, path).template)
+    keywords = cast(ast.Call, ast.parse(found["call"], mode="eval").body).keywords
+    marking = question(**{str(x.arg): ast.literal_eval(x.value) for x in keywords})
+    template = marking(lambda draw: loaded().make(draw))
+    return Entry(question_id, question_id.partition("/")[0], found["title"], template, path)

@@ -25,14 +25,15 @@
 }
 
 // A formula or table wider than its column is made smaller rather than cut off.
-#let fitted(body) = layout(space => {
-  let width = measure(body).width
+// Measuring a table is slow, so one that is `at-most` some width that fits is not measured.
+#let fitted(body, at-most: none) = layout(space => {
+  let width = if at-most != none and at-most <= space.width { at-most } else { measure(body).width }
   block(width: 100%, align(center, if width <= space.width { body } else {
     scale(space.width / width * 100%, reflow: true, box(width: width, body))
   }))
 })
 
-#let data-table(columns, ..cells) = block(breakable: cells.pos().len() > 20 * columns, width: 100%, fitted(block(
+#let data-table(columns, ems, ..cells) = block(breakable: cells.pos().len() > 20 * columns, width: 100%, fitted(at-most: ems * 10.5pt + columns * 16pt, block(
   stroke: (y: 0.7pt),
   table(columns: columns, align: center + horizon, inset: (x: 8pt, y: 4pt),
     stroke: (_, y) => if y == 1 { (top: 0.4pt) }, ..cells),

@@ -31,6 +31,7 @@ _LONGEST_UNBROKEN = 32
 # Typst lets what may not break run off the foot of the page, unannounced.
 _MOST_UNBROKEN_LINES = 25
 _CACHE_LIFETIME = 11
+_NARROW = re.compile("[0-9a-ln-vx-z .,()]+")
 
 
 class UnprintableError(RenderError):
@@ -133,7 +134,22 @@ def _block(block: Block) -> str:
             return f"list({listed})" if start is None else f"enum(start: {start}, {listed})"
         case Table(rows):
             cells = ",".join(_line(cell) for row in rows for cell in row)
-            return f"data-table({len(rows[0])}, {cells})"
+            ems = sum(max(map(_most_ems, column)) for column in zip(*rows, strict=True))
+            return f"data-table({len(rows[0])}, {ems:.1f}, {cells})"
+
+
+def _most_ems(line: Line) -> float:
+    """A width that it does not exceed."""
+    ems = 0.0
+    for span in line:
+        if isinstance(span, Styled):
+            ems += 1.2 * _most_ems(span.content)
+        elif isinstance(span, Maths) and not _NARROW.fullmatch(span.latex):
+            ems += 1.4 * len(span.latex)
+        else:
+            text = span.latex if isinstance(span, Maths) else span
+            ems += 1.4 * len(text) - 0.8 * sum(map(len, _NARROW.findall(text)))
+    return ems
 
 
 def _line(line: Line) -> str:

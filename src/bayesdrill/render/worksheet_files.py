@@ -27,20 +27,22 @@ FILE_NAMES = (
 
 def worksheet_files(paper: Paper, formats: Collection[str]) -> dict[str, bytes]:
     """All are made before any is saved, so a failure leaves no half-made folder."""
-    sheets = {name: build_sheet(paper, solved=solved) for name, solved in _DOCUMENTS.items()}
+    sheets, pdfs = {}, {}
     # Typst works outside Python's lock, so it gets the longer PDF first, and the rest is done,
     # and even imported, meanwhile.
     with ThreadPoolExecutor() as pool:
-        pdfs = {
-            f"{name}.pdf": pool.submit(compile_pdf, typst_source("sheet", sheet=sheet))
-            for name, sheet in reversed(sheets.items())
-            if "pdf" in formats
-        }
+        for name, solved in reversed(_DOCUMENTS.items()):
+            sheets[name] = build_sheet(paper, solved=solved)
+            if "pdf" in formats:
+                source = typst_source("sheet", sheet=sheets[name])
+                pdfs[f"{name}.pdf"] = pool.submit(compile_pdf, source)
         from bayesdrill.marking.workbooks import blank_response_sheet
 
         key = paper.key
         others = {
-            f"{k}.html": sheet_html(x).encode() for k, x in sheets.items() if "html" in formats
+            f"{k}.html": sheet_html(x).encode()
+            for k, x in reversed(sheets.items())
+            if "html" in formats
         }
         others[KEY_FILE] = to_json(key).encode()
         others[BLUEPRINT_FILE] = blueprint_text(paper.pinned, _HOW_TO_SWAP).encode()

@@ -115,7 +115,7 @@ def distribution_formula(
     with rehearsal():
         focus = setting.focus([name])
         family, parameters = distributions.whole_family(focus)
-    # At some numbers the others have a second name, as Beta(1, 1) has.
+    # Which other name a kernel gets may turn on the numbers, as a flat power is a Uniform.
     if family not in ("Beta", "Gamma", "Normal"):
         raise NoClosedFormError
     law = Law(family, tuple((key, _read(x, witness)) for key, x in parameters.items()))

@@ -32,7 +32,7 @@ T = TypeVar("T")
 Numbers = Mapping[str, Numeric]
 
 _LEVEL = Name("level[0]")
-# Symbols cost several times what numbers do, so a single worksheet never pays for them.
+# Symbols cost several times what numbers do, so a single worksheet seldom pays for them.
 _DERIVED_AFRESH = 2
 _MOST_CASES = 4
 _MOST_SYMBOLS = 16

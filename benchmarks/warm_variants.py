@@ -26,7 +26,7 @@ def seconds(function, *arguments) -> float:
 
 
 def main() -> None:
-    # As the command does.
+    # As an exam's workers do.
     gc.set_threshold(200_000)
     times = {}
     for entry in load_bank().values():

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -47,15 +46,23 @@ def named(setting: Setting, name: str) -> NamedDistribution | None:
         return _dirichlet(setting, name) if law.family == "Dirichlet" else None
     focus = setting.focus([name])
     text = describe(focus.routes.shape)
-    with suppress(NotationError):
-        if text:
-            return verified_text(focus, text)
-    return None
+    if text is None:
+        return None
+    try:
+        start, law = _read_back(text, name, focus)
+    except NotationError:
+        return None
+    return _verified(focus, text, start, law)
 
 
-def verified_text(focus: Focus, text: str, trials: Sequence[Trial] = ()) -> NamedDistribution:
+def verified_text(focus: Focus, text: str, trial: Trial) -> NamedDistribution:
+    return _verified(focus, text, *_read_back(text, focus.routes.target, focus), [trial])
+
+
+def _verified(
+    focus: Focus, text: str, start: Node | None, law: Law, trials: Sequence[Trial] = ()
+) -> NamedDistribution:
     name = focus.routes.target
-    start, law = _read_back(text, name, focus)
     _hold_to_second_route(focus, name, law, text, start, trials)
     latex = (f"{rounded_latex(start)} + " if start else "") + law_latex(law, name, rounded_latex)
     return NamedDistribution(latex, Check(focus.routes.method), text)

@@ -6,7 +6,6 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple, Protocol, TypeVar
 
-import numpy as np
 import sympy
 from sympy import Expr
 
@@ -28,7 +27,7 @@ from bayesdrill.solver.symbolic.expressions import DIGITS, NoClosedFormError, ra
 from bayesdrill.solver.symbolic.naming import parameters_text
 from bayesdrill.solver.symbolic.rehearsal import later, rehearsal
 from bayesdrill.solver.symbolic.writing import to_node
-from bayesdrill.solver.verified import Verified, agree, unchecked
+from bayesdrill.solver.verified import Verified, unchecked
 from bayesdrill.solver.witnesses import domains_of
 
 T = TypeVar("T")
@@ -70,10 +69,7 @@ class _Number:
             values[name] = _as_fraction(result)
         value, is_exact = _value(self.node, values)
         is_exact &= not is_rounded
-        with np.errstate(all="ignore"):
-            found = self.second(trial)
-        second, spread = found if isinstance(found, tuple) else (found, 0)
-        answer = agree(self.what, value, second, self.method, spread)
+        answer = trial.confirm(self.what, value, self.second, self.method)
         return answer if is_exact else answer.irrational(lambda: afresh().exact)
 
 
@@ -91,7 +87,7 @@ class _Distribution:
             raise NoClosedFormError
         shown = parameters_text(self.law.family, {k: rational(x) for k, (x, _) in parts.items()})
         text = f"{self.law.family}({', '.join(shown)})"
-        return distributions.verified_text(self.focus, text, [trial])
+        return distributions.verified_text(self.focus, text, trial)
 
 
 def number_formula(

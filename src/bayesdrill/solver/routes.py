@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
 from itertools import islice
 from typing import TypeAlias
@@ -48,6 +49,20 @@ class Trial:
 
     def of(self, formula: Expr) -> Expr:
         return formula.xreplace({x: rational(self.values[x.name]) for x in formula.free_symbols})
+
+    def confirm(
+        self, what: str, derived: Expr | Fraction, second: "SecondRoute", method: Method
+    ) -> Verified:
+        """The derived value, if the second route finds the same here."""
+        try:
+            with np.errstate(all="ignore"):
+                found = second(self)
+        except InfiniteError:
+            raise DisagreementError(
+                f"The two routes disagree on {what}: {method} finds it infinite."
+            ) from None
+        value, spread = found if isinstance(found, tuple) else (found, 0)
+        return agree(what, derived, value, method, spread)
 
     @cached_property
     def _constants(self) -> dict[str, Node]:
@@ -122,17 +137,7 @@ class Bench:
         return self._routes.setdefault((id(derivation), target), Routes(derivation, target))
 
     def verify(self, what: str, derived: Expr, second: SecondRoute, method: Method) -> Verified:
-        results = []
-        for trial in self.trials(what):
-            try:
-                with np.errstate(all="ignore"):
-                    found = second(trial)
-            except InfiniteError:
-                raise DisagreementError(
-                    f"The two routes disagree on {what}: {method} finds it infinite."
-                ) from None
-            value, spread = found if isinstance(found, tuple) else (found, 0)
-            results.append(agree(what, trial.of(derived), value, method, spread))
+        results = [x.confirm(what, x.of(derived), second, method) for x in self.trials(what)]
         conditions = (x for one in self._derivations.values() for x in one.conditions)
         result = replace(results[0], conditions=tuple(dict.fromkeys(conditions)))
         return (

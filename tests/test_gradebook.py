@@ -72,6 +72,28 @@ def test_an_id_that_a_spreadsheet_changed_is_reported_and_not_filled(fill):
     assert table("marks/gradebook-import.csv")[1:] == [["7", ""], ["21E034", "0"]]
 
 
+@pytest.mark.parametrize(
+    ("gradebook", "options", "row", "column", "mark"),
+    [
+        (MOODLE, ["--out-of", 3], 2, 6, "0"),
+        (MOODLE, ["--out-of", 3, "--keep-negative"], 2, 6, "-0.33"),
+        (CANVAS, [], 4, 5, "-0.33"),
+    ],
+)
+def test_a_negative_total_does_not_stop_moodles_import(fill, gradebook, options, row, column, mark):
+    Path("key.json").write_text(Path("key.json").read_text().replace("plain", "gate"))
+    assert "21E034" in fill(gradebook, *options).partition("below zero")[2]
+    assert table("marks/gradebook-import.csv")[row][column] == mark
+
+
+def test_a_canvas_export_with_split_names_serves_as_a_roster():
+    students = read_roster(CASES / "marking" / "canvas_split_names.csv")
+    assert [(x.id, x.name) for x in students] == [
+        ("S001", "Mira Invento"),
+        ("S002", "Tarun Madeup"),
+    ]
+
+
 @pytest.mark.parametrize("path", [MOODLE, CANVAS])
 def test_a_gradebook_serves_as_a_roster(path):
     students = read_roster(path)

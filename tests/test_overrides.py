@@ -172,3 +172,28 @@ def test_a_reviewed_mark_gives_way_when_only_brackets_are_corrected(grade):
     Path("sheet.csv").write_text(SHEET.replace("three", "6/(1+1)"))
     marked = json.loads(grade("--json", "--overrides", "mine.csv").stdout)
     assert marked["students"][0]["parts"][0]["marks"] == 2
+
+
+def changes(result):
+    return [tuple(change.values()) for change in json.loads(result.stdout)["changed"]]
+
+
+@pytest.mark.parametrize("options", [[], ["-o", "out"]])
+def test_a_second_regrade_lists_only_what_it_changes(grade, options):
+    assert changes(grade("--json", *options, rows="009,Q2,4,\n007,Q2,2,")) == [
+        ("007", 1, 3),
+        ("009", 6, 5),
+    ]
+    assert changes(grade("--json", *options, rows="009,Q2,3,")) == [("009", 5, 4)]
+    assert changes(grade("--json", *options)) == []
+
+
+def test_a_corrected_sheet_or_key_is_compared_with_the_last_marks_of_that_paper(cli, grade):
+    grade()
+    Path("sheet.csv").write_text(SHEET.replace("B,5", "B,2"))
+    assert "009: from 6 out of 8 to 3 out of 8" in grade().stdout
+    Path("key.json").write_text(Path("key.json").read_text().replace('"3"', '"4"'))
+    Path("sheet.csv").write_text(SHEET.replace("7/10,B,5", "4,B,2"))
+    assert changes(grade("--json")) == [("009", 3, 5)]
+    Path("key.json").rename("another.json")
+    assert changes(cli("grade", "another.json", "sheet.csv", "--json")) == []

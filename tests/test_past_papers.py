@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from conftest import CASES
 
 TABLE = """Answer Key for Statistics
 Q. No.,Session,Question Type,Section,Key/Range,Mark
@@ -24,7 +25,17 @@ def grade(cli, table, answers, *options, ok=True):
 
 
 @pytest.mark.parametrize(
-    "table", [TABLE, TABLE.replace('"A, D"', "A;D").replace(",", "\t"), PASTED]
+    "table",
+    [
+        TABLE,
+        TABLE.replace('"A, D"', "A;D").replace(",", "\t"),
+        TABLE.replace("MCQ,DA,MTA", "MTA,DA,MTA"),
+        PASTED,
+        PASTED.replace(" OR 25", "\nOR 25"),
+        PASTED.replace("\n", " "),
+        PASTED.replace(" ", "\n"),
+        PASTED.replace("\n4 3", "\n\n1\nGATE 2024 Statistics (ST) 4 3") + "MTA: marks to all\n2",
+    ],
 )
 @pytest.mark.parametrize(
     ("answers", "total", "lost"),
@@ -52,9 +63,46 @@ def test_a_table_does_not_guess_its_scheme(cli):
         (TABLE.replace("MSQ", "MQS"), "row 5 (MQS, A, D, 2): Its type"),
         (TABLE.replace("0.76 to 0.78", "03-Jan"), "row 6"),
         (TABLE.replace("GA,B", "GA,B;C"), "one right option"),
-        (PASTED.replace(" OR 25", "\nOR 25"), "one line"),
+        (PASTED.replace(" OR 25 to 30 1", " 1\nOR 25 to 30"), "Line 9 (OR 25 to 30)"),
+        (PASTED.replace("6 3 MCQ", "6 3 MQC"), "Line 9"),
+        (PASTED.replace("1 3 MCQ GA B 1", "1 3 MCQ GA B"), "Line 4"),
+        (PASTED.replace("DA A;D", "DA"), "Line 6"),
+        (PASTED.replace("MCQ DA MTA 2", "MCQ"), "Line 9"),
         ("hello", "is not a key"),
     ],
 )
 def test_a_faulty_table_is_refused_with_its_cause(cli, table, cause):
     assert cause in grade(cli, table, "B", "--scheme", "gate", ok=False).stderr
+
+
+@pytest.mark.parametrize(
+    ("key", "total"),
+    [
+        ("ok", 7),
+        ("heading_joined", 7),
+        ("mta_type", 7),
+        ("negative_column", 7),
+        ("rows_joined", 7),
+        ("no_marks", 4),
+        ("cell_a_line", 3),
+    ],
+)
+def test_a_key_copied_from_its_pdf_loses_no_row(cli, key, total):
+    files = (CASES / "marking" / name for name in (f"gate_{key}.txt", "gate_me.csv"))
+    (student,) = json.loads(cli("grade", *files, "--scheme", "gate", "--json").stdout)["students"]
+    assert (student["total"], student["out_of"], student["provisional"]) == (total, total, False)
+
+
+@pytest.mark.parametrize("separator", [" ", ","])
+def test_a_key_with_no_marks_has_gates_hundred(cli, separator):
+    rows = ["Q.No Type Section Key", *(f"{k} NAT ST {k + 1}" for k in range(1, 66))]
+    table = "\n".join(rows).replace(" ", separator)
+    result = grade(cli, table, "2,3,4,5,6,7", "--scheme", "gate", "--json")
+    (student,) = json.loads(result.stdout)["students"]
+    assert (student["total"], student["out_of"]) == (7, 100)
+    assert "gives no marks" in grade(cli, table, "2", "--scheme", "jam", ok=False).stderr
+
+
+def test_a_candidates_response_sheet_is_not_marked_in_the_keys_order(cli):
+    files = (CASES / "marking" / name for name in ("gate_ok.txt", "gate_response_table.csv"))
+    assert "order" in cli("grade", *files, "--scheme", "gate", ok=False).stderr

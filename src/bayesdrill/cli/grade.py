@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from bayesdrill.cli import options, terminal
-from bayesdrill.errors import BayesdrillError, printable
+from bayesdrill.errors import BayesdrillError, counted, printable
 from bayesdrill.folders import create_file, new_folder, save_over_earlier
 from bayesdrill.marking.scheme_names import EXAM_SCHEMES, PLAIN
 
@@ -38,6 +39,14 @@ if TYPE_CHECKING:
     metavar="N",
     help="That column's maximum, which Moodle's export lacks.",
 )
+@click.option(
+    "--keep-negative",
+    is_flag=True,
+    help="Enter totals below zero in a Moodle gradebook whose item allows them, in place of 0.",
+)
+@click.option(
+    "--key-is-right", is_flag=True, help="Give final marks even if hardly any answer fits the key."
+)
 @options.output_option("Where the marks go. By default a new folder, or nowhere with --json alone.")
 @options.json_option
 def grade(
@@ -49,6 +58,8 @@ def grade(
     gradebook: Path | None,
     column: str | None,
     out_of: float | None,
+    keep_negative: bool,
+    key_is_right: bool,
     output: Path | None,
     as_json: bool,
 ) -> None:
@@ -65,7 +76,7 @@ def grade(
     \b
         bayesdrill grade sheet sheet/responses.xlsx -o marks
     """
-    from bayesdrill.marking import outputs
+    from bayesdrill.marking import outputs, published
     from bayesdrill.marking.gradebook import fill_gradebook
     from bayesdrill.marking.grading import grade_class
     from bayesdrill.marking.item_analysis import Analysis
@@ -74,21 +85,27 @@ def grade(
     from bayesdrill.marking.responses import read_responses
     from bayesdrill.marking.students import read_roster
 
-    if (column or out_of) and not gradebook:
-        raise click.UsageError("--column and --out-of go with --gradebook FILE.")
+    if (column or out_of or keep_negative) and not gradebook:
+        raise click.UsageError("--column, --out-of and --keep-negative go with --gradebook FILE.")
     key_path = find_key(key_path)
     key = load_key(key_path, scheme)
-    marked = grade_class(
-        key, read_responses(responses, key.labels), read_roster(roster) if roster else ()
-    )
+    sheet = read_responses(responses, key.labels)
+    marked = grade_class(key, sheet, read_roster(roster) if roster else (), key_is_right)
     kept = [one for path in kept_files(key_path) for one in read_overrides(path)]
     new = read_overrides(overrides) if overrides else []
     grading = marked.overridden(kept, new)
-    filled = fill_gradebook(gradebook, grading, column, out_of) if gradebook else None
+    without_new = marked.overridden(kept).scripts if new else grading.scripts
+    paper = published.paper_name(key, key_path)
+    before = published.totals_of(without_new) if new else {}
+    before |= published.last_published(paper, output.resolve().parent if output else Path())
+    grading = replace(grading, changes=published.changes_since(before, grading.scripts))
+    filled = (
+        fill_gradebook(gradebook, grading, column, out_of, keep_negative) if gradebook else None
+    )
     if output:
         inputs = [key_path, responses, *filter(None, [roster, gradebook])]
         _refuse_to_displace(output, inputs, [*kept, *new])
-    if new and not (set(new) <= set(kept) and marked.overridden(kept).scripts == grading.scripts):
+    if new and not (set(new) <= set(kept) and without_new == grading.scripts):
         create_file(saved := next_file(key_path), outputs.csv_bytes(outputs.overrides_table(new)))
         terminal.notify(f"The overrides are kept in {saved}, and apply to every later run.")
     elif overrides and not new:
@@ -98,7 +115,8 @@ def grade(
         from bayesdrill.render.marks_folder import NAMES, marks_files
 
         output = output or new_folder("marks")
-        if earlier := save_over_earlier(output, marks_files(grading, analysis, filled), NAMES):
+        files = marks_files(grading, analysis, filled, paper)
+        if earlier := save_over_earlier(output, files, NAMES):
             terminal.notify(f"The files of the last run are now in {earlier}")
     if as_json:
         terminal.print_json(outputs.marks_record(grading, analysis))
@@ -135,7 +153,12 @@ def _closing(grading: "Grading", folder: Path, has_gradebook: bool) -> str:
 
     text = f"The marks, a report and feedback pages are in {folder}"
     text += f"\nImport {folder / GRADEBOOK} into your gradebook." * has_gradebook
-    if waiting := sum(len(script.pending) for script in grading.scripts):
+    if in_doubt := sum(bool(script.doubt) for script in grading.scripts):
+        text += (
+            f"\nThe total and the feedback page are held back for {counted(in_doubt, 'script')}. "
+            "Do as the notices say, and run this again."
+        )
+    if waiting := sum(len(script.pending) for script in grading.scripts if not script.doubt):
         review = terminal.quoted(folder / REVIEW)
         text += (
             f"\nAnswers awaiting a mark: {waiting}. Fill in the marks column of {review}, and "

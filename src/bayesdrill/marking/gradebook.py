@@ -33,37 +33,45 @@ class Filled:
     notices: Sequence[str]
 
 
-def fill_gradebook(path: Path, grading: Grading, name: str | None, out_of: float | None) -> Filled:
-    if grading.may_be_another_key:
-        raise BayesdrillError(
-            "Hardly any answer is right or a known slip, so this may be another paper's key. If it "
-            "is the right one, add a column headed 'paper code', with the code on each script."
-        )
+def fill_gradebook(
+    path: Path, grading: Grading, name: str | None, out_of: float | None, keep_negative: bool
+) -> Filled:
+    if grading.key_doubt:
+        raise BayesdrillError(f"The gradebook was not filled. {grading.key_doubt}")
     titles, rows = _read(path)
     column = _column(path, [titles, *rows], name or grading.key.title, is_asked=bool(name))
     maximum = _maximum(path, rows, column, out_of)
     notices = [f"In the gradebook, {titles[column]} is {_scale(grading, maximum)}."]
     matched = dict(_matches(titles, rows, grading.scripts, notices))
-    replaced = []
+    # One mark below the item's minimum makes Moodle reject the whole file.
+    keep_negative = keep_negative or bool(_CANVAS_COLUMN.fullmatch(one_line(titles[column])))
+    replaced, negative = [], []
     for row in rows:
         row[column] = "" if row[column].strip() == "-" else row[column]
     for index, script in matched.items():
-        if script.pending or not script.out_of:
+        if script.is_provisional or not script.out_of:
             continue
-        mark = trimmed(script.total * maximum / script.out_of, 2)
+        total = script.total if keep_negative else max(script.total, Fraction(0))
+        if script.total < 0:
+            negative.append(script.student.id)
+        mark = trimmed(total * maximum / script.out_of, 2)
         if (old := rows[index][column].strip()) and _number(old) != Fraction(mark):
             replaced.append(f"{script.student.id} (was {old})")
         rows[index][column] = mark
     found = {script.student for script in matched.values()}
     if not found:
         raise BayesdrillError(f"No student in {path} has the ID or email of a marked script.")
+    held = [script.student.id for script in grading.scripts if script.is_provisional]
+    missing = [x.student.id for x in grading.scripts if x.student not in found and not x.doubt]
+    floored = "" if keep_negative else ", and are entered as 0, because Moodle takes no lower mark"
     for title, ids in {
-        "Not in the gradebook": [x.student.id for x in grading.scripts if x.student not in found],
-        "Not entered while provisional": [x.student.id for x in matched.values() if x.pending],
-        "These totals are below zero": [x.student.id for x in matched.values() if x.total < 0],
+        "Not in the gradebook": missing,
+        "Not entered while provisional": held,
+        f"These totals are below zero{floored}": negative,
         "These had another mark, which the new file replaces": replaced,
     }.items():
-        notices += [f"{title}: {listed(ids, 100)}."] * bool(ids)
+        if ids:
+            notices.append(f"{title}: {listed(ids, 100)}.")
     output = io.StringIO()
     csv.writer(output).writerows([titles, *rows])
     return Filled(output.getvalue().encode(), notices)

@@ -2,17 +2,19 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 from bayesdrill.errors import BayesdrillError, unknown_name
-from bayesdrill.marking.attendance import take_attendance
-from bayesdrill.marking.key import Key, KeyPaper, plain_id
-from bayesdrill.marking.mixups import hold_mixed_up, sign_of_another_key
+from bayesdrill.marking.attendance import Counted, take_attendance
+from bayesdrill.marking.key import Key, KeyPaper, plain_id, plain_version
+from bayesdrill.marking.mixups import hold_mixed_up
 from bayesdrill.marking.overrides import Override, apply_overrides
+from bayesdrill.marking.published import Change
 from bayesdrill.marking.responses import ResponseSheet, Submission
 from bayesdrill.marking.schemes import Scheme
-from bayesdrill.marking.scripts import Marker, Script
+from bayesdrill.marking.scripts import Marker, Script, held_back
 from bayesdrill.marking.students import ClassList, Student
+from bayesdrill.marking.wrong_key import doubt_about_key
+from bayesdrill.notation.decimals import trimmed
 
 
 @dataclass(frozen=True)
@@ -23,25 +25,16 @@ class Unmarked:
 
 
 @dataclass(frozen=True)
-class Change:
-    """What the overrides did to one total."""
-
-    student: str
-    before: tuple[Fraction, Fraction]
-    after: tuple[Fraction, Fraction]
-    """The total, and what it is out of."""
-
-
-@dataclass(frozen=True)
 class Grading:
     key: Key
     scripts: Sequence[Script]
     absent: Sequence[Student]
     unmarked: Sequence[Unmarked]
     notices: Sequence[str]
-    may_be_another_key: bool = False
-    """Hardly any answer fits this key, and the sheet has no paper's code to settle it."""
+    key_doubt: str = ""
+    """Why this is probably another paper's key, if it is."""
     changes: Sequence[Change] = ()
+    """The totals that differ from those last published."""
 
     @property
     def scheme(self) -> Scheme:
@@ -59,16 +52,12 @@ class Grading:
             f"{x.label}."
             for x in stale
         ]
-        totals = (
-            Change(old.student.id, (old.total, old.out_of), (now.total, now.out_of))
-            for old, now in zip(self.scripts, scripts, strict=True)
-            if now is not old
-        )
-        changes = [change for change in totals if change.before != change.after]
-        return replace(self, scripts=scripts, notices=[*self.notices, *notices], changes=changes)
+        return replace(self, scripts=scripts, notices=[*self.notices, *notices])
 
 
-def grade_class(key: Key, sheet: ResponseSheet, roster: Sequence[Student] = ()) -> Grading:
+def grade_class(
+    key: Key, sheet: ResponseSheet, roster: Sequence[Student] = (), key_is_right: bool = False
+) -> Grading:
     codes = {paper.code for paper in key.papers}
     if sheet.code and all(codes) and sheet.code not in codes:
         raise BayesdrillError(
@@ -76,7 +65,9 @@ def grade_class(key: Key, sheet: ResponseSheet, roster: Sequence[Student] = ()) 
             f"for sheet {min(codes)}. Give the key that came with them."
         )
     personal = {plain_id(paper.student): paper for paper in key.papers if paper.student}
-    shared = {_version(paper.version or ""): paper for paper in key.papers if not paper.student}
+    shared = {
+        plain_version(paper.version or ""): paper for paper in key.papers if not paper.student
+    }
     listed = {name: Student(str(x.student), x.name, x.email) for name, x in personal.items()}
     listed |= {plain_id(student.id): student for student in roster}
     multis = {x.label for paper in key.papers for x in paper.parts if x.kind == "multi"}
@@ -87,11 +78,12 @@ def grade_class(key: Key, sheet: ResponseSheet, roster: Sequence[Student] = ()) 
         raise BayesdrillError("The response sheet has no answers yet. Fill in a row and save it.")
     attendance = take_attendance(handed_in, ClassList(listed.values()))
     if away and not listed:
-        present = {plain_id(student.id) for student, _ in attendance.counted}
+        present = {plain_id(x.student.id) for x in attendance.counted}
         attendance.absent += [Student(x.who) for x in away if plain_id(x.who) not in present]
         attendance.notices += [f"Absent: {x.id}." for x in attendance.absent]
     marker, scripts, unmarked = Marker(key.marked_by, sheet.unread), [], []
-    for student, one in attendance.counted:
+    for counted in attendance.counted:
+        student, one = counted.student, counted.submission
         paper = personal.get(plain_id(student.id)) or _shared_paper(shared, one)
         if paper is None:
             if not shared:
@@ -105,15 +97,34 @@ def grade_class(key: Key, sheet: ResponseSheet, roster: Sequence[Student] = ()) 
             why = f"It was made for another paper: {one.code}, not {paper.code}."
             unmarked.append(Unmarked(student.id, one.row, why))
         else:
-            scripts.append(marker.script(student, paper, one.answers))
+            scripts.append(_marked(counted, paper, marker))
     refusals = [f"Row {x.row} ({x.student}) was not marked. {x.why}" for x in unmarked]
     if not scripts:
         raise BayesdrillError(f"No row could be marked. {refusals[0]}")
-    sign = sign_of_another_key(scripts)
-    notices = [*sheet.notices, *attendance.notices, *refusals, *filter(None, [sign])]
+    doubts = dict.fromkeys(x.doubt for x in attendance.counted if x.doubt)
+    notices = [*sheet.notices, *attendance.notices, *doubts, *refusals]
+    key_is_right = key_is_right or (all(codes) and all(one.code for one in handed_in))
+    key_doubt = "" if key_is_right else doubt_about_key(scripts, sheet.code in codes - {""})
     scripts = list(hold_mixed_up(key, scripts, marker, notices))
-    lacks_code = all(codes) and not (sheet.code or any(one.code for one in handed_in))
-    return Grading(key, scripts, attendance.absent, unmarked, notices, bool(sign) and lacks_code)
+    if key_doubt:
+        scripts = [replace(script, doubt=key_doubt) for script in scripts]
+        notices.append(key_doubt)
+    return Grading(key, scripts, attendance.absent, unmarked, notices, key_doubt)
+
+
+def _marked(counted: Counted, paper: KeyPaper, marker: Marker) -> Script:
+    script = marker.script(counted.student, paper, counted.submission.answers)
+    # A gap in the last row may withdraw an earlier answer, or leave it standing.
+    held = {
+        place: held_back(
+            mark,
+            f"This answer is from row {counted.carried[mark.part.label]}, and a later row leaves "
+            f"the part empty. If the answer still stands, it earns {trimmed(mark.marks, 2)}.",
+        )
+        for place, mark in enumerate(script.marks if counted.carried else ())
+        if mark.marks and mark.part.label in counted.carried and not mark.part.marks_to_all
+    }
+    return replace(script.with_marks(held), doubt=counted.doubt)
 
 
 def _shows_absence(one: Submission, multis: Container[str], is_personal: bool) -> bool:
@@ -130,8 +141,4 @@ def _shared_paper(shared: dict[str, KeyPaper], one: Submission) -> KeyPaper | No
     only = next(iter(shared.values())) if len(shared) == 1 and not one.version else None
     codes = (one.code.upper(), *one.version.upper().split())
     by_code = (paper for paper in shared.values() if paper.code and paper.code in codes)
-    return shared.get(_version(one.version)) or shared.get("") or only or next(by_code, None)
-
-
-def _version(text: str) -> str:
-    return plain_id(text).removeprefix("version").removeprefix("set ").strip(" .()")
+    return shared.get(plain_version(one.version)) or shared.get("") or only or next(by_code, None)

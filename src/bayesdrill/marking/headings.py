@@ -7,33 +7,16 @@ from itertools import zip_longest
 from pathlib import Path
 
 from bayesdrill.errors import BayesdrillError, listed
+from bayesdrill.marking import exports
 from bayesdrill.marking.key import plain_label
+from bayesdrill.marking.roles import plain_title, roles_of
 from bayesdrill.marking.tables import HEADER_SEARCH_ROWS, Grid, read_grids, refuse_several_sheets
 
-SUMMARY_ROW = re.compile(r"(grand |class )?(totals?|sum|average|mean):?", re.IGNORECASE)
-
 _LONGEST_LABEL = 60
-# Headings with all but their letters removed. The first pattern of a role that fits wins.
-_ROLES = {
-    "student": [
-        "student",
-        "(your|enteryour)?(student|candidate|roll|registration|reg|enroll?ment)(id|number|no|num)",
-        "idnumber|sisuserid|roll|candidate|(your)?id",
-    ],
-    "email": ["(student|your)?email(address|id)?", "username"],
-    "name": ["(students?|full|your|candidate)?name|nameof(the)?(student|candidate)"],
-    "version": ["(paper)?version", "set"],
-    "code": ["(sheet|paper)(code)?"],
-    "time": ["timestamp|completiontime"],
-}
-_FORM_COLUMNS = re.compile(
-    r"(id|start time|last modified time|(total )?score|total points|quiz feedback"
-    r"|grade posted time)$|(points|feedback) - |.* \[(score|feedback)\]$",
-    re.IGNORECASE,
-)
-_LOOKS_LIKE_A_LABEL = re.compile(r"q(uestion)?\.? ?\d", re.IGNORECASE)
+_LOOKS_LIKE_A_LABEL = re.compile(r"(q|question|response)\.? ?\d", re.IGNORECASE)
 # Where a label may stop and its title start. A lone "A" after it is the title's first word.
 _LABEL_END = re.compile(r"(?<=\))|(?<=\w)(?<! \w)(?=\s|[:)_–—-]|\.(?!\d))|(?<= \d)(?!\w|\.\d)")
+_ANSWER_COLUMN = re.compile("(my|your|given|chosen|selected|marked)?(answer|ans|response|option)s?")
 
 
 @dataclass(frozen=True)
@@ -41,61 +24,64 @@ class Header:
     grid: Grid
     row: int
     """Its index in the grid."""
-    answers: Mapping[str, int]
+    answers: Mapping[int, Sequence[str]]
+    """The labels that each column answers. Only a Moodle cloze has several in one column."""
     roles: Mapping[str, int]
     unmatched: Sequence[str]
+    missing: Sequence[str]
+    """The labels that have no column."""
+    is_from_canvas: bool
 
 
 def read_header(path: Path, labels: Sequence[str]) -> Header:
     known = {plain_label(label): label for label in labels}
     grid, row = _find(path, known)
-    titles = [" ".join(title[:1000].split()) for title in grid.rows[row]]
-    answers: dict[str, int] = {}
-    for index, title in enumerate(titles):
-        if (label := _label_of(title, known)) and answers.setdefault(label, index) != index:
-            raise BayesdrillError(f"{path} has two columns for {label}. Remove one.")
-    roles = roles_of(["" if k in answers.values() else x for k, x in enumerate(titles)])
-    used = {*answers.values(), *roles.values()}
-    width = max(map(len, grid.rows[row:]))
+    titles, body = exports.answer_titles(grid.rows[row]), grid.rows[row + 1 :]
+    titles += [""] * (max(map(len, grid.rows[row:])) - len(titles))
+    answers = {k: found for k, title in enumerate(titles) if (found := _labels_of(title, known))}
+    answered = [label for found in answers.values() for label in found]
+    if twice := [label for label in labels if answered.count(label) > 1]:
+        raise BayesdrillError(f"{path} has two columns for {twice[0]}. Remove one.")
+    # An anonymous form has an empty column of names, beside the one that students filled in.
+    empty = {k for k in range(len(titles)) if k not in answers and _is_empty(body, k)}
+    roles = roles_of(
+        [
+            "" if k in answers or (k in empty and titles[k]) else title
+            for k, title in enumerate(grid.rows[row])
+        ]
+    )
     unmatched = [
-        title or f"column {index + 1}, which has no heading"
-        for index, title in enumerate(titles + [""] * (width - len(titles)))
-        if index not in used and not _FORM_COLUMNS.match(title)
-        if title or any("".join(one[index : index + 1]).strip() for one in grid.rows[row:])
+        title or f"column {k + 1}, which has no heading"
+        for k, title in enumerate(titles)
+        if title is not None and k not in answers and k not in roles.values()
+        if k not in empty or (title and not roles_of([title]))
     ]
-    missing = [label for label in labels if label not in answers]
+    missing = [label for label in labels if label not in answered]
     if missing and (strays := [title for title in unmatched if _LOOKS_LIKE_A_LABEL.match(title)]):
         raise BayesdrillError(
             f"{path} does not fit this key. It has {listed(strays)}, which the key lacks, and no "
-            f"column for {listed(missing)}. It may be for another paper; or mend its header."
+            f"column for {listed(missing)}. If it is not for another paper, correct its header."
         )
-    return Header(grid, row, answers, roles, unmatched)
+    is_from_canvas = exports.is_from_canvas(grid.rows[row])
+    return Header(grid, row, answers, roles, unmatched, missing, is_from_canvas)
 
 
-def roles_of(titles: Sequence[str]) -> dict[str, int]:
-    """The columns that say who answered, which paper, and when."""
-    plain = [re.sub(r"\(.*|[^a-z]", "", title[:100].casefold()) for title in titles]
-    if "starttime" in plain:
-        # Microsoft Forms numbers its rows under ID.
-        plain = ["" if title == "id" else title for title in plain]
-    roles: dict[str, int] = {}
-    for role, patterns in _ROLES.items():
-        fitting = (
-            k for one in patterns for k, title in enumerate(plain) if re.fullmatch(one, title)
-        )
-        if (index := next(fitting, None)) is not None:
-            roles[role] = index
-    return roles
+def _is_empty(rows: Sequence[list[str]], column: int) -> bool:
+    return all(row[column].strip() in ("", "anonymous") for row in rows if column < len(row))
 
 
-def _label_of(title: str, known: Mapping[str, str]) -> str | None:
-    title = title.strip()[: _LONGEST_LABEL * 20]
-    if _FORM_COLUMNS.match(title):
-        return None
+def _labels_of(title: str | None, known: Mapping[str, str]) -> list[str]:
+    if not title:
+        return []
     ends = [found.end() for found in _LABEL_END.finditer(title[:_LONGEST_LABEL])]
     # "2 marks" is no label, though "2. Posterior mean" is.
     starts = [title[:end] for end in ends if not re.fullmatch(r"\d+[\s_–—-]", title[: end + 1])]
-    return next(filter(None, (known.get(plain_label(x)) for x in [title, *starts[::-1]])), None)
+    if label := next(filter(None, (known.get(plain_label(x)) for x in [title, *starts[::-1]])), ""):
+        return [label]
+    if number := exports.cloze_number(title):
+        parts = [label for plain, label in known.items() if re.fullmatch(f"{number}[a-z]", plain)]
+        return parts if len(parts) > 1 else []
+    return []
 
 
 def _find(path: Path, known: Mapping[str, str]) -> tuple[Grid, int]:
@@ -103,12 +89,20 @@ def _find(path: Path, known: Mapping[str, str]) -> tuple[Grid, int]:
 
     def score(row: list[str]) -> int:
         # Bare numbers may be labels, but only beside a student column: they may also be answers.
-        named = not roles_of(row).keys().isdisjoint({"student", "email", "name"})
-        titles = [title for title in row if named or not title.strip()[:1].isdigit()]
-        found = len({_label_of(title, known) for title in titles} - {None})
+        named = not roles_of(row).keys().isdisjoint({"student", "email", "name", "first"})
+        titles = (x for x in exports.answer_titles(row) if x and (named or not x[0].isdigit()))
+        found = len({label for title in titles for label in _labels_of(title, known)})
         return found + named if found else 0
 
     grids = read_grids(path)
+    top_rows = [row for grid in grids for row in grid.rows[:HEADER_SEARCH_ROWS]]
+    if any(map(exports.is_from_gate, top_rows)):
+        raise BayesdrillError(
+            f"{path} is a candidate's response sheet. The order of its questions and options may "
+            "differ from the published key's, so it cannot be marked as it stands. Find each "
+            "answer in the published paper, and list it with that paper's number and letter, "
+            "under the headings 'question,answer'."
+        )
     grids += [_turned(grid, known) for grid in grids]
     scored = [
         (score(row), grid, index)
@@ -118,10 +112,13 @@ def _find(path: Path, known: Mapping[str, str]) -> tuple[Grid, int]:
     best = max((points for points, _, _ in scored), default=0)
     headers = [(grid, index) for points, grid, index in scored if points == best]
     if not best:
-        raise BayesdrillError(
-            f"{path} has no header row that names this key's parts. It needs a row like "
-            f"'student,{','.join(list(known.values())[:3])},...', then one row for each student."
+        examples = list(known.values())[:3]
+        remedy = (
+            f"In its header, put each question's label before its text, as in '{examples[0]}. Find'"
+            if any(map(exports.is_from_canvas, top_rows))
+            else f"It needs a row like 'student,{','.join(examples)},...', then a row for each one"
         )
+        raise BayesdrillError(f"{path} has no header row that names this key's parts. {remedy}.")
     filled = [(grid, index) for grid, index in headers if grid.has_rows_under(index)]
     refuse_several_sheets(path, (grid for grid, _ in filled))
     # Among separators that tie, the right one makes the most columns.
@@ -149,5 +146,7 @@ def _turned(grid: Grid, known: Mapping[str, str]) -> Grid:
     fault = grid.fault
     if any(cell.strip() for row in rows for cell in row[len(names) + 1 :]):
         fault = "a row has too many cells. Put quotation marks round any answer with a comma"
-    columns = zip_longest(["student", *names], *rows, fillvalue="")
-    return replace(grid, rows=list(map(list, columns)), separator="", fault=fault)
+    header, *columns = map(list, zip_longest(["student", *names], *rows, fillvalue=""))
+    # Beside one student's answers, columns such as Type and Status are not other students.
+    answers = [x for x in columns if _ANSWER_COLUMN.fullmatch(plain_title(x[0]))]
+    return replace(grid, rows=[header, *(answers or columns)], separator="", fault=fault)

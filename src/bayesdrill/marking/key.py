@@ -205,6 +205,8 @@ class Key(Record, frozen=True):
     seed: str = ""
     marking: Rule | None = None
     origin: Origin | None = None
+    kept_seeds: dict[str, str] = {}
+    """By label, the seed of each question whose numbers were kept from an earlier worksheet."""
 
     def __post_init__(self) -> None:
         if not self.papers:
@@ -246,6 +248,11 @@ def plain_label(text: str) -> str:
     """One form for `Q3a`, `q3 (a)`, `Question 3a` and `3a`."""
     label = re.sub(r"[\s()_]|\.(?!\d)", "", text.casefold())
     return re.sub(r"^(question|answer|response|q)\.?", "", label) or label
+
+
+def plain_version(text: str) -> str:
+    """One form for `B`, `Version B` and `Set (b)`."""
+    return plain_id(text).removeprefix("version").removeprefix("set ").strip(" .()")
 
 
 def split_source(source: str, labels: Container[str]) -> tuple[str, str]:

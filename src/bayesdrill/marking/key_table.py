@@ -1,21 +1,24 @@
 """A past paper's key, in the table that GATE publishes: number, type, key or range, and marks."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.key import FORMAT, Accepted, Key, KeyPaper, KeyPart
+from bayesdrill.marking.pasted_key import Row, pasted_rows
 from bayesdrill.marking.ranges import key_number
+from bayesdrill.marking.scheme_names import GATE
 from bayesdrill.marking.schemes import Kind
 from bayesdrill.marking.tables import NoHeaderError, read_grids, read_table_rows
 from bayesdrill.notation.decimals import exact_text, trimmed
 from bayesdrill.notation.letters import read_letters
 from bayesdrill.notation.tokens import NotationError, normalise
 
-_KINDS: Mapping[str, Kind] = {"MCQ": "choice", "MSQ": "multi", "NAT": "number"}
+_KINDS: Mapping[str, Kind] = {"MCQ": "choice", "MSQ": "multi", "NAT": "number", "MTA": "choice"}
+_LONGEST_PASTED = 100_000
 _COLUMNS = {
     "number": "(q|question|s|sl)?(no|number)|q|question|label",
     "type": "(q|que|question)?type",
@@ -23,15 +26,9 @@ _COLUMNS = {
     "key": "(answer)?(key|range|answer)(or)?(range)?",
     "marks": "marks?",
 }
-# A row as it is copied out of the PDF. The session and the section may be missing.
-_LINE = re.compile(
-    r"(?P<number>(?:Q\.? ?)?\d+)\.? (?:\d+ )?(?P<type>MCQ|MSQ|NAT)\*? "
-    r"(?:(?P<section>[A-Z]{2}[\w-]*) (?!OR ))?(?P<key>.+) (?P<marks>[\d.]+)",
-    re.IGNORECASE,
-)
+# The questions that carry one mark in a GATE paper, where its key does not say. The rest carry two.
+_GATE_ONE_MARK, _GATE_QUESTIONS = {*range(1, 6), *range(11, 36)}, 65
 _RANGE = re.compile(r"(.+?) ?(?:to|:) ?(.+)|(-?[\d.]+) ?- ?(-?[\d.]+)", re.IGNORECASE)
-
-Rows = list[tuple[int, dict[str, str]]]
 
 
 def read_key_table(path: Path, scheme: str) -> Key:
@@ -44,13 +41,16 @@ def read_key_table(path: Path, scheme: str) -> Key:
     parts = []
     for (row, cells), number in zip(rows, numbers, strict=True):
         label = ((is_by_section and cells.get("section", "").strip()) or "Q") + number
+        cells = {name: " ".join(normalise(cell).split()) for name, cell in cells.items()}
         try:
-            parts.append(
-                _part(label, {k: " ".join(normalise(x).split()) for k, x in cells.items()})
-            )
+            if "marks" not in cells:
+                cells["marks"] = _gate_marks(number, scheme, is_by_section)
+            parts.append(_part(label, cells))
         except (NotationError, ValueError) as error:
             reason = error.reason if isinstance(error, NotationError) else error
-            shown = ", ".join(cells[name][:40] for name in ("type", "key", "marks"))
+            shown = ", ".join(
+                cells[name][:40] for name in ("type", "key", "marks") if name in cells
+            )
             raise BayesdrillError(
                 f"Cannot use the key {path}, row {row} ({shown}): {reason}"
             ) from None
@@ -60,18 +60,26 @@ def read_key_table(path: Path, scheme: str) -> Key:
         raise BayesdrillError(f"Cannot use the key {path}: {error}.") from None
 
 
-def _rows(path: Path) -> Rows:
+def _rows(path: Path) -> list[Row]:
     def columns(titles: list[str]) -> dict[str, int]:
         plain = [re.sub("[^a-z]", "", title.casefold()) for title in titles]
         found = {
             x: k for x, one in _COLUMNS.items() for k, t in enumerate(plain) if re.fullmatch(one, t)
         }
-        return found if found.keys() >= _COLUMNS.keys() - {"section"} else {}
+        return found if found.keys() >= {"number", "type", "key"} else {}
 
     with suppress(NoHeaderError):
         return read_table_rows(path, columns, "")
     grid = read_grids(path)[0]
-    rows = list(_lines(path, grid.rows, grid.separator))
+    if grid.fault:
+        raise BayesdrillError(f"Cannot use the key {path}: {grid.fault}.")
+    text = "\n".join((grid.separator or " ").join(row) for row in grid.rows)
+    if len(text) > _LONGEST_PASTED:
+        raise BayesdrillError(f"{path} is not a key: it has over {_LONGEST_PASTED} characters.")
+    try:
+        rows = pasted_rows(normalise(text))
+    except NotationError as error:
+        raise BayesdrillError(f"Cannot use the key {path}. {error.reason}") from None
     if not rows:
         raise BayesdrillError(
             f"{path} is not a key. Give a key.json, or a table with the headings "
@@ -80,18 +88,14 @@ def _rows(path: Path) -> Rows:
     return rows
 
 
-def _lines(
-    path: Path, rows: list[list[str]], separator: str
-) -> Iterator[tuple[int, dict[str, str]]]:
-    for number, row in enumerate(rows, 1):
-        text = " ".join((separator or " ").join(row).split())[:1000]
-        if found := _LINE.fullmatch(text):
-            yield number, found.groupdict("")
-        elif re.match(r"[\d\W]*(MCQ|MSQ|NAT)\b|(OR|to)\b|-?[\d.]+( to |$)", text):
-            raise BayesdrillError(
-                f"Cannot use the key {path}, row {number}: write each question on one line, as in "
-                "'12 NAT 0.76 to 0.78 2', or give the table its headings."
-            )
+def _gate_marks(number: str, scheme: str, is_by_section: bool) -> str:
+    is_numbered = number.isdigit() and 0 < int(number) <= _GATE_QUESTIONS and not is_by_section
+    if scheme != GATE or not is_numbered:
+        raise NotationError(
+            "The key gives no marks. They follow from a question's number only under --scheme "
+            f"gate, in a paper numbered from 1 to {_GATE_QUESTIONS}. Add a Marks column."
+        )
+    return "1" if int(number) in _GATE_ONE_MARK else "2"
 
 
 def _part(label: str, cells: Mapping[str, str]) -> KeyPart:
@@ -101,7 +105,7 @@ def _part(label: str, cells: Mapping[str, str]) -> KeyPart:
     if not (cells["marks"] and cells["key"] and label != "Q"):
         raise NotationError("It needs a number, a key and marks.")
     marks = Decimal(trimmed(key_number(cells["marks"]), 4))
-    if cells["key"].upper().strip("*") in ("MTA", "MARKS TO ALL"):
+    if {cells[name].upper().strip("*") for name in ("type", "key")} & {"MTA", "MARKS TO ALL"}:
         return KeyPart(label, kind, marks, marks_to_all=True)
     texts = re.split(r" or ", cells["key"].strip("*"), flags=re.IGNORECASE)
     first, *others = (_accepted(kind, text.strip("() ")) for text in texts)

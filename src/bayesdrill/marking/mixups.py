@@ -1,33 +1,14 @@
-"""Signs that answers were worked from another paper than the one they are marked against."""
+"""Signs that one script was worked from another version, or from a classmate's paper."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from bayesdrill.marking.key import Key, KeyPaper
 from bayesdrill.marking.marks import Mark
-from bayesdrill.marking.scripts import Marker, Script
+from bayesdrill.marking.scripts import Marker, Script, held_back
 
 _LEAST_GAIN = 3
-_LEAST_ANSWERS = 6
-_LEAST_SHARE_EXPLAINED = 0.1
-
-
-def sign_of_another_key(scripts: Sequence[Script]) -> str:
-    # An honest wrong number is often a known slip. One from another paper hardly ever is.
-    typed = [
-        mark.verdict == "right" or bool(mark.slips)
-        for script in scripts
-        for mark in script.marks
-        if mark.part.kind not in ("choice", "multi", "written") and mark.verdict != "blank"
-    ]
-    if len(typed) < _LEAST_ANSWERS or sum(typed) >= _LEAST_SHARE_EXPLAINED * len(typed):
-        return ""
-    return (
-        f"Only {sum(typed)} of {len(typed)} typed answers are right or a known slip. "
-        "Check that this sheet was not made for another paper."
-    )
 
 
 def hold_mixed_up(
@@ -58,8 +39,7 @@ def hold_mixed_up(
 
 def _held(mark: Mark) -> Mark:
     # The student reads this note, so it names no classmate.
-    note = f"It is right on another paper. On this one it earns {mark.marks}."
-    return replace(mark, verdict="unclear", marks=None, slips=(), note=note)
+    return held_back(mark, f"It is right on another paper. On this one it earns {mark.marks}.")
 
 
 class _Rivals:

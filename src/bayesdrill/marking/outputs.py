@@ -52,7 +52,7 @@ def marks_table(grading: Grading) -> Iterator[Row]:
             *[script.student.name] * named,
             script.total,
             script.out_of,
-            "provisional" if script.pending else "final",
+            "provisional" if script.is_provisional else "final",
             *[script.lost] * penalised,
             *map(marks.get, labels),
         ]
@@ -67,6 +67,9 @@ def review_table(grading: Grading) -> Iterator[Row]:
     """With its last two columns filled in, it is an overrides file."""
     yield ["student", "label", "typed", "key", "why", "out_of", "marks", "reason"]
     for script in grading.scripts:
+        if script.doubt:
+            yield [script.student.id, "", "", "", script.doubt, "", "", ""]
+            continue
         for mark in script.pending:
             # In quotation marks, or a spreadsheet would make 1/3 a date here too.
             typed, key = (f"“{x}”" for x in (mark.typed, key_text(mark.part)))
@@ -115,7 +118,7 @@ def marks_record(grading: Grading, analysis: Analysis) -> dict[str, object]:
                 "total": float(script.total),
                 "out_of": float(script.out_of),
                 "lost": float(script.lost),
-                "provisional": bool(script.pending),
+                "provisional": script.is_provisional,
                 "parts": list(map(_part_record, script.marks)),
             }
             for script in grading.scripts

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Literal
 
 from bayesdrill.errors import BayesdrillError, one_line, unknown_name
-from bayesdrill.marking.headings import roles_of
 from bayesdrill.marking.key import Key, KeyPaper, item_names, plain_id, plain_label
 from bayesdrill.marking.marks import Mark, verdict_for
+from bayesdrill.marking.roles import roles_of
 from bayesdrill.marking.scripts import Script
 from bayesdrill.marking.students import ClassList, Student
 from bayesdrill.marking.tables import read_table_rows

@@ -1,16 +1,17 @@
 """A response sheet's rows, before anyone knows whose they are."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from bayesdrill.errors import BayesdrillError, listed, one_line
-from bayesdrill.marking.headings import SUMMARY_ROW, Header, read_header
+from bayesdrill.errors import BayesdrillError, listed
+from bayesdrill.marking.exports import cloze_answers
+from bayesdrill.marking.headings import Header, read_header
+from bayesdrill.marking.roles import SUMMARY_ROW, tidy_identities
 
 _SHEET_CODE = re.compile(r"Sheet ([2-9A-HJ-NP-Z]{5})")
-_LONGEST_ID = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,10 @@ class Submission:
     def who(self) -> str:
         return self.student or self.email or self.name or f"(row {self.row})"
 
+    @property
+    def is_empty(self) -> bool:
+        return all(map(is_empty, self.answers.values()))
+
 
 @dataclass(frozen=True)
 class ResponseSheet:
@@ -41,32 +46,56 @@ class ResponseSheet:
 
 def read_responses(path: Path, labels: Sequence[str]) -> ResponseSheet:
     header = read_header(path, labels)
-    titles, submissions, notices = header.grid.rows[header.row], [], []
+    titles, rows = header.grid.rows[header.row], {}
     for number, row in enumerate(header.grid.rows[header.row + 1 :], header.row + 2):
-        if not any(map(str.isalnum, "".join(row))) or row == titles:
-            continue
-        _refuse_shifted_cells(path, number, row, header)
-        cells = row + [""] * (len(titles) - len(row))
-        about = {k: one_line(cells[x][:_LONGEST_ID]).lstrip("'") for k, x in header.roles.items()}
+        if any(map(str.isalnum, "".join(row))) and row != titles:
+            _refuse_shifted_cells(path, number, row, header)
+            rows[number] = row + [""] * (len(titles) - len(row))
+    identities = tidy_identities(
+        [{k: x[at] for k, at in header.roles.items()} for x in rows.values()]
+    )
+    submissions, notices = [], []
+    for (number, cells), about in zip(rows.items(), identities, strict=True):
         if about.get("email", "").casefold() == "anonymous":
             del about["email"]
-        one = Submission(number, {label: cells[x] for label, x in header.answers.items()}, **about)
+        one = Submission(number, dict(_answers(path, number, cells, header)), **about)
         if SUMMARY_ROW.fullmatch(one.who):
             notices.append(f"Row {number} ({one.who}) is not a student, so it was not marked.")
         else:
             submissions.append(one)
     if not submissions:
         raise BayesdrillError(f"{path} has no answers under its header. Fill in a row and save it.")
-    missing = [label for label in labels if label not in header.answers]
     if header.unmatched:
         notices.append(f"These columns were not marked: {listed(header.unmatched, 100)}.")
     # One student may list only what they answered. A class's sheet has no such reason.
-    unread = missing if header.unmatched or len(submissions) > 1 else []
-    if missing:
+    unread = header.missing if header.unmatched or len(submissions) > 1 else []
+    if header.missing:
         fate = "Add it, empty if no one answered, or mend its heading" if unread else "It is blank"
-        notices.append(f"There is no column for {listed(missing)}. {fate}.")
+        notices.append(f"There is no column for {listed(header.missing)}. {fate}.")
     code = _SHEET_CODE.fullmatch(header.grid.sheet)
     return ResponseSheet(submissions, unread, code[1] if code else "", notices)
+
+
+def _answers(
+    path: Path, number: int, cells: Sequence[str], header: Header
+) -> Iterator[tuple[str, str]]:
+    for column, labels in header.answers.items():
+        # Canvas joins the chosen options with commas, and so escapes those within one.
+        cell = cells[column].replace("\\,", ",") if header.is_from_canvas else cells[column]
+        if len(labels) == 1 or is_empty(cell):
+            yield from ((label, cell) for label in labels)
+        elif len(parts := cloze_answers(cell)) == len(labels):
+            yield from zip(labels, parts, strict=True)
+        else:
+            raise BayesdrillError(
+                f"{path}: in row {number}, the cell for {listed(labels)} should hold "
+                f"{len(labels)} answers, as in 'part 1: 0.25; part 2: 7'. It holds {cell[:60]!r}."
+            )
+
+
+def is_empty(answer: str) -> bool:
+    """Moodle writes a dash for a question that was not answered."""
+    return not answer.strip().strip("-")
 
 
 def _refuse_shifted_cells(path: Path, number: int, row: list[str], header: Header) -> None:

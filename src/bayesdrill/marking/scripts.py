@@ -19,6 +19,12 @@ class Script:
     student: Student
     paper: KeyPaper
     marks: tuple[Mark, ...]
+    doubt: str = ""
+    """Why it is not certain whose script this is, or which key applies."""
+
+    @property
+    def is_provisional(self) -> bool:
+        return bool(self.doubt or self.pending)
 
     @cached_property
     def total(self) -> Fraction:
@@ -42,6 +48,11 @@ class Script:
         if not by_place:
             return self
         return replace(self, marks=tuple(by_place.get(k, x) for k, x in enumerate(self.marks)))
+
+
+def held_back(mark: Mark, note: str) -> Mark:
+    """The same answer, awaiting the instructor."""
+    return replace(mark, verdict="unclear", marks=None, slips=(), note=note)
 
 
 class Marker:

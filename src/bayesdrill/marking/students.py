@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
-from bayesdrill.errors import BayesdrillError, one_line
-from bayesdrill.marking.headings import SUMMARY_ROW, roles_of
+from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.key import plain_id
+from bayesdrill.marking.roles import SUMMARY_ROW, plain_title, roles_of, tidy_identities
 from bayesdrill.marking.tables import read_table_rows
 
 _NUMBER = re.compile(r"\d{1,40}([.,]\d{0,40})?(e\+?\d{1,3})?", re.IGNORECASE)
 # A spreadsheet keeps fifteen figures.
 _FIGURES_KEPT = 15
+_CANVAS_DUMMIES = ("Student, Test", "Test Student")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,24 +75,19 @@ def was_shortened(text: str) -> bool:
 
 def read_roster(path: Path) -> list[Student]:
     students: dict[str, tuple[int, Student]] = {}
-    rows = read_table_rows(path, _columns, "student, and any name and email")
-    rows = [row for row in rows if not SUMMARY_ROW.fullmatch(row[1].get("student", "").strip())]
-    # Beside a column of roll numbers, a column headed Student may hold the names.
-    if rows and all("roll" in x and not re.search(r"\d", x["student"]) for _, x in rows):
-        rows = [(k, {"name": x["student"], **x, "student": x["roll"]}) for k, x in rows]
-    for number, cells in rows:
-        name, first_name, last_name, email, login = (
-            one_line(cells.get(role, "")) for role in ("name", "first", "last", "email", "login")
+    rows = dict(read_table_rows(path, _columns, "student, and any name and email"))
+    for number, cells in zip(rows, tidy_identities(list(rows.values())), strict=True):
+        own_id, name, email, login = (
+            cells.get(role, "") for role in ("student", "name", "email", "login")
         )
         # Canvas heads its export with rows that are no one's, and ends it with a dummy.
-        is_someone = (login or cells.get("student", "").strip()) and name != "Student, Test"
-        if "login" in cells and not is_someone:
+        is_no_one = "login" in cells and (name in _CANVAS_DUMMIES or not (login or own_id))
+        if is_no_one or SUMMARY_ROW.fullmatch(own_id):
             continue
-        # Moodle needs a last name, so a student with one name has a full stop there.
-        name = name or f"{first_name} {last_name.removeprefix('.')}".strip()
-        email = email or login * ("@" in login)
-        fallback = login or email * ("first" in cells or "student" not in cells)
-        student = Student(one_line(cells.get("student", "")) or fallback, name, email)
+        email = email or (login if "@" in login else "")
+        # In Moodle, which splits names, an ID number is optional.
+        may_use_email = "first" in rows[number] or "student" not in cells
+        student = Student(own_id or login or (email if may_use_email else ""), name, email)
         if not student.id:
             raise BayesdrillError(f"{path}: row {number} has no student ID.")
         first, _ = students.setdefault(plain_id(student.id), (number, student))
@@ -104,17 +100,12 @@ def read_roster(path: Path) -> list[Student]:
 
 def _columns(titles: list[str]) -> dict[str, int]:
     """Of a roster, or of a class list or gradebook exported from Moodle or Canvas."""
-    roles = {k: x for k, x in roles_of(titles).items() if k in ("student", "name", "email")}
-    places = {re.sub("[^a-z]", "", title.casefold()): k for k, title in enumerate(titles)}
-    if {"student", "sisloginid"} <= places.keys():
-        login = places["sisloginid"]
-        return {
-            "name": places["student"],
-            "student": places.get("sisuserid", login),
-            "login": login,
-        }
-    others = roles_of(["" if k == roles.get("student") else x for k, x in enumerate(titles)])
-    roles |= {"roll": others["student"]} if "student" in others else {}
-    names = {"firstname": "first", "givenname": "first", "lastname": "last", "surname": "last"}
-    roles |= {role: places[title] for title, role in names.items() if title in places}
+    roles = {k: x for k, x in roles_of(titles).items() if k not in ("version", "code", "time")}
+    places = {plain_title(title): k for k, title in enumerate(titles)}
+    if "sisloginid" in places:
+        roles.pop("roll", None)
+        roles["login"] = places["sisloginid"]
+        roles["student"] = places.get("sisuserid", roles["login"])
+        if "student" in places:
+            roles["name"] = places["student"]
     return roles if roles.keys() & {"student", "email"} else {}

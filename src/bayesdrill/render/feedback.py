@@ -8,7 +8,7 @@ from itertools import groupby
 
 from markupsafe import Markup
 
-from bayesdrill.errors import printable
+from bayesdrill.errors import counted, printable
 from bayesdrill.folders import safe_names
 from bayesdrill.marking.grading import Grading
 from bayesdrill.marking.item_analysis import Analysis
@@ -39,8 +39,9 @@ def feedback_pages(grading: Grading) -> Iterator[tuple[str, bytes]]:
             drawn[id(mark)] = macros.marked_part(mark, _text, shown, key_text, printable)  # type: ignore[attr-defined]
         return drawn[id(mark)]
 
-    names = safe_names(script.student.id for script in grading.scripts)
-    for script, name in zip(grading.scripts, names, strict=True):
+    # A script in doubt gets no page, which might go to the wrong student or show the wrong key.
+    scripts = [script for script in grading.scripts if not script.doubt]
+    for script, name in zip(scripts, safe_names(x.student.id for x in scripts), strict=True):
         questions = [
             (question, Markup().join(map(part_html, marks))) for question, marks in _grouped(script)
         ]
@@ -66,6 +67,7 @@ def class_report(grading: Grading, analysis: Analysis) -> bytes:
         totals=analysis.totals,
         items=analysis.items,
         out_of=max(script.out_of for script in grading.scripts),
+        in_doubt=sum(bool(script.doubt) for script in grading.scripts),
         waiting=sum(len(script.pending) for script in grading.scripts),
         bars=_bars([float(script.total) for script in grading.scripts], grading),
         slips=[
@@ -74,6 +76,7 @@ def class_report(grading: Grading, analysis: Analysis) -> bytes:
         ],
         notices=list(map(printable, grading.notices)),
         shown=shown,
+        counted=counted,
         figure=lambda x: "–" if x is None else f"{x:.2f}".replace("-", "−"),
     ).encode()
 

@@ -29,12 +29,12 @@ _MOST_IN_FULL = 50
 
 def grading_terminal(grading: Grading) -> Iterator[RenderableType]:
     """A small class part by part, and a large one by its totals."""
-    if len(grading.scripts) <= _MOST_IN_FULL:
+    if len(grading.scripts) <= _MOST_IN_FULL and not grading.key_doubt:
         yield from map(_script, grading.scripts)
     else:
         yield from ("\n".join(map(_total, grading.scripts)), "")
     if grading.changes:
-        yield "Overrides changed these totals:"
+        yield "These totals have changed since they were last published:"
         yield "\n".join(
             f"  {x.student}: from {' out of '.join(map(shown, x.before))} "
             f"to {' out of '.join(map(shown, x.after))}"
@@ -46,7 +46,9 @@ def _total(script: Script) -> str:
     text = f"{script.student.id}: {shown(script.total)} out of {shown(script.out_of)}"
     if script.lost:
         text += f", after {shown(script.lost)} lost to negative marking"
-    if script.pending:
+    if script.doubt:
+        text += " (provisional: see the notices below)"
+    elif script.pending:
         text += f" (provisional: no mark yet for {listed([x.part.label for x in script.pending])})"
     return text
 

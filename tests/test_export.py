@@ -92,8 +92,18 @@ def test_clozes_own_signs_stay_text(cli, own_bank):
     (right, *_), (wrong, _, why) = sorted(
         pools["conjugate/mine"][0].gaps[0].options, key=lambda x: -x[1]
     )
-    assert right == why == r"a } # ∼ &amp; &lt;b&gt;it&lt;/b&gt; \(x \lt \{1\}\)"
+    assert right == r"a } # ∼ &amp; &lt;b&gt;it&lt;/b&gt; \(x \lt \{1\}\)"
+    assert why == "a } # ∼ &amp; &lt;b&gt;it&lt;/b&gt; x &lt; {1}"
     assert wrong == "=no"
+
+
+def test_moodle_shows_no_raw_latex_in_a_gap_and_loses_no_space(cli):
+    pools, _ = export(cli, "moodle", "--topic", "intervals", "--level", 1, "--variants", 1)
+    gaps = [gap for (item,) in pools.values() for gap in item.gaps if item.gaps[1:]]
+    slips = " ".join(why for gap in gaps for *_, why in [*gap.ranges, *gap.options])
+    assert "\\" not in slips and re.search("[α-ω√²]", slips)
+    assert "&gt; &lt;" not in Path("out").read_text("utf-8")
+    assert all("<p><em>Type a decimal" in x.text for (x,) in pools.values() if x.gaps[0].ranges)
 
 
 def test_a_cloze_keeps_the_proportions_of_fractional_marks(cli, own_bank):

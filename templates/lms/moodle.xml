@@ -14,7 +14,7 @@
 <% set factor = item | whole_marks_factor if kind == "cloze" else 1 %>
 <question type="<< kind >>">
 <name><text><< item.name >></text></name>
-<questiontext format="html"><text><% filter forceescape %>
+<questiontext format="html"><text><% filter cdata %>
 << html.stem(item, "@@PLUGINFILE@@") >>
 <% for one in item.gaps %>
 <% if kind == "cloze" %>
@@ -26,7 +26,7 @@
 <% endif %>
 <% endfor %>
 <% endfilter %></text><< files(item.chart) >></questiontext>
-<generalfeedback format="html"><text><< html.solution(item, "@@PLUGINFILE@@") | forceescape >></text><< files(item.figure) >></generalfeedback>
+<generalfeedback format="html"><text><< html.solution(item, "@@PLUGINFILE@@") | cdata >></text><< files(item.figure) >></generalfeedback>
 <defaultgrade><< item.marks * factor >></defaultgrade>
 <penalty>0.3333333</penalty>
 <hidden>0</hidden>
@@ -39,7 +39,7 @@
 <responserequired>0</responserequired>
 <responsefieldlines>15</responsefieldlines>
 <attachments>1</attachments>
-<graderinfo format="html"><text><< gap.solution | forceescape >></text></graderinfo>
+<graderinfo format="html"><text><< gap.solution | cdata >></text></graderinfo>
 <% endif %>
 <% for answer in gap.answers if kind != "cloze" %>
 <answer fraction="<< 100 if answer.is_right else 0 >>"<% if kind == "multichoice" %> format="html"<% endif %>>
@@ -47,9 +47,9 @@
 <text><< answer | midpoint >></text>
 <tolerance><< answer | tolerance >></tolerance>
 <% else %>
-<text><< answer.text | forceescape >></text>
+<text><< answer.text | cdata >></text>
 <% endif %>
-<feedback format="html"><text><< answer.feedback | forceescape >></text></feedback>
+<feedback format="html"><text><< answer.feedback | cdata >></text></feedback>
 </answer>
 <% endfor %>
 </question>

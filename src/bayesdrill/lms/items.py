@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from string import ascii_uppercase
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from bayesdrill.marking.key import KeyPart, Range
 from bayesdrill.questions.variants import Variant
@@ -14,6 +14,7 @@ from bayesdrill.render.figures import draw_figure
 from bayesdrill.render.html import prose_html
 from bayesdrill.render.pdf import svg_as_png
 from bayesdrill.render.prose import Display, Maths, parse_prose
+from bayesdrill.render.text_maths import text_maths
 
 _DECIMAL_ONLY = "Type a decimal with a point: no fraction, comma or % sign."
 
@@ -32,9 +33,19 @@ class Answer:
 
     text: Markup
     is_right: bool
-    feedback: Markup
+    why: str
+    """In Markdown."""
     low: Decimal = Decimal(0)
     high: Decimal = Decimal(0)
+
+    @property
+    def feedback(self) -> Markup:
+        return _html(self.why)
+
+    @property
+    def plain_feedback(self) -> Markup:
+        """With its maths as Unicode text, for a place where LaTeX is not typeset."""
+        return prose_html(parse_prose(self.why), lambda maths: escape(text_maths(maths.element)))
 
 
 @dataclass(frozen=True)
@@ -82,7 +93,7 @@ def _gap(part: KeyPart, letter: str, most_places: int | None) -> Gap:
     if part.range:
         power = max(0, part.places - most_places) if most_places else 0
         scaling = f"Then multiply by {10**power}, and give that. " * bool(power)
-        prompt += f" *{scaling}{_DECIMAL_ONLY}*"
+        prompt += f"\n\n*{scaling}{_DECIMAL_ONLY}*"
         answers = [_number(part.answer, part.range, None, power)]
         answers += [_number(x.answer, x.range, x.why, power) for x in part.slips if x.range]
         solution += f"\n\n**Answer:** {answers[0].text}"
@@ -90,7 +101,7 @@ def _gap(part: KeyPart, letter: str, most_places: int | None) -> Gap:
         slips = {slip.answer: slip.why for slip in part.slips}
         options = dict(zip(ascii_uppercase, part.options, strict=False))
         answers = [
-            Answer(_html(text), name == part.answer, _html(slips.get(name, "")))
+            Answer(_html(text), name == part.answer, slips.get(name, ""))
             for name, text in options.items()
         ]
         solution += f"\n\n**Answer:** {options[part.answer]}" if options else ""
@@ -99,7 +110,7 @@ def _gap(part: KeyPart, letter: str, most_places: int | None) -> Gap:
 
 def _number(text: str, ends: Range, slip: str | None, power: int) -> Answer:
     value, low, high = (Decimal(x).scaleb(power) for x in (text, *ends))
-    return Answer(Markup(f"{value:f}"), slip is None, _html(slip or ""), low, high)
+    return Answer(Markup(f"{value:f}"), slip is None, slip or "", low, high)
 
 
 def _picture(svg: str, description: str, width: int) -> Picture:

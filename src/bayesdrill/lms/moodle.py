@@ -4,6 +4,8 @@ import base64
 import math
 from collections.abc import Sequence
 
+from markupsafe import Markup
+
 from bayesdrill.lms.items import Answer, Gap, Item
 from bayesdrill.lms.pools import Pool
 from bayesdrill.render.templating import new_environment
@@ -30,7 +32,8 @@ def _cloze(gap: Gap, factor: int) -> str:
     def alternative(one: Answer) -> str:
         is_number = gap.kind == "number"
         text = f"{_midpoint(one)}:{_tolerance(one)}" if is_number else _in_cloze(one.text)
-        feedback = f"#{_in_cloze(one.feedback)}" * bool(one.feedback)
+        # A gap's feedback appears in a popover, where MathJax never runs.
+        feedback = f"#{_in_cloze(one.plain_feedback)}" if one.why else ""
         return f"{'=' if one.is_right else '%0%'}{text}{feedback}"
 
     kind = "NUMERICAL" if gap.kind == "number" else "MULTICHOICE_V"
@@ -44,11 +47,17 @@ def _in_cloze(markup: str) -> str:
     return text.replace("~", "∼").replace("}", r"\}").replace("#", r"\#")
 
 
+def _cdata(markup: str) -> Markup:
+    """In escaped HTML, Moodle's importer drops any space that stands alone between two tags."""
+    return Markup(f"<![CDATA[{str(markup).replace(']]>', ']]&gt;')}]]>")
+
+
 _ENVIRONMENT = new_environment()
 _ENVIRONMENT.filters |= {
     "midpoint": _midpoint,
     "tolerance": _tolerance,
     "cloze": _cloze,
+    "cdata": _cdata,
     "whole_marks_factor": _whole_marks_factor,
     "base64": lambda data: base64.b64encode(data).decode(),
 }

@@ -108,6 +108,24 @@ def test_swapping_one_question_leaves_the_others_numbers(cli):
     assert "Change them there" in cli("worksheet", "--blueprint", plan, "-n", 2, ok=False).stderr
 
 
+def test_a_question_that_is_swapped_in_cannot_be_rebuilt_from_the_old_solutions(cli):
+    def set_again(old, new, *questions):
+        Path(old, "blueprint.toml").write_text(f"[[section]]\nquestions = {list(questions)}")
+        cli("worksheet", "--blueprint", f"{old}/blueprint.toml", "--format", "html", "-o", new)
+        return [question["stem"] for question in paper(new)["questions"]]
+
+    kept, added = "conjugate/germination", "bayes-rule/screening"
+    options = ["--question", kept, "--format", "html", "--seed", 7]
+    cli("worksheet", *options, "-n", 1, "-o", "first")
+    cli("worksheet", *options, "--question", added, "-n", 3, "-o", "rebuilt")
+    rebuilt = [question["stem"] for question in paper("rebuilt")["questions"]]
+    second = set_again("first", "second", kept, added, kept)
+    assert [stem in rebuilt for stem in second] == [True, False, False]
+    assert set_again("second", "third", kept, added, kept, added)[:3] == second
+    for name in ("second", "third"):
+        assert "Seed 7." not in Path(name, "solutions.html").read_text("utf-8")
+
+
 def test_an_earlier_sheets_questions_are_avoided(cli, sheet):
     options = ["worksheet", "--topic", "prediction", "-n", 2, "--format", "html"]
     cli(*options, "-o", "first")

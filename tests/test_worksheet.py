@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -207,3 +208,35 @@ def test_no_parts_options_stand_beside_anothers(cli, scheme):
     cli("worksheet", *options, "--scheme", scheme, "-o", "sheet")
     (paper,) = json.loads(Path("sheet/key.json").read_text("utf-8"))["papers"]
     assert [part["label"] for part in paper["parts"]] == ["Q1", "Q2"]
+
+
+def test_a_run_that_is_killed_leaves_no_empty_file(cli, monkeypatch):
+    link, sizes = os.link, []
+
+    def look_then_link(draft, path):
+        link(draft, path)
+        sizes.extend(file.stat().st_size for file in Path("sheet").iterdir())
+
+    monkeypatch.setattr(os, "link", look_then_link)
+    cli("worksheet", "-n", 1, *QUICK, "-o", "sheet")
+    assert sizes and all(sizes)
+
+
+@pytest.mark.parametrize("name", ["key.json", "solutions.html"])
+def test_an_empty_file_is_written_again(cli, name):
+    cli("worksheet", "-n", 1, *QUICK, "-o", "whole")
+    shutil.copytree("whole", "sheet", ignore=lambda _, names: names if name == "key.json" else [])
+    Path("sheet", name).write_bytes(b"")
+    cli("worksheet", "-n", 1, *QUICK, "-o", "sheet")
+    assert contents("sheet") == contents("whole")
+
+
+def test_a_drive_with_no_links_is_written_to_but_not_overwritten(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(os, "link", refuse)
+    create_file(tmp_path / "key", b"first")
+    with pytest.raises(FileExistsError):
+        create_file(tmp_path / "key", b"second")
+    assert contents(tmp_path) == {"key": b"first"}

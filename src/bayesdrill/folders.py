@@ -1,5 +1,6 @@
 """Saving output so that nothing is overwritten, and no file is left half written."""
 
+import errno
 import os
 import re
 import unicodedata
@@ -25,9 +26,18 @@ def new_folder(stem: str) -> Path:
     raise AssertionError
 
 
+def is_taken(path: Path) -> bool:
+    """An empty file holds nothing to lose, and is what a crash or a full disk may leave."""
+    return os.path.lexists(path) and not _is_empty_file(path)
+
+
+def _is_empty_file(path: Path) -> bool:
+    return path.is_file() and not path.is_symlink() and not path.stat().st_size
+
+
 def refuse_if_taken(folder: Path, names: Collection[str], owner: str) -> None:
     for name in names:
-        if os.path.lexists(folder / name):
+        if is_taken(folder / name):
             raise BayesdrillError(
                 f"{folder} already holds another {owner}'s {name}, so nothing was written. "
                 "Give -o a new folder."
@@ -48,14 +58,14 @@ def save_with_key(
     make_folder(folder)
     # The key goes first, so that no sheet ever exists without it.
     names = sorted(files, key=lambda name: name != key_name)
-    missing = [name for name in names if not os.path.lexists(folder / name)]
+    missing = [name for name in names if not is_taken(folder / name)]
     for name in missing:
         create_file(folder / name, files[name])
     return missing
 
 
 def refuse_existing(path: Path) -> None:
-    if os.path.lexists(path):
+    if is_taken(path):
         raise BayesdrillError(f"{path} is already there, and was left alone. Give -o another name.")
 
 
@@ -64,7 +74,7 @@ def save_beside_earlier(path: Path, content: bytes) -> Path:
     make_folder(path.parent)
     for number in count(1):
         target = path if number == 1 else path.with_stem(f"{path.stem}-{number}")
-        if not os.path.lexists(target):
+        if not is_taken(target):
             create_file(target, content)
         if target.is_file() and target.read_bytes() == content:
             return target
@@ -119,7 +129,7 @@ def folded(name: str) -> str:
 
 def replace_own_file(path: Path, content: bytes, mark: bytes) -> None:
     """Replaces an earlier file only if it bears this mark, and so can be made again."""
-    if os.path.lexists(path) and not (path.is_file() and mark in path.read_bytes()):
+    if is_taken(path) and not (path.is_file() and mark in path.read_bytes()):
         raise BayesdrillError(f"{path} already holds something else. Give -o another name.")
     make_folder(path.parent)
     with drafted(path) as file:
@@ -148,7 +158,19 @@ def drafted(path: Path, must_be_new: bool = False) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         if must_be_new:
-            path.touch(exist_ok=False)
-        draft.replace(path)
+            _give_new_name(draft, path)
+        else:
+            draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _give_new_name(draft: Path, path: Path) -> None:
+    try:
+        # A link takes the name and its content in one step, and fails if the name is in use.
+        os.link(draft, path)
+    except OSError:
+        # The name is in use, or this drive has no links, as a memory stick may not.
+        if is_taken(path):
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(path)) from None
+        draft.replace(path)

@@ -10,6 +10,7 @@ from bayesdrill.errors import printable
 from bayesdrill.folders import new_folder, save_with_key
 
 if TYPE_CHECKING:
+    from bayesdrill.marking.key import Key
     from bayesdrill.papers.blueprint import Blueprint
     from bayesdrill.questions.selection import Selection
 
@@ -66,9 +67,14 @@ def worksheet(
     from bayesdrill.render.worksheet_files import FILE_NAMES, RESPONSES, worksheet_files
 
     if blueprint_path:
-        blueprint, seed = _blueprint_and_seed(blueprint_path, title, seed)
+        blueprint, earlier = _blueprint(blueprint_path, title), _earlier_key(blueprint_path)
         chooser = Chooser(load_bank(banks), blueprint.marked_by, seed, user_files.asked_in(avoid))
-        paper, notices = from_blueprint(chooser, blueprint), list[str]()
+        paper, notices = from_blueprint(chooser, blueprint, earlier), list[str]()
+        if earlier:
+            notices.append(
+                f"The questions of {blueprint_path.parent} keep their numbers, so its solutions "
+                "answer them. Any other question has new numbers."
+            )
     else:
         chooser = Chooser(load_bank(banks), find_scheme(scheme), seed, user_files.asked_in(avoid))
         count = count if options.was_given("count") else max(count, len(set(selection.questions)))
@@ -84,22 +90,26 @@ def worksheet(
     click.echo(f"To mark it: {terminal.grade_command(folder, folder / RESPONSES)}")
 
 
-def _blueprint_and_seed(path: Path, title: str, seed: int) -> tuple["Blueprint", int]:
+def _blueprint(path: Path, title: str) -> "Blueprint":
     from msgspec.structs import replace
 
-    from bayesdrill.marking.key_file import KEY_FILE, load_key
-    from bayesdrill.papers.blueprint import BLUEPRINT_FILE, read_blueprint
+    from bayesdrill.papers.blueprint import read_blueprint
 
     given = set(filter(options.was_given, click.get_current_context().params))
     if given & {"topics", "questions", "exclude", "levels", "seen_in", "count", "scheme"}:
         raise click.UsageError("A blueprint chooses the questions and scheme. Change them there.")
     blueprint = read_blueprint(path)
-    # Any other blueprint is for a new sheet, whose answers the old solutions must not give away.
-    is_a_sheets_own = path.name == BLUEPRINT_FILE and path.with_name(KEY_FILE).is_file()
-    if is_a_sheets_own and "seed" not in given:
-        key = load_key(path.with_name(KEY_FILE))
-        # An exam's seed is never reused, since a worksheet's solutions print theirs.
-        if key.seed.lstrip("-").isdigit() and not key.origin:
-            seed = int(key.seed)
-            terminal.notify(f"The questions keep the numbers that they have in {path.parent}.")
-    return replace(blueprint, title=title) if "title" in given else blueprint, seed
+    return replace(blueprint, title=title) if "title" in given else blueprint
+
+
+def _earlier_key(blueprint_path: Path) -> "Key | None":
+    """The key of the worksheet whose own blueprint this is. Any other blueprint is a new sheet."""
+    from bayesdrill.marking.key_file import KEY_FILE, load_key
+    from bayesdrill.papers.blueprint import BLUEPRINT_FILE
+
+    key_path = blueprint_path.with_name(KEY_FILE)
+    if options.was_given("seed") or blueprint_path.name != BLUEPRINT_FILE or not key_path.is_file():
+        return None
+    key = load_key(key_path)
+    # An exam's seed is never reused, since a worksheet's solutions print theirs.
+    return key if key.seed.lstrip("-").isdigit() and not key.origin else None

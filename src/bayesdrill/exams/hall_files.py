@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bayesdrill.exams.print_run import merge
 from bayesdrill.exams.sittings import Issued, Sitting
-from bayesdrill.folders import create_file
+from bayesdrill.folders import create_file, is_taken
 from bayesdrill.marking.outputs import csv_bytes
 from bayesdrill.marking.workbooks import blank_response_sheet
 from bayesdrill.render.worksheet_files import RESPONSES
@@ -17,7 +17,7 @@ def withdraw(sitting: Sitting, issued: Issued) -> Iterator[str]:
     """Before papers are added. Yields the names of those that were edited, and so stay."""
     for name, content in _tables(sitting, issued).items():
         path = sitting.instructor / name
-        if path.exists() and path.read_bytes() != content:
+        if is_taken(path) and path.read_bytes() != content:
             yield name
         else:
             path.unlink(missing_ok=True)
@@ -26,9 +26,9 @@ def withdraw(sitting: Sitting, issued: Issued) -> Iterator[str]:
 
 def complete(sitting: Sitting, issued: Issued) -> None:
     for name, content in _tables(sitting, issued).items():
-        if not (sitting.instructor / name).exists():
+        if not is_taken(sitting.instructor / name):
             create_file(sitting.instructor / name, content)
-    if not (sitting.instructor / PRINT_RUN).exists():
+    if not is_taken(sitting.instructor / PRINT_RUN):
         papers = [sitting.files_of(holder)[0] for holder in issued.holders]
         merge(papers, sitting.instructor / PRINT_RUN)
 

@@ -18,7 +18,7 @@ from bayesdrill.exams.design import Design
 from bayesdrill.exams.holders import newcomers
 from bayesdrill.exams.printing import Printed, print_paper, refuse_unprintable, shape_of
 from bayesdrill.exams.sittings import Sitting
-from bayesdrill.folders import create_file, drafted, make_folder
+from bayesdrill.folders import create_file, drafted, is_taken, make_folder
 from bayesdrill.marking.files import MAX_BYTES
 from bayesdrill.marking.key import FORMAT, plain_id
 from bayesdrill.marking.key_file import compact_json
@@ -54,7 +54,7 @@ def issue(design: Design, sitting: Sitting, wanted: Sequence[Holder], spread: Sp
         earlier = sitting.issued()
         holders = earlier.holders if earlier else []
         new = newcomers(holders, wanted)
-        lacking = [x for x in holders if not all(map(Path.exists, sitting.files_of(x)))]
+        lacking = [x for x in holders if not all(map(is_taken, sitting.files_of(x)))]
         jobs = [*lacking, *new]
         kept = dict(zip(holders, earlier.papers, strict=True)) if earlier else {}
         _stage(design, sitting, jobs, spread, staging, kept)
@@ -71,9 +71,9 @@ def issue(design: Design, sitting: Sitting, wanted: Sequence[Holder], spread: Sp
         for index, holder in enumerate(jobs):
             for kind, path in zip(("paper", "solutions"), sitting.files_of(holder), strict=True):
                 make_folder(path.parent)
-                if not path.exists():
-                    (staging / f"{index}.{kind}").rename(path)
-        if not (copy := sitting.instructor / BLUEPRINT_FILE).exists():
+                if not is_taken(path):
+                    (staging / f"{index}.{kind}").replace(path)
+        if not is_taken(copy := sitting.instructor / BLUEPRINT_FILE):
             create_file(copy, blueprint_text(design.blueprint).encode())
         issued = sitting.issued()
         assert issued

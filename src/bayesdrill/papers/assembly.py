@@ -1,6 +1,10 @@
 """A worksheet, from a selection or from a blueprint."""
 
+from collections import defaultdict
+from dataclasses import replace
+
 from bayesdrill.errors import counted
+from bayesdrill.marking.key import Key
 from bayesdrill.papers.blueprint import Blueprint, Section
 from bayesdrill.papers.paper import Paper, draw_variants
 from bayesdrill.papers.planning import Chooser, plan_blueprint, plan_sheet
@@ -37,6 +41,21 @@ def from_selection(
     return Paper(blueprint, chooser.seed, tuple(variants)), notices
 
 
-def from_blueprint(chooser: Chooser, blueprint: Blueprint) -> Paper:
-    variants = draw_variants(plan_blueprint(chooser, blueprint), chooser.scheme, chooser.seed)
-    return Paper(blueprint, chooser.seed, tuple(variants))
+def from_blueprint(chooser: Chooser, blueprint: Blueprint, earlier: Key | None = None) -> Paper:
+    """The questions of an `earlier` sheet keep their numbers.
+
+    Any other question gets the chooser's seed, since the earlier solutions print the earlier one.
+    """
+    old_seeds: dict[str, list[int]] = defaultdict(list)
+    for question in earlier.papers[0].questions if earlier else ():
+        if earlier and question.id:
+            old_seeds[question.id].append(int(earlier.kept_seeds.get(question.label, earlier.seed)))
+    slots = [
+        replace(slot, seed=old_seeds[slot.id].pop(0)) if old_seeds[slot.id] else slot
+        for slot in plan_blueprint(chooser, blueprint)
+    ]
+    is_all_kept = all(slot.seed is not None for slot in slots if slot.entry)
+    seed = int(earlier.seed) if earlier and is_all_kept else chooser.seed
+    kept = {f"Q{k}": str(x.seed) for k, x in enumerate(slots, 1) if x.seed not in (None, seed)}
+    variants = tuple(draw_variants(slots, chooser.scheme, seed))
+    return Paper(blueprint, seed, variants, kept_seeds=kept)

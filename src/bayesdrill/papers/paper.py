@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 
@@ -42,6 +42,7 @@ class Paper:
     variants: tuple[Variant, ...]
     holder: Holder | None = None
     """None on a worksheet."""
+    kept_seeds: dict[str, str] = field(default_factory=dict, hash=False)
 
     @cached_property
     def code(self) -> str:
@@ -63,8 +64,9 @@ class Paper:
     @property
     def key(self) -> Key:
         plan = self.blueprint
+        heading = plan.title, str(self.seed), plan.marking
         papers = (self.key_paper,)
-        return Key(FORMAT, plan.marked_by.name, papers, plan.title, str(self.seed), plan.marking)
+        return Key(FORMAT, plan.marked_by.name, papers, *heading, kept_seeds=self.kept_seeds)
 
     @property
     def pinned(self) -> Blueprint:
@@ -85,14 +87,14 @@ def draw_variants(
 
     So has one that was set `earlier`, if it has any others.
     """
-    occurrences: Counter[str] = Counter()
+    occurrences: Counter[tuple[str, int]] = Counter()
     seen: set[frozenset[str]] = set()
     stale = {frozenset(variant.as_asked) for variant in earlier}
     for number, slot in enumerate(slots, 1):
-        variant = None
+        variant, own_seed = None, seed if slot.seed is None else slot.seed
         for _ in range(_MAX_REPEATS):
-            drawn = fill(slot, scheme, seed, f"Q{number}", occurrences[slot.id])
-            occurrences[slot.id] += 1
+            drawn = fill(slot, scheme, own_seed, f"Q{number}", occurrences[slot.id, own_seed])
+            occurrences[slot.id, own_seed] += 1
             if not slot.entry or frozenset(drawn.as_asked) not in seen:
                 variant = drawn
                 if not slot.entry or frozenset(drawn.as_asked) not in stale:

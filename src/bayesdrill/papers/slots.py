@@ -24,6 +24,8 @@ class Slot:
     section: Section
     entry: Entry | None
     """None for the instructor's own written question."""
+    seed: int | None = None
+    """An earlier sheet's seed, if the question keeps the numbers that it had there."""
 
     @property
     def id(self) -> str:

@@ -59,8 +59,9 @@ def read_responses(path: Path, labels: Sequence[str]) -> ResponseSheet:
         if about.get("email", "").casefold() == "anonymous":
             del about["email"]
         one = Submission(number, dict(_answers(path, number, cells, header)), **about)
-        if SUMMARY_ROW.fullmatch(one.who):
-            notices.append(f"Row {number} ({one.who}) is not a student, so it was not marked.")
+        title = one.student or one.email or one.name or cells[0].strip()
+        if SUMMARY_ROW.fullmatch(title):
+            notices.append(f"Row {number} ({title}) is not a student, so it was not marked.")
         else:
             submissions.append(one)
     if not submissions:

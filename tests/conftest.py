@@ -1,5 +1,9 @@
+import importlib.util
+import inspect
 import json
 import random
+import sys
+from functools import reduce
 from pathlib import Path
 
 import pytest
@@ -28,6 +32,26 @@ def reference():
     if not folder.is_dir():
         pytest.skip("the third-party reference data are not beside this checkout")
     return folder
+
+
+@pytest.fixture
+def plant(monkeypatch):
+    """Edits one function's source, as a typo would, until the test ends."""
+
+    def edit(place, old, new):
+        module_name, _, name = place.partition(":")
+        module = sys.modules[f"bayesdrill.solver.{module_name}"]
+        source = Path(module.__file__).read_text("utf-8")
+        assert source.count(old) == 1
+        mutant = importlib.util.module_from_spec(module.__spec__)
+        exec(compile(source.replace(old, new), module.__file__, "exec"), vars(mutant))
+        sound, faulty = (
+            inspect.unwrap(reduce(getattr, name.split("."), one)) for one in (module, mutant)
+        )
+        assert sound.__code__ != faulty.__code__
+        monkeypatch.setattr(sound, "__code__", faulty.__code__)
+
+    return edit
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ def test_a_difference_of_six_is_a_bayes_factor_of_about_twenty():
     difference, factor = compare_by_bic(Fit(-50, 2), Fit(-53, 2), observations=30)
     assert difference.exact == 6
     assert factor.value == pytest.approx(20.0855, abs=1e-4)
-    assert factor.check.method == "quadrature"
+    assert factor.check.method == "formula"
 
 
 def test_two_idle_parameters_cost_a_factor_of_the_sample_size():

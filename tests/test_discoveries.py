@@ -38,6 +38,12 @@ def test_estimates_stay_between_0_and_1():
     assert false_discovery_rate(2, tests=100, nulls=0.9, up_to=0.05).exact == 1
 
 
+@pytest.mark.parametrize(("up_to", "expected"), [(5e-8, 0.00125), (1e-5, 0.25)])
+def test_a_genome_wide_threshold_is_still_verified(up_to, expected):
+    rate = false_discovery_rate(36, tests=10**6, nulls=0.9, up_to=up_to)
+    assert (rate.value, rate.check.is_verified) == (expected, True)
+
+
 @pytest.mark.parametrize(
     "call",
     [
@@ -57,10 +63,10 @@ def test_nonsense_is_refused(call):
 def test_robbins_recovers_the_posterior_mean_under_an_exponential_prior(count):
     """With rate 1 the frequencies halve, and the posterior is Gamma(x + 1, rate=2)."""
     found = results.robbins([2 ** (8 - x) for x in range(8)], count)
-    assert (found.exact, found.check.method) == (Fraction(count + 1, 2), "linear-algebra")
+    assert (found.exact, found.check.method) == (Fraction(count + 1, 2), "formula")
 
 
-def test_robbins_and_james_stein_are_checked_at_their_edges():
+def test_robbins_and_james_stein_at_their_edges():
     assert results.robbins([5, 0], 0).exact == 0
     assert results.james_stein([2, 2, 2, 2], sampling_var=1).weights[0].exact == 1
     beyond = results.james_stein([1, 0, -1], sampling_var=4, centre=0, positive_part=False)

@@ -41,7 +41,6 @@ def test_a_lead_over_its_standard_error_is_the_paired_t_statistic():
     [
         lambda: waic([[0.1], [0.2]]),
         lambda: waic([[0.1, 0]]),
-        lambda: waic([[0.1, 0.2]] * 30),
         lambda: elpd_difference([1], [2]),
         lambda: elpd_difference([1, 2], [2, 3, 4]),
     ],

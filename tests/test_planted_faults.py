@@ -1,33 +1,11 @@
 """A wrong formula on either route must stop the run."""
 
-import importlib.util
-import sys
-from functools import reduce
 from pathlib import Path
 
 import pytest
 
 from bayesdrill.solver import DisagreementError
 from bayesdrill.solver.solution import solve
-
-
-@pytest.fixture
-def plant(monkeypatch):
-    """Edits one function's source, as a typo would, until the test ends."""
-
-    def edit(place, old, new):
-        module_name, _, name = place.partition(":")
-        module = sys.modules[f"bayesdrill.solver.{module_name}"]
-        source = Path(module.__file__).read_text("utf-8")
-        assert source.count(old) == 1
-        mutant = importlib.util.module_from_spec(module.__spec__)
-        exec(compile(source.replace(old, new), module.__file__, "exec"), vars(mutant))
-        sound, faulty = (reduce(getattr, name.split("."), one) for one in (module, mutant))
-        assert sound.__code__ != faulty.__code__
-        monkeypatch.setattr(sound, "__code__", faulty.__code__)
-
-    return edit
-
 
 N_FOR_N_MINUS_X = "symbolic.densities:_formula", "(1 - p, n - x)", "(1 - p, n)"
 SCALE_FOR_RATE = "symbolic.densities:_rate", 'return given["rate"]', 'return 1 / given["rate"]'

@@ -26,5 +26,10 @@ class Check(msgspec.Struct, frozen=True, omit_defaults=True):
     derived: float | None = None
     second: float | None = None
 
+    @property
+    def is_verified(self) -> bool:
+        """Whether an independent second route confirmed the value."""
+        return self.method not in ("simulation", "formula", "stated")
+
     def __str__(self) -> str:
         return _DESCRIPTIONS[self.method]

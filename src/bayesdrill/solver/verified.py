@@ -87,6 +87,9 @@ def agree(
 ) -> Verified:
     """The derived value, if the second route confirms it.
 
+    The two must share no step, or a fault in that step would pass. Where no such route exists,
+    use `unchecked`.
+
     `spread` is the natural size of a quantity that may be zero, where no relative error exists.
     """
     exact: Fraction | sympy.Expr | None
@@ -112,16 +115,25 @@ def agree(
 
 def agree_on_root(what: str, square: Fraction, second: float, method: Method) -> Verified:
     """For the root of a fraction, which SymPy is slow to put in its simplest form."""
-    root = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
-    if root**2 == square:
-        return agree(what, root, second, method)
-    root = evaluate(Apply("sqrt", (Constant(square),)))
-    return agree(what, root, second, method).irrational(lambda: sympy.sqrt(rational(square)))
+    return _with_root(square, lambda root: agree(what, root, second, method))
 
 
 def unchecked(value: Fraction | sympy.Expr | float, method: Method) -> Verified:
     """A value with no second route, recorded as such."""
     return Verified(float(value), None if isinstance(value, float) else value, Check(method))
+
+
+def unchecked_root(square: Fraction) -> Verified:
+    """The root of a fraction that comes from a standard formula."""
+    return _with_root(square, lambda root: unchecked(root, "formula"))
+
+
+def _with_root(square: Fraction, record: Callable[[Fraction], Verified]) -> Verified:
+    root = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
+    if root**2 == square:
+        return record(root)
+    root = evaluate(Apply("sqrt", (Constant(square),)))
+    return record(root).irrational(lambda: sympy.sqrt(rational(square)))
 
 
 def _real_value(what: str, derived: sympy.Expr) -> mpmath.mpf | float:

@@ -14,6 +14,7 @@ from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.numeric.search import root
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
+from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.verified import Verified, agree, agree_on_root
 
 _DIGITS = 40
@@ -25,24 +26,30 @@ class NormalApproximation(NamedTuple):
     sd: Verified
 
 
+@inherits_checks
 def normal_for_beta(a: Numeric, b: Numeric) -> NormalApproximation:
     """With a = x + 1 and b = n - x + 1, these are x/n and its Wald standard error."""
-    up, down = as_fraction(a) - 1, as_fraction(b) - 1
-    if min(up, down) <= 0:
+    a, b = as_fraction(a), as_fraction(b)
+    if min(a, b) <= 1:
         raise ModelError("A beta has a mode inside (0, 1) only if a and b exceed 1.")
-    mode = up / (up + down)
-    found = _from_the_top(lambda x: float(up) * mpmath.log(x) + float(down) * mpmath.log(1 - x), 1)
-    return _confirmed(mode, mode * (1 - mode) / (up + down), found)
+    mode = (a - 1) / (a + b - 2)
+    found = _from_the_top(
+        lambda x: float(a - 1) * mpmath.log(x) + float(b - 1) * mpmath.log(1 - x), 1
+    )
+    return _confirmed(mode, mode * (1 - mode) / (a + b - 2), found)
 
 
+@inherits_checks
 def normal_for_gamma(shape: Numeric, rate: Numeric) -> NormalApproximation:
     """On the scale of the parameter itself, not of its logarithm."""
-    power, decay = as_fraction(shape) - 1, inputs.positive("rate", rate)
-    if power <= 0:
+    shape, rate = as_fraction(shape), inputs.positive("rate", rate)
+    if shape <= 1:
         raise ModelError("A gamma has a positive mode only if its shape exceeds 1.")
-    twice_the_mean = float(2 * (power + 1) / decay)
-    found = _from_the_top(lambda x: float(power) * mpmath.log(x) - float(decay) * x, twice_the_mean)
-    return _confirmed(power / decay, power / decay**2, found)
+    mode, twice_the_mean = (shape - 1) / rate, float(2 * shape / rate)
+    found = _from_the_top(
+        lambda x: float(shape - 1) * mpmath.log(x) - float(rate) * x, twice_the_mean
+    )
+    return _confirmed(mode, mode / rate, found)
 
 
 def _confirmed(

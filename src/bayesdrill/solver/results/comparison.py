@@ -1,15 +1,14 @@
 """Comparing models by BIC, and reading a Bayes factor."""
 
-import math
 from typing import NamedTuple
 
-import scipy
 import sympy
 
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.model import Model
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
+from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.verified import Verified, agree, unchecked
 
 # Data whose probabilities under the two hypotheses stand in the ratio of the Bayes factor.
@@ -33,32 +32,25 @@ class Comparison(NamedTuple):
 
 def bic(log_likelihood: Numeric, *, parameters: int, observations: int) -> Verified:
     """k log n - 2 log L, with L the maximised likelihood. Smaller is better."""
+    if parameters < 0:
+        raise ModelError("parameters must be zero or more.")
     n = sympy.Rational(inputs.positive("observations", observations))
     return unchecked(parameters * sympy.log(n) - 2 * as_fraction(log_likelihood), "formula")
 
 
 def bic_bayes_factor(bic_for: Numeric, bic_against: Numeric) -> Verified:
     """exp((BIC against - BIC for)/2): a large-sample approximation to the Bayes factor."""
-    difference = as_fraction(bic_against) - as_fraction(bic_for)
-    if abs(difference) > 1300:
-        raise ModelError("That Bayes factor is beyond the range of floating-point numbers.")
-    return unchecked(sympy.exp(difference / 2), "formula")
+    return _bayes_factor(sympy.Rational(as_fraction(bic_against) - as_fraction(bic_for)))
 
 
 def compare_by_bic(fit: Fit, against: Fit, *, observations: int) -> Comparison:
-    """Checked by integrating the likelihood that BIC supposes. Both are still approximations."""
+    """The difference in BIC, and the large-sample Bayes factor that it gives."""
     first, other = (
         bic(x.log_likelihood, parameters=x.parameters, observations=observations)
         for x in (fit, against)
     )
     difference = sympy.S(other.exact) - sympy.S(first.exact)
-    if abs(other.value - first.value) > 1300:
-        raise ModelError("That Bayes factor is beyond the range of floating-point numbers.")
-    log_ratio = _log_evidence(fit, observations) - _log_evidence(against, observations)
-    return Comparison(
-        agree("the difference in BIC", difference, 2 * log_ratio, "quadrature", spread=1),
-        agree("the Bayes factor", sympy.exp(difference / 2), math.exp(log_ratio), "quadrature"),
-    )
+    return Comparison(unchecked(difference, "formula"), _bayes_factor(difference))
 
 
 def kass_raftery(bayes_factor: Numeric) -> str:
@@ -67,6 +59,7 @@ def kass_raftery(bayes_factor: Numeric) -> str:
     return next((label for top, label in _LABELS if max(factor, 1 / factor) < top), "very strong")
 
 
+@inherits_checks
 def posterior_probability(bayes_factor: Numeric, *, prior: Numeric) -> Verified:
     """Of a hypothesis, from its prior probability and the Bayes factor in its favour."""
     factor, p = inputs.positive("A Bayes factor", bayes_factor), as_fraction(prior)
@@ -74,15 +67,7 @@ def posterior_probability(bayes_factor: Numeric, *, prior: Numeric) -> Verified:
     return agree("a probability", factor * p / (factor * p + 1 - p), second, "enumeration")
 
 
-def _log_evidence(fit: Fit, observations: int) -> float:
-    """With a log-likelihood that is quadratic in each parameter, one unit of information from each
-    observation, and a prior that is flat at the peak height of a unit-information prior.
-    """
-    if fit.parameters < 0:
-        raise ModelError("parameters must be zero or more.")
-    reach = 12 / math.sqrt(observations)
-    area, _ = scipy.integrate.quad(
-        lambda t: math.exp(-observations * t * t / 2), -reach, reach, epsabs=0, epsrel=1e-12
-    )
-    height = 1 / math.sqrt(2 * math.pi)
-    return float(as_fraction(fit.log_likelihood)) + fit.parameters * math.log(height * area)
+def _bayes_factor(difference: sympy.Expr) -> Verified:
+    if abs(float(difference)) > 1300:
+        raise ModelError("That Bayes factor is beyond the range of floating-point numbers.")
+    return unchecked(sympy.exp(difference / 2), "formula")

@@ -6,13 +6,13 @@ from fractions import Fraction
 from itertools import count
 from statistics import mean, variance
 
-import numpy as np
 import sympy
 
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
+from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.results.inputs import Vector
-from bayesdrill.solver.verified import Verified, agree, agree_on_root
+from bayesdrill.solver.verified import Verified, agree, unchecked, unchecked_root
 
 MOST_ITERATIONS = 1_000_000
 
@@ -35,38 +35,23 @@ class Geweke:
 
 
 def scale_reduction(means: Vector, variances: Vector, *, draws: int) -> ScaleReduction:
-    """sqrt(((n - 1)/n W + B/n) / W), unsplit, for chains of n draws. Variances have divisor n - 1.
+    """sqrt(((n - 1)/n W + B/n) / W), unsplit, for chains of n draws.
 
-    The second route builds chains with just these moments, and takes their analysis of variance.
+    The variances have the divisor n - 1.
     """
     centres = inputs.vector("The means", means, 2)
-    spreads, chains = inputs.one_each("The variances", variances, len(centres)), len(centres)
-    _check_length(chains * draws)
+    spreads = inputs.one_each("The variances", variances, len(centres))
     if draws < 2:
         raise ModelError("Each chain needs at least 2 draws.")
     within, between = mean(spreads), draws * variance(centres)
     squared = ((draws - 1) * within + between) / draws / within
-
-    ramp = np.arange(draws) - (draws - 1) / 2
-    offsets = inputs.floats([centre - centres[0] for centre in centres])[:, None]
-    built = offsets + np.outer(np.sqrt(inputs.floats(spreads)), ramp / ramp.std(ddof=1))
-    residual = float(((built - built.mean(1, keepdims=True)) ** 2).sum())
-    error = residual / (built.size - chains)
-    explained = (float(built.var()) * built.size - residual) / (chains - 1)
     return ScaleReduction(
-        agree("W", within, error, "enumeration"),
-        agree("B", between, explained, "enumeration", error),
-        agree_on_root(
-            "R-hat", squared, math.sqrt(1 + (explained / error - 1) / draws), "enumeration"
-        ),
+        unchecked(within, "formula"), unchecked(between, "formula"), unchecked_root(squared)
     )
 
 
 def geweke_score(means: Vector, sds: Vector, effective_sizes: Vector) -> Geweke:
-    """Each list is for the early part and then the late one, which are taken as independent.
-
-    The second route fits the difference as a coefficient, by weighted least squares.
-    """
+    """Each list is for the early part and then the late one, which are taken as independent."""
     centres = inputs.vector("The means", means)
     if len(centres) != 2:
         raise ModelError("Give two means: the early part's, and the late part's.")
@@ -74,16 +59,8 @@ def geweke_score(means: Vector, sds: Vector, effective_sizes: Vector) -> Geweke:
     sizes = inputs.one_each("The effective sizes", effective_sizes, 2)
     squares = sum(sd**2 / size for sd, size in zip(spreads, sizes, strict=True))
     error = sympy.sqrt(sympy.Rational(squares))
-
-    weights = np.sqrt(inputs.floats(sizes)) / inputs.floats(spreads)
-    inverse = np.linalg.inv(weights[:, None] * np.array([[1, 1], [1, 0]]))
-    gap = float(inverse[1] @ (weights * inputs.floats(centres)))
-    second = float(np.linalg.norm(inverse[1]))
     score = sympy.Rational(centres[0] - centres[1]) / error
-    return Geweke(
-        agree("the standard error", error, second, "linear-algebra"),
-        agree("Geweke's score", score, gap / second, "linear-algebra", 1),
-    )
+    return Geweke(unchecked(error, "formula"), unchecked(score, "formula"))
 
 
 def draws_kept(*, chains: int, iterations: int, warmup: int, thin: int = 1) -> Verified:
@@ -97,6 +74,7 @@ def draws_kept(*, chains: int, iterations: int, warmup: int, thin: int = 1) -> V
     return agree("the draws kept", derived, second, "enumeration")
 
 
+@inherits_checks
 def iterations_needed(draws: int, *, chains: int, warmup: int, thin: int = 1) -> Verified:
     """The least length of each chain, with its warm-up, that keeps this many draws in all."""
     _check_run(chains, warmup, thin)

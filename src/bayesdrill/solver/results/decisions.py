@@ -15,6 +15,7 @@ from scipy.optimize import brentq, linprog
 
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
+from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.results.inputs import Table, Vector
 from bayesdrill.solver.verified import Verified, agree, unchecked
 
@@ -60,21 +61,24 @@ def minimax_rules(losses: Table, likelihoods: Table) -> list[Rule]:
     return _least({rule: max(risk) for rule, risk in _risks(losses, likelihoods).items()})
 
 
+@inherits_checks
 def minimax_risk(losses: Table, likelihoods: Table | None = None) -> Verified:
     """The least worst risk, with randomising allowed.
 
-    The second route finds the least favourable prior, whose Bayes risk is the same number.
+    The second route lists no rules. It finds the least favourable prior, whose Bayes risk is the
+    same number.
     """
-    no_data: Table = [[1]] * len(losses)
-    risks = inputs.floats(list(_risks(losses, likelihoods or no_data).values()))
-    scale = float(np.abs(risks).max())
-    return agree("the minimax risk", _game(risks), -_game(-risks.T), "minimisation", scale)
+    likelihoods = likelihoods or [[1]] * len(losses)
+    derived = _game(inputs.floats(list(_risks(losses, likelihoods).values())))
+    second = _greatest_bayes_risk(losses, likelihoods)
+    return agree("the minimax risk", derived, second, "minimisation", _size(losses))
 
 
 def bayes_rules(losses: Table, likelihoods: Table, prior: Vector) -> list[Rule]:
     return _least(_bayes_risks(losses, likelihoods, prior))
 
 
+@inherits_checks
 def bayes_risk(losses: Table, likelihoods: Table, prior: Vector) -> Verified:
     """The least average risk among all rules. The second route acts on each posterior instead."""
     derived = min(_bayes_risks(losses, likelihoods, prior).values())
@@ -82,6 +86,7 @@ def bayes_risk(losses: Table, likelihoods: Table, prior: Vector) -> Verified:
     return agree("the Bayes risk", derived, second, "enumeration", _size(losses))
 
 
+@inherits_checks
 def value_of_perfect_information(losses: Table, prior: Vector) -> Verified:
     """What knowing the state would save. The second route finds the least expected regret."""
     rows = inputs.table("losses", losses)
@@ -95,6 +100,7 @@ def value_of_perfect_information(losses: Table, prior: Vector) -> Verified:
     return agree("the value of information", derived, second.min(), "enumeration", _size(losses))
 
 
+@inherits_checks
 def value_of_sample_information(losses: Table, likelihoods: Table, prior: Vector) -> Verified:
     """What seeing the outcome saves on average, before its cost."""
     derived = min(_expected_losses(losses, prior)) - min(
@@ -105,6 +111,7 @@ def value_of_sample_information(losses: Table, likelihoods: Table, prior: Vector
     return agree("the value of information", derived, second, "enumeration", _size(losses))
 
 
+@inherits_checks
 def break_even_probability(losses: Table) -> Verified:
     """With two states and two actions, the probability of state 1 above which action 1 is better.
 
@@ -112,9 +119,10 @@ def break_even_probability(losses: Table) -> Verified:
     """
     false_alarm, miss = _error_costs(losses)
     derived = false_alarm / (false_alarm + miss)
-    return agree("the threshold", derived, _crossing(losses, 1, 1), "minimisation")
+    return agree("the threshold", derived, _crossing(losses, [1, 1]), "minimisation")
 
 
+@inherits_checks
 def break_even_bayes_factor(losses: Table, prior: Vector) -> Verified:
     """The Bayes factor for state 1 above which action 1 is better. It is checked likewise."""
     false_alarm, miss = _error_costs(losses)
@@ -122,7 +130,7 @@ def break_even_bayes_factor(losses: Table, prior: Vector) -> Verified:
         inputs.positive("A prior probability", weight)
         for weight in inputs.probabilities("The prior", prior, 2)
     )
-    share = _crossing(losses, float(null), float(other))
+    share = _crossing(losses, prior)
     derived = false_alarm * null / (miss * other)
     return agree("the threshold", derived, share / (1 - share), "minimisation")
 
@@ -135,12 +143,13 @@ def _error_costs(losses: Table) -> tuple[Fraction, Fraction]:
     return rows[0][1] - rows[0][0], rows[1][0] - rows[1][1]
 
 
-def _crossing(losses: Table, null: float, other: float) -> float:
-    """The p at which the actions tie, when the states weigh (1 - p) null and p other."""
+def _crossing(losses: Table, prior: Vector) -> float:
+    """The p at which the actions tie, when the states have the likelihoods 1 - p and p."""
     rows = inputs.floats(inputs.table("losses", losses))
+    weights = inputs.floats(inputs.vector("prior", prior))
 
     def gap(p: float) -> float:
-        first, second = np.array([(1 - p) * null, p * other]) @ rows
+        first, second = (weights * [1 - p, p]) @ rows
         return float(first - second)
 
     return float(brentq(gap, 0, 1, xtol=1e-300))
@@ -176,6 +185,29 @@ def _loss_after_sampling(losses: Table, likelihoods: Table, prior: Vector) -> fl
     weights = inputs.floats(inputs.vector("prior", prior))
     joint = weights[:, None] * inputs.floats(inputs.table("likelihoods", likelihoods))
     return float((joint.T @ inputs.floats(inputs.table("losses", losses))).min(1).sum())
+
+
+def _greatest_bayes_risk(losses: Table, likelihoods: Table) -> float:
+    """Over all priors. The unknowns are the prior, and each outcome's share of the Bayes risk."""
+    costs = inputs.floats(inputs.table("losses", losses))
+    chances = inputs.floats(inputs.table("likelihoods", likelihoods))
+    states, outcomes = chances.shape
+    # No action may cost less, after an outcome, than that outcome's share.
+    limits = [
+        np.append(-chance * cost, share)
+        for chance, share in zip(chances.T, np.eye(outcomes), strict=True)
+        for cost in costs.T
+    ]
+    is_prior = np.append(np.ones(states), np.zeros(outcomes))
+    best = linprog(
+        is_prior - 1,
+        A_ub=np.array(limits),
+        b_ub=np.zeros(len(limits)),
+        A_eq=[is_prior],
+        b_eq=[1],
+        bounds=[(0, None)] * states + [(None, None)] * outcomes,
+    )
+    return -float(best.fun or 0)
 
 
 def _game(costs: np.typing.NDArray[np.float64]) -> float:

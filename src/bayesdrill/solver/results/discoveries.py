@@ -8,8 +8,10 @@ from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.model import Model
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
+from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.verified import Verified, agree, unchecked
 
+_NULL_P_VALUE = Model("p ~ Uniform(0, 1)")
 _TWO_GROUPS = Model("""
     null ~ Bernoulli(share)
     listed ~ Bernoulli(null*size + (1 - null)*power)
@@ -17,6 +19,7 @@ _TWO_GROUPS = Model("""
 """)
 
 
+@inherits_checks
 def null_proportion(above: int, *, tests: int, cut: Numeric) -> Verified:
     """Storey's estimate: the p-values `above` the cut, over tests (1 - cut), but at most 1.
 
@@ -25,34 +28,39 @@ def null_proportion(above: int, *, tests: int, cut: Numeric) -> Verified:
     share, width = _share(above, tests), 1 - as_fraction(cut)
     if not 0 < width < 1:
         raise ModelError("The cut must lie between 0 and 1.")
-    if not 0 < share < width:
-        return unchecked(min(share / width, Fraction(1)), "formula")
+    derived = min(share / width, Fraction(1))
+    if not above or derived == 1:
+        return unchecked(derived, "formula")
+    passing = _NULL_P_VALUE.posterior().probability("p > cut", cut=cut).second
 
     def slope(nulls: float) -> float:
-        return above / nulls - (tests - above) * float(width) / (1 - nulls * float(width))
+        return above / nulls - (tests - above) * passing / (1 - nulls * passing)
 
-    second = brentq(slope, float(share) / 2, 1, xtol=1e-15)
-    return agree("the null proportion", share / width, second, "minimisation")
+    second = brentq(slope, 0.5 / tests, 1, xtol=1e-15) if slope(1) < 0 else 1
+    return agree("the null proportion", derived, second, "minimisation")
 
 
+@inherits_checks
 def false_discovery_rate(
     found: int, *, tests: int, nulls: Numeric, up_to: Numeric, over: Numeric = 0
 ) -> Verified:
     """Of the p-values `found` in (over, up_to], the share expected from true nulls, at most 1.
 
-    `nulls` is the null proportion. A narrow range gives the local rate. The second route applies
-    Bayes' rule to two groups, with the power that makes them give the count that was found.
+    `nulls` is the null proportion. A narrow range gives the local rate. The second route integrates
+    a null p-value's density over the range, and applies Bayes' rule to two groups, with the power
+    that makes them give the count that was found. If no power does, there is no second route.
     """
     share, prior = _share(found, tests), as_fraction(nulls)
     if not (share and 0 < prior <= 1 and 0 <= as_fraction(over) < as_fraction(up_to) <= 1):
         raise ModelError("This needs a discovery, a null proportion in (0, 1] and a range of p.")
-    size = as_fraction(up_to) - as_fraction(over)
-    rate = prior * size / share
-    if not 0 < share - prior * size < 1 - prior or size == 1:
-        return unchecked(min(rate, Fraction(1)), "formula")
-    power = (share - prior * size) / (1 - prior)
-    second = _TWO_GROUPS.posterior(share=prior, size=size, power=power).mean().second
-    return agree("the false discovery rate", rate, second, "enumeration")
+    derived = min(prior * (as_fraction(up_to) - as_fraction(over)) / share, Fraction(1))
+
+    size = _NULL_P_VALUE.posterior().probability("a < p <= b", a=over, b=up_to).second
+    false, real = float(tests * prior) * size, float(tests * (1 - prior))
+    if not 0 < found - false < real:
+        return unchecked(derived, "formula")
+    groups = _TWO_GROUPS.posterior(share=prior, size=size, power=(found - false) / real)
+    return agree("the false discovery rate", derived, groups.mean().second, "enumeration")
 
 
 def _share(count: int, tests: int) -> Fraction:

@@ -6,12 +6,14 @@ from statistics import mean
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
+from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.results.inputs import Vector
 from bayesdrill.solver.verified import Verified, agree, unchecked
 
 MOST_DRAWS = 200
 
 
+@inherits_checks
 def shortest_width(draws: Vector, held: int) -> Verified:
     """Of a closed interval that holds at least `held` draws.
 

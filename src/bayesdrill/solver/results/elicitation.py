@@ -13,6 +13,7 @@ from bayesdrill.solver.model import Model
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
+from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.verified import Verified, agree
 
 Pair = tuple[Verified, Verified]
@@ -23,21 +24,24 @@ _BETA, _GAMMA = Model("theta ~ Beta(a, b)"), Model("theta ~ Gamma(a, rate=b)")
 _NORMAL = Model("theta ~ Normal(a, sd=b)")
 
 
+@inherits_checks
 def beta_from_moments(mean: Numeric, sd: Numeric) -> Pair:
     """Its a and b."""
     centre, variance = as_fraction(mean), inputs.positive("sd", sd) ** 2
     size = centre * (1 - centre) / variance - 1
     if size <= 0:
         raise ModelError("A beta's mean m is between 0 and 1, and its variance is below m (1 - m).")
-    return _with_moments(_BETA, (centre * size, (1 - centre) * size), centre, variance)
+    return _with_moments(_BETA, (centre * size, (1 - centre) * size), mean, sd)
 
 
+@inherits_checks
 def gamma_from_moments(mean: Numeric, sd: Numeric) -> Pair:
     """Its shape and rate."""
     centre, variance = inputs.positive("mean", mean), inputs.positive("sd", sd) ** 2
-    return _with_moments(_GAMMA, (centre**2 / variance, centre / variance), centre, variance)
+    return _with_moments(_GAMMA, (centre**2 / variance, centre / variance), mean, sd)
 
 
+@inherits_checks
 def beta_from_quantiles(one: Statement, other: Statement) -> Pair:
     """Its a and b. Each statement is a probability and a value, as in (0.5, 0.2) for a median."""
     (p, x), (q, y) = _ordered(one, other, 0, 1)
@@ -49,6 +53,7 @@ def beta_from_quantiles(one: Statement, other: Statement) -> Pair:
     return _with_quantiles(_BETA, (a, b_for(a)), one, other)
 
 
+@inherits_checks
 def gamma_from_quantiles(one: Statement, other: Statement) -> Pair:
     """Its shape and rate."""
     (p, x), (q, y) = _ordered(one, other, 0, math.inf)
@@ -60,6 +65,7 @@ def gamma_from_quantiles(one: Statement, other: Statement) -> Pair:
     return _with_quantiles(_GAMMA, (shape, rate_for(shape)), one, other)
 
 
+@inherits_checks
 def normal_from_quantiles(one: Statement, other: Statement) -> Pair:
     """Its mean and sd."""
     (p, x), (q, y) = _ordered(one, other, -math.inf, math.inf)
@@ -83,10 +89,10 @@ def confirmed(
 
 
 def _with_moments(
-    model: Model, parameters: tuple[Fraction, Fraction], mean: Fraction, variance: Fraction
+    model: Model, parameters: tuple[Fraction, Fraction], mean: Numeric, sd: Numeric
 ) -> Pair:
     prior = _prior(model, parameters)
-    return confirmed(parameters, (mean, prior.mean()), (variance, prior.var()))
+    return confirmed(parameters, (mean, prior.mean()), (sd, prior.sd()))
 
 
 def _with_quantiles(model: Model, parameters: tuple[float, float], *statements: Statement) -> Pair:

@@ -14,37 +14,40 @@ from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
 from bayesdrill.solver.results.elicitation import Pair, confirmed
+from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.results.inputs import Vector
 from bayesdrill.solver.results.maximising import maximise
 from bayesdrill.solver.verified import Verified, agree, unchecked
 
-_NORMAL = Model("theta ~ Normal(m, var=between); y ~ Normal(theta, var=within)")
+_NORMAL = Model("theta ~ Normal(a, var=b); y ~ Normal(theta, var=within)")
 _GAMMA = Model("theta ~ Gamma(a, rate=b); y ~ Poisson(exposure*theta)")
 _BETA = Model("theta ~ Beta(a, b); y ~ Binomial(n, theta)")
 _NO_SPREAD = "The groups vary no more than sampling alone explains, so pool them completely."
 
 
+@inherits_checks
 def normal_prior_by_moments(means: Vector, *, sampling_var: Numeric | Vector) -> Pair:
     """The mean, and the sample variance less the average sampling variance, but not below 0."""
     ys = inputs.vector("means", means, 2)
-    within = mean(inputs.one_each("sampling_var", sampling_var, len(ys)))
-    between = variance(ys) - within
+    variances = inputs.one_each("sampling_var", sampling_var, len(ys))
+    centre, between = mean(ys), variance(ys) - mean(variances)
     if between <= 0:
-        return unchecked(mean(ys), "formula"), unchecked(Fraction(0), "formula")
-    fitted = _NORMAL.posterior(m=mean(ys), between=between, within=within).of("y")
-    return confirmed((mean(ys), between), (mean(ys), fitted.mean()), (variance(ys), fitted.var()))
+        return unchecked(centre, "formula"), unchecked(Fraction(0), "formula")
+    within = inputs.floats(variances).mean()
+    return _with_sample_moments(_NORMAL, (centre, between), ys, within=within)
 
 
+@inherits_checks
 def gamma_prior_by_moments(counts: Vector, *, exposure: Numeric = 1) -> Pair:
     """The shape and rate under which Poisson counts have the sample's mean and variance."""
     ys, time = inputs.counts("counts", counts, 2), inputs.positive("exposure", exposure)
     if (excess := variance(ys) - mean(ys)) <= 0:
         raise ModelError(_NO_SPREAD)
     shape, rate = mean(ys) ** 2 / excess, time * mean(ys) / excess
-    fitted = _GAMMA.posterior(a=shape, b=rate, exposure=time).of("y")
-    return confirmed((shape, rate), (mean(ys), fitted.mean()), (variance(ys), fitted.var()))
+    return _with_sample_moments(_GAMMA, (shape, rate), ys, exposure=exposure)
 
 
+@inherits_checks
 def beta_prior_by_moments(successes: Vector, *, trials: int) -> Pair:
     """The a and b under which binomial counts have the sample's mean and variance."""
     ys, _ = _successes(successes, trials)
@@ -55,10 +58,10 @@ def beta_prior_by_moments(successes: Vector, *, trials: int) -> Pair:
     if correlation >= 1:
         raise ModelError("The counts vary more than any beta prior allows.")
     a, b = (share * (1 / correlation - 1) for share in (p, 1 - p))
-    fitted = _BETA.posterior(a=a, b=b, n=trials).of("y")
-    return confirmed((a, b), (mean(ys), fitted.mean()), (variance(ys), fitted.var()))
+    return _with_sample_moments(_BETA, (a, b), ys, n=trials)
 
 
+@inherits_checks
 def gamma_prior_by_likelihood(counts: Vector, *, exposure: Numeric | Vector = 1) -> Pair:
     """The shape and rate that maximise the negative binomial marginal likelihood."""
     y = inputs.floats(inputs.counts("counts", counts, 2))
@@ -84,6 +87,7 @@ def gamma_prior_by_likelihood(counts: Vector, *, exposure: Numeric | Vector = 1)
     return _fitted((shape, best_rate(shape)), maximise(log_likelihood, start))
 
 
+@inherits_checks
 def beta_prior_by_likelihood(successes: Vector, *, trials: int | Vector) -> Pair:
     """The a and b that maximise the beta-binomial marginal likelihood."""
     y, n = map(inputs.floats, _successes(successes, trials))
@@ -106,19 +110,20 @@ def beta_prior_by_likelihood(successes: Vector, *, trials: int | Vector) -> Pair
 
 
 def robbins(frequencies: Vector, count: int) -> Verified:
-    """(x + 1) N(x + 1) / N(x), where `frequencies[x]` is N(x), the number of units with count x.
-
-    The second route weights two Poisson rates so that they give N(x) and N(x + 1), and applies
-    Bayes' rule. Any such mixture has the same posterior mean, even if one weight is negative.
-    """
+    """(x + 1) N(x + 1) / N(x), where `frequencies[x]` is N(x), the number of units with count x."""
     table = inputs.counts("frequencies", frequencies)
     if not 0 <= count < len(table) - 1 or not table[count]:
         raise ModelError(f"Robbins' formula needs a positive N({count}), and N({count + 1}).")
-    seen, rates = np.array([[count], [count + 1]]), (count + 1) * np.array([0.9, 1.1])
-    chances = np.exp(seen * np.log(rates) - rates - special.gammaln(seen + 1))
-    joint = chances[0] * np.linalg.solve(chances, inputs.floats(table[count : count + 2]))
-    derived = (count + 1) * table[count + 1] / table[count]
-    return agree("Robbins' estimate", derived, joint @ rates / joint.sum(), "linear-algebra", 1)
+    return unchecked((count + 1) * table[count + 1] / table[count], "formula")
+
+
+def _with_sample_moments(
+    model: Model, parameters: tuple[Fraction, Fraction], sample: list[Fraction], **known: Numeric
+) -> Pair:
+    """The parameters, if the fitted model gives `y` the moments that NumPy finds in the sample."""
+    y = model.posterior(a=parameters[0], b=parameters[1], **known).of("y")
+    values = inputs.floats(sample)
+    return confirmed(parameters, (values.mean(), y.mean()), (values.var(ddof=1), y.var()))
 
 
 def _successes(successes: Vector, trials: int | Vector) -> tuple[list[Fraction], list[Fraction]]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from statistics import mean
 
 import numpy as np
 import sympy
@@ -13,6 +14,7 @@ from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
+from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.results.inputs import Table, Vector
 from bayesdrill.solver.verified import Verified, agree
 
@@ -33,16 +35,18 @@ def neighbour_proposal(states: int) -> list[list[Fraction]]:
     return [[Fraction(pair.count(j), 2) for j in range(states)] for pair in targets]
 
 
+@inherits_checks
 def acceptance_probability(target: Vector, proposal: Table, start: int, end: int) -> Verified:
     """min(1, target ratio × reverse proposal / forward proposal). `target` need not sum to 1."""
     weights, moves = _chain(target, proposal)
     if not (0 <= start < len(moves) and 0 <= end < len(moves) and moves[start][end]):
         raise ModelError(f"State {end} is never proposed from state {start}. States count from 0.")
-    return move_acceptance(
-        weights[start], weights[end], forward=moves[start][end], reverse=moves[end][start]
-    )
+    derived = _accepted(weights, moves, start, end)
+    second = _balanced_chance(weights, moves, start, end)
+    return agree("an acceptance", derived, second, "minimisation", 10)
 
 
+@inherits_checks
 def move_acceptance(
     here: Numeric, there: Numeric, *, forward: Numeric = 1, reverse: Numeric = 1
 ) -> Verified:
@@ -51,44 +55,44 @@ def move_acceptance(
     The second route finds the greatest chances of a move and its reverse that keep detailed
     balance, as a linear programme.
     """
-    out = inputs.positive("The current height", here) * inputs.positive("forward", forward)
-    if min(as_fraction(there), as_fraction(reverse)) < 0:
+    here, forward = inputs.positive("The current height", here), inputs.positive("forward", forward)
+    there, reverse = as_fraction(there), as_fraction(reverse)
+    if min(there, reverse) < 0:
         raise ModelError("A density cannot be negative.")
-    back = as_fraction(there) * as_fraction(reverse)
-    derived = min(Fraction(1), back / out)
-    return agree("an acceptance", derived, _balanced_chance(out, back), "minimisation", 10)
+    derived = min(Fraction(1), there / here * reverse / forward)
+    second = _balanced_chance([here, there], [[0, forward], [reverse, 0]], 0, 1)
+    return agree("an acceptance", derived, second, "minimisation", 10)
 
 
+@inherits_checks
 def metropolis_walk(
     density: Callable[[Fraction], Numeric], start: Numeric, jumps: Vector, uniforms: Vector
 ) -> Walk:
     """A symmetric random walk, which takes each jump if its uniform is below the density ratio.
 
-    `density` must be 0 outside the support. The second route takes its chances from detailed
-    balance, as `move_acceptance` does, and weights each jump by the number of states that hold it.
+    `density` must be 0 outside the support. The second route makes a walk of its own, and takes
+    its chances from detailed balance, as `move_acceptance` does.
     """
     steps, levels = inputs.vector("jumps", jumps), inputs.vector("uniforms", uniforms)
     if len(steps) != len(levels) or not all(0 < u < 1 for u in levels):
         raise ModelError("Each jump needs one uniform, between 0 and 1.")
-    origin = here = as_fraction(start)
-    states, taken = [], []
+    here, states = as_fraction(start), []
     for jump, u in zip(steps, levels, strict=True):
         height = inputs.positive("The density at the start", density(here))
         other = as_fraction(density(here + jump))
         if u * height == other:
             raise ModelError("A uniform equals its ratio, and books differ on what follows.")
-        here += jump * (u < other / height)
+        if u < other / height:
+            here += jump
         states.append(here)
-        taken.append(float(jump) * (u < _balanced_chance(height, other)))
-    size = float(max(map(abs, steps)))
-    pairs = zip(states, float(origin) + np.cumsum(taken), strict=True)
-    mean = float(origin) + float(np.dot(taken, np.arange(len(taken), 0, -1))) / len(taken)
+    second, size = _balanced_walk(density, start, steps, levels), float(max(map(abs, steps)))
     return Walk(
-        [agree("a state", *pair, "minimisation", size) for pair in pairs],
-        agree("the mean state", sum(states, Fraction(0)) / len(states), mean, "minimisation", size),
+        [agree("a state", x, y, "minimisation", size) for x, y in zip(states, second, strict=True)],
+        agree("the mean state", mean(states), second.mean(), "minimisation", size),
     )
 
 
+@inherits_checks
 def metropolis_matrix(target: Vector, proposal: Table) -> list[list[Verified]]:
     """The transition probabilities, with each rejection staying where it is.
 
@@ -109,6 +113,7 @@ def metropolis_matrix(target: Vector, proposal: Table) -> list[list[Verified]]:
     return matrix
 
 
+@inherits_checks
 def stationary_law(matrix: Table) -> list[Verified]:
     """Solved exactly. The second route takes the limit of the powers of the lazy chain."""
     rows = _stochastic("The transition matrix", matrix)
@@ -119,6 +124,7 @@ def stationary_law(matrix: Table) -> list[Verified]:
     return [agree("a stationary probability", *pair, "linear-algebra", 1e-20) for pair in pairs]
 
 
+@inherits_checks
 def long_run_shares(matrix: Table, start: int) -> list[Verified]:
     """The share of time in each state, from a start to which the chain is sure to return.
 
@@ -134,6 +140,7 @@ def long_run_shares(matrix: Table, start: int) -> list[Verified]:
     ]
 
 
+@inherits_checks
 def period(matrix: Table, state: int) -> Verified:
     """The greatest common divisor of the return times, for a state that is sure to recur.
 
@@ -143,15 +150,36 @@ def period(matrix: Table, state: int) -> Verified:
     members, depth = _closed_class(rows, state), _distances(rows, state)
     derived = math.gcd(*(depth[i] + 1 - depth[j] for i in members for j in members if rows[i][j]))
     # Only the possible moves matter, and equal chances keep a rare one from being rounded away.
-    possible = np.array([[rows[i][j] > 0 for j in members] for i in members], float)
-    sizes = np.abs(np.linalg.eigvals(possible / possible.sum(1, keepdims=True)))
+    possible = np.array(rows) > 0
+    reached = np.linalg.matrix_power(possible | np.eye(len(rows), dtype=bool), len(rows))[state]
+    within = possible[np.ix_(reached, reached)]
+    sizes = np.abs(np.linalg.eigvals(within / within.sum(1, keepdims=True)))
     return agree("the period", Fraction(derived), int((sizes > 1 - 1e-9).sum()), "linear-algebra")
 
 
-def _balanced_chance(out: Fraction, back: Fraction) -> float:
-    flows = [float(out / (out + back)), -float(back / (out + back))]
-    chances = linprog([-1, -1], A_eq=[flows], b_eq=[0], bounds=(0, 1)).x
+def _balanced_chance(target: Vector, proposal: Table, start: int, end: int) -> float:
+    """The greatest chance of accepting a move that keeps detailed balance with its reverse."""
+    out, back = (
+        as_fraction(target[i]) * as_fraction(proposal[i][j])
+        for i, j in ((start, end), (end, start))
+    )
+    balance = [float(out / (out + back)), -float(back / (out + back))]
+    chances = linprog([-1, -1], A_eq=[balance], b_eq=[0], bounds=(0, 1)).x
     return float(np.asarray(chances)[0])
+
+
+def _balanced_walk(
+    density: Callable[[Fraction], Numeric],
+    start: Numeric,
+    jumps: list[Fraction],
+    uniforms: list[Fraction],
+) -> Array:
+    path = [as_fraction(start)]
+    for jump, uniform in zip(jumps, uniforms, strict=True):
+        stay, go = path[-1], path[-1] + jump
+        chance = _balanced_chance([density(stay), density(go)], [[0, 1], [1, 0]], 0, 1)
+        path.append(go if uniform < chance else stay)
+    return inputs.floats(path[1:])
 
 
 def _lazy_limit(rows: list[list[Fraction]]) -> Array:

@@ -1,8 +1,7 @@
 """The precision of an average over a stationary chain, from its autocorrelations.
 
 Give `autocorrelations` at lags 1, 2, ... (later ones are zero), or `lag_one` for a chain whose
-autocorrelation at lag k is `lag_one ** k`. The first route is the textbook formula. The second
-adds up the chain's correlation matrix, as the variance of a sum is defined.
+autocorrelation at lag k is `lag_one ** k`.
 """
 
 import math
@@ -10,14 +9,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
-from scipy.linalg import toeplitz
 
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.verified import Verified, agree, agree_on_root
-
-_MAX_LAG_ONE = Fraction(99, 100)
+from bayesdrill.solver.verified import Verified, unchecked, unchecked_root
 
 
 def effective_sample_size(
@@ -25,8 +21,7 @@ def effective_sample_size(
 ) -> Verified:
     """N / (1 + 2 * sum of autocorrelations). It exceeds N if that sum is negative."""
     inputs.positive("draws", draws)
-    derived, second = _inflation(autocorrelations, lag_one)
-    return agree("the effective sample size", draws / derived, draws / second, "linear-algebra")
+    return unchecked(draws / _inflation(autocorrelations, lag_one), "formula")
 
 
 def monte_carlo_error(
@@ -38,10 +33,7 @@ def monte_carlo_error(
 ) -> Verified:
     """sd / sqrt(ESS): the standard error of the chain's mean."""
     spread, _ = inputs.positive("sd", sd), inputs.positive("draws", draws)
-    inflation, second = _inflation(autocorrelations, lag_one)
-    squared = spread**2 * inflation / draws
-    variance_of_sum = float(spread) ** 2 * second * draws
-    return agree_on_root("the MCSE", squared, math.sqrt(variance_of_sum) / draws, "linear-algebra")
+    return unchecked_root(spread**2 * _inflation(autocorrelations, lag_one) / draws)
 
 
 def draws_needed(
@@ -53,32 +45,19 @@ def draws_needed(
 ) -> Verified:
     """The least number of draws whose Monte Carlo standard error is at most `target`."""
     ratio = (inputs.positive("sd", sd) / inputs.positive("target", target)) ** 2
-    inflation, second = _inflation(autocorrelations, lag_one)
-    derived = Fraction(math.ceil(ratio * inflation))
-    # Rounding error must not push an exact whole number up to the next one.
-    enough = math.ceil(float(ratio) * second * (1 - 1e-10))
-    return agree("the draws needed", derived, enough, "linear-algebra")
+    return unchecked(Fraction(math.ceil(ratio * _inflation(autocorrelations, lag_one))), "formula")
 
 
-def _inflation(listed: Sequence[Numeric], lag_one: Numeric | None) -> tuple[Fraction, float]:
-    """How many dependent draws are worth one independent draw, by both routes."""
-    if lag_one is None:
-        lags = [as_fraction(value) for value in listed]
-        second = _variance_per_draw([float(value) for value in lags])
-        return 1 + 2 * sum(lags, Fraction(0)), second
-    rho = as_fraction(lag_one)
-    if listed or abs(rho) > _MAX_LAG_ONE:
-        raise ModelError(f"Give lag_one alone, at most {float(_MAX_LAG_ONE)} in size.")
-    count = math.ceil(math.log(1e-14) / math.log(abs(rho))) if rho else 0
-    second = _variance_per_draw([float(rho) ** lag for lag in range(1, count + 1)])
-    return (1 + rho) / (1 - rho), second
-
-
-def _variance_per_draw(lags: list[float]) -> float:
-    """What one more draw adds to the variance of a long sum of unit-variance draws."""
+def _inflation(listed: Sequence[Numeric], lag_one: Numeric | None) -> Fraction:
+    """How many dependent draws are worth one independent draw."""
+    if lag_one is not None:
+        rho = as_fraction(lag_one)
+        if listed or abs(rho) >= 1:
+            raise ModelError("Give lag_one alone, with a value between -1 and 1.")
+        return (1 + rho) / (1 - rho)
+    lags = [as_fraction(value) for value in listed]
     # A stationary chain has these autocorrelations only if their spectrum is nowhere negative.
-    spectrum = 2 * np.fft.rfft([1.0, *lags], 16 * len(lags) + 16).real - 1
+    spectrum = 2 * np.fft.rfft([1.0, *map(float, lags)], 16 * len(lags) + 16).real - 1
     if spectrum.min() < -1e-9 or spectrum[0] < 1e-9:
         raise ModelError("No stationary chain has these autocorrelations.")
-    correlations = toeplitz([1.0, *lags, 0.0])
-    return float(correlations.sum() - correlations[:-1, :-1].sum())
+    return 1 + 2 * sum(lags, Fraction(0))

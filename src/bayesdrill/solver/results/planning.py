@@ -4,9 +4,10 @@ import math
 from fractions import Fraction
 
 from bayesdrill.checks import Check
-from bayesdrill.notation.decimals import Numeric
+from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.model import Model, Summary
 from bayesdrill.solver.results import inputs
+from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.verified import DisagreementError, Verified
 
 _NORMAL_MEAN = Model("mu ~ Normal(0, sd=prior_sd); x ~ Normal(mu, sd=sampling_sd)")
@@ -14,6 +15,7 @@ _NORMAL_MEAN = Model("mu ~ Normal(0, sd=prior_sd); x ~ Normal(mu, sd=sampling_sd
 _SLACK = 1e-9
 
 
+@inherits_checks
 def sample_size_for_sd(target: Numeric, *, prior_sd: Numeric, sampling_sd: Numeric) -> Verified:
     """The fewest normal observations that leave their mean a posterior sd of at most `target`.
 
@@ -26,8 +28,8 @@ def sample_size_for_sd(target: Numeric, *, prior_sd: Numeric, sampling_sd: Numer
 
     def excess(n: int) -> float:
         data = {"x": Summary(n=n, mean=0)} if n else {}
-        mu = _NORMAL_MEAN.posterior(prior_sd=before, sampling_sd=each, **data).of("mu")
-        return mu.sd().second / float(goal) - 1
+        mu = _NORMAL_MEAN.posterior(prior_sd=prior_sd, sampling_sd=sampling_sd, **data).of("mu")
+        return mu.sd().second / float(as_fraction(target)) - 1
 
     if excess(size) > _SLACK or (size and excess(size - 1) < -_SLACK):
         raise DisagreementError(

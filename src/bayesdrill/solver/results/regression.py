@@ -13,8 +13,10 @@ from sympy.polys.matrices import DomainMatrix
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
+from bayesdrill.solver.results.inheritance import built_on, inherits_checks
 from bayesdrill.solver.results.inputs import Table, Vector
-from bayesdrill.solver.verified import Verified, agree, agree_on_root
+from bayesdrill.solver.results.least_squares import LeastSquares, Variance
+from bayesdrill.solver.verified import Verified, agree, agree_on_root, unchecked_root
 
 _MOST_EFFECTS = 500
 
@@ -43,13 +45,14 @@ class Regression:
         return [self.expected_at(row) for row in np.eye(self.size, dtype=int).tolist()]
 
 
+@inherits_checks
 def conjugate_regression(
     covariates: Table,
     responses: Vector,
     *,
     prior_mean: Vector | None = None,
     prior_precision: Table | None = None,
-    variance: Numeric | tuple[Numeric, Numeric] | None = None,
+    variance: Variance = None,
 ) -> Regression:
     """Include a 1 in each row of `covariates` for an intercept.
 
@@ -57,8 +60,7 @@ def conjugate_regression(
     matrix `prior_precision` / v. Without one their prior is flat. `variance` is its known value,
     or the shape and scale of its inverse gamma prior. Without it, its prior is 1/v.
 
-    The derivation solves the normal equations exactly. The second route appends the prior to the
-    data as extra rows, and finds least squares by a QR decomposition.
+    The derivation solves the normal equations exactly. The second route is `LeastSquares`.
     """
     ys = inputs.vector("responses", responses)
     rows = inputs.table("covariates", covariates, len(ys))
@@ -74,58 +76,54 @@ def conjugate_regression(
     covariance = information.inv()
     beta = covariance * pull
     squares = _dot(y, y) + _dot(m, p * m) - _dot(beta, pull)
+    df, spread = _noise(variance, len(ys) - size + p.rank(), squares)
 
-    values, vectors = np.linalg.eigh(inputs.floats(precision))
-    extra = np.sqrt(np.maximum(values, 0))[:, None] * vectors.T
-    design = np.vstack([inputs.floats(rows), extra])
-    targets = np.append(inputs.floats(ys), extra @ inputs.floats(centre))
-    q, r = np.linalg.qr(design)
-    unmixing = np.linalg.inv(r)
-    fitted = unmixing @ (q.T @ targets)
-    second_squares = float(((targets - design @ fitted) ** 2).sum())
+    second = LeastSquares(rows, ys, centre, precision, variance)
+    if df is None:
+        sigma = unchecked_root(spread)
+    else:
+        agree("the degrees of freedom", df, second.df, "linear-algebra")
+        sigma = agree_on_root("sigma", spread, second.sigma, "linear-algebra")
 
-    df, spread, second_spread = _noise(variance, len(ys) - size + p.rank(), squares, second_squares)
-
-    def at(row: Vector, noise: int) -> Estimate:
+    def at(
+        row: Vector, noise: int, find: Callable[[list[Fraction]], tuple[float, float]]
+    ) -> Estimate:
         if len(point := inputs.vector("The row", row)) != size:
             raise ModelError(f"The row needs {size} values.")
-        z, z_floats = _exact([[x] for x in point]), inputs.floats(point)
-        leverage = float(((z_floats @ unmixing) ** 2).sum())
-        derived = spread * (_dot(z, covariance * z) + noise)
-        scale = agree_on_root(
-            "a scale", derived, (second_spread * (leverage + noise)) ** 0.5, "linear-algebra"
-        )
-        return Estimate(
-            agree("a location", _dot(z, beta), z_floats @ fitted, "linear-algebra", scale.value),
-            scale,
-        )
+        z, found = _exact([[x] for x in point]), find(point)
+        square = spread * (_dot(z, covariance * z) + noise)
+        scale = agree_on_root("a scale", square, found[1], "linear-algebra")
+        location = agree("a location", _dot(z, beta), found[0], "linear-algebra", scale.value)
+        return built_on(Estimate(location, scale), row)
 
     return Regression(
         size,
         df,
-        agree_on_root("sigma", spread, second_spread**0.5, "linear-algebra"),
-        lambda row: at(row, 0),
-        lambda row: at(row, 1),
+        sigma,
+        lambda row: at(row, 0, second.expected_at),
+        lambda row: at(row, 1, second.new_at),
     )
 
 
+@inherits_checks
 def quantile_of_change(slopes: Vector, change: Numeric, p: Numeric) -> Verified:
     """A quantile of `change` times a slope, from the slope's draws, interpolated as R's default is.
 
     The derivation rescales one quantile of the slope, from the other tail if `change` is negative.
     The second route rescales every draw.
     """
-    ordered = sorted(inputs.vector("slopes", slopes, 2))
-    factor, level = as_fraction(change), as_fraction(p)
+    draws = inputs.vector("slopes", slopes, 2)
+    ordered, factor, level = sorted(draws), as_fraction(change), as_fraction(p)
     if not 0 < level < 1:
         raise ModelError("p must lie between 0 and 1.")
     below, share = divmod((level if factor > 0 else 1 - level) * (len(ordered) - 1), 1)
     derived = factor * (ordered[below] + share * (ordered[below + 1] - ordered[below]))
-    changes = float(factor) * inputs.floats(ordered)
+    changes = float(factor) * inputs.floats(draws)
     second = float(np.quantile(changes, float(level)))
     return agree("a quantile", derived, second, "enumeration", float(np.abs(changes).max()))
 
 
+@inherits_checks
 def nested_effects(*levels: int) -> Verified:
     """How many effects the innermost factor has, given each factor's levels within the one above.
 
@@ -157,17 +155,14 @@ def _is_a_precision(matrix: DomainMatrix) -> bool:
     return bool(matrix == matrix.transpose() and matrix.to_Matrix().is_positive_semidefinite)
 
 
-def _noise(
-    variance: Numeric | tuple[Numeric, Numeric] | None, df: int, squares: Fraction, second: float
-) -> tuple[Fraction | None, Fraction, float]:
-    """The degrees of freedom, and the variance's scale by both routes."""
+def _noise(variance: Variance, df: int, squares: Fraction) -> tuple[Fraction | None, Fraction]:
+    """The degrees of freedom, and the variance's scale."""
     if variance is not None and not isinstance(variance, tuple):
-        known = inputs.positive("variance", variance)
-        return None, known, float(known)
+        return None, inputs.positive("variance", variance)
     shape, scale = (
         (inputs.positive("variance", x) for x in variance) if variance else (as_fraction(0),) * 2
     )
     total = df + 2 * shape
     if total <= 0 or not squares + scale:
         raise ModelError("The posterior is improper: nothing is left to estimate the variance.")
-    return total, (squares + 2 * scale) / total, (second + 2 * float(scale)) / float(total)
+    return total, (squares + 2 * scale) / total

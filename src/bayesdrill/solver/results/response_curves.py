@@ -10,7 +10,8 @@ from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.numeric.search import root
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.verified import Verified, agree, unchecked
+from bayesdrill.solver.results.inheritance import built_on
+from bayesdrill.solver.verified import Verified, agree
 
 _HAIR = Fraction(1, 2**40)
 
@@ -21,6 +22,7 @@ class ResponseCurve:
     def __init__(
         self, intercept: Numeric, slope: Numeric, curvature: Numeric, *, plateau: bool = False
     ) -> None:
+        self._given = intercept, slope, curvature
         self._intercept, self._plateau = as_fraction(intercept), plateau
         self._slope = inputs.positive("slope", slope)
         self._curvature = inputs.positive("curvature", curvature)
@@ -31,31 +33,36 @@ class ResponseCurve:
             raise ModelError("price_ratio must not be negative.")
         derived = max(self._slope - ratio, Fraction(0)) / (2 * self._curvature)
         found = _highest(lambda x: self._parabola(x) - ratio * x, self._far_end)
-        return agree("the optimum", derived, float(found), "minimisation", float(self._far_end))
+        best = agree("the optimum", derived, float(found), "minimisation", float(self._far_end))
+        return built_on(best, self._given, price_ratio)
 
     def top(self) -> Verified:
         """The greatest response."""
         derived = self._intercept + self._slope**2 / (4 * self._curvature)
         found = self._parabola(_highest(self._parabola, self._far_end))
-        return agree("the top response", derived, float(found), "minimisation", 1)
+        return built_on(agree("the top", derived, float(found), "minimisation", 1), self._given)
 
     def gain(self, start: Numeric, end: Numeric) -> Verified:
         """The change in the response when the input goes from `start` to `end`."""
         ends = inputs.vector("The inputs", [start, end])
         if min(ends) < 0:
             raise ModelError("An input must not be negative.")
-        if not self._plateau:
-            return unchecked(self._parabola(ends[1]) - self._parabola(ends[0]), "formula")
-        a, b = (min(x - self._slope / (2 * self._curvature), Fraction(0)) for x in ends)
-        # A plateau curve's height is the best that the parabola has reached so far.
-        before, after = (self._parabola(_highest(self._parabola, x)) for x in ends)
+        a, b = (x - self._slope / (2 * self._curvature) for x in ends)
+        if self._plateau:
+            a, b = min(a, Fraction(0)), min(b, Fraction(0))
         derived = self._curvature * (a**2 - b**2)
-        return agree("a gain", derived, float(after - before), "minimisation", 1)
+        found = self._height(as_fraction(end)) - self._height(as_fraction(start))
+        gain = agree("a gain", derived, float(found), "minimisation", 1)
+        return built_on(gain, self._given, start, end)
 
     @property
     def _far_end(self) -> Fraction:
         """Where the parabola is back at its starting height."""
         return self._slope / self._curvature
+
+    def _height(self, x: Fraction) -> Fraction:
+        """A plateau curve's height is the best that the parabola has reached so far."""
+        return self._parabola(_highest(self._parabola, x) if self._plateau else x)
 
     def _parabola(self, x: Fraction) -> Fraction:
         return self._intercept + self._slope * x - self._curvature * x * x

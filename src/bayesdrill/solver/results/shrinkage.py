@@ -10,13 +10,15 @@ from bayesdrill.solver.model import Model
 from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
+from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.results.inputs import Vector
-from bayesdrill.solver.verified import Verified, agree
+from bayesdrill.solver.verified import Verified, agree, unchecked
 
 _UNIT_GAP = Model("theta ~ Normal(1, var=between); y ~ Normal(theta, var=within); y = 0")
 _CHI_SQUARE = Model("s ~ Gamma(df/2, rate=1/2)")
 
 
+@inherits_checks
 def shrinkage_factor(*, sampling_var: Numeric, between_var: Numeric) -> Verified:
     """B = V / (V + tau^2): the weight on the overall mean in a group's posterior mean.
 
@@ -24,7 +26,7 @@ def shrinkage_factor(*, sampling_var: Numeric, between_var: Numeric) -> Verified
     whose overall mean is 1 and whose observation is 0, so that its posterior mean is the weight.
     """
     within, between = as_fraction(sampling_var), as_fraction(between_var)
-    second = _UNIT_GAP.posterior(within=within, between=between).mean().second
+    second = _UNIT_GAP.posterior(within=sampling_var, between=between_var).mean().second
     derived = within / (within + between)
     return agree("the shrinkage factor", derived, second, "quadrature")
 
@@ -38,6 +40,7 @@ class Pooled:
     estimates: list[Verified]
 
 
+@inherits_checks
 def blup(
     means: Vector,
     *,
@@ -57,12 +60,12 @@ def blup(
     middle = Fraction(weighted) if centre is None else as_fraction(centre)
     weights = [v / (v + between) for v in variances]
     y, noise = inputs.floats(ys), inputs.floats(variances)
-    offset = 0.0 if centre is None else float(middle)
+    offset = 0.0 if centre is None else float(as_fraction(centre))
     fixed = np.ones((len(ys), int(centre is None)))
     coefficients, effects = mixed_model(fixed, y - offset, noise, float(between))
     second, size = offset + coefficients.sum(), float(np.abs(y).max())
     return Pooled(
-        agree("the centre", middle, second, "linear-algebra", size),
+        _centre(centre, middle, second, size),
         [shrinkage_factor(sampling_var=v, between_var=between) for v in variances],
         [
             agree("a BLUP", b * middle + (1 - b) * x, second + effect, "linear-algebra", size)
@@ -79,6 +82,7 @@ def mixed_model(fixed: Array, y: Array, noise: Array, between: float) -> tuple[A
     return solved[: fixed.shape[1]], solved[fixed.shape[1] :]
 
 
+@inherits_checks
 def james_stein(
     values: Vector,
     *,
@@ -102,16 +106,23 @@ def james_stein(
     pull = (len(ys) - lost) * within
     weight = Fraction(1) if positive_part and pull >= squares else pull / squares
     y, fixed = inputs.floats(ys), np.ones((len(ys), int(centre is None)))
-    offset = 0.0 if centre is None else float(middle)
+    offset = 0.0 if centre is None else float(as_fraction(centre))
     fitted = offset + np.linalg.lstsq(fixed, y - offset)[0].sum()
     inverse = _CHI_SQUARE.posterior(df=len(ys) - fixed.shape[1]).expectation("1/s").second
     scaled = inverse * float(((y - fitted) ** 2).sum()) / float(within)
     second, size = 1 / (max(scaled, 1) if positive_part else scaled), float(np.abs(y).max())
     return Pooled(
-        agree("the centre", middle, fitted, "linear-algebra", size),
+        _centre(centre, middle, fitted, size),
         [agree("the James-Stein factor", weight, second, "quadrature")] * len(ys),
         [
             agree("a James-Stein estimate", x - weight * (x - middle), other, "quadrature", size)
             for x, other in zip(ys, second * fitted + (1 - second) * y, strict=True)
         ],
     )
+
+
+def _centre(given: Numeric | None, derived: Fraction, second: float, size: float) -> Verified:
+    """A centre that was given is only handed back, so there is nothing to verify."""
+    if given is not None:
+        return unchecked(derived, "formula")
+    return agree("the centre", derived, second, "linear-algebra", size)

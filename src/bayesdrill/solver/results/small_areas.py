@@ -1,5 +1,6 @@
 """The Fay-Herriot model: direct estimates with known variances, about a regression."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +11,7 @@ from bayesdrill.notation.decimals import Numeric
 from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
+from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.results.inputs import Table, Vector
 from bayesdrill.solver.results.maximising import maximise
 from bayesdrill.solver.results.shrinkage import mixed_model
@@ -28,6 +30,7 @@ class FayHerriot:
     """g1 + g2, with 2 g3 for an estimated variance, and under "ml" the correction for its bias."""
 
 
+@inherits_checks
 def fay_herriot(
     direct: Vector,
     covariates: Table,
@@ -77,12 +80,28 @@ def fay_herriot(
     )
 
 
+@inherits_checks
 def normal_prior_by_likelihood(
     means: Vector, *, sampling_var: Numeric | Vector
 ) -> tuple[Verified, Verified]:
     """The prior mean and variance that maximise the marginal likelihood of the group means."""
     fit = fay_herriot(means, [[1]] * len(means), sampling_var=sampling_var, between_var="ml")
-    return fit.coefficients[0], fit.between_var
+    # The fit's own check would not notice if it had been asked for the wrong model.
+    y = inputs.floats(inputs.vector("means", means))
+    noise = inputs.floats(inputs.one_each("sampling_var", sampling_var, len(y)))
+
+    def best_mean(between: Array | float) -> float:
+        return float(np.average(y, weights=1 / (noise + between)))
+
+    def log_likelihood(between: Array) -> float:
+        total = noise + between
+        return float(-(np.log(total) + (y - best_mean(between)) ** 2 / total).sum() / 2)
+
+    second, size = _most_likely_variance(log_likelihood, y, noise), np.abs(y).max()
+    return (
+        agree("the mean", fit.coefficients[0].value, best_mean(second), "minimisation", size),
+        agree("the prior variance", fit.between_var.value, second, "minimisation", noise.min()),
+    )
 
 
 def _fitted_variance(y: Array, x: Array, noise: Array, fit: str) -> Verified:
@@ -107,9 +126,16 @@ def _fitted_variance(y: Array, x: Array, noise: Array, fit: str) -> Verified:
     falls = np.flatnonzero((scores[:-1] > 0) & (scores[1:] <= 0))
     roots = [brentq(score, grid[k], grid[k + 1], xtol=1e-14 * grid[k + 1]) for k in falls]
     derived = max([*roots, *grid[:1][scores[:1] <= 0]], key=lambda a: log_likelihood(np.array([a])))
-    start = max(grid[:, None], key=log_likelihood)
-    second = float(maximise(log_likelihood, start)[0]) if start[0] > 1e-6 * noise.min() else 0.0
+    second = _most_likely_variance(log_likelihood, y, noise)
     return agree("the variance between areas", derived, second, "minimisation", noise.min())
+
+
+def _most_likely_variance(
+    log_likelihood: Callable[[Array], float], y: Array, noise: Array
+) -> float:
+    starts = np.geomspace(1e-7 * noise.min(), 20 * (y @ y + noise.sum()), 200)
+    start = max(starts[:, None], key=log_likelihood)
+    return float(maximise(log_likelihood, start)[0]) if start[0] > 1e-6 * noise.min() else 0.0
 
 
 def _formula(value: float) -> Verified:

@@ -1,1 +1,1 @@
-"""Bayesian statistics worksheets whose keys are solved twice, and their marking."""
+"""Bayesian statistics worksheets with checked keys, and their marking."""

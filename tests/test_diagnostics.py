@@ -1,7 +1,9 @@
 import json
+import warnings
 
 import numpy as np
 import pytest
+from arviz_stats.base import array_stats
 from scipy import signal, stats
 
 from bayesdrill import mcmc
@@ -94,3 +96,56 @@ def test_each_fault_is_named_with_its_remedy():
     assert "Take more draws" in told(good[:, :50])
     assert "Nothing ever moved" in told(0 * good)
     assert "non-centred" in told(good, 0.02)
+
+
+def awkward_chains():
+    smooth = autoregression(0.7, (4, 501))
+    yield from (smooth, autoregression(-0.6, (2, 300)), autoregression(0.995, (3, 120)))
+    yield from (np.round(smooth), np.exp(smooth), 1.0 * (smooth > 1), smooth[:, :11])
+
+
+@pytest.mark.parametrize("chains", list(awkward_chains()))
+def test_summaries_match_arviz(chains):
+    one = mcmc.summarise(chains)
+    expected = [
+        array_stats.rhat(chains),
+        array_stats.ess(chains),
+        array_stats.ess(chains, method="tail", prob=(0.05, 0.95)),
+        array_stats.mcse(chains),
+    ]
+    assert [one.rhat, one.ess_bulk, one.ess_tail, one.mcse_mean] == pytest.approx(expected)
+
+
+def test_loo_matches_arviz():
+    rng = np.random.default_rng(4)
+    y = np.append(rng.normal(size=30), [4, 12])
+    logs = stats.norm.logpdf(y, rng.normal(0, 0.3, (4, 500, 1)), 1)
+    with warnings.catch_warnings(action="ignore"):
+        pointwise, shapes, penalties = array_stats.loo(logs, chain_axis=0, draw_axis=1)
+    found = mcmc.psis_loo(logs)
+    assert [found.value, found.penalty] == pytest.approx([-2 * pointwise.sum(), penalties.sum()])
+    assert found.unreliable == (shapes > 0.7).sum() > 0
+
+
+def test_a_short_burn_in_that_ranks_hide_is_seen():
+    chains = autoregression(0, (4, 1000))
+    chains[2, :6] += np.geomspace(200, 3, 6)
+    summary = mcmc.summarise(chains)
+    assert summary.rhat < 1.01 and "burn-in" in mcmc.problems({"x": summary})[0]
+
+
+@pytest.mark.parametrize(
+    ("law", "has_mean", "is_trusted"),
+    [
+        (stats.cauchy, False, False),
+        (stats.invgamma(1), False, False),
+        (stats.t(2), True, False),
+        (stats.t(8), True, True),
+        (stats.expon, True, True),
+        (stats.bernoulli(0.02), True, True),
+    ],
+)
+def test_a_moment_that_does_not_exist_is_not_reported_as_known(law, has_mean, is_trusted):
+    summary = mcmc.summarise(law.rvs(size=(4, 1000), random_state=1))
+    assert (summary.record()["mean"] is not None) == has_mean
+    assert (not mcmc.problems({"x": summary})) == is_trusted

@@ -8,7 +8,7 @@ from scipy import integrate, special, stats
 
 from bayesdrill import mcmc
 from bayesdrill.errors import BayesdrillError
-from bayesdrill.mcmc import DataTable, Move, Update, gibbs, metropolis
+from bayesdrill.mcmc import DataTable, Move, Update, local_steps, metropolis
 
 BETA = "theta ~ Beta(2, 3); x ~ Binomial(10, theta); x = 7"
 CONJUGATE = [
@@ -82,7 +82,9 @@ def test_a_reversed_acceptance_rule_is_caught(monkeypatch, settings):
 def test_a_reversed_rule_is_caught_inside_gibbs(monkeypatch):
     model, posterior = "theta ~ StudentT(5, 0, 1)", stats.t(5)
     assert follows(short(model, sampler="gibbs").draws["theta"], posterior)
-    monkeypatch.setattr(gibbs, "decide", lambda log_ratio, rng: metropolis.decide(-log_ratio, rng))
+    monkeypatch.setattr(
+        local_steps, "decide", lambda log_ratio, rng: metropolis.decide(-log_ratio, rng)
+    )
     assert not follows(short(model, sampler="gibbs").draws["theta"], posterior)
 
 

@@ -22,10 +22,11 @@ def diagnose(draws: Path, output: Path | None, as_json: bool) -> None:
         bayesdrill diagnose run/draws.csv
     """
     from bayesdrill.mcmc import diagnostics
+    from bayesdrill.mcmc.summaries import summarise_all
     from bayesdrill.render import chains
 
     by_name, divergences = diagnostics.read_draws(draws / chains.DRAWS if draws.is_dir() else draws)
-    summaries = {name: diagnostics.summarise(one) for name, one in by_name.items()}
+    summaries = summarise_all(by_name)
     first = next(iter(by_name.values()))
     opening = ["Chains: {}, each of {} draws.".format(*first.shape)]
     problems = diagnostics.problems(summaries, divergences / first.size)

@@ -1,5 +1,9 @@
 """`bayesdrill sample`"""
 
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -58,10 +62,7 @@ def sample(
     \b
         bayesdrill sample model.txt --data schools.csv -o run
     """
-    from rich.console import Console
-    from rich.progress import Progress
-
-    from bayesdrill.mcmc import criteria, diagnostics, runner
+    from bayesdrill.mcmc import assessment, criteria, runner
     from bayesdrill.mcmc.data_table import read_table
     from bayesdrill.mcmc.program import Program
     from bayesdrill.render import chains
@@ -72,16 +73,9 @@ def sample(
     table = read_table(data, program.names) if data else None
     if output:
         refuse_if_taken(output, (chains.DRAWS, chains.REPORT, chains.STEPS), "run")
-    total = settings["chains"] * (settings["warmup"] + settings["draws"] * settings["thin"])
-    console = Console(stderr=True)
-    if not console.is_terminal:
-        terminal.notify(f"Sampling {total} iterations...")
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Sampling", total=total)
-        fit = runner.sample(program, table, progress=lambda: bar.advance(task), **settings)
-    summaries = {name: diagnostics.summarise(draws) for name, draws in fit.draws.items()}
-    kept = total - settings["chains"] * settings["warmup"]
-    problems = diagnostics.problems(summaries, fit.divergences / kept, fit.sampler)
+    with _progress(settings["warmup"] + settings["draws"] * settings["thin"]) as advance:
+        fit = runner.sample(program, table, progress=advance, **settings)
+    summaries, problems = assessment.assess(fit)
     found = criteria.criteria_of(fit)
     report = chains.Report(
         fit.draws, summaries, problems, fit.divergences, _opening(fit, settings), found
@@ -104,6 +98,19 @@ def sample(
     terminal.print_json({**report.record(), **values, **more})
     if problems:
         terminal.notify("\n".join([report.verdict, *problems]))
+
+
+@contextmanager
+def _progress(iterations: int) -> Iterator[Callable[[], object]]:
+    if not sys.stderr.isatty():
+        terminal.notify(f"Sampling {iterations} iterations in each chain...")
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        yield partial(bar.advance, bar.add_task("Sampling", total=iterations))
 
 
 def _opening(fit: "Fit", settings: dict[str, Any]) -> list[str]:

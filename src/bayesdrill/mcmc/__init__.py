@@ -1,8 +1,9 @@
 """Samplers over the model notation, and their diagnostics. See docs/mcmc.md."""
 
+from bayesdrill.mcmc.assessment import assess
 from bayesdrill.mcmc.criteria import criteria_of, dic, psis_loo, waic
 from bayesdrill.mcmc.data_table import DataTable, read_table
-from bayesdrill.mcmc.diagnostics import problems, summarise
+from bayesdrill.mcmc.diagnostics import problems
 from bayesdrill.mcmc.direct import envelope_rejection, tolerance_abc
 from bayesdrill.mcmc.formulas import (
     autocorrelations,
@@ -16,6 +17,7 @@ from bayesdrill.mcmc.formulas import (
 from bayesdrill.mcmc.program import Program
 from bayesdrill.mcmc.runner import Fit, sample
 from bayesdrill.mcmc.steps import Move, Update
+from bayesdrill.mcmc.summaries import summarise
 
 __all__ = [
     "DataTable",
@@ -23,6 +25,7 @@ __all__ = [
     "Move",
     "Program",
     "Update",
+    "assess",
     "autocorrelations",
     "criteria_of",
     "dic",

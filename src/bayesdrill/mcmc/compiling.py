@@ -1,5 +1,6 @@
 """One statement's log density and its SymPy derivatives, as NumPy functions."""
 
+import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
@@ -22,10 +23,11 @@ from bayesdrill.solver.symbolic.densities import prior_terms
 from bayesdrill.solver.symbolic.expressions import LazyGamma
 from bayesdrill.solver.symbolic.terms import Term
 
-DOT = sympy.Function("dot")
+CALL = sympy.Function("call")
+"""Its first argument is a symbol that stands for a Python function."""
 _STEP = sympy.Function("step")
 _FUNCTIONS = {
-    "dot": np.ndarray.dot,
+    "call": operator.call,
     "step": lambda x: 1.0 * (x > 0),
     "loggamma": special.gammaln,
     "LazyGamma": special.gamma,

@@ -4,18 +4,19 @@
 """
 
 import math
-import warnings
-from contextlib import suppress
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.special import logsumexp
 
-from bayesdrill.mcmc.layout import MOST_NUMBERS
-from bayesdrill.mcmc.runner import Fit
-from bayesdrill.solver.numeric.functions import Array
+from bayesdrill.mcmc import pareto
+from bayesdrill.mcmc.mixing import Array
 
-MOST_PARETO_K = 0.7
+if TYPE_CHECKING:
+    from bayesdrill.mcmc.runner import Fit
+
+_MOST_LOG_LIKELIHOODS = 5_000_000
+_OBSERVATIONS_AT_ONCE = 16
 
 
 @dataclass(frozen=True)
@@ -42,34 +43,42 @@ def waic(logs: Array) -> Criterion:
 
 
 def psis_loo(logs: Array) -> Criterion:
-    from arviz_stats.base import array_stats
+    """Leave-one-out cross-validation, by Pareto-smoothed importance sampling."""
+    by_observation = logs.reshape(-1, logs.shape[-1]).T
+    pointwise, shapes = np.empty((2, len(by_observation)))
+    for start in range(0, len(by_observation), _OBSERVATIONS_AT_ONCE):
+        batch = slice(start, start + _OBSERVATIONS_AT_ONCE)
+        own = by_observation[batch].copy()
+        top = own.max(1)
+        with np.errstate(all="ignore"):
+            weights, shapes[batch] = pareto.smoothed(-own)
+            mean = np.vecdot(weights, np.exp(own - top[:, None])) / weights.sum(1)
+            pointwise[batch] = top + np.log(mean)
+    penalty = float((_log_mean_likelihoods(logs) - pointwise).sum())
+    return _totalled(pointwise, penalty, int((shapes > pareto.LARGEST_USABLE_SHAPE).sum()))
 
-    with warnings.catch_warnings(action="ignore"):
-        pointwise, shapes, penalties = array_stats.loo(logs, chain_axis=0, draw_axis=1)
-    return _totalled(pointwise, float(penalties.sum()), int((shapes > MOST_PARETO_K).sum()))
 
-
-def criteria_of(fit: Fit) -> dict[str, Criterion]:
+def criteria_of(fit: "Fit") -> dict[str, Criterion]:
     """Those that exist. None does without the separate observations, and DIC needs a mean."""
     observed = [site for site in fit.target.layout.sites if site.is_observed]
     count = sum(len(site.frame.labels) for site in observed)
     if not count or any(site.weights is not None for site in observed):
         return {}
     # Thinned where all of them would not fit in memory.
-    thin = math.ceil(4 * count * fit.positions[..., 0].size / MOST_NUMBERS)
+    thin = math.ceil(count * fit.positions[..., 0].size / _MOST_LOG_LIKELIHOODS)
     logs = fit.log_likelihoods(fit.positions[:, ::thin])
     with np.errstate(all="ignore"):
         found = {"waic": waic(logs)}
         if not fit.target.discrete:
             found = {"dic": dic(logs, fit.log_likelihoods(fit.positions.mean((0, 1)))), **found}
-        if logs[..., 0].size >= 100 and (np.ptp(logs, (0, 1)) > 0).all():
-            with suppress(ValueError):
-                found["loo"] = psis_loo(logs)
+        if logs[..., 0].size >= pareto.FEWEST_DRAWS and (np.ptp(logs, (0, 1)) > 0).all():
+            found["loo"] = psis_loo(logs)
     return {name: one for name, one in found.items() if math.isfinite(one.value)}
 
 
 def _log_mean_likelihoods(logs: Array) -> Array:
-    return np.asarray(logsumexp(logs, (0, 1)) - math.log(logs[..., 0].size))
+    top = logs.max((0, 1))
+    return np.asarray(top + np.log(np.exp(logs - top).mean((0, 1))))
 
 
 def _totalled(pointwise: Array, penalty: float, unreliable: int = 0) -> Criterion:

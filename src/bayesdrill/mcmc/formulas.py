@@ -5,25 +5,23 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from bayesdrill.solver.numeric.functions import Array
+from bayesdrill.mcmc.mixing import Array, autocovariances, scale_reduction
 from bayesdrill.solver.problem import ModelError
 
 
 def gelman_rubin(means: Sequence[float], variances: Sequence[float], draws: int) -> float:
     """sqrt(((n - 1)/n W + B/n) / W), unsplit, from each chain's mean and variance of n draws."""
-    within = float(np.mean(variances))
-    if len(means) < 2 or len(means) != len(variances) or not within > 0:
+    if len(means) < 2 or len(means) != len(variances) or not sum(variances) > 0:
         raise ModelError("R-hat needs a mean and a variance for two or more chains that move.")
-    return math.sqrt(((draws - 1) / draws * within + float(np.var(means, ddof=1))) / within)
+    return float(scale_reduction(np.array(means, float), np.array(variances, float), draws))
 
 
 def autocorrelations(chain: Array, lags: int) -> Array:
     """At lags 1 to `lags`, with the usual divisor n."""
     if not np.ptp(chain):
         raise ModelError("A chain that never moves has no autocorrelation.")
-    spectrum = np.abs(np.fft.rfft(chain - chain.mean(), 2 * len(chain))) ** 2
-    products = np.fft.irfft(spectrum)[: min(lags + 1, len(chain))]
-    return np.asarray(products[1:] / products[0])
+    covariances = autocovariances(chain)
+    return np.asarray(covariances[1 : lags + 1] / covariances[0])
 
 
 def effective_size(chain: Array) -> float:

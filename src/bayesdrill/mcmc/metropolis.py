@@ -12,45 +12,49 @@ from bayesdrill.mcmc.target import Target
 from bayesdrill.solver.numeric.functions import Array
 
 
-def decide(log_ratio: Array | float, rng: Generator) -> tuple[Array, Array, Array]:
+def decide(log_ratio: Array, rng: Generator) -> tuple[Array, Array, Array]:
     """The ratio, a uniform draw, and whether to accept. A NaN ratio is rejected."""
     ratio, uniform = np.exp(log_ratio), np.asarray(rng.random(np.shape(log_ratio)))
     return ratio, uniform, np.asarray(uniform < ratio)
 
 
 def metropolis(
-    target: Target, start: Array, rng: Generator, warmup: int, step: float | None = None
+    target: Target, starts: Array, rng: Generator, warmup: int, step: float | None = None
 ) -> Iterator[Step]:
     """With a `step`, each unknown moves by a normal of that sd, on the model's own scale.
 
     Otherwise the walk is on the free scale, so the ratio includes the Hastings term for that, and
     warm-up tunes the proposal to the posterior's covariance.
     """
-    scales, size = target.scales, len(start)
+    scales, (chains, size) = target.scales, starts.shape
     log_density = target.log_density if step else target.free_log_density
-    here = start if step else scales.free(start)
-    height, position = log_density(here), start
-    shape, log_step = np.eye(size), math.log(step or 1)
-    best_rate = 0.234 + 0.206 / size
+    here = starts if step else scales.free(starts)
+    height, position = log_density(here), starts
+    shapes, steps = np.tile(np.eye(size), (chains, 1, 1)), np.full((chains, 1, 1), step or 1.0)
+    best_rate, names = 0.234 + 0.206 / size, target.layout.labels[:size]
     history: list[Array] = []
     for iteration in count():
-        there = here + math.exp(log_step) * shape @ rng.standard_normal(size)
-        proposal, new_height = there if step else scales.bound(there)[0], log_density(there)
+        there = here + (shapes @ (steps * rng.standard_normal((chains, size, 1))))[..., 0]
+        proposal, new_height = there if step else scales.bound(there), log_density(there)
         ratio, uniform, accepted = decide(new_height - height, rng)
-        move = Move(target.layout.labels[:size], position, proposal, ratio, uniform, accepted)
-        if accepted:
-            here, height, position = there, new_height, proposal
+        move = Move(names, position, proposal, ratio, uniform, accepted)
+        here, height = (
+            np.where(accepted[:, None], there, here),
+            np.where(accepted, new_height, height),
+        )
+        position = np.where(accepted[:, None], proposal, position)
         yield Step(position, (move,))
         if not step and iteration < warmup:
             history.append(here)
-            chance = float(np.nan_to_num(np.minimum(ratio, 1)))
-            log_step += (chance - best_rate) / math.sqrt(1 + iteration % 100)
+            chances = np.fmax(np.minimum(ratio, 1), 0)[:, None, None]
+            steps *= np.exp((chances - best_rate) / math.sqrt(1 + iteration % 100))
             if iteration % 100 == 99 and iteration < warmup - 150:
-                shape = _fitted_shape(history[len(history) // 2 :], math.exp(log_step) * shape)
-                log_step = math.log(2.38 / math.sqrt(size))
+                recent = np.stack(history[len(history) // 2 :], 1)
+                shapes = np.array(list(map(_fitted_shape, recent, steps * shapes)))
+                steps[:] = 2.38 / math.sqrt(size)
 
 
-def _fitted_shape(draws: list[Array], last_proposal: Array) -> Array:
+def _fitted_shape(draws: Array, last_proposal: Array) -> Array:
     """A root of their covariance, with a little of the last proposal so that it cannot collapse."""
     covariance = np.atleast_2d(np.cov(draws, rowvar=False))
     covariance += np.diag(np.diag(covariance)) * len(covariance) / len(draws)

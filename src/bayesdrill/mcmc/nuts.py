@@ -1,13 +1,18 @@
-"""The No-U-Turn sampler: Hoffman and Gelman (2014), choosing along the path by its weights."""
+"""The No-U-Turn sampler: Hoffman and Gelman (2014), choosing along the path by its weights.
 
-import math
+All chains advance together. A path's points are kept in the order that they were made, so its
+d-th doubling is the points from 2^d up to 2^(d+1).
+"""
+
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import count
-from typing import NamedTuple
 
+import numpy as np
 from numpy.random import Generator
 
-from bayesdrill.mcmc.adaptation import Tuner
+from bayesdrill.mcmc.adaptation import Stretch, Tuner
+from bayesdrill.mcmc.layout import Places
 from bayesdrill.mcmc.steps import Step
 from bayesdrill.mcmc.target import Target
 from bayesdrill.solver.numeric.functions import Array
@@ -16,108 +21,119 @@ MOST_DOUBLINGS = 10
 DIVERGENT_ERROR = 1000
 
 
-class Point(NamedTuple):
-    position: Array
-    height: float
-    gradient: Array
-    momentum: Array
-    force: Array
-    """The gradient after the stretch, which is what changes the momentum."""
-
-
-class Path(NamedTuple):
-    first: Point
-    last: Point
-    choice: Point
-    log_weight: float
-    momentum: Array
-    """Summed along it."""
-
-
 def nuts(
-    target: Target, start: Array, rng: Generator, warmup: int, acceptance: float = 0.9
+    target: Target, starts: Array, rng: Generator, warmup: int, acceptance: float = 0.9
 ) -> Iterator[Step]:
     """`acceptance` is what warm-up aims for. A higher one means smaller steps."""
-    function, position = target.gradient_function(), target.scales.free(start)
-    height, gradient = function(position)
+    gradient_at, chains = target.scales.freed(target.gradient), np.arange(len(starts))
+    position = target.scales.free(starts)
+    gradient = gradient_at(position)
     tuner = Tuner(gradient, warmup, acceptance)
     for iteration in count():
-        trajectory = Trajectory(function, tuner.stretch, rng)
-        step = tuner.step * rng.uniform(0.9, 1.1)
-        position, height, gradient, *_ = trajectory.explore(position, height, gradient, step)
-        yield Step(target.scales.bound(position)[0], divergent=trajectory.divergent)
+        step = tuner.step * rng.uniform(0.9, 1.1, len(starts))
+        positions, momenta, lengths = _path(
+            gradient_at, position, gradient, step, tuner.stretch, rng
+        )
+        energies = np.vecdot(momenta, momenta) / 2 - target.free_log_density(positions)
+        errors = np.fmin(energies - energies[0], np.inf)
+        # A doubling that diverges, or turns back within itself, is dropped with all later ones.
+        places = np.arange(len(errors))[:, None]
+        divergence = np.where(errors > DIVERGENT_ERROR, places, len(errors)).min(0)
+        ends = np.minimum(lengths, _first_inner_turn(momenta))
+        choice = _choose(-errors, np.minimum(ends, divergence), rng)
+        position = positions[choice, chains]
+        gradient = gradient_at(position)
+        yield Step(target.scales.bound(position), divergent=divergence < ends)
         if iteration < warmup:
-            tuner.learn(position, gradient, trajectory.accepted / trajectory.length)
+            made = np.minimum(lengths - 1, divergence)
+            chances = np.exp(-np.maximum(errors[1:], 0)) * (places[1:] <= made)
+            tuner.learn(position, gradient, chances.sum(0) / made)
 
 
-class Trajectory:
-    """One iteration: a path that doubles in length, either way in time, until it turns back."""
+def _path(
+    gradient_at: Callable[[Array], Array],
+    position: Array,
+    gradient: Array,
+    step: Array,
+    stretch: Stretch,
+    rng: Generator,
+) -> tuple[Array, Array, Places]:
+    """Leapfrog steps that double in number, either way in time, until the two ends turn back.
 
-    def __init__(
-        self, function: Callable[[Array], tuple[float, Array]], stretch: Array, rng: Generator
-    ) -> None:
-        self._function, self._rng = function, rng
-        self._velocity, self._force = (
-            x.dot if x.ndim == 2 else x.__mul__ for x in (stretch, stretch.T)
-        )
-        self.divergent, self.length, self.accepted = False, 0, 0.0
+    A path that has gone once round seems not to have turned, so each half is also tested with the
+    nearest point of the other half, as in Stan.
 
-    def explore(self, position: Array, height: float, gradient: Array, step: float) -> Point:
-        momentum = self._rng.standard_normal(len(position))
-        start = Point(position, height, gradient, momentum, self._force(gradient))
-        self._energy = momentum.dot(momentum) / 2 - height
-        path = Path(start, start, start, 0, momentum)
-        for depth in range(MOST_DOUBLINGS):
-            if self._rng.random() < 0.5:
-                path, step = Path(path.last, path.first, *path[2:]), -step
-            more = self._extend(path.last, step, depth)
-            if more is None:
-                break
-            # The newer half is favoured, which moves the chain further.
-            path = self._join(path, more, more.log_weight - path.log_weight)
-            if _has_turned(path):
-                break
-        return path.choice
-
-    def _extend(self, edge: Point, step: float, depth: int) -> Path | None:
-        """2^depth leapfrog steps. None if they diverge or turn back, so that none may be chosen."""
-        if depth == 0:
-            return self._leapfrog(edge, step)
-        near = self._extend(edge, step, depth - 1)
-        far = near and self._extend(near.last, step, depth - 1)
-        if not (near and far):
-            return None
-        path = self._join(near, far, far.log_weight - _log_sum(near.log_weight, far.log_weight))
-        return None if _has_turned(path) else path
-
-    def _leapfrog(self, edge: Point, step: float) -> Path | None:
-        momentum = edge.momentum + step / 2 * edge.force
-        position = edge.position + step * self._velocity(momentum)
-        height, gradient = self._function(position)
-        force = self._force(gradient)
-        momentum += step / 2 * force
-        error = float(momentum.dot(momentum) / 2 - height - self._energy)
-        self.length += 1
-        if not -math.inf < error < DIVERGENT_ERROR:
-            self.divergent = True
-            return None
-        self.accepted += math.exp(min(0, -error))
-        point = Point(position, height, gradient, momentum, force)
-        return Path(point, point, point, -error, momentum)
-
-    def _join(self, near: Path, far: Path, log_chance_of_far: float) -> Path:
-        choice = (
-            far.choice if self._rng.random() < math.exp(min(0, log_chance_of_far)) else near.choice
-        )
-        weight = _log_sum(near.log_weight, far.log_weight)
-        return Path(near.first, far.last, choice, weight, near.momentum + far.momentum)
+    It gives the positions and momenta by point and chain, and the length of each chain's own path.
+    """
+    momentum = total = rng.standard_normal(position.shape)
+    front = back = np.array([position, momentum, stretch.force(gradient)])
+    positions, momenta = [position], [momentum]
+    steps = step[:, None] * np.ones(position.shape)
+    is_growing, doublings = np.ones(len(step), bool), np.zeros(len(step), np.intp)
+    for reverses in rng.random((MOST_DOUBLINGS, len(step), 1)) < 0.5:
+        front, back = np.where(reverses, back, front), np.where(reverses, front, back)
+        steps = np.where(reverses, -steps, steps)
+        (position, momentum, force), halves = front, steps / 2
+        kick, older, joint, size = halves * force, total, momentum, len(positions)
+        for _ in range(size):
+            momentum = momentum + kick
+            position = position + stretch.velocity(steps * momentum)
+            force = stretch.force(gradient_at(position))
+            kick = halves * force
+            momentum += kick
+            total = total + momentum
+            positions.append(position)
+            momenta.append(momentum)
+        front = np.array([position, momentum, force])
+        doublings += is_growing
+        sums = np.array([total, older + momenta[size], total - older + joint])
+        ends = np.array([[back[1], back[1], joint], [momentum, momenta[size], momentum]])
+        is_growing &= _goes_on(sums, *ends).all(0)
+        if not is_growing.any():
+            break
+    return np.array(positions), np.array(momenta), 2**doublings
 
 
-def _has_turned(path: Path) -> bool:
-    return bool(
-        min(path.momentum.dot(path.first.momentum), path.momentum.dot(path.last.momentum)) <= 0
-    )
+def _goes_on(total: Array, first: Array, last: Array) -> Array:
+    """Whether both ends of a stretch of path still move the way of its summed momentum."""
+    return np.asarray(np.minimum(np.vecdot(total, first), np.vecdot(total, last)) > 0)
 
 
-def _log_sum(a: float, b: float) -> float:
-    return max(a, b) + math.log1p(math.exp(-abs(a - b)))
+def _first_inner_turn(momenta: Array) -> Places:
+    """The last point of the first subtree that turns back, or the path's length if none does."""
+    firsts, lasts, ends = _subtrees(len(momenta))
+    sums = momenta.cumsum(0)
+    goes_on = _goes_on(sums[lasts] - sums[firsts - 1], momenta[firsts], momenta[lasts])
+    return np.asarray(np.where(goes_on, len(sums), ends[:, None]).min(0, initial=len(sums)))
+
+
+@cache
+def _subtrees(length: int) -> Places:
+    """The same tests within each doubling, its halves, its quarters and so on.
+
+    Each test has a first and a last point, and the last point of its subtree.
+    """
+    tests = set()
+    for size in (2**k for k in range(1, length.bit_length())):
+        for first in range(size, length, size):
+            middle, last = first + size // 2, first + size - 1
+            tests |= {(first, last, last), (first, middle, last), (middle - 1, last, last)}
+    return np.array(sorted(tests), np.intp).reshape(-1, 3).T
+
+
+def _choose(log_weights: Array, ends: Places, rng: Generator) -> Places:
+    """One point for each chain, from the doublings that are complete before its end.
+
+    Each doubling is preferred to all before it in the ratio of their weights, which moves the chain
+    further. Within a doubling, a point's chance is in proportion to its weight.
+    """
+    stops = 2 ** np.arange(len(log_weights).bit_length())
+    starts = stops // 2
+    totals = np.logaddexp.reduceat(log_weights, starts)
+    log_ratios = totals[1:] - np.logaddexp.accumulate(totals[:-1])
+    is_taken = (np.log(rng.random(log_ratios.shape)) < log_ratios) & (stops[1:, None] <= ends)
+    first = (is_taken * starts[1:, None]).max(0)
+    places = np.arange(len(log_weights))[:, None]
+    # The largest of the log weights plus Gumbel noise is a draw in proportion to the weights.
+    scores = log_weights + rng.gumbel(size=log_weights.shape)
+    return np.asarray(np.where((first <= places) & (places < 2 * first), scores, -np.inf).argmax(0))

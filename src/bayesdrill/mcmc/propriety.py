@@ -11,8 +11,9 @@ import numpy as np
 
 from bayesdrill.mcmc.layout import Places, Site
 from bayesdrill.mcmc.program import can_draw
+from bayesdrill.mcmc.scattering import numeric_log_densities
 from bayesdrill.mcmc.simulation import draw
-from bayesdrill.mcmc.target import Target, numeric_log_densities
+from bayesdrill.mcmc.target import Target
 from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
 
@@ -26,18 +27,28 @@ def refuse_improper(target: Target) -> None:
     improper = [x.site for x in target.formulas if not (x.is_proper or x.site.is_observed)]
     if not improper:
         return
-    start = target.start(np.random.default_rng(0))
     for places, side in product(_lines(improper, target), (-1, 1)):
-        # Group effects must shrink with their sd, or they would hide what happens as it nears 0.
-        followers = _followers(places, target)
-        for carried in [[], followers] if followers else [[]]:
-            if _never_falls(target, start, places, side, carried):
-                names = " and ".join(target.layout.labels[place] for place in places[:4])
-                raise ModelError(
-                    "The posterior is improper: likelihood times prior has an infinite integral "
-                    f"towards {_end(target, places[0], side):g} in {names}. "
-                    "It needs a proper prior there."
-                )
+        if _is_infinite(target, places, side):
+            names = " and ".join(target.layout.labels[place] for place in places[:4])
+            raise ModelError(
+                "The posterior is improper: likelihood times prior has an infinite integral "
+                f"towards {_end(target, places[0], side):g} in {names}. "
+                "It needs a proper prior there."
+            )
+
+
+def lacks_mean(target: Target, place: int) -> bool:
+    """Whether this entry times the density has an infinite integral towards an infinite end."""
+    places = np.array([place])
+    sides = [side for side in (-1, 1) if np.isinf(_end(target, place, side))]
+    return any(_is_infinite(target, places, side, power=1) for side in sides)
+
+
+def _is_infinite(target: Target, places: Places, side: int, power: int = 0) -> bool:
+    # Group effects must shrink with their sd, or they would hide what happens as it nears 0.
+    followers = _followers(places, target)
+    choices = [[], followers] if followers else [[]]
+    return any(_never_falls(target, places, side, carried, power) for carried in choices)
 
 
 def _lines(improper: Sequence[Site], target: Target) -> Iterator[Places]:
@@ -67,28 +78,28 @@ def _end(target: Target, place: int, side: int) -> float:
 
 
 def _never_falls(
-    target: Target, start: Array, places: Places, side: int, carried: Sequence[Site]
+    target: Target, places: Places, side: int, carried: Sequence[Site], power: int
 ) -> bool:
     """Whether each further power of ten holds as much probability as the last, or steadily more."""
     ends = np.abs([_end(target, place, side) for place in places])
     distances = _FAR if np.isin(ends, (0, np.inf)).all() else _NEAR
     with suppress(ModelError):
-        logs = np.array([_log_terms(target, start, places, side, x, carried) for x in distances])
-        first, second = np.diff(logs, axis=0).sum(1)
+        logs = np.array([_log_terms(target, places, side, x, carried) for x in distances])
+        first, second = np.diff(logs, axis=0).sum(1) + power * np.diff(distances)
         doubt = _ROUNDING * np.abs(logs).sum()
         return bool(second - doubt > -_TOLERANCE and abs(second - first) < _TOLERANCE)
     return False
 
 
 def _log_terms(
-    target: Target, start: Array, places: Places, side: int, distance: int, carried: Sequence[Site]
+    target: Target, places: Places, side: int, distance: int, carried: Sequence[Site]
 ) -> Array:
     """The terms of the log density, for each unit of distance."""
-    scales, u = target.scales, target.scales.free(start)
+    scales, u = target.scales, target.scales.free(target.point)
     is_bounded = scales.is_bounded[places].all()
     u[places] += side * (distance if is_bounded else np.exp(distance))
-    values, slopes, *_ = scales.bound(u)
-    x, rng = start.copy(), np.random.default_rng(0)
+    values = scales.bound(u)
+    x, rng = target.point.copy(), np.random.default_rng(0)
     x[places] = values[places]
     # The same random numbers at each distance hold these at one place within their own priors.
     for site in carried:
@@ -100,4 +111,4 @@ def _log_terms(
         for one in target.formulas
         if one.site.name not in names
     ]
-    return np.hstack([*logs, np.log(np.abs(slopes[places])) if is_bounded else distance])
+    return np.hstack([*logs, scales.log_slopes(u)[places] if is_bounded else distance])

@@ -1,7 +1,7 @@
 """Running several seeded chains from dispersed starts."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from bayesdrill.errors import unknown_name
+from bayesdrill.mcmc.crude_estimates import crude_estimates
 from bayesdrill.mcmc.data_table import DataTable
 from bayesdrill.mcmc.gibbs import Gibbs
 from bayesdrill.mcmc.layout import MOST_NUMBERS, Layout
@@ -16,6 +17,7 @@ from bayesdrill.mcmc.metropolis import metropolis
 from bayesdrill.mcmc.nuts import nuts
 from bayesdrill.mcmc.program import Program
 from bayesdrill.mcmc.propriety import refuse_improper
+from bayesdrill.mcmc.scattering import scattered_starts
 from bayesdrill.mcmc.simulation import draw
 from bayesdrill.mcmc.steps import Move, Step, Update
 from bayesdrill.mcmc.target import Target
@@ -24,6 +26,7 @@ from bayesdrill.solver.problem import ModelError
 
 SAMPLERS = ("nuts", "metropolis", "gibbs")
 LOGGED_ITERATIONS = 100
+_SHORTEST_REAL_WARMUP = 100
 
 Sampler = Callable[[Array, Generator, int], Iterator[Step]]
 
@@ -40,7 +43,9 @@ class Fit:
     """How many iterations diverged, by chain and draw."""
     log: list[tuple[Move | Update, ...]]
     """The first chain's first iterations after warm-up, before thinning."""
-    conditionals: dict[str, str] = field(default_factory=dict)
+    conditionals: dict[str, str]
+    iterations: int
+    """Of all the chains together, after warm-up and before thinning."""
 
     @property
     def divergences(self) -> int:
@@ -78,7 +83,7 @@ def sample(
     acceptance: float = 0.9,
     progress: Callable[[], object] = lambda: None,
 ) -> Fit:
-    """Each chain runs `warmup + draws × thin` iterations, and calls `progress` after each."""
+    """The chains run `warmup + draws × thin` iterations together, calling `progress` after each."""
     if min(chains, draws, thin, warmup + 1) < 1:
         raise ModelError("There must be at least one chain and one draw, and thin is at least 1.")
     with np.errstate(all="ignore"):
@@ -88,23 +93,27 @@ def sample(
         target = Target(layout)
         refuse_improper(target)
         run = _sampler(target, sampler, step, acceptance)
-        *rngs, last = map(
-            np.random.default_rng, np.random.SeedSequence(abs(seed)).spawn(chains + 1)
-        )
+        rng = np.random.default_rng(abs(seed))
+        starts = scattered_starts(layout, target.scales, chains, rng)
+        has_data = any(site.is_observed for site in layout.sites)
+        # A short warm-up is for showing what a poor start does.
+        if has_data and warmup >= _SHORTEST_REAL_WARMUP and not target.discrete:
+            starts = crude_estimates(target, starts, rng)
         positions, divergent = np.zeros((chains, draws, layout.size)), np.zeros((chains, draws))
         log = []
-        for chain, rng in enumerate(rngs):
-            steps = islice(run(target.start(rng), rng, warmup), warmup + draws * thin)
-            for iteration, one in enumerate(steps, -warmup):
-                progress()
-                if iteration >= 0:
-                    positions[chain, iteration // thin] = one.position
-                    divergent[chain, iteration // thin] += one.divergent
-                if chain == 0 and 0 <= iteration < LOGGED_ITERATIONS and one.log:
-                    log.append(one.log)
-        named = _named_draws(layout, positions, last)
+        steps = islice(run(starts, rng, warmup), warmup + draws * thin)
+        for iteration, one in enumerate(steps, -warmup):
+            progress()
+            if iteration >= 0:
+                positions[:, iteration // thin] = one.position
+                divergent[:, iteration // thin] += one.divergent
+            if 0 <= iteration < LOGGED_ITERATIONS and one.log:
+                log.append(tuple(event.of_first_chain() for event in one.log))
+        named = _named_draws(layout, positions, rng)
     conditionals = run.describe() if isinstance(run, Gibbs) else {}
-    return Fit(target, sampler, positions, named, divergent, log, conditionals)
+    return Fit(
+        target, sampler, positions, named, divergent, log, conditionals, chains * draws * thin
+    )
 
 
 def _sampler(target: Target, name: str, step: float | None, acceptance: float) -> Sampler:

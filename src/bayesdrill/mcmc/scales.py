@@ -1,7 +1,10 @@
 """Each unknown's range, and the map onto it from the whole line, where the samplers move."""
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit, log_expit, logit
 
 from bayesdrill.mcmc.layout import Layout, Site
 from bayesdrill.notation.families import CHANCE, FAMILIES, PROBABILITY, REAL
@@ -42,35 +45,59 @@ class Scales:
                 f"The data and the prior leave no value for {layout.labels[place]}."
             )
         self.low, self.high = low, high
-        self._open = np.flatnonzero(np.isfinite(low) ^ np.isfinite(high))
-        self._end = np.where(np.isfinite(low), low, high)[self._open]
-        self._side = np.where(np.isfinite(low), 1.0, -1.0)[self._open]
+        self.is_bounded = np.isfinite(low) | np.isfinite(high)
+        self._is_open = np.isfinite(low) ^ np.isfinite(high)
+        self._openness = 1.0 * self._is_open
+        self._end = np.where(self._is_open, np.where(np.isfinite(low), low, high), 0)
+        self._side = np.where(self._is_open & np.isfinite(high), -1.0, 1.0)
         self._closed = np.flatnonzero(np.isfinite(low) & np.isfinite(high))
         self._start, self._span = low[self._closed], (high - low)[self._closed]
-        self._ones, self._is_open = np.ones(len(low)), 1.0 * (np.isfinite(low) ^ np.isfinite(high))
-        self.is_bounded = np.isfinite(low) | np.isfinite(high)
 
     def free(self, x: Array) -> Array:
-        u = x.copy()
-        u[..., self._open] = np.log(self._side * (x[..., self._open] - self._end))
+        u = np.where(self._is_open, np.log(self._side * (x - self._end)), x)
         u[..., self._closed] = logit((x[..., self._closed] - self._start) / self._span)
         return u
 
-    def bound(self, u: Array) -> tuple[Array, Array, float, Array]:
-        """The values, their slopes in u, the log of the Jacobian, and that log's gradient."""
-        x, slopes, log_jacobian, bends = (
-            u.copy(),
-            self._ones.copy(),
-            u.dot(self._is_open),
-            self._is_open,
-        )
-        if len(self._open):
-            slopes[self._open] = gaps = self._side * np.exp(u[self._open])
-            x[self._open] = self._end + gaps
+    def bound(self, u: Array) -> Array:
+        return self._bound_with_slopes(u, self._is_open, self._openness, self._side, self._end)[0]
+
+    def log_slopes(self, u: Array) -> Array:
+        """The log of each |dx/du|. Their sum is the log of the Jacobian."""
+        logs: Array = u * self._openness
         if len(self._closed):
-            shares, rests, bends = expit(u[self._closed]), expit(-u[self._closed]), bends.copy()
-            x[self._closed] = self._start + self._span * shares
-            slopes[self._closed] = widths = self._span * shares * rests
-            bends[self._closed] = rests - shares
-            log_jacobian += np.log(widths).sum()
-        return x, slopes, log_jacobian, bends
+            logits = u[..., self._closed]
+            logs[..., self._closed] = np.log(self._span) + log_expit(logits) + log_expit(-logits)
+        return logs
+
+    def freed(self, gradient: Callable[[Array], Array]) -> Callable[[Array], Array]:
+        """A log density's gradient on the free scale, by the chain rule and with the Jacobian."""
+        if not self.is_bounded.any():
+            return gradient
+
+        @cache
+        def for_chains(count: int) -> list[Array]:
+            """A row for each chain, since broadcasting would take longer than the arithmetic."""
+            parts = self._is_open, self._openness, self._side, self._end
+            return [np.tile(part, (count, 1)) for part in parts]
+
+        def free_gradient(u: Array) -> Array:
+            is_open, openness, side, end = for_chains(len(u))
+            x, slopes = self._bound_with_slopes(u, is_open, openness, side, end)
+            result = gradient(x) * slopes + openness
+            if len(self._closed):
+                result[..., self._closed] -= np.tanh(u[..., self._closed] / 2)
+            return result
+
+        return free_gradient
+
+    def _bound_with_slopes(
+        self, u: Array, is_open: Array, openness: Array, side: Array, end: Array
+    ) -> tuple[Array, Array]:
+        slopes = side * np.exp(u * openness)
+        x = np.where(is_open, end + slopes, u)
+        if len(self._closed):
+            logits = u[..., self._closed]
+            shares = self._span * expit(logits)
+            x[..., self._closed] = self._start + shares
+            slopes[..., self._closed] = shares * expit(-logits)
+        return x, slopes

@@ -1,6 +1,11 @@
-"""What a sampler reports at each iteration. Questions can be set from these logs."""
+"""What a sampler reports at each iteration. Questions can be set from these logs.
+
+A sampler's arrays have a row for each chain. A fit keeps the first chain's.
+"""
 
 from dataclasses import dataclass
+
+import numpy as np
 
 from bayesdrill.solver.numeric.functions import Array
 
@@ -16,6 +21,10 @@ class Move:
     uniform: Array
     accepted: Array
 
+    def of_first_chain(self) -> "Move":
+        parts = self.current, self.proposal, self.ratio, self.uniform, self.accepted
+        return Move(self.names, *(part[0] for part in parts))
+
 
 @dataclass(frozen=True)
 class Update:
@@ -26,10 +35,16 @@ class Update:
     parameters: dict[str, Array]
     drawn: Array
 
+    def of_first_chain(self) -> "Update":
+        parameters = {
+            name: np.broadcast_to(x, self.drawn.shape)[0] for name, x in self.parameters.items()
+        }
+        return Update(self.names, self.family, parameters, self.drawn[0])
+
 
 @dataclass(frozen=True)
 class Step:
     position: Array
     """On the model's own scale."""
     log: tuple[Move | Update, ...] = ()
-    divergent: bool = False
+    divergent: Array | bool = False

@@ -1,109 +1,126 @@
-"""The posterior that a sampler explores: its log density, gradient and starting points."""
+"""The posterior that a sampler explores: its log density and gradient, at many points at once."""
 
-import math
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from numpy.random import Generator
+import sympy
 
 from bayesdrill.mcmc.compiling import Formula
-from bayesdrill.mcmc.gradient import Gradient
-from bayesdrill.mcmc.layout import Layout, Site
+from bayesdrill.mcmc.fusing import Fuser
+from bayesdrill.mcmc.layout import Layout, Places, Site
 from bayesdrill.mcmc.scales import Scales, margins_of
-from bayesdrill.mcmc.simulation import draw
+from bayesdrill.mcmc.scattering import numeric_log_densities, scattered_starts
 from bayesdrill.notation.tree import names_in
-from bayesdrill.solver.numeric.factors import log_density
 from bayesdrill.solver.numeric.functions import Array, value_of
-from bayesdrill.solver.problem import ImpossibleError, ModelError
+from bayesdrill.solver.problem import ImpossibleError
 from bayesdrill.solver.verified import agree
 
-_START_ATTEMPTS = 200
-_PRIOR_DRAWS = 41
+# Larger arrays would leave the processor's cache.
+_MOST_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True)
+class Use:
+    """A statement that holds an unknown under this name, with the entry that each row holds."""
+
+    formula: Formula
+    name: str
+    entries: Places
 
 
 class Target:
+    """Points are the rows of `x` on the model's own scale, and of `u` on the free scale."""
+
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         for site in layout.sites:
             _check_data(site)
         self.scales = Scales(layout)
-        self.discrete = [x for x in layout.sites if x.law.is_discrete and not x.is_observed]
-        start = self.start(np.random.default_rng(0))
-        self.formulas = [Formula(site, self.scales, start) for site in layout.sites]
-        for formula in self.formulas:
+        self.unknowns = [site for site in layout.sites if not site.is_observed]
+        self.discrete = [site for site in self.unknowns if site.law.is_discrete]
+        (self.point,) = scattered_starts(layout, self.scales, 1, np.random.default_rng(0))
+        """Any point of positive density."""
+        self.formulas = [Formula(site, self.scales, self.point) for site in layout.sites]
+        self.rows = max(len(site.frame.labels) for site in layout.sites)
+        for formula in (formula for formula in self.formulas if formula.is_proper):
             # The solver's two sets of densities must agree here too.
-            one, other = formula.log_densities(start), numeric_log_densities(formula.site, start)
-            if formula.is_proper:
-                agree(
-                    f"the density of {formula.site.name}", one.sum(), other.sum(), "quadrature", 100
-                )
+            site, symbolic = formula.site, formula.log_densities(self.point).sum()
+            numeric = numeric_log_densities(site, self.point).sum()
+            agree(f"the density of {site.name}", symbolic, numeric, "quadrature", 100)
 
-    def log_density(self, x: Array) -> float:
-        """On the model's own scale."""
-        if not ((self.scales.low <= x) & (x <= self.scales.high)).all():
-            return -math.inf
-        return float(sum(formula.log_densities(x).sum() for formula in self.formulas))
+    def log_density(self, x: Array) -> Array:
+        """Up to a constant, and -inf at an impossible point."""
+        points = x.reshape(-1, x.shape[-1])
+        logs = np.empty(len(points))
+        for batch in self.batches(len(points)):
+            total, *margins = self._log_density(points[batch])
+            for margin in margins:
+                total = np.where((margin >= 0).all(-1, keepdims=True), total, -np.inf)
+            logs[batch, None] = total
+        is_inside = ((self.scales.low <= points) & (points <= self.scales.high)).all(1)
+        return np.where(is_inside & (logs < np.inf), logs, -np.inf).reshape(x.shape[:-1])
 
-    def free_log_density(self, u: Array) -> float:
-        x, _, log_slope, _ = self.scales.bound(u)
-        return self.log_density(x) + log_slope
+    def free_log_density(self, u: Array) -> Array:
+        log_jacobian: Array = self.scales.log_slopes(u).sum(-1)
+        return self.log_density(self.scales.bound(u)) + log_jacobian
 
-    def gradient_function(self) -> Callable[[Array], tuple[float, Array]]:
-        """On the free scale: the log density, up to a constant, and its gradient."""
-        function, bound = Gradient(self.formulas), self.scales.bound
-
-        def with_gradient(u: Array) -> tuple[float, Array]:
-            x, slopes, log_slope, bends = bound(u)
-            height, gradient = function(x)
-            return height + log_slope, gradient * slopes + bends
-
-        return with_gradient
-
-    def start(self, rng: Generator) -> Array:
-        """A point of positive density, scattered widely about each prior's middle."""
-        for attempt in range(_START_ATTEMPTS):
-            x = np.ones(self.layout.size)
-            for site in (site for site in self.layout.sites if not site.is_observed):
-                x[site.own] = self._scattered(site, x, 0.7 ** (attempt // 20), rng)
-            logs = [(site, numeric_log_densities(site, x)) for site in self.layout.sites]
-            faults = [
-                s.frame.labels[k] for s, each in logs for k in np.flatnonzero(~np.isfinite(each))
+    def gradient_of(self, formulas: Sequence[Formula]) -> Callable[[Array], Array]:
+        """The gradient of these statements' log densities, on the model's own scale."""
+        fuser, slopes = Fuser(), []
+        for site in self.unknowns:
+            terms = [
+                fuser.summed(use.formula, _slope(use), use.entries, len(site.own))
+                for use in uses_of(site, formulas)
             ]
-            if not faults:
-                return x
-        raise ImpossibleError(
-            f"No start was found: {faults[0]} has zero density at every point tried. Check that "
-            "value, and that the priors keep its parameters in range."
-        )
+            slopes.append(sympy.Add(*terms))
+        function = fuser.compile(slopes)
+        spans = [(slice(None), span_of(site)) for site in self.unknowns]
 
-    def _scattered(self, site: Site, x: Array, width: float, rng: Generator) -> Array:
-        own, trials = site.own, np.tile(x, (_PRIOR_DRAWS, 1))
-        trials[:, own] = np.nan
-        with suppress(ModelError):
-            trials[:, own] = draw(site.law, site.frame.values(x), trials[:, own].shape, rng)
-        if site.law.is_discrete:
-            return np.asarray(np.clip(trials[0, own], self.scales.low[own], self.scales.high[own]))
-        lower, middle, upper = np.sort(self.scales.free(trials)[:, own], 0)[[10, 20, 30]]
-        spread = upper - lower
-        # A vague or improper prior says nothing about where to look.
-        vague = ~(spread < np.where(self.scales.is_bounded[own], 10, np.abs(middle) * 2 + 4))
-        middle = np.where(vague, 0, middle)
-        spread = np.where(
-            vague, 2, np.where(self.scales.is_bounded[own], np.minimum(2 * spread, 2), 2 * spread)
-        )
-        u = np.zeros(len(x))
-        u[own] = middle + width * spread * rng.uniform(-1, 1, len(own))
-        return np.asarray(self.scales.bound(u)[0][own])
+        def gradient(x: Array) -> Array:
+            result = np.empty(x.shape)
+            for span, slope in zip(spans, function(x), strict=True):
+                result[span] = slope
+            return result
+
+        return gradient
+
+    @cached_property
+    def gradient(self) -> Callable[[Array], Array]:
+        return self.gradient_of(self.formulas)
+
+    def batches(self, points: int) -> Iterator[slice]:
+        """Enough points at a time to be quick, and few enough to need little memory."""
+        size = max(1, _MOST_AT_ONCE // self.rows)
+        return (slice(start, start + size) for start in range(0, points, size))
+
+    @cached_property
+    def _log_density(self) -> Callable[[Array], list[Array]]:
+        fuser = Fuser()
+        totals = [
+            fuser.summed(x, x.varying, np.zeros(len(x.site.frame.labels), np.intp), 1)
+            for x in self.formulas
+        ]
+        margins = [fuser.by_row(x, margin) for x in self.formulas for margin in x.margins]
+        return fuser.compile([sympy.Add(*totals), *margins])
 
 
-def numeric_log_densities(site: Site, x: Array) -> Array:
-    """Of each entry, by the densities of the solver's check. They need no compiled formula."""
-    values = site.frame.values(x)
-    logs = log_density(site.law, values[site.name], values)
-    for margin in margins_of(site):
-        logs = np.where(value_of(margin, values) >= 0, logs, -np.inf)
-    return np.asarray(logs if site.weights is None else logs * site.weights)
+def uses_of(site: Site, formulas: Iterable[Formula]) -> list[Use]:
+    return [
+        Use(formula, name, places - site.own[0])
+        for formula in formulas
+        for name, places in formula.site.frame.places.items()
+        if places[0] in site.own
+    ]
+
+
+def span_of(site: Site) -> slice:
+    return slice(site.own[0], site.own[-1] + 1)
+
+
+def _slope(use: Use) -> sympy.Expr:
+    return sympy.factor_terms(use.formula.varying.diff(use.formula.context.symbols[use.name]))
 
 
 def _check_data(site: Site) -> None:

@@ -11,12 +11,14 @@ from rich import box
 from rich.console import Group
 from rich.table import Table
 
-from bayesdrill.mcmc.criteria import MOST_PARETO_K, Criterion
-from bayesdrill.mcmc.diagnostics import LEAST_ESS, MOST_RHAT, Summary
+from bayesdrill.errors import counted
+from bayesdrill.mcmc.criteria import Criterion
+from bayesdrill.mcmc.diagnostics import LEAST_ESS, MOST_RHAT, tail_problems
+from bayesdrill.mcmc.mixing import Array
+from bayesdrill.mcmc.pareto import LARGEST_USABLE_SHAPE
 from bayesdrill.mcmc.steps import Move, Update
-from bayesdrill.render.chain_plots import plots_of
+from bayesdrill.mcmc.summaries import Summary
 from bayesdrill.render.terminal import plain, spaced
-from bayesdrill.solver.numeric.functions import Array
 
 DRAWS, REPORT, STEPS = "draws.csv", "report.html", "steps.csv"
 
@@ -44,6 +46,8 @@ class Report:
 
     @property
     def verdict(self) -> str:
+        if self.problems and self.problems == list(tail_problems(self.summaries)):
+            return "The chains agree, but NOT every figure can be relied on."
         if self.problems:
             return "These chains have NOT converged. Do not rely on the figures."
         return (
@@ -75,6 +79,7 @@ def report_terminal(report: Report) -> Group:
 
 
 def report_html(report: Report) -> bytes:
+    from bayesdrill.render.chain_plots import plots_of
     from bayesdrill.render.html import html_page
 
     # Where there are too many to plot, those that mix worst matter most.
@@ -127,21 +132,24 @@ def _csv(headings: list[str], rows: Iterable[Sequence[object]]) -> bytes:
 
 def _row(name: str, one: Summary) -> list[str]:
     # To three figures of the sd, which is finer than any run's Monte Carlo error.
-    places = 2 - math.floor(math.log10(one.sd)) if one.sd else 3
+    spread = one.sd if one.has_mean else (one.upper - one.lower) / 4
+    places = 2 - math.floor(math.log10(spread)) if spread else 3
 
     def shown(value: float | None, places: int) -> str:
         if value is None:
             return "–"
         return f"{value:.{max(places, 0)}f}" if places < 9 and abs(value) < 1e12 else f"{value:.4g}"
 
-    sizes = [shown(one.ess_bulk, 0), shown(one.ess_tail, 0), shown(one.mcse_mean, places + 1)]
-    located = (shown(x, places) for x in (one.mean, one.sd, one.lower, one.upper))
-    return [name, *located, shown(one.rhat, 3), *sizes]
+    digits = [places, places, places, places, 3, 0, 0, places + 1]
+    return [name, *map(shown, one.record().values(), digits)]
 
 
 def _criterion(name: str, one: Criterion) -> str:
     se = f", se {one.se:.1f}" if one.se else ""
     line = f"{name.upper()} {one.value:.1f} ({one.penalty:.1f} effective parameters{se})."
     if one.unreliable:
-        line += f" It is unreliable: {one.unreliable} Pareto k above {MOST_PARETO_K}."
+        line += (
+            f" It is unreliable, because Pareto k is above {LARGEST_USABLE_SHAPE} for "
+            f"{counted(one.unreliable, 'observation')}."
+        )
     return line

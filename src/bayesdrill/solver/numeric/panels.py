@@ -12,7 +12,8 @@ from functools import cached_property, lru_cache
 
 import mpmath
 import numpy as np
-from scipy.special import hyp1f1, roots_legendre
+from numpy.polynomial.legendre import leggauss
+from scipy.special import hyp1f1
 
 from bayesdrill.solver.numeric.functions import Array, Signed
 from bayesdrill.solver.problem import InfiniteError, ModelError
@@ -20,7 +21,7 @@ from bayesdrill.solver.problem import InfiniteError, ModelError
 LogDensity = Callable[[Array], Array]
 Integrand = Callable[[Array], Signed]
 
-_COARSE, _FINE = roots_legendre(10), roots_legendre(20)
+_COARSE, _FINE = leggauss(10), leggauss(20)
 _NODES = np.concatenate([_COARSE[0], _FINE[0]])
 _EIGHTHS = np.arange(8) / 8
 _TOLERANCE = 2e-10

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from scipy.optimize import brentq
+import scipy
 
 from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
@@ -12,7 +12,9 @@ from bayesdrill.solver.problem import ModelError
 
 def root(function: Callable[[float], float], low: float, high: float) -> float:
     tolerance = 1e-15 * min(high - low, max(abs(low), abs(high)))
-    return float(brentq(function, low, high, xtol=tolerance, rtol=1e-14, maxiter=500))
+    return float(
+        scipy.optimize.brentq(function, low, high, xtol=tolerance, rtol=1e-14, maxiter=500)
+    )
 
 
 def sign_changes(function: Callable[[Array], Array], grid: Array) -> list[float]:
@@ -38,6 +40,8 @@ def rising_root(slope: Callable[[float], float], start: float, step: float) -> f
         there = direction * slope(end)
         if there >= 0:
             low, high = sorted((start, end))
-            return float(brentq(slope, low, high, xtol=1e-12 * step, rtol=1e-13, maxiter=200))
+            return float(
+                scipy.optimize.brentq(slope, low, high, xtol=1e-12 * step, rtol=1e-13, maxiter=200)
+            )
         start, step = (start, step / 2) if math.isnan(there) else (end, 2 * step)
     raise ModelError("The expected loss has no minimum.")

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
+import scipy
 import sympy
-from scipy.optimize import brentq
 from sympy import Expr, Symbol
 
 from bayesdrill.solver.symbolic.areas import log_normal_area, normal_area
@@ -106,7 +106,9 @@ def root(function: Callable[[float], float], low: float, high: float) -> float:
     def finite(x: float) -> float:
         return max(-1e300, min(function(x), 1e300))
 
-    return float(brentq(finite, low, high, xtol=1e-15 * (high - low), rtol=1e-14, maxiter=500))
+    return float(
+        scipy.optimize.brentq(finite, low, high, xtol=1e-15 * (high - low), rtol=1e-14, maxiter=500)
+    )
 
 
 def _logs(base: Expr, exponent: Expr) -> Iterator[Expr]:

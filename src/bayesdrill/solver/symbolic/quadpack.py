@@ -10,7 +10,6 @@ from functools import cache, cached_property
 from itertools import pairwise
 
 import scipy
-from scipy.optimize import brentq, minimize_scalar
 
 from bayesdrill.solver.problem import InfiniteError, ModelError
 
@@ -130,7 +129,12 @@ class Integrator:
             panel = mass(near, far)
             if panel >= wanted:
                 ends = min(near, far), max(near, far)
-                u = brentq(lambda u: mass(near, u) - wanted, *ends, xtol=1e-14, rtol=1e-14)  # noqa: B023
+                u = scipy.optimize.brentq(
+                    lambda u: mass(near, u) - wanted,  # noqa: B023
+                    *ends,
+                    xtol=1e-14,
+                    rtol=1e-14,
+                )
                 return self.stretch.point(u)[0]
             wanted -= panel
         raise ModelError("That quantile is too close to the end of the support to be checked.")
@@ -201,7 +205,7 @@ def summit(height: Callable[[float], float], left: float, middle: float, right: 
     best = middle
     # The search stops at a share of its distance from the origin, so it is moved there and rerun.
     for reach in (1, 1e-6):
-        found = minimize_scalar(
+        found = scipy.optimize.minimize_scalar(
             lambda gap, centre=best: -max(height(centre + float(gap)), -1e150),
             bounds=(reach * (left - best), reach * (right - best)),
             method="bounded",

@@ -1,0 +1,38 @@
+"""A fit's summaries and problems, including those that only its model can reveal."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bayesdrill.mcmc.diagnostics import problems
+from bayesdrill.mcmc.missed_modes import missed_modes
+from bayesdrill.mcmc.propriety import lacks_mean
+from bayesdrill.mcmc.runner import Fit
+from bayesdrill.mcmc.summaries import Summary, summarise_all
+
+# A tail that looks lighter than this has no mean only in theory, far beyond any draw.
+_SUSPECT_TAIL_SHAPE = 0.25
+
+
+def assess(fit: Fit) -> tuple[dict[str, Summary], list[str]]:
+    """Each quantity's summary, and every reason to distrust them."""
+    target, summaries = fit.target, summarise_all(fit.draws)
+    with np.errstate(all="ignore"):
+        for place, name in enumerate(target.layout.labels[: target.layout.size]):
+            if summaries[name].tail_shape > _SUSPECT_TAIL_SHAPE and lacks_mean(target, place):
+                summaries[name] = replace(summaries[name], tail_shape=np.inf)
+        modes = dict(missed_modes(target, fit.positions, np.random.default_rng(0)))
+    found = problems(summaries, fit.divergences / fit.iterations, fit.sampler)
+    if modes:
+        places = ", and near ".join(f"{name} = {value:.4g}" for name, value in modes.items())
+        found.insert(0, f"The posterior has another mode near {places}, which no chain visited.")
+    has_mixture_prior = any(site.law.components for site in target.unknowns)
+    are_apart = modes or any((one.rhat or 0) > 1.1 for one in summaries.values())
+    if are_apart and has_mixture_prior and fit.sampler != "gibbs":
+        found.append("Use --sampler gibbs, which jumps between the components of a mixture prior.")
+    elif modes:
+        found.append(
+            "These samplers cannot cross between such modes. Use `bayesdrill solve` if there are "
+            "at most three unknowns, or give the prior a bound that selects one mode."
+        )
+    return summaries, found

@@ -16,6 +16,27 @@ def read_cases(name):
     return [json.loads(line) for line in (CASES / name).read_text("utf-8").splitlines()]
 
 
+def typed_answers():
+    """Each key with a typed answer, and the verdicts that it may get."""
+    either = {"not_wrong": ["right", "unclear"], "no_marks": ["wrong", "unclear"]}
+    return [
+        (case["key"], typed, either.get(verdict, [verdict]))
+        for name in ("answers.jsonl", "typed.jsonl", "phone.jsonl")
+        for case in read_cases(name)
+        for verdict in case
+        if verdict != "key"
+        for typed in case[verdict]
+    ]
+
+
+def wrapped(typed, rng):
+    """The same answer, with some of what people put round one."""
+    before = ["", "Ans: ", "Ans:- ", "ans = ", "The answer is ", "approx ", "≈ ", "So, "]
+    after = ["", " approx", " (approx.)", " (3 d.p.)", " (Ans)", " correct to 2 decimal places"]
+    inner = rng.choice(["{}", "${}$", '"{}"', "“{}”"]).format(typed)
+    return rng.choice(before) + inner + rng.choice(after) + rng.choice(["", "."])
+
+
 @pytest.fixture(scope="session")
 def bank():
     return load_bank()

@@ -52,7 +52,7 @@ def test_a_drill_in_a_real_terminal(cli):
         terminal.expect(GIVENS)
         a, b, x, n = first = list(map(int, terminal.match.groups()))
         reply("hint", "Hint.")
-        reply("no idea", "Try again")
+        reply("a bit", "Try again")
         reply(f"be({a + x},{b + n - x})", f"Read as Beta({a + x}, {b + n - x})", "Right.")
         reply(f"{x}/{n}", "Wrong.", "it ignores the prior", "Answer:", "new numbers")
         terminal.expect(GIVENS)

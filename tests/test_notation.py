@@ -65,11 +65,19 @@ def test_latex_keeps_the_brackets_that_matter(text, latex):
         ("t ~ Betta(1, 1)", "Did you mean Beta"),
         ("t ~ Beta(1)", r"Write Beta\(a, b\)"),
         ("x = 1/2 y", "Add brackets"),
+        ("t ~ Beta(0·5, 2)", "raised dot"),
     ],
 )
 def test_a_model_that_could_be_misread_is_refused(model, message):
     with pytest.raises(NotationError, match=message):
         parse_model(model)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"), [("0·833", "0.833"), ("-·5", "-0.5"), ("3·10⁻²", "0.03"), ("0.5·4", "2")]
+)
+def test_a_raised_dot_between_whole_numbers_is_a_decimal_point(text, value):
+    assert read_number(text) == (Fraction(value),)
 
 
 def test_a_syntax_error_points_at_its_place():

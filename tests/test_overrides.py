@@ -81,7 +81,9 @@ def test_later_overrides_win_and_earlier_ones_are_kept(grade):
         ("070,Q2,1,", "no script for '070'"),
         ("007,Q7,1,", "no part 'Q7'"),
         ("007,Q2,6,", "out of 5"),
-        ("007,Q2,3/5,", "a decimal"),
+        ("007,Q2,3/4,", "out of 5"),
+        ("007,Q2,1/2,", "a decimal"),
+        ("007,Q2,1(5),", "a decimal"),
         ("007,Q1,1,", "has parts"),
         (",Q2,1,", "everyone"),
         ("007,Q2,1,\n007,Q2,2,", "contradicts"),
@@ -172,3 +174,27 @@ def test_a_reviewed_mark_gives_way_when_only_brackets_are_corrected(grade):
     Path("sheet.csv").write_text(SHEET.replace("three", "6/(1+1)"))
     marked = json.loads(grade("--json", "--overrides", "mine.csv").stdout)
     assert marked["students"][0]["parts"][0]["marks"] == 2
+
+
+@pytest.mark.parametrize(
+    ("marks", "total"),
+    [("1·3", 2.3), ("2 1/2", 3.5), ("3/5", 4), ("3 marks", 4), ("⅓", 1.33), ("-1/3", 0.67)],
+)
+def test_a_mark_as_an_instructor_writes_it_keeps_its_value_in_later_runs(grade, marks, total):
+    Path("mine.csv").write_text(f"student,label,marks\n007,Q2,{marks}", "utf-8")
+    assert totals(grade("--json", "--overrides", "mine.csv"))[0][0] == total
+    assert totals(grade("--json"))[0][0] == total
+
+
+def test_two_slips_that_give_one_number_are_offered_as_alternatives(grade):
+    first = {**PARTS[0], "slips": [{"answer": "0.7", "why": x} for x in ("One.", "Two.")]}
+    multi = {"label": "Q1b", "kind": "multi", "marks": 1, "answer": "B"}
+    multi["slips"] = [{"answer": x, "why": f"{x} is misjudged."} for x in "BC"]
+    papers = [{"parts": [first, multi, PARTS[2]]}]
+    Path("key.json").write_text(json.dumps({"format": 1, "scheme": "gate", "papers": papers}))
+    either, other = "Either you made this mistake: One.", "Or you made this one: Two."
+    number, options, _ = json.loads(grade("--json").stdout)["students"][1]["parts"]
+    assert number["slip"] == f"{either} {other}"
+    assert options["slip"] == "B is misjudged. C is misjudged."
+    for shown in (grade("-o", "out").stdout, Path("out/feedback/008.html").read_text("utf-8")):
+        assert "Either you made" in shown and "Or you made" in shown

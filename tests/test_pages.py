@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import re
 import shutil
 from itertools import product
@@ -11,7 +12,7 @@ import msgspec
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from click.testing import CliRunner
-from conftest import read_cases
+from conftest import typed_answers, wrapped
 from playwright.sync_api import expect, sync_playwright
 
 from bayesdrill.cli.main import main
@@ -118,19 +119,39 @@ def answer(page, part, text):
 
 def test_both_markers_pass_one_table_of_cases(visit):
     page = visit("practice")
-    cases = [
-        x for x in read_cases("answers.jsonl") if x["key"]["kind"] in ("number", "choice", "multi")
-    ]
-    rows = [
-        (x["key"], typed, verdict)
-        for x in cases
-        for verdict in x
-        if verdict != "key"
-        for typed in x[verdict]
+    rng = random.Random(1)
+    rows = [x for x in typed_answers() if x[0]["kind"] in ("number", "choice", "multi")]
+    # A page has buttons for options, so their text is never typed there.
+    rows = [x for x in rows if "options" not in x[0]]
+    rows += [
+        (key, wrapped(typed, rng), allowed) for key, typed, allowed in rows if typed[:2] != "- "
     ]
     marks = page.evaluate("rows => rows.map(([key, typed]) => markPart(key, typed).verdict)", rows)
-    assert len(rows) > 60
-    assert [row for row, mark in zip(rows, marks, strict=True) if mark != row[2]] == []
+    assert len(rows) > 400
+    for (key, typed, allowed), in_page in zip(rows, marks, strict=True):
+        part = msgspec.convert({"label": "Q1", "marks": 1, **key}, KeyPart)
+        assert in_page in allowed, typed
+        assert in_page == mark_part(part, typed, SCHEMES["plain"]).verdict, typed
+
+
+def test_a_page_offers_slips_as_alternatives_and_blames_none_for_rounding(visit):
+    slips = [{"answer": "0.700", "why": f"<p>{why}</p>"} for why in ("One.", "Two.")]
+    key = {"kind": "number", "answer": "0.667", "key": "0.667", "slips": slips}
+    page, shown = visit("practice"), "([key, x]) => feedback(key, markPart(key, x)).textContent"
+    both, coarse = (page.evaluate(shown, [key, typed]) for typed in ("0.700", "0.7"))
+    assert both.endswith("Either you made this mistake: One.Or you made this one: Two.")
+    assert coarse.endswith("It agrees with the key, but not to 3 places. The answer is 0.667.")
+
+
+def test_a_mock_does_not_hint_that_another_reading_is_right(visit):
+    page = start(visit)
+    part = next(x for x in keys_of(page) if x["kind"] == "number")
+    while not page.get_by_label("Answer", exact=True).count():
+        press(page, "Save and next")
+    page.get_by_label("Answer", exact=True).fill(f"{part['answer']}%")
+    press(page, "Save and next")
+    expect(page.locator("#message")).not_to_contain_text("Not saved")
+    assert f"{part['answer']}%" in page.evaluate("JSON.stringify(localStorage)")
 
 
 def test_both_markers_agree_on_all_that_the_keypad_can_type(visit):

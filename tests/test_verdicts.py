@@ -1,32 +1,50 @@
 import csv
+import random
 from decimal import Decimal
 from fractions import Fraction
 
 import msgspec
 import pytest
 import sympy
-from conftest import read_cases
+from conftest import typed_answers, wrapped
 
 from bayesdrill.marking.key import FollowThrough, KeyPart, KeySlip
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.marking.verdicts import mark_part
 
 PLAIN = SCHEMES["plain"]
-ROWS = [
-    (case["key"], typed, verdict)
-    for case in read_cases("answers.jsonl")
-    for verdict in ("right", "wrong", "unclear", "blank")
-    for typed in case.get(verdict, [])
-]
+ROWS = typed_answers()
 
 
 def part(marks=1, **fields):
     return msgspec.convert({"label": "Q1", "marks": str(marks), **fields}, KeyPart)
 
 
-@pytest.mark.parametrize(("key", "typed", "verdict"), ROWS)
-def test_typed_answers_get_their_verdict(key, typed, verdict):
-    assert mark_part(part(**key), typed, PLAIN).verdict == verdict
+def test_typed_answers_get_their_verdict():
+    marks = [(mark_part(part(**key), typed, PLAIN), allowed) for key, typed, allowed in ROWS]
+    assert [(x.typed, x.verdict) for x, allowed in marks if x.verdict not in allowed] == []
+
+
+def test_wrapping_never_changes_a_verdict():
+    rng = random.Random(1)
+    # In "The answer is - 0.4", the dash may be punctuation.
+    for key, typed, _ in (row for row in ROWS if not row[1].startswith("- ")):
+        bare = mark_part(part(**key), typed, PLAIN)
+        for text in (wrapped(typed, rng) for _ in range(3)):
+            mark = mark_part(part(**key), text, PLAIN)
+            assert (mark.verdict, mark.marks) == (bare.verdict, bare.marks), text
+
+
+def test_a_right_answer_beside_a_wrong_one_never_scores():
+    rng = random.Random(1)
+    for key, typed, allowed in ROWS:
+        wrong = [text for other, text, verdicts in ROWS if other is key and verdicts == ["wrong"]]
+        # The key to fewer places restates it.
+        wrong = [x for x in wrong if "agrees" not in mark_part(part(**key), x, PLAIN).note]
+        if allowed == ["right"] and wrong and key["kind"] != "multi":
+            for joint in (" or ", ", ", " and ", " maybe "):
+                text = joint.join(rng.sample([typed, rng.choice(wrong)], 2))
+                assert not mark_part(part(**key), text, PLAIN).marks, text
 
 
 @pytest.mark.parametrize(
@@ -74,7 +92,24 @@ def test_a_wrong_number_is_traced_to_its_slip():
     key = KeyPart("Q1", "number", Decimal(1), "0.667", ("0.666", "0.668"), slips=slips)
     assert mark_part(key, "7/10", PLAIN).slips == slips[:1]
     assert mark_part(key, "0.9", PLAIN).slips == ()
-    assert "not to 3 places" in mark_part(key, "0.67", PLAIN).note
+    assert mark_part(key, "0.700", PLAIN).slips == slips[:1]
+
+
+@pytest.mark.parametrize("typed", ["0.7", "0.67", "0.66", "67%", "Ans: 6.7e-1"])
+def test_a_right_number_to_too_few_places_is_not_blamed_on_a_slip(typed):
+    slips = (KeySlip("0.700", "The MLE.", ("0.699", "0.701")), KeySlip("0.660", "The mode."))
+    slips += (KeySlip("0.671", "The median.", ("0.670", "0.672")),)
+    key = KeyPart("Q1", "number", Decimal(1), "0.667", ("0.666", "0.668"), slips=slips)
+    mark = mark_part(key, typed, PLAIN)
+    assert (mark.verdict, mark.slips) == ("wrong", ())
+    assert "not to 3 places" in mark.note
+
+
+def test_a_right_distribution_to_too_few_places_is_not_blamed_on_a_slip():
+    key = part(**NORMAL, slips=[{"answer": "Normal(4.5, sd=0.19)", "why": "That one."}])
+    mark = mark_part(key, "N(4.5, 0.19)", PLAIN)
+    assert (mark.verdict, mark.slips) == ("wrong", ())
+    assert "too few places" in mark.note
 
 
 @pytest.mark.parametrize(
@@ -100,7 +135,16 @@ def test_follow_through_credits_right_working_and_nothing_else(scheme, first, se
 
 @pytest.mark.parametrize(
     ("typed", "verdict", "marks"),
-    [("5", "right", 5), ("2.5", "partial", 2.5), ("", "blank", None), ("3/5", "unclear", None)],
+    [
+        ("5", "right", 5),
+        ("2.5", "partial", 2.5),
+        ("", "blank", None),
+        ("3/4", "unclear", None),
+        ("3/5", "partial", 3),
+        ("1·5", "partial", 1.5),
+        ("2 1/2", "partial", 2.5),
+        ("½", "partial", 0.5),
+    ],
 )
 def test_a_written_part_takes_the_instructors_mark(typed, verdict, marks):
     mark = mark_part(part(5, kind="written"), typed, PLAIN)
@@ -142,7 +186,7 @@ MORE = [
     (
         GAMMA,
         "λ ~ Gamma(α=7, β=3) | GAMMA (rate = 3, 7) | Gamma(7, scale=0.333) | Γ(3+4; 3,0)",
-        "Gamma(7, scale=0.3) | Gamma(3, 7) | Gamma(7, rate=3.01) | Gamma(7, scale=0) | Exp(3)",
+        "Gamma(7, scale=0.3) | Gamma(3, rate=7) | Gamma(7, rate=3.01) | Gamma(7, scale=0) | Exp(3)",
         "Gamma(α=7, β=1/3) | Gamma(7) | gamma | Gamma(7,3) or Beta(7,3) | Gamma(7, sd=3) | 7, 3",
     ),
     (
@@ -186,14 +230,24 @@ MORE = [
         formula("(mu0 + n*xbar)/(n + 1)", "mu0 n xbar", domains={"xbar": [None, None]}),
         r"(μ₀+nx̄)/(n+1) | \frac{\mu_0 + n\bar{x}}{n+1} | "
         "n/(n+1) x_bar + Mu0/(1+n) | [mu_0+n xbar]/[n+1]",
-        "mu0 + n xbar/n + 1 | (mu0 + n |xbar|)/(n+1)",
-        "(mu0 + N xbar)/(n+1) | 2026-03-01 | #NAME? | exp(exp(exp(exp(9+n))))",
+        "mu0 + n xbar/(n + 1) | (mu0 + n |xbar|)/(n+1)",
+        "mu0 + n xbar/n + 1 | (mu0 + N xbar)/(n+1) | 2026-03-01 | #NAME? | exp(exp(exp(exp(9+n))))",
     ),
     (formula("x^2/(2*s^2)", "x s"), "(x/s)²/2", "x^2/3s^2", "x^2/2s^2"),
     (formula("exp(-3*t)", "t"), "e^(-3t) | Exp(-t)^3", "e^(-3)t", "e^-3t | exp -3t"),
     (formula("gamma*(n+1)", "gamma n"), "γ(n+1)", "Γ(n+1)", ""),
     (formula("x", "x"), "1 - (1 - x e^-80) + x - x e^-80", "min(x, 500) | x + 1e-12", ""),
     (formula("0*x", "x"), "(x+1/3)^2 - x^2 - 2x/3 - 1/9", "1e-60", ""),
+    (formula("m*y*(1-p)", "m y p"), "my*(1-p) | my(1-p)", "", ""),
+    (formula("(mean - x)/sd", "mean x sd"), "Ans: (mean - x)/sd", "(x - mean)/sd", ""),
+    (formula("mean - q1", "mean q1"), "mean-q1", "q1 + mean", ""),
+    (formula("n/a", "a n"), "Ans: n/a", "", ""),
+    (
+        {"kind": "choice", "answer": "C", "options": ["x", "y", "Both A and B"]},
+        "both A and B",
+        "",
+        "",
+    ),
     (formula("ab + a", "a b ab ba"), "a + ab", "a*b + a", "aba"),
     (
         {"kind": "multi", "answer": "A;C", "options": SPRAYS},

@@ -1,6 +1,5 @@
 // Typed arithmetic in exact fractions, so that a value on the end of a range is never missed.
 // A fraction is a pair of BigInts, whose second is positive.
-"use strict";
 
 class Unclear extends Error {}
 

@@ -66,10 +66,10 @@ withData((data) => {
     keep();
   }
 
-  // False, if what is on the screen cannot be read.
+  // False, if what is on the screen cannot be read. Any other doubt would give the key away.
   function saveAnswer() {
     const mark = markPart(data.questions[state.at].parts[0], field.read());
-    if (mark.verdict === "unclear") {
+    if (mark.verdict === "unclear" && !mark.readAs) {
       say(`Not saved. ${mark.note} Mend it, or press Clear.`);
       byId("message").scrollIntoView({ block: "center" });
       return false;

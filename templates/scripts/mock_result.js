@@ -39,6 +39,7 @@ function showResult(data, state) {
   fill(byId("result"),
     element("h2", { id: "score", tabIndex: -1 }, `Your score: ${score(rows)}`),
     element("p", {}, `${count("right")} right, ${count("wrong")} wrong and ${count("blank")} not answered. `,
+      count("unclear") > 0 && `${count("unclear")} could be read in two ways, and neither earned nor lost marks. `,
       `Negative marking cost you ${shownMarks(total(rows, "lost"))}. `,
       `You took ${clockText(total(rows, "seconds"))}, which is ${clockText(total(rows, "seconds") / rows.length)} a question.`),
     table("By topic", ["Topic", "Marks", "Time"], topics),

@@ -77,7 +77,8 @@ const newAttempt = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 function answerRecord(attempt, variant, part, typed, hinted, earlier) {
   const { verdict, slips } = markPart(part, typed, earlier);
   return {
-    attempt, verdict, typed, hinted,
+    attempt, typed, hinted,
+    verdict: verdict === "unclear" ? "blank" : verdict,
     label: part.label,
     question: variant.id,
     parts: variant.parts.filter((one) => one.kind !== "written").length,
@@ -118,14 +119,22 @@ function answerField(part, typed = "") {
   return { box, inputs, read };
 }
 
+// Only one of the slips that give an answer was made, and nothing shows which.
+function asAlternatives(slips) {
+  const reasons = [...new Set(slips.map((slip) => slip.why))];
+  if (reasons.length < 2) return reasons;
+  return reasons.map((html, index) => html.replace(/^(<p[^>]*>)?/, `$1${index ? RULES.or : RULES.either}`));
+}
+
 function feedback(part, mark) {
-  const word = { right: "Right.", wrong: "Wrong.", blank: "" }[mark.verdict];
+  const word = { right: "Right.", wrong: "Wrong.", unclear: "Unclear.", blank: "" }[mark.verdict];
   return element("div", { className: `feedback ${mark.verdict}` },
     element("p", {}, element("strong", {}, word), mark.readAs && ` Read as ${mark.readAs}.`,
+      mark.note && ` ${mark.note}`,
       mark.isFollowed && ` Follow-through: right working from your earlier answer. The key is ${part.key}.`,
       mark.verdict !== "right" && part.answer && ` The answer is ${part.key}.`),
     // A multi-select's working goes through each statement.
-    ...mark.slips.map((slip) => part.kind !== "multi" && prose(slip.why, "slip")),
+    ...asAlternatives(mark.slips).map((html) => part.kind !== "multi" && prose(html, "slip")),
     prose(part.solution));
 }
 

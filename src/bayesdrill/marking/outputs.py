@@ -9,6 +9,7 @@ from functools import lru_cache
 import msgspec
 
 from bayesdrill.errors import one_line
+from bayesdrill.marking.alternatives import slip_reasons
 from bayesdrill.marking.grading import Grading
 from bayesdrill.marking.item_analysis import Analysis
 from bayesdrill.marking.key import KeyPart
@@ -149,7 +150,7 @@ def _part_record(mark: Mark) -> _PartRecord:
         mark.read_as or None,
         mark.verdict,
         None if mark.marks is None else float(mark.marks),
-        " ".join(slip.why for slip in mark.slips) or None,
+        " ".join(slip_reasons(mark)) if mark.slips else None,
         mark.note or None,
         mark.is_dropped,
     )

@@ -15,9 +15,8 @@ from bayesdrill.marking.marks import Mark, verdict_for
 from bayesdrill.marking.scripts import Script
 from bayesdrill.marking.students import ClassList, Student
 from bayesdrill.marking.tables import read_table_rows
-from bayesdrill.notation.decimals import exact_text
-from bayesdrill.notation.numbers import read_number
 from bayesdrill.notation.tokens import NotationError
+from bayesdrill.notation.typed_numbers import Score, is_full_marks, read_scores
 
 EVERYONE = "everyone"
 HEADINGS = ("student", "label", "marks", "reason", "typed")
@@ -29,7 +28,7 @@ _OTHER_HEADINGS = {"part": "label", "question": "label", "mark": "marks", "comme
 class Override:
     student: str
     label: str
-    marks: Fraction | Literal["full", "drop"]
+    marks: Score | Literal["full", "drop"]
     reason: str
     typed: str
     """The answer that it was given for, in quotation marks; or nothing, for any answer."""
@@ -37,7 +36,7 @@ class Override:
 
     @property
     def cells(self) -> list[str]:
-        marks = self.marks if isinstance(self.marks, str) else exact_text(self.marks)
+        marks = self.marks if isinstance(self.marks, str) else str(self.marks)
         return [self.student, self.label, marks, self.reason, self.typed]
 
 
@@ -151,8 +150,8 @@ def _overridden(mark: Mark, one: Override) -> Mark:
     reason = f": {one.reason}" if one.reason else "."
     if one.marks == "drop":
         return replace(mark, marks=Fraction(0), is_dropped=True, note=f"Dropped{reason}")
-    marks = mark.part.full if one.marks == "full" else one.marks
-    if abs(marks) > mark.part.full:
+    marks, out_of = Score(mark.part.full) if one.marks == "full" else one.marks
+    if abs(marks) > mark.part.full or out_of not in (None, mark.part.full):
         raise BayesdrillError(f"{one.where}: {mark.part.label} is out of {mark.part.marks}.")
     verdict = verdict_for(marks, mark.part)
     slips = mark.slips * (verdict != "right")
@@ -161,19 +160,18 @@ def _overridden(mark: Mark, one: Override) -> Mark:
     )
 
 
-def _read_marks(text: str, where: str) -> Fraction | Literal["full", "drop"]:
+def _read_marks(text: str, where: str) -> Score | Literal["full", "drop"]:
     if text.casefold() in ("drop", "dropped"):
         return "drop"
-    if text.casefold() == "full":
+    if is_full_marks(text):
         return "full"
     try:
-        # 1/2 may mean one mark out of two, so only a penalty may be a fraction.
-        (marks,) = () if "%" in text or ("/" in text and text[0] != "-") else read_number(text)
+        (score,) = read_scores(text)
     except (NotationError, ValueError):
         raise BayesdrillError(
             f"{where}: marks must be a decimal, full or drop, not {text[:40]!r}."
         ) from None
-    return marks
+    return score
 
 
 def _stem(key_path: Path) -> str:

@@ -3,22 +3,32 @@
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import Any
 
 from bayesdrill.marking.key import KeyPart
-from bayesdrill.marking.kinds.distributions import mark_distribution
+from bayesdrill.marking.kinds.distributions import DistributionJudge
 from bayesdrill.marking.kinds.follow_through import inputs_for
-from bayesdrill.marking.kinds.formulas import mark_formula
-from bayesdrill.marking.kinds.numbers import mark_number, mark_written
-from bayesdrill.marking.kinds.options import mark_options
+from bayesdrill.marking.kinds.formulas import FormulaJudge
+from bayesdrill.marking.kinds.judge import Judge
+from bayesdrill.marking.kinds.numbers import NumberJudge
+from bayesdrill.marking.kinds.options import OptionsJudge
+from bayesdrill.marking.kinds.written import mark_written
 from bayesdrill.marking.marks import Mark
-from bayesdrill.marking.schemes import Scheme
-from bayesdrill.notation.numbers import refuse_dates
-from bayesdrill.notation.tokens import NotationError, normalise
+from bayesdrill.marking.schemes import Kind, Scheme
+from bayesdrill.notation.readings import says_nothing
+from bayesdrill.notation.tokens import NotationError
 
 MAX_ANSWER_LENGTH = 500
 
-_BLANK = re.compile(r"[\s-]*((not answered|not attempted|unanswered)\s*)?", re.IGNORECASE)
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?|Err:\d+")
+_JUDGES: Mapping[Kind, type[Judge[Any]]] = {
+    "number": NumberJudge,
+    "choice": OptionsJudge,
+    "multi": OptionsJudge,
+    "distribution": DistributionJudge,
+    "formula": FormulaJudge,
+    "kernel": FormulaJudge,
+}
 
 
 def mark_part(
@@ -34,26 +44,24 @@ def mark_part(
         return Mark(
             part, typed, "unclear", None, note=f"It is over {MAX_ANSWER_LENGTH} characters."
         )
-    if _BLANK.fullmatch(normalise(typed)):
-        if part.kind == "written":
-            return Mark(part, typed, "blank", None, note="It awaits the instructor's mark.")
-        return Mark(part, typed, "blank", Fraction(0))
+    if not typed:
+        return _blank(part, typed)
     if _SPREADSHEET_ERROR.fullmatch(typed):
         note = "The spreadsheet ran it as a formula. What was typed is in that cell's formula bar."
         return Mark(part, typed, "unclear", None, note=note)
     inputs = inputs_for(part, earlier) if earlier and scheme.follow_through else None
     try:
-        match part.kind:
-            case "number":
-                return mark_number(part, typed, scheme, inputs)
-            case "choice" | "multi":
-                return mark_options(part, typed, scheme)
-            case "distribution":
-                return mark_distribution(part, typed, inputs)
-            case "formula" | "kernel":
-                refuse_dates(typed.strip())
-                return mark_formula(part, typed)
-            case "written":
-                return mark_written(part, typed)
+        if part.kind == "written":
+            return mark_written(part, typed)
+        return _JUDGES[part.kind](part, scheme, inputs).mark(typed)
     except NotationError as error:
+        # Only text with no reading is blank: n/a may be a formula, and "No answer" an option.
+        if says_nothing(typed):
+            return _blank(part, typed)
         return Mark(part, typed, "unclear", None, note=error.reason)
+
+
+def _blank(part: KeyPart, typed: str) -> Mark:
+    if part.kind == "written":
+        return Mark(part, typed, "blank", None, note="It awaits the instructor's mark.")
+    return Mark(part, typed, "blank", Fraction(0))

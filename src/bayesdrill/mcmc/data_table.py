@@ -16,7 +16,7 @@ from bayesdrill.notation.tokens import NotationError
 from bayesdrill.solver.numeric.functions import Array
 
 _SUMMARY_ROWS = {"total", "totals", "grand total", "sum", "average"}
-_WRITTEN_NUMBER = re.compile(r"'?[-+−–]?[\d.,'’ ]+(?:[eE][-+−]?\d+)?%?")
+_WRITTEN_NUMBER = re.compile(r"'?[-+−–]?[\d.·,'’ ]+(?:[eE][-+−]?\d+)?%?")
 _MISSING = {"", "na", "n/a", "nan", "null", "-", "."}
 
 

@@ -5,17 +5,11 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from bayesdrill.notation.parser import FUNCTIONS, Parser
+from bayesdrill.notation.rewriting import LATEX, rewritten
 from bayesdrill.notation.tokens import GREEK, NotationError, Token, normalise
 from bayesdrill.notation.tree import NAMED_CONSTANTS, Apply, Name, Node, fold, number
 
 _SPELT = str.maketrans({**GREEK, "Γ": "Gamma", "{": "(", "[": "(", "}": ")", "]": ")"})
-_LATEX = [
-    (r"\$|\\left|\\right|\\[,;! ]", " "),
-    (r"\\cdot|\\times", "*"),
-    (r"\\bar\{(\w)\}", r"\1bar"),
-    (r"_\{(\w+)\}", r"_\1"),
-]
-_FRACTION = re.compile(r"\\[dt]?frac" + r"\s*\{((?:[^{}]|\{[^{}]*\})*)\}" * 2)
 _OTHER_NAMES = {"C": "binomial", "choose": "binomial", "B": "beta", "Beta": "beta"}
 
 
@@ -23,7 +17,7 @@ _OTHER_NAMES = {"C": "binomial", "choose": "binomial", "B": "beta", "Beta": "bet
 def read_formula(typed: str, symbols: tuple[str, ...]) -> tuple[Node, ...]:
     """As the rules read it; then, if that differs, with a/bc as a/(bc) and e^-3x as e^(-3x)."""
     text = plain_formula(typed)
-    if len(sides := re.split("[=∝]", text)) == 2:
+    if len(sides := re.split("(?<![<>!])[=∝]", text)) == 2:
         text = sides[1]
     parser = _Algebra(text, symbols, tight=False)
     usual = parser.whole()
@@ -37,11 +31,7 @@ def plain_formula(typed: str) -> str:
     text = re.sub("(.)[\u0304\u0305]", r"\1bar", typed.replace("ȳ", "ybar"))
     text = " ".join(normalise(text).split()).lstrip("'=≈ ").removesuffix(".")
     if "\\" in text or "{" in text or "$" in text:
-        for pattern, replacement in _LATEX:
-            text = re.sub(pattern, replacement, text)
-        while _FRACTION.search(text):
-            text = _FRACTION.sub(r"((\1)/(\2))", text)
-        text = text.replace("\\", " ")
+        text = rewritten(text, LATEX)
     return re.sub(r"\|([^|]+)\|", r" abs(\1)", text.translate(_SPELT))
 
 

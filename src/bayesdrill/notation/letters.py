@@ -1,11 +1,13 @@
 """Option letters as people type them: `b)`, `(B)`, `c, a`, `AC`, `A and C`."""
 
 import re
+from functools import lru_cache
 from string import ascii_uppercase
 
 from bayesdrill.notation.tokens import NotationError, normalise
 
 
+@lru_cache(maxsize=1024)
 def read_letters(typed: str, option_count: int) -> tuple[str, ...]:
     """The options named, in order. Raises NotationError unless all of the text is options."""
     text = re.sub(r"\b(AND|OPTIONS?)\b", " ", normalise(typed).upper())

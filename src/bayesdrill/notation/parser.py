@@ -1,11 +1,12 @@
 """Tokens to an expression tree, by recursive descent."""
 
+import re
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 from typing import TypeVar
 
-from bayesdrill.notation.tokens import NotationError, Token, normalise, tokenise
+from bayesdrill.notation.tokens import RAISED_POINT, NotationError, Token, normalise, tokenise
 from bayesdrill.notation.tree import Apply, Constant, Name, Node
 
 T = TypeVar("T")
@@ -24,6 +25,9 @@ class Parser:
     """Reads expressions. Larger grammars are built from its public methods."""
 
     def __init__(self, text: str) -> None:
+        if not text.isascii() and (dot := re.search(RAISED_POINT, text)):
+            reason = "A raised dot may be a decimal point or a product. Write . or * in its place."
+            raise NotationError(reason, text, dot.end() - 1)
         self._text = normalise(text)
         self._tokens = tokenise(self._text)
         self._index = 0

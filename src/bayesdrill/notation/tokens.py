@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bayesdrill.errors import BayesdrillError
+from bayesdrill.notation.rewriting import Doubts
 
 GREEK = {
     "α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "ζ": "zeta",
@@ -17,7 +18,7 @@ GREEK = {
 _SIGNS = str.maketrans(
     {
         **dict.fromkeys("−–—‐‑", "-"),
-        **dict.fromkeys("×·⋅∗", "*"),
+        **dict.fromkeys("×·⋅∙•∗", "*"),
         **dict.fromkeys("÷⁄∕", "/"),
         **dict.fromkeys("\u200b\u200e\u200f\ufeff", ""),
         "∼": "~",
@@ -26,6 +27,15 @@ _SIGNS = str.maketrans(
         "≠": "!=",
         "∞": "inf",
     }
+)
+# Between whole numbers, a raised dot is usually a decimal point, though not in 3·10^5.
+RAISED_POINT = (
+    r"(?<!\d)(?<!\d\.)(\d+|^|(?<=[(=:,-])|(?<=[=:,] ))[·⋅∙•]"
+    r"(?=\d+(?!\.?\d))(?!10(?:[\^⁰¹²³⁴-⁻]|\*\*))"
+)
+DOT_DOUBTS: Doubts = (
+    (r"(\d)[·⋅∙•](?=\d)", r"\1*", "It is right only if its raised dot means times."),
+    (r"(\d) [·⋅∙•] (?=\d)", r"\1.", "It is right only if its raised dot is a decimal point."),
 )
 _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)"
@@ -58,7 +68,7 @@ def normalise(text: str) -> str:
         return text
     text = re.sub("[⁰ⁱ¹²³⁴-⁻⁽-ⁿᵃ-ᵡʰʲʳʷʸˡˢˣᶜᶠᶻᶿ]+", lambda power: f"^({power[0]})", text)
     text = re.sub("[¼-¾⅐-⅞]", lambda fraction: f" {fraction[0]}", text)
-    text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
+    text = re.sub(RAISED_POINT, r"\1.", unicodedata.normalize("NFKC", text)).translate(_SIGNS)
     return re.sub(r"(?![0-9])\d", lambda digit: str(unicodedata.decimal(digit[0])), text)
 
 

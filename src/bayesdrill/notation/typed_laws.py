@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
 from bayesdrill.notation.algebra import plain_formula, read_formula
-from bayesdrill.notation.numbers import read_number
+from bayesdrill.notation.numbers import plain_number, read_number
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import Node, number, substitute
 
 # Each family's other names, and then its parameters, each with the conventions that books use.
 _FAMILIES = {
-    "Beta": ("be", "a", "b"),
+    "Beta": ("be beta1 betai betatype1 betatypei betaoffirstkind betaofthefirstkind", "a", "b"),
     "Gamma": ("ga gam g", "shape", "rate|scale"),
     "InverseGamma": ("invgamma ig igamma iga invga invertedgamma", "shape", "scale|reciprocal"),
     "Exponential": ("exp expo expon", "rate|mean"),
@@ -69,6 +69,9 @@ _SPECIAL_CASES = {
     "HalfCauchy": ("HalfStudentT", "1", "x"),
 }
 _TWINS = {("Gamma", "scale"): "mean", ("Exponential", "mean"): "scale"}
+# Books put the two parameters of these in either order.
+_EITHER_ORDER = ("Gamma", "InverseGamma", "Pareto", "Binomial", "NegativeBinomial")
+_SQUARE = re.compile(r"([\w.]+|\([^()]+\)) ?(?:\^|\*\*) ?2")
 _BOUNDS = ("lower", "upper")
 _SHAPE = re.compile(r"([^()]+?) ?\((.*)\)(?: ?distribution)?", re.IGNORECASE)
 
@@ -99,7 +102,15 @@ class TypedLaw:
         return f"{self.family}({', '.join(shown)})"
 
     def readings(self, key: "TypedLaw") -> Iterator["TypedLaw"]:
-        """First as the key names its parameters, and then under each other convention."""
+        """First as the key names its parameters, and then under each other convention or order."""
+        yield from self._with_square_named()._conventions(key)
+        if self.family in _EITHER_ORDER and not any(x.is_named for x in self.arguments[:2]):
+            one, other, *rest = self.arguments
+            first = replace(one, text=other.text, node=other.node)
+            second = replace(other, text=one.text, node=one.node)
+            yield from replace(self, arguments=(first, second, *rest))._conventions(key)
+
+    def _conventions(self, key: "TypedLaw") -> Iterator["TypedLaw"]:
         preferred = [x.name for x in key.arguments[-2:]]
         preferred += [_TWINS.get((key.family, name), "") for name in preferred]
         if not any(x.is_guessed for x in self.arguments):
@@ -109,10 +120,20 @@ class TypedLaw:
             for name in sorted(names, key=lambda name: name not in preferred):
                 before, after = self.arguments[:index], self.arguments[index + 1 :]
                 yield replace(self, arguments=(*before, replace(argument, name=name), *after))
-        if self.family == "Pareto" and not any(x.is_named for x in self.arguments[:2]):
-            shape, least, *rest = self.arguments
-            swapped = replace(least, name="shape"), replace(shape, name="min"), *rest
-            yield replace(self, arguments=swapped)
+
+    def _with_square_named(self) -> "TypedLaw":
+        """A normal's spread that is written as a square is the variance: N(0, 2.3^2) has sd 2.3."""
+        if self.family != "Normal":
+            return self
+        mean, spread, *rest = self.arguments
+        square = _SQUARE.fullmatch(spread.text)
+        if not square or not (spread.is_guessed or spread.name == "var"):
+            return self
+        root, spread = square[1].strip("()"), replace(spread, name="var", is_guessed=False)
+        # The root was rounded, and not the square.
+        if plain := plain_number(root):
+            spread = replace(spread, name="sd", text=root, node=number(abs(plain[0])))
+        return replace(self, arguments=(mean, spread, *rest))
 
     @cached_property
     def standard(self) -> tuple[str, list[Node]]:
@@ -199,10 +220,10 @@ def _bound(
         if place is None or place in places:
             raise usage
         is_guessed = meaning.endswith("?") and len(slots[place]) > 1
+        # Some books write Gamma(a, λ) with a as the rate, so those letters do not fix the order.
+        is_named = name not in ("", "a", "lambda")
         name = slots[place][0] if meaning.endswith("?") else meaning
-        places[place] = Argument(
-            name, text.strip(), _value(text, symbols), is_guessed, meaning != "?"
-        )
+        places[place] = Argument(name, text.strip(), _value(text, symbols), is_guessed, is_named)
     if not places.keys() >= set(range(len(slots))):
         raise usage
     return tuple(places[place] for place in sorted(places))

@@ -8,6 +8,7 @@ from string import ascii_uppercase
 from typing import Literal
 
 from bayesdrill.errors import counted, one_line
+from bayesdrill.marking.alternatives import as_alternatives
 from bayesdrill.marking.key import Chart, KeyPart
 from bayesdrill.notation.algebra import read_formula
 from bayesdrill.notation.decimals import trimmed
@@ -185,13 +186,17 @@ def _part_solution(part: KeyPart) -> PartSolution:
     )
     # A multi-select's slips are its working over again.
     slips = () if part.kind == "multi" else part.slips
+    reasons = {x.answer: [y.why for y in slips if y.answer == x.answer] for x in slips}
     return PartSolution(
         _answer_text(part.answer),
         _typeset(part, part.answer),
         _signed(", ".join(accepted)),
         "marked by hand" if part.kind == "written" else str(part.check),
         parse_prose(part.solution),
-        tuple((_typeset(part, slip.answer), parse_prose(slip.why)) for slip in slips),
+        tuple(
+            (_typeset(part, answer), parse_prose(" ".join(as_alternatives(whys))))
+            for answer, whys in reasons.items()
+        ),
     )
 
 

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from bayesdrill.errors import printable
 from bayesdrill.folders import safe_names
+from bayesdrill.marking.alternatives import slip_reasons
 from bayesdrill.marking.grading import Grading
 from bayesdrill.marking.item_analysis import Analysis
 from bayesdrill.marking.key import KeyQuestion
@@ -28,7 +29,7 @@ _MOST_REMEMBERED = 20_000
 
 def feedback_pages(grading: Grading) -> Iterator[tuple[str, bytes]]:
     """One at a time, each with its file name. A page holds nothing of any other student."""
-    macros = html_template("marked_part").module
+    draw = html_template("marked_part").module.marked_part  # type: ignore[attr-defined]
     # A class shares most of its marks, so each is drawn once.
     drawn: dict[int, Markup] = {}
 
@@ -36,7 +37,7 @@ def feedback_pages(grading: Grading) -> Iterator[tuple[str, bytes]]:
         if id(mark) not in drawn:
             if len(drawn) > _MOST_REMEMBERED:
                 drawn.clear()
-            drawn[id(mark)] = macros.marked_part(mark, _text, shown, key_text, printable)  # type: ignore[attr-defined]
+            drawn[id(mark)] = draw(mark, slip_reasons(mark), _text, shown, key_text, printable)
         return drawn[id(mark)]
 
     names = safe_names(script.student.id for script in grading.scripts)

@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from bayesdrill.errors import listed
+from bayesdrill.marking.alternatives import slip_reasons
 from bayesdrill.marking.grading import Grading
 from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.outputs import key_text, shown
@@ -73,12 +74,12 @@ def _script(script: Script) -> Group:
 
 
 def _reasons(mark: Mark) -> Iterator[RenderableType]:
-    for slip in mark.slips:
+    for why in slip_reasons(mark):
         try:
-            yield prose_terminal(parse_prose(slip.why))
+            yield prose_terminal(parse_prose(why))
         except RenderError:
             # A slip in a key typed by hand may hold a stray $, which must not stop the marking.
-            yield plain(slip.why)
+            yield plain(why)
     if mark.note:
         yield plain(mark.note)
     if mark.verdict == "wrong" and mark.part.answer:

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from bayesdrill.errors import counted
 from bayesdrill.history.report import Progress
+from bayesdrill.marking.alternatives import slip_reasons
 from bayesdrill.marking.key import KeyPart, KeySlip
 from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.outputs import key_text
@@ -35,7 +36,7 @@ def verdict_terminal(mark: Mark) -> Group:
     if mark.verdict == "wrong":
         lines.append(plain(reading) + Text("Wrong.", "bold red") + plain(f" {mark.note}"))
     # A multi-select's working goes through each statement.
-    lines += [prose_terminal(parse_prose(x.why)) for x in mark.slips if part.kind != "multi"]
+    lines += [prose_terminal(parse_prose(x)) for x in slip_reasons(mark) if part.kind != "multi"]
     lines += [plain(f"Answer: {key_text(part)}", "bold")] * bool(part.answer)
     return Group(*lines, Text(), prose_terminal(parse_prose(part.solution)))
 

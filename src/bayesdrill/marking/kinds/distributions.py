@@ -4,59 +4,109 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from bayesdrill.marking.key import Accepted, KeyPart, KeySlip, Range
 from bayesdrill.marking.kinds.follow_through import Inputs
+from bayesdrill.marking.kinds.judge import Diagnosis, Judge
 from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.ranges import key_number
 from bayesdrill.notation.decimals import last_place, rounded, terminating
 from bayesdrill.notation.equivalence import reference
 from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.readings import Reading, plain, unwrapped
 from bayesdrill.notation.tokens import NotationError, normalise
 from bayesdrill.notation.tree import Constant
 from bayesdrill.notation.typed_laws import Argument, TypedLaw, UnknownFamilyError, read_distribution
+from bayesdrill.notation.wrapping import DISTRIBUTION_WRAPPING
 
 Span = tuple[Fraction, Fraction]
 
 # Roots are worked to 40 figures, so sd=sqrt(2) must still meet var=2.
 _SLACK = Fraction(1, 10**30)
+_OTHER_CONVENTION = "It is right only under another convention. Name its parameters."
 
 
-def mark_distribution(part: KeyPart, typed: str, inputs: Inputs | None) -> Mark:
-    if "".join(normalise(typed).split()) == "".join(normalise(part.answer).split()):
+class DistributionJudge(Judge[TypedLaw]):
+    wrapping = DISTRIBUTION_WRAPPING
+
+    @cached_property
+    def key(self) -> TypedLaw:
+        return read_distribution(self.part.answer, self.part.symbols)
+
+    def mark(self, typed: str) -> Mark:
+        part = self.part
+        if _squeezed(typed) != _squeezed(part.answer):
+            try:
+                return super().mark(typed)
+            except UnknownFamilyError:
+                # A key such as a mixture has no parameters to compare, but is right as written.
+                if _squeezed(unwrapped(plain(typed), self.wrapping)) != _squeezed(part.answer):
+                    raise
         return Mark(part, typed, "right", part.full, part.answer)
-    try:
-        key = read_distribution(part.answer, part.symbols)
-    except UnknownFamilyError:
-        raise NotationError(
-            "It is not written as in the key, which is no standard family."
-        ) from None
-    usual, *others = read_distribution(typed, part.symbols, key.family).readings(key)
-    readings = _read(usual, key)
-    if any(_matches(usual, part, answer) for answer in part.accepted):
-        return Mark(part, typed, "right", part.full, str(usual), readings=readings)
-    if inputs and _follows(usual, key, inputs):
-        return Mark(part, typed, "right", part.full, str(usual), (), inputs.note, readings)
-    for other in others:
+
+    def read(self, text: str) -> list[Reading[TypedLaw]]:
+        try:
+            key = self.key
+        except UnknownFamilyError:
+            raise UnknownFamilyError(
+                "It is not written as in the key, which is no standard family."
+            ) from None
+        usual, *others = read_distribution(text, self.part.symbols, key.family).readings(key)
+        return [Reading(usual), *(Reading(other, _OTHER_CONVENTION) for other in others)]
+
+    def agree(self, one: TypedLaw, other: TypedLaw) -> bool:
+        if self.part.symbols:
+            return _same_formulas(one, other, self.part)
         with suppress(NotationError):
-            if _matches(other, part, part) or (inputs and _follows(other, key, inputs)):
-                note = "It is right only under another convention. Name its parameters."
-                return Mark(part, typed, "unclear", None, str(usual), (), note, _read(other, key))
-    slips = tuple(slip for slip in part.slips if _matches(usual, part, slip))
-    return Mark(part, typed, "wrong", Fraction(0), str(usual), slips, readings=readings)
+            return _overlaps(one, other, _rounded_spans(other))
+        return False
+
+    def accepts(self, value: TypedLaw) -> bool:
+        return any(_matches(value, self.part, answer) for answer in self.part.accepted)
+
+    def follows(self, value: TypedLaw, inputs: Inputs) -> bool:
+        return _follows(value, self.key, inputs)
+
+    def shown(self, value: TypedLaw) -> str:
+        return str(value)
+
+    def numbers(self, values: Sequence[TypedLaw]) -> Mapping[str, tuple[Fraction, ...]]:
+        with suppress(NotationError):
+            return {x: (evaluate(node),) for x, node in values[0].in_terms_of(self.key).items()}
+        return {}
+
+    def diagnose(self, values: Sequence[TypedLaw]) -> Diagnosis:
+        law, part = values[0], self.part
+        if not part.symbols and _is_coarse_key(law, self.key):
+            return (), "It agrees with the key, but is given to too few places."
+        return tuple(slip for slip in part.slips if _matches(law, part, slip)), ""
 
 
-def _read(law: TypedLaw, key: TypedLaw) -> Mapping[str, tuple[Fraction, ...]]:
-    with suppress(NotationError):
-        return {name: (evaluate(node),) for name, node in law.in_terms_of(key).items()}
-    return {}
+def _squeezed(text: str) -> str:
+    return "".join(normalise(text).split())
+
+
+def _is_coarse_key(law: TypedLaw, key: TypedLaw) -> bool:
+    """Whether each parameter is the key's, or a decimal that the key's rounds to."""
+    return (law.family, law.names) == (key.family, key.names) and all(
+        low <= evaluate(node) <= high
+        for (low, high), node in zip(map(_rounding_span, law.arguments), key.nodes, strict=True)
+    )
+
+
+def _rounded_spans(law: TypedLaw) -> list[Span]:
+    return _widened(_standard_spans(law, list(map(_rounding_span, law.arguments))))
 
 
 def _matches(law: TypedLaw, part: KeyPart, answer: KeyPart | KeySlip | Accepted) -> bool:
     key = read_distribution(answer.answer, part.symbols)
     if not part.symbols:
         return _overlaps(law, key, _key_spans(answer.answer, tuple(answer.ranges.items())))
+    return _same_formulas(law, key, part)
+
+
+def _same_formulas(law: TypedLaw, key: TypedLaw, part: KeyPart) -> bool:
     (family, typed), (key_family, wanted) = law.standard, key.standard
     return (family, len(typed)) == (key_family, len(wanted)) and all(
         reference(other, part.all_domains).compare(one) == "same"

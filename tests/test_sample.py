@@ -1,4 +1,4 @@
-"""The `sample` and `diagnose` commands."""
+"""The `sample` command."""
 
 import json
 import subprocess
@@ -6,7 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import ROOT
+from conftest import CASES, ROOT
+
+from bayesdrill import mcmc
+from bayesdrill.errors import BayesdrillError
 
 SHORT = ["--seed", 1, "--chains", 2, "--draws", 50, "--warmup", 50]
 MODEL = "a[plot] ~ Normal(0, sd=9); count ~ Poisson(exp(a[plot])*area)"
@@ -93,11 +96,71 @@ def test_a_faulty_table_is_refused_by_row_and_column(cli, old, new, message):
     assert message in fit(cli, TABLE.replace(old, new), ok=False).stderr
 
 
-def test_huge_draws_are_summarised(cli):
-    rows = (f"{chain},{sign}1e200\n" for chain in "12" for sign in "+-" * 10)
-    Path("draws.csv").write_text("chain,x\n" + "".join(rows))
-    found = json.loads(cli("diagnose", "draws.csv", "--json", "-o", "run").stdout)
-    assert found["parameters"]["x"]["sd"] == pytest.approx(1e200 * (40 / 39) ** 0.5)
+@pytest.mark.parametrize(
+    ("model", "data", "mean"),
+    [
+        ("theta ~ Gamma(1, rate=1); y ~ Poisson(theta*e)", "column_e", 52 / 61),
+        ("theta ~ Gamma(1, rate=1); m = theta*e; y ~ Poisson(m)", "column_e", 52 / 61),
+        ("theta ~ Gamma(1, rate=1); y ~ Poisson(theta*pi)", "column_e", 52 / (1 + 3 * 3.14159)),
+        ("theta ~ Normal(0, sd=100); y ~ Normal(theta, sd=0.1)", "hash_rows", 43),
+        ("theta ~ Beta(1, 1); germinated ~ Bernoulli(theta)", "r_logical", 3 / 5),
+        ("theta ~ Normal(0, sd=5); y ~ Normal(theta*Soil.pH, sd=1)", "r_dotted", 57.01 / 135.33),
+    ],
+)
+def test_every_row_and_column_of_the_data_is_used(cli, model, data, mean):
+    options = ["--data", CASES / "mcmc" / f"{data}.csv", "--sampler", "gibbs", "--seed", 1]
+    found = json.loads(cli("sample", model, *options, "--warmup", 50, "--json").stdout)
+    assert found["parameters"]["theta"]["mean"] == pytest.approx(mean, abs=0.05 * min(mean, 1))
+
+
+def test_a_constant_stays_where_the_model_names_the_column_apart():
+    table = mcmc.DataTable.of({"E": [10, 20], "y": [30, 50]})
+    model = "theta ~ Gamma(1, rate=1); y ~ Poisson(theta*E*e)"
+    draws = mcmc.sample(model, table, sampler="gibbs", seed=1, warmup=10, draws=200).draws
+    assert draws["theta"].mean() == pytest.approx(81 / (1 + 30 * 2.71828), abs=0.02)
+
+
+def test_a_dotted_column_with_a_distribution_is_observed():
+    table = mcmc.DataTable.of({"Soil.pH": [6, 7], "y": [1, 2]})
+    model = "m ~ Normal(0, sd=9); Soil.pH ~ Normal(m, sd=1); y ~ Normal(Soil.pH - m, sd=1)"
+    assert list(mcmc.sample(model, table, seed=1, warmup=10, draws=10).draws) == ["m"]
+
+
+def column_y(tmp_path, text):
+    (tmp_path / "data.csv").write_text(text)
+    return mcmc.read_table(tmp_path / "data.csv", ["y"]).numbers("y").tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("#,y\n#1,4\n# weighed wet\n# 2,5\n---,---\n3,6\n", [4, 5, 6]),
+        ("# plot, y\nplot,y\n1,4\n", [4]),
+        ("state,y\nND,4\nMN,9\nSD,5\nN,7\nMax,2\n", [4, 9, 5, 7, 2]),
+        ("plot,rating,y\n1,Good,4\n2,Poor,9\n3,Average,5\n", [4, 9, 5]),
+        ("plot;y\n1;1,250\n2;0,5\n", [1.25, 0.5]),
+        ("y\nYes\nno\nTrue\n", [1, 0, 1]),
+    ],
+)
+def test_rows_that_only_look_like_comments_or_summaries_are_kept(tmp_path, text, values):
+    assert column_y(tmp_path, text) == values
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ((CASES / "mcmc" / "mean_row.csv").read_text(), "row 6 is a 'Mean' row"),
+        ("plot,y\n1,4\n2,9\nStd. Dev.,3.5\n", "row 4 is a 'Std. Dev.' row"),
+        ("plot,y\nA,4\nB,9\nC,1\nMedian,4\n", "row 5 is a 'Median' row"),
+        ("y,note\n4,\n9,\n6.5,mean yield\n", "row 4 is a 'mean yield' row"),
+        ("plot,y\nA,4\nB,9\n,13\n", "row 4 holds the total"),
+        ("plot,y\n1,4\n-,-\n", "row 3 has no value for y"),
+        ("plot;y\n1;0,5\n2;1.250\n", "row 3, y is '1.250', which can be read in two ways"),
+    ],
+)
+def test_a_row_that_may_not_be_an_observation_is_refused(tmp_path, text, message):
+    with pytest.raises(BayesdrillError, match=message):
+        column_y(tmp_path, text)
 
 
 def test_levels_stay_text_in_the_report_and_the_terminal(cli):
@@ -106,16 +169,3 @@ def test_levels_stay_text_in_the_report_and_the_terminal(cli):
     ).stdout
     assert "a[/bold]" in shown and "\x1b" not in shown
     assert "<script>" not in Path("run/report.html").read_text("utf-8")
-
-
-@pytest.mark.parametrize(
-    ("table", "message"),
-    [
-        ("x,y\n1,2\n", "column called chain"),
-        ("chain,x\n" + "1,2\n" * 20 + "2,3\n" * 19, "20 in chain 1, 19 in chain 2"),
-        ("chain,x\n1,2\n2,3\n", "at least 10 draws"),
-    ],
-)
-def test_faulty_draws_are_refused(cli, table, message):
-    Path("draws.csv").write_text(table)
-    assert message in cli("diagnose", "draws.csv", ok=False).stderr

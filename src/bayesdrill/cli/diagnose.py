@@ -9,31 +9,39 @@ from bayesdrill.folders import save_beside_earlier
 
 
 @click.command()
-@click.argument("draws", type=click.Path(exists=True, path_type=Path))
+@click.argument(
+    "files",
+    metavar="FILE...",
+    nargs=-1,
+    required=True,
+    type=click.Path(exists=True, path_type=Path),
+)
 @options.output_option("Save a report with plots in this folder.")
 @options.json_option
-def diagnose(draws: Path, output: Path | None, as_json: bool) -> None:
+def diagnose(files: tuple[Path, ...], output: Path | None, as_json: bool) -> None:
     """Summarise any sampler's draws, and say whether the chains can be trusted.
 
-    DRAWS is a CSV file or workbook with a `chain` column and one column for each parameter, or a
-    folder written by `sample`. Leave the warm-up out.
+    FILE is a table with a `chain` column, a CmdStan CSV file, a CODA file from JAGS or BUGS, a CSV
+    export from PyMC or ArviZ, or a folder written by `sample`. Several files are several chains.
 
     \b
         bayesdrill diagnose run/draws.csv
+        bayesdrill diagnose output_1.csv output_2.csv
+        bayesdrill diagnose CODAindex.txt
     """
     from bayesdrill.mcmc import diagnostics
+    from bayesdrill.mcmc.draw_files import read_draws
     from bayesdrill.render import chains
 
-    by_name, divergences = diagnostics.read_draws(draws / chains.DRAWS if draws.is_dir() else draws)
-    summaries = {name: diagnostics.summarise(one) for name, one in by_name.items()}
-    first = next(iter(by_name.values()))
-    opening = ["Chains: {}, each of {} draws.".format(*first.shape)]
-    problems = diagnostics.problems(summaries, divergences / first.size)
-    report = chains.Report(by_name, summaries, problems, divergences, opening)
+    draws = read_draws([path / chains.DRAWS if path.is_dir() else path for path in files])
+    summaries = {name: diagnostics.summarise(one) for name, one in draws.by_name.items()}
+    problems = diagnostics.problems(summaries, draws.divergent_share) if summaries else []
+    problems += draws.problems
+    report = chains.Report(draws.by_name, summaries, problems, draws.divergences, draws.notes)
     if output:
         saved = save_beside_earlier(output / chains.REPORT, chains.report_html(report))
         terminal.notify(f"The report is in {saved}")
     if as_json:
-        terminal.print_json(report.record())
+        terminal.print_json({**report.record(), "notes": draws.notes})
     else:
         terminal.print_rich(chains.report_terminal(report))

@@ -1,23 +1,27 @@
-"""A table of data or of draws, whose faulty cells are named by row and column."""
+"""A table of data, whose faulty cells are named by row and column."""
 
-import math
 import re
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.tables import HEADER_SEARCH_ROWS, read_grids
-from bayesdrill.notation.numbers import read_number
-from bayesdrill.notation.tokens import NotationError
-from bayesdrill.solver.numeric.functions import Array
+from bayesdrill.mcmc.cells import MISSING, CellError, is_number, read_numbers, readings
 
-_SUMMARY_ROWS = {"total", "totals", "grand total", "sum", "average"}
-_WRITTEN_NUMBER = re.compile(r"'?[-+−–]?[\d.,'’ ]+(?:[eE][-+−]?\d+)?%?")
-_MISSING = {"", "na", "n/a", "nan", "null", "-", "."}
+_SUMMARY_TITLE = re.compile(r"(grand_|sub_?)?totals?|sum|averages?|avg|means?")
+# These are also the names of states, treatments and people, so they need more evidence.
+_POSSIBLE_SUMMARY = re.compile(
+    r"n|s_?d|s_?e|sem|var|min|max|all|(.*_)?((sub)?totals?|sum|average|avg|mean|median|overall"
+    r"|count|variance|minimum|maximum|std|stdev|st_dev|standard_(deviation|error))(_.*)?"
+)
+_STATISTICS: list[Callable[[NDArray[np.float64]], float]] = [
+    np.sum, np.mean, np.median, np.min, np.max, np.std, len,
+    lambda x: x.std(ddof=1), lambda x: x.var(ddof=1), lambda x: x.std(ddof=1) / len(x) ** 0.5,
+]  # fmt: skip
 
 
 class DataError(BayesdrillError):
@@ -50,8 +54,16 @@ class DataTable:
             raise DataError(f"{self.source} has more than one column for {name}. Rename one.")
         return next(iter(matches), None)
 
-    def numbers(self, heading: str) -> Array:
-        return np.array([self._number(heading, *cell) for cell in self._cells(heading)])
+    def numbers(self, heading: str) -> NDArray[np.float64]:
+        texts = [text for _, text in self._cells(heading)]
+        try:
+            values = read_numbers(texts)
+            for index in np.flatnonzero(~np.isfinite(values)).tolist():
+                raise CellError(index, texts[index], "is not a finite number")
+        except CellError as error:
+            row = self.row_numbers[error.index]
+            raise DataError(f"{self.source}: in row {row}, {heading} {error}.") from None
+        return values
 
     def levels(self, heading: str) -> list[str]:
         """Its cells as labels. 1 and 1.0 are one level."""
@@ -66,30 +78,12 @@ class DataTable:
         texts = (" ".join(cell.split()) for cell in self.columns[heading])
         cells = list(zip(self.row_numbers, texts, strict=True))
         for row, text in cells:
-            if text.casefold() in _MISSING:
+            if text.casefold() in MISSING:
                 raise DataError(
                     f"{self.source}: row {row} has no value for {heading}. Fill it in, or "
                     "remove the row."
                 )
         return cells
-
-    def _number(self, heading: str, row: int, text: str) -> float:
-        try:
-            readings = [float(text)] if "_" not in text else []
-        except ValueError:
-            readings = []
-            # Not arithmetic: in a table, 3-5 is a range and (0.2) may be a negative number.
-            if _WRITTEN_NUMBER.fullmatch(text):
-                with suppress(NotationError, OverflowError):
-                    readings = [float(value) for value in read_number(text)]
-        if len(readings) == 1 and math.isfinite(readings[0]):
-            return readings[0]
-        fault = (
-            "can be read in two ways. Write it with a point"
-            if len(readings) > 1
-            else "is not a number"
-        )
-        raise DataError(f"{self.source}: in row {row}, {heading} is {text[:40]!r}, which {fault}.")
 
 
 def plain(heading: str) -> str:
@@ -100,17 +94,17 @@ def read_table(path: Path, expected: Collection[str]) -> DataTable:
     """Its header is the row that holds most of the expected names."""
     wanted = set(map(plain, expected))
     scored = [
-        (len(wanted & set(map(plain, row))), grid, index)
+        ((len(wanted & set(map(plain, row))), not row[0].startswith("#")), grid, index)
         for grid in read_grids(path)
         for index, row in enumerate(grid.rows[:HEADER_SEARCH_ROWS])
-        if any(row) and not row[0].startswith("#")
+        if any(row)
     ]
     if not scored:
         raise DataError(f"{path} is empty.")
     best = max(score for score, _, _ in scored)
     tied = [(grid, index) for score, grid, index in scored if score == best]
     grid, start = max(tied, key=lambda pair: sum(map(bool, pair[0].rows[pair[1]])))
-    if best and len(sheets := dict.fromkeys(one.sheet for one, _ in tied)) > 1:
+    if best[0] and len(sheets := dict.fromkeys(one.sheet for one, _ in tied)) > 1:
         raise DataError(f"{path} has these columns on several sheets ({', '.join(sheets)}).")
     if grid.fault:
         raise DataError(f"{path}: {grid.fault}.")
@@ -118,9 +112,7 @@ def read_table(path: Path, expected: Collection[str]) -> DataTable:
     rows = {
         number: row + [""] * (len(header) - len(row))
         for number, row in enumerate(grid.rows[start + 1 :], start + 2)
-        if re.search(r"\w", "".join(row))
-        and not row[0].startswith("# ")
-        and row != grid.rows[start]
+        if _holds_data(row, len(header)) and row != grid.rows[start]
     }
     if not rows:
         raise DataError(f"{path} has no rows under its header.")
@@ -129,9 +121,57 @@ def read_table(path: Path, expected: Collection[str]) -> DataTable:
             raise DataError(
                 f"{path}: row {number} has {len(row)} cells under {len(header)} headings."
             )
-        if row[0].strip(" :").casefold() in _SUMMARY_ROWS:
-            raise DataError(
-                f"{path}: row {number} is a {row[0].strip()!r} row, not data. Remove it."
-            )
+    _refuse_summaries(path, {number: row[: len(header)] for number, row in rows.items()})
     columns = {title: [row[k] for row in rows.values()] for k, title in enumerate(header) if title}
     return DataTable(str(path), columns, list(rows), {x for x in columns if header.count(x) > 1})
+
+
+def _holds_data(row: list[str], width: int) -> bool:
+    """Whether a row is more than a blank, a ruled line or a comment. `# 1` may be a label."""
+    if re.fullmatch(r"\s*|[-=_+:|\s]*[-=_]{3}[-=_+:|\s]*", " ".join(row)):
+        return False
+    if not re.match(r"#+(\s|$)" if width == 1 else "#", row[0]):
+        return True
+    is_full = width > 1 and len(row) == width and all(row)
+    return is_full or any(is_number(cell.lstrip("#")) for cell in row)
+
+
+def _refuse_summaries(path: Path, rows: Mapping[int, list[str]]) -> None:
+    """A row of totals, means or the like would be fitted as one more observation."""
+    numbers, table = list(rows), list(rows.values())
+    for k, column in enumerate(zip(*table, strict=True)):
+        for label in dict.fromkeys(column):
+            if not _POSSIBLE_SUMMARY.fullmatch(title := plain(label)):
+                continue
+            index = column.index(label)
+            is_title = _SUMMARY_TITLE.fullmatch(title) and not any(table[index][:k])
+            is_among_numbers = index > 1 and all(map(is_number, column[:index]))
+            is_computed = column.count(label) == 1 and _is_computed(table, index, _STATISTICS)
+            if is_title or is_among_numbers or is_computed:
+                raise DataError(
+                    f"{path}: row {numbers[index]} is a {label.strip()!r} row, not data. Remove "
+                    "it, or change that label if the row is an observation."
+                )
+    *above, last = table
+    is_unlabelled = not last[0] and all(row[0] for row in above)
+    if is_unlabelled and _is_computed(table, len(above), [np.sum, np.mean]):
+        raise DataError(
+            f"{path}: row {numbers[-1]} holds the total or the mean of the rows above it. Remove "
+            "it, or fill in its first cell if the row is an observation."
+        )
+
+
+def _is_computed(
+    table: list[list[str]], index: int, statistics: Sequence[Callable[[NDArray[np.float64]], float]]
+) -> bool:
+    """Whether one statistic of the rows above gives this row's numbers, to the figures shown."""
+    matches = []
+    for column in zip(*table[: index + 1], strict=True):
+        if index > 1 and all(map(is_number, column)):
+            *above, value = (readings(cell)[-1] for cell in column)
+            places = len(re.sub(r"^[^.,]*[.,]?", "", column[-1].strip()))
+            tolerance = 0.51 * 10.0**-places if places else 0
+            with np.errstate(all="ignore"):
+                misses = np.array([statistic(np.array(above)) - value for statistic in statistics])
+            matches.append(np.abs(misses) <= tolerance + 1e-9 * abs(value))
+    return bool(matches) and bool(np.all(matches, axis=0).any())

@@ -3,11 +3,10 @@
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
 import numpy as np
 
-from bayesdrill.mcmc.data_table import DataError, plain, read_table
+from bayesdrill.mcmc.data_table import DataError
 from bayesdrill.solver.numeric.functions import Array
 
 MOST_RHAT = 1.01
@@ -17,7 +16,6 @@ MOST_DIVERGENT = 0.001
 
 # Chains that stand still in different places have no finite R-hat, and JSON needs one.
 _RHAT_IF_STUCK = 1e6
-_COUNTERS = {"chain", "draw", "iteration", "iter", "sample", "index"}
 
 
 @dataclass(frozen=True)
@@ -100,29 +98,6 @@ def problems(
             "form, as mu + tau*z with z ~ Normal(0, sd=1)."
         )
     return found
-
-
-def read_draws(path: Path) -> tuple[dict[str, Array], int]:
-    """Each numeric column by chain, and the divergences if a column marks them as Stan does."""
-    table = read_table(path, ["chain"])
-    if not (heading := table.find("chain")):
-        raise DataError(f"{path} needs a column called chain, and one for each parameter.")
-    labels = np.array(table.levels(heading))
-    rows = {label: np.flatnonzero(labels == label) for label in dict.fromkeys(labels.tolist())}
-    if len({len(one) for one in rows.values()}) > 1:
-        lengths = ", ".join(f"{len(one)} in chain {label}" for label, one in list(rows.items())[:8])
-        raise DataError(f"{path}: the chains must be equally long, but there are {lengths}.")
-    order = np.array(list(rows.values()))
-    for counter in (x for x in table.columns if plain(x) in ("draw", "iteration", "iter")):
-        order = np.take_along_axis(
-            order, table.numbers(counter)[order].argsort(1, kind="stable"), 1
-        )
-    names = [x for x in table.columns if plain(x) not in _COUNTERS and not x.endswith("__")]
-    names = [x for x in names if any(map(str.isdigit, "".join(table.columns[x])))]
-    if not names:
-        raise DataError(f"{path} has no column of draws.")
-    draws = {name: table.numbers(str(table.find(name)))[order] for name in names}
-    return draws, int(table.numbers("divergent__").sum()) if "divergent__" in table.columns else 0
 
 
 def _listed(names: Mapping[str, object]) -> str:

@@ -69,6 +69,8 @@ class Layout:
     _entries: dict[str, dict[tuple[str, ...], int]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        if outranked := list(filter(self._outranks_constant, self.program.constants)):
+            self.program = Program(self.program.text, outranked)
         program = self.program
         observed = [name for name in program.laws if name in program.data or self._is_column(name)]
         predicted = [name for name in program.predictable if name not in observed]
@@ -90,12 +92,18 @@ class Layout:
         """How many entries a sampler moves."""
         return len(self.labels) - sum(len(site.own) for site in self.predictions)
 
+    def _outranks_constant(self, name: str) -> bool:
+        """Whether `e` or `pi` is a column. In `E*e^b`, the column `E` is already spoken for."""
+        heading = self.table.find(name) if self.table else None
+        return heading is not None and heading not in self.program.names - {name}
+
     def _is_column(self, name: str) -> bool:
-        """Only data may differ from their heading in case, so `b` never becomes the column `B`."""
+        """Only data and names of several words match loosely, so `b` is never the column `B`."""
         stem, table = split_name(name)[0], self.table
         if table is None:
             return False
-        return stem in table.columns or (name in self.program.leaves and bool(table.find(stem)))
+        may_differ = name in self.program.leaves or "_" in stem
+        return stem in table.columns or (may_differ and bool(table.find(stem)))
 
     def _varies_by_row(self, name: str) -> bool:
         stem, index = split_name(name)

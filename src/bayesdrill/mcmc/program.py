@@ -1,5 +1,6 @@
 """A model's statements, with its definitions written out, before it meets any table."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -12,6 +13,8 @@ from bayesdrill.solver.problem import ModelError, Observed, Problem
 from bayesdrill.solver.setting import Setting
 from bayesdrill.solver.validation import check_summary
 
+_DOTTED_NAME = re.compile(r"(?<![\w.])[A-Za-z]\w*(\.\w+)+")
+
 
 def split_name(name: str) -> tuple[str, tuple[str, ...]]:
     """`u[site,block]` as its stem and its index."""
@@ -20,12 +23,18 @@ def split_name(name: str) -> tuple[str, tuple[str, ...]]:
 
 
 class Program:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, columns: Collection[str] = ()) -> None:
+        """`columns` are the names that a table supplies, which outrank the constants e and pi."""
+        # R and BUGS write Soil.pH. As Soil_pH it finds the same column.
+        self.text = _DOTTED_NAME.sub(lambda name: name[0].replace(".", "_"), text)
+        self._columns = columns
+        self.constants: set[str] = set()
+        """The names that were read as constants."""
         laws: dict[str, Law] = {}
         equations: dict[str, Data | Node] = {}
         self.declared: dict[str, str] = {}
         """Each stem, with the index that it was stated with."""
-        for statement in parse_model(text):
+        for statement in parse_model(self.text):
             name, right = statement.name, statement.right
             is_repeat = name in (laws if isinstance(right, Law) else equations)
             if is_repeat or self.declared.setdefault(split_name(name)[0], name) != name:
@@ -61,7 +70,7 @@ class Program:
     @property
     def names(self) -> set[str]:
         """Every word that might be a column."""
-        every = set(self.laws).union(*(law.names for law in self.laws.values()))
+        every = set(self.laws).union(self.constants, *(law.names for law in self.laws.values()))
         return {
             word for name in every for stem, index in [split_name(name)] for word in (stem, *index)
         }
@@ -104,7 +113,10 @@ class Program:
         stem, index = split_name(name)
         owner = self.declared.get(stem)
         if owner is None:
-            return NAMED_CONSTANTS.get(name, Name(name))
+            if name not in NAMED_CONSTANTS or name in self._columns:
+                return Name(name)
+            self.constants.add(name)
+            return NAMED_CONSTANTS[name]
         if owner not in self._definitions:
             return self._fixed.get(name, Name(name))
         if len(index) != len(declared := split_name(owner)[1]):

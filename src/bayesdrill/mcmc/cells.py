@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -17,7 +17,7 @@ _LOGICAL = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _WRITTEN_NUMBER = re.compile(r"'?[-+−–]?[\d.·,'’ ]+(?:[eE][-+−]?\d+)?%?")
 _DECIMAL_COMMA = re.compile(r"[-+]?(0,\d+|\d+,(\d\d?|\d{4,}))([eE][-+]?\d+)?")
 _POINT_GROUPS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
-_AMBIGUOUS = "can be read in two ways. Write the column with decimal points and no other marks"
+_AMBIGUOUS = "can be read in two ways. Use decimal points throughout, and no thousands marks"
 
 
 class CellError(ValueError):
@@ -46,6 +46,15 @@ def read_numbers(cells: Sequence[str]) -> NDArray[np.float64]:
             raise CellError(index, text, _AMBIGUOUS if found else "is not a number")
         values[index] = found[0]
     return values
+
+
+def refuse_point_groups(cells: Sequence[str], table: Iterable[Sequence[str]]) -> None:
+    """Where another column has decimal commas, 1.500 may be fifteen hundred."""
+    dotted = [text for text in cells if "." in text]
+    if dotted and all(map(_POINT_GROUPS.fullmatch, dotted)):
+        for column in table:
+            if any(map(_DECIMAL_COMMA.fullmatch, column)) and all(map(readings, column)):
+                raise CellError(cells.index(dotted[0]), dotted[0], _AMBIGUOUS)
 
 
 def readings(text: str) -> list[float]:

@@ -1,6 +1,7 @@
 """A table of data, whose faulty cells are named by row and column."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,18 +11,30 @@ from numpy.typing import NDArray
 
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.tables import HEADER_SEARCH_ROWS, read_grids
-from bayesdrill.mcmc.cells import MISSING, CellError, is_number, read_numbers, readings
+from bayesdrill.mcmc.cells import (
+    MISSING,
+    CellError,
+    is_number,
+    read_numbers,
+    readings,
+    refuse_point_groups,
+)
+
+Statistic = Callable[[NDArray[np.float64]], float]
 
 _SUMMARY_TITLE = re.compile(r"(grand_|sub_?)?totals?|sum|averages?|avg|means?")
-# These are also the names of states, treatments and people, so they need more evidence.
-_POSSIBLE_SUMMARY = re.compile(
-    r"n|s_?d|s_?e|sem|var|min|max|all|(.*_)?((sub)?totals?|sum|average|avg|mean|median|overall"
-    r"|count|variance|minimum|maximum|std|stdev|st_dev|standard_(deviation|error))(_.*)?"
-)
-_STATISTICS: list[Callable[[NDArray[np.float64]], float]] = [
-    np.sum, np.mean, np.median, np.min, np.max, np.std, len,
-    lambda x: x.std(ddof=1), lambda x: x.var(ddof=1), lambda x: x.std(ddof=1) / len(x) ** 0.5,
-]  # fmt: skip
+# SD, N and Max also name a state, a treatment and a person, so such a label is not proof.
+_STATISTICS: Mapping[str, Statistic] = {
+    "(sub)?totals?|sum|all|overall": np.sum,
+    "means?|average|avg|all|overall": np.mean,
+    "median": np.median,
+    "min|minimum": np.min,
+    "max|maximum": np.max,
+    "n|count": len,
+    "var|variance": lambda x: x.var(ddof=1),
+    "s_?d|std|st_?dev|standard_deviation": lambda x: x.std(ddof=1),
+    "s_?e|sem|std_err|standard_error": lambda x: x.std(ddof=1) / len(x) ** 0.5,
+}
 
 
 class DataError(BayesdrillError):
@@ -57,6 +70,7 @@ class DataTable:
     def numbers(self, heading: str) -> NDArray[np.float64]:
         texts = [text for _, text in self._cells(heading)]
         try:
+            refuse_point_groups(texts, self.columns.values())
             values = read_numbers(texts)
             for index in np.flatnonzero(~np.isfinite(values)).tolist():
                 raise CellError(index, texts[index], "is not a finite number")
@@ -70,12 +84,15 @@ class DataTable:
         labels = [re.sub(r"^(\d+)\.0+$", r"\1", text) for _, text in self._cells(heading)]
         spellings: dict[str, str] = {}
         for label in labels:
-            if (other := spellings.setdefault(label.casefold(), label)) != label:
-                raise DataError(f"{self.source}: {heading} has both {other!r} and {label!r}.")
+            spelling = unicodedata.normalize("NFKC", label).casefold().rstrip(".\0")
+            if (other := spellings.setdefault(spelling, label)) != label:
+                raise DataError(
+                    f"{self.source}: {heading} has both {other!r} and {label!r}. Spell them alike."
+                )
         return labels
 
     def _cells(self, heading: str) -> list[tuple[int, str]]:
-        texts = (" ".join(cell.split()) for cell in self.columns[heading])
+        texts = (" ".join(unicodedata.normalize("NFC", x).split()) for x in self.columns[heading])
         cells = list(zip(self.row_numbers, texts, strict=True))
         for row, text in cells:
             if text.casefold() in MISSING:
@@ -141,12 +158,12 @@ def _refuse_summaries(path: Path, rows: Mapping[int, list[str]]) -> None:
     numbers, table = list(rows), list(rows.values())
     for k, column in enumerate(zip(*table, strict=True)):
         for label in dict.fromkeys(column):
-            if not _POSSIBLE_SUMMARY.fullmatch(title := plain(label)):
+            if not (statistics := _statistics_named(title := plain(label))):
                 continue
             index = column.index(label)
             is_title = _SUMMARY_TITLE.fullmatch(title) and not any(table[index][:k])
             is_among_numbers = index > 1 and all(map(is_number, column[:index]))
-            is_computed = column.count(label) == 1 and _is_computed(table, index, _STATISTICS)
+            is_computed = column.count(label) == 1 and _is_computed(table, index, statistics)
             if is_title or is_among_numbers or is_computed:
                 raise DataError(
                     f"{path}: row {numbers[index]} is a {label.strip()!r} row, not data. Remove "
@@ -161,9 +178,14 @@ def _refuse_summaries(path: Path, rows: Mapping[int, list[str]]) -> None:
         )
 
 
-def _is_computed(
-    table: list[list[str]], index: int, statistics: Sequence[Callable[[NDArray[np.float64]], float]]
-) -> bool:
+def _statistics_named(title: str) -> list[Statistic]:
+    # N/A is a missing value, not a count.
+    if title == "n_a" or not title[:1].isalpha():
+        return []
+    return [x for words, x in _STATISTICS.items() if re.search(f"(^|_)({words})(_|$)", title)]
+
+
+def _is_computed(table: list[list[str]], index: int, statistics: Sequence[Statistic]) -> bool:
     """Whether one statistic of the rows above gives this row's numbers, to the figures shown."""
     matches = []
     for column in zip(*table[: index + 1], strict=True):

@@ -106,7 +106,9 @@ def _is_row_names(column: Column, place: int) -> bool:
     name = plain(column.heading)
     if _ROW_NAMES.fullmatch(name) and not column.heading.isdecimal():
         return place == 0 or _is_whole(column)
-    return bool(_ROW_NUMBERS.fullmatch(name)) and _is_whole(column) and _rises(column.values)
+    # X is also a common name for a parameter, and a few draws can rise by chance.
+    is_rising = len(column.values) >= 10 and _is_whole(column) and _rises(column.values)
+    return is_rising and bool(_ROW_NUMBERS.fullmatch(name))
 
 
 def _by_draw(table: DrawTable, chain: Column, draws: Indices) -> Indices:
@@ -133,6 +135,11 @@ def _dimensions(columns: list[Column], order: Indices) -> list[Column]:
         if _count(finer) > _count(entries) and _same(levels, levels[:1]):
             found.append(column)
             entries = finer
+    if _count(entries) < len(entries):
+        # A misspelt level must be reported as one, so its column is still a dimension.
+        found += [
+            x for x in columns if x.words and not _same(x.values[order], x.values[order[:, :1]])
+        ]
     return found
 
 
@@ -171,7 +178,13 @@ def _by_entry(table: DrawTable, order: Indices, dimensions: list[Column]) -> Ind
         )
     for draw, entry in np.argwhere(entries != entries[0]):
         row = table.rows[order[draw, entry]]
-        raise DataError(f"{table.path}: the draw in row {row} differs from the first in its names.")
+        one, other = (
+            {",".join(x.label(k) for x in dimensions) for k in order[d]} for d in (0, draw)
+        )
+        raise DataError(
+            f"{table.path}: the draws in rows {table.rows[order[0].min()]} and {row} have "
+            f"different entries. Only one of them has {listed(sorted(one ^ other), 4)}."
+        )
     return order[:, order[0].argsort()]
 
 

@@ -163,7 +163,9 @@ def _find_header(path: Path, lines: list[str], rows: list[int]) -> tuple[int, st
                     break
             if _is_numbers(cells):
                 break
-            above, headings = row, cells
+            # A row of units under the headings is not another header.
+            if _names_chain(cells) or not (_names_chain(headings) and len(cells) == len(headings)):
+                above, headings = row, cells
     if not found:
         raise DataError(f"{path} needs a row of headings, with rows of draws under it.")
     return max(found, key=lambda header: header[0])[1:]

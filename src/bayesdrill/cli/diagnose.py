@@ -29,9 +29,9 @@ def diagnose(files: tuple[Path, ...], output: Path | None, as_json: bool) -> Non
         bayesdrill diagnose output_1.csv output_2.csv
         bayesdrill diagnose CODAindex.txt
     """
-    from bayesdrill.mcmc import diagnostics
-    from bayesdrill.mcmc.draw_files import read_draws
-    from bayesdrill.mcmc.summaries import summarise_all
+    from bayesdrill.chains import diagnostics
+    from bayesdrill.chains.draw_files import read_draws
+    from bayesdrill.chains.summaries import summarise_all
     from bayesdrill.render import chains
 
     draws = read_draws([path / chains.DRAWS if path.is_dir() else path for path in files])

@@ -62,8 +62,8 @@ def sample(
     \b
         bayesdrill sample model.txt --data schools.csv -o run
     """
-    from bayesdrill.mcmc import assessment, criteria, runner
-    from bayesdrill.mcmc.data_table import read_table
+    from bayesdrill.chains.data_table import read_table
+    from bayesdrill.mcmc import assessment, runner
     from bayesdrill.mcmc.program import Program
     from bayesdrill.render import chains
 
@@ -76,7 +76,7 @@ def sample(
     with _progress(settings["warmup"] + settings["draws"] * settings["thin"]) as advance:
         fit = runner.sample(program, table, progress=advance, **settings)
     summaries, problems = assessment.assess(fit)
-    found = criteria.criteria_of(fit)
+    found = assessment.criteria_of(fit)
     report = chains.Report(
         fit.draws, summaries, problems, fit.divergences, _opening(fit, settings), found
     )

@@ -7,6 +7,7 @@ from string import ascii_uppercase
 
 from markupsafe import Markup, escape
 
+from bayesdrill.marking.alternatives import as_alternatives
 from bayesdrill.marking.key import KeyPart, Range
 from bayesdrill.questions.variants import Variant
 from bayesdrill.render.charts import charts_svg
@@ -95,17 +96,21 @@ def _gap(part: KeyPart, letter: str, most_places: int | None) -> Gap:
         scaling = f"Then multiply by {10**power}, and give that. " * bool(power)
         prompt += f"\n\n*{scaling}{_DECIMAL_ONLY}*"
         answers = [_number(part.answer, part.range, None, power)]
-        answers += [_number(x.answer, x.range, x.why, power) for x in part.slips if x.range]
+        ranges = {slip.answer: slip.range for slip in part.slips if slip.range}
+        answers += [_number(x, ends, _reasons(part, x), power) for x, ends in ranges.items()]
         solution += f"\n\n**Answer:** {answers[0].text}"
     else:
-        slips = {slip.answer: slip.why for slip in part.slips}
         options = dict(zip(ascii_uppercase, part.options, strict=False))
         answers = [
-            Answer(_html(text), name == part.answer, slips.get(name, ""))
+            Answer(_html(text), name == part.answer, _reasons(part, name))
             for name, text in options.items()
         ]
         solution += f"\n\n**Answer:** {options[part.answer]}" if options else ""
     return Gap(part.kind, letter, part.marks, _html(prompt), tuple(answers), _html(solution))
+
+
+def _reasons(part: KeyPart, answer: str) -> str:
+    return "\n\n".join(as_alternatives(slip.why for slip in part.slips if slip.answer == answer))
 
 
 def _number(text: str, ends: Range, slip: str | None, power: int) -> Answer:

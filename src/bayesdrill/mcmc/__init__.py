@@ -1,9 +1,10 @@
 """Samplers over the model notation, and their diagnostics. See docs/mcmc.md."""
 
-from bayesdrill.mcmc.assessment import assess
-from bayesdrill.mcmc.criteria import criteria_of, dic, psis_loo, waic
-from bayesdrill.mcmc.data_table import DataTable, read_table
-from bayesdrill.mcmc.diagnostics import problems
+from bayesdrill.chains.criteria import dic, psis_loo, waic
+from bayesdrill.chains.data_table import DataTable, read_table
+from bayesdrill.chains.diagnostics import problems
+from bayesdrill.chains.summaries import summarise
+from bayesdrill.mcmc.assessment import assess, criteria_of
 from bayesdrill.mcmc.direct import envelope_rejection, tolerance_abc
 from bayesdrill.mcmc.formulas import (
     autocorrelations,
@@ -17,7 +18,6 @@ from bayesdrill.mcmc.formulas import (
 from bayesdrill.mcmc.program import Program
 from bayesdrill.mcmc.runner import Fit, sample
 from bayesdrill.mcmc.steps import Move, Update
-from bayesdrill.mcmc.summaries import summarise
 
 __all__ = [
     "DataTable",

@@ -1,17 +1,21 @@
-"""A fit's summaries and problems, including those that only its model can reveal."""
+"""A fit's summaries, criteria and problems, including those that only its model can reveal."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
-from bayesdrill.mcmc.diagnostics import problems
+from bayesdrill.chains.criteria import Criterion, dic, psis_loo, waic
+from bayesdrill.chains.diagnostics import problems
+from bayesdrill.chains.pareto import FEWEST_DRAWS
+from bayesdrill.chains.summaries import Summary, summarise_all
 from bayesdrill.mcmc.missed_modes import missed_modes
 from bayesdrill.mcmc.propriety import lacks_mean
 from bayesdrill.mcmc.runner import Fit
-from bayesdrill.mcmc.summaries import Summary, summarise_all
 
 # A tail that looks lighter than this has no mean only in theory, far beyond any draw.
 _SUSPECT_TAIL_SHAPE = 0.25
+_MOST_LOG_LIKELIHOODS = 5_000_000
 
 
 def assess(fit: Fit) -> tuple[dict[str, Summary], list[str]]:
@@ -36,3 +40,21 @@ def assess(fit: Fit) -> tuple[dict[str, Summary], list[str]]:
             "at most three unknowns, or give the prior a bound that selects one mode."
         )
     return summaries, found
+
+
+def criteria_of(fit: Fit) -> dict[str, Criterion]:
+    """The criteria that exist. All need the separate observations, and DIC needs a mean."""
+    observed = [site for site in fit.target.layout.sites if site.is_observed]
+    count = sum(len(site.frame.labels) for site in observed)
+    if not count or any(site.weights is not None for site in observed):
+        return {}
+    # Thinned where all of them would not fit in memory.
+    thin = math.ceil(count * fit.positions[..., 0].size / _MOST_LOG_LIKELIHOODS)
+    logs = fit.log_likelihoods(fit.positions[:, ::thin])
+    with np.errstate(all="ignore"):
+        found = {"waic": waic(logs)}
+        if not fit.target.discrete:
+            found = {"dic": dic(logs, fit.log_likelihoods(fit.positions.mean((0, 1)))), **found}
+        if logs[..., 0].size >= FEWEST_DRAWS and (np.ptp(logs, (0, 1)) > 0).all():
+            found["loo"] = psis_loo(logs)
+    return {name: one for name, one in found.items() if math.isfinite(one.value)}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from bayesdrill.mcmc.data_table import DataTable
+from bayesdrill.chains.data_table import DataTable
 from bayesdrill.mcmc.layout import MOST_NUMBERS, Layout
 from bayesdrill.mcmc.program import Program
 from bayesdrill.mcmc.simulation import draw

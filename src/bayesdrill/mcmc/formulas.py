@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from bayesdrill.mcmc.mixing import Array, autocovariances, scale_reduction
+from bayesdrill.chains.mixing import Array, autocovariances, scale_reduction
 from bayesdrill.solver.problem import ModelError
 
 

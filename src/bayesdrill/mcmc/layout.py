@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from bayesdrill.chains.data_table import DataError, DataTable
 from bayesdrill.errors import unknown_name
-from bayesdrill.mcmc.data_table import DataError, DataTable
 from bayesdrill.mcmc.program import Program, split_name
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.laws import Law

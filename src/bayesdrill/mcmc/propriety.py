@@ -62,9 +62,9 @@ def _lines(improper: Sequence[Site], target: Target) -> Iterator[Places]:
 def _followers(places: Places, target: Target) -> list[Site]:
     """The unknowns whose priors depend on these, however remotely."""
     moved, followers = set(places), []
-    for site in target.layout.sites:
+    for site in target.unknowns:
         held = (place for each in site.frame.places.values() for place in each)
-        if not site.is_observed and can_draw(site.law) and not moved.isdisjoint(held):
+        if can_draw(site.law) and moved.isdisjoint(site.own) and not moved.isdisjoint(held):
             followers.append(site)
             moved.update(site.own)
     return followers

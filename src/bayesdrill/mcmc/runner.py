@@ -8,9 +8,9 @@ from itertools import islice
 import numpy as np
 from numpy.random import Generator
 
+from bayesdrill.chains.data_table import DataTable
 from bayesdrill.errors import unknown_name
 from bayesdrill.mcmc.crude_estimates import crude_estimates
-from bayesdrill.mcmc.data_table import DataTable
 from bayesdrill.mcmc.gibbs import Gibbs
 from bayesdrill.mcmc.layout import MOST_NUMBERS, Layout
 from bayesdrill.mcmc.metropolis import metropolis

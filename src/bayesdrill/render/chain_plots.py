@@ -4,10 +4,9 @@ import math
 
 import numpy as np
 
+from bayesdrill.chains.mixing import Array, autocovariances
 from bayesdrill.marking.key import Chart
-from bayesdrill.mcmc.formulas import autocorrelations
 from bayesdrill.render.charts import charts_svg
-from bayesdrill.solver.numeric.functions import Array
 
 _MOST_TRACED, _BINS, _LAGS = 500, 60, 30
 
@@ -40,7 +39,7 @@ def _autocorrelation_plot(chains: Array) -> str:
     lags = min(_LAGS, chains.shape[1] - 1)
     # Scaled down, since the squares of huge draws would overflow.
     rows = [
-        np.append(1, autocorrelations(x / np.abs(x).max(), lags))
+        autocovariances((x - x.mean()) / np.ptp(x))[: lags + 1] / np.var(x / np.ptp(x))
         if np.ptp(x)
         else np.ones(lags + 1)
         for x in chains

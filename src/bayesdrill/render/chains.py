@@ -5,20 +5,23 @@ import io
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 from rich import box
 from rich.console import Group
 from rich.table import Table
 
+from bayesdrill.chains.criteria import Criterion
+from bayesdrill.chains.diagnostics import LEAST_ESS, MOST_RHAT, tail_problems
+from bayesdrill.chains.mixing import Array
+from bayesdrill.chains.pareto import LARGEST_USABLE_SHAPE
+from bayesdrill.chains.summaries import Summary
 from bayesdrill.errors import counted
-from bayesdrill.mcmc.criteria import Criterion
-from bayesdrill.mcmc.diagnostics import LEAST_ESS, MOST_RHAT, tail_problems
-from bayesdrill.mcmc.mixing import Array
-from bayesdrill.mcmc.pareto import LARGEST_USABLE_SHAPE
-from bayesdrill.mcmc.steps import Move, Update
-from bayesdrill.mcmc.summaries import Summary
 from bayesdrill.render.terminal import plain, spaced
+
+if TYPE_CHECKING:
+    from bayesdrill.mcmc.steps import Move, Update
 
 DRAWS, REPORT, STEPS = "draws.csv", "report.html", "steps.csv"
 
@@ -102,7 +105,7 @@ def draws_csv(draws: Mapping[str, Array], divergent: Array) -> bytes:
     return _csv(["chain", "draw", *draws], rows)
 
 
-def steps_csv(log: Sequence[Sequence[Move | Update]]) -> bytes:
+def steps_csv(log: Sequence[Sequence["Move | Update"]]) -> bytes:
     rows = (
         [iteration, name, *_step_cells(event, entry)]
         for iteration, events in enumerate(log, 1)
@@ -113,7 +116,10 @@ def steps_csv(log: Sequence[Sequence[Move | Update]]) -> bytes:
     return _csv(headings.split(), rows)
 
 
-def _step_cells(event: Move | Update, entry: int) -> list[object]:
+def _step_cells(event: "Move | Update", entry: int) -> list[object]:
+    # Late, because `diagnose` should start without the samplers.
+    from bayesdrill.mcmc.steps import Update
+
     if isinstance(event, Update):
         shown = ", ".join(f"{k}={x[entry]:.6g}" for k, x in event.parameters.items())
         return [*[""] * 5, f"{event.family}({shown})", event.drawn[entry]]

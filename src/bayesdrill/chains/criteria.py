@@ -5,17 +5,12 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bayesdrill.mcmc import pareto
-from bayesdrill.mcmc.mixing import Array
+from bayesdrill.chains import pareto
+from bayesdrill.chains.mixing import Array
 
-if TYPE_CHECKING:
-    from bayesdrill.mcmc.runner import Fit
-
-_MOST_LOG_LIKELIHOODS = 5_000_000
 _OBSERVATIONS_AT_ONCE = 16
 
 
@@ -56,24 +51,6 @@ def psis_loo(logs: Array) -> Criterion:
             pointwise[batch] = top + np.log(mean)
     penalty = float((_log_mean_likelihoods(logs) - pointwise).sum())
     return _totalled(pointwise, penalty, int((shapes > pareto.LARGEST_USABLE_SHAPE).sum()))
-
-
-def criteria_of(fit: "Fit") -> dict[str, Criterion]:
-    """Those that exist. None does without the separate observations, and DIC needs a mean."""
-    observed = [site for site in fit.target.layout.sites if site.is_observed]
-    count = sum(len(site.frame.labels) for site in observed)
-    if not count or any(site.weights is not None for site in observed):
-        return {}
-    # Thinned where all of them would not fit in memory.
-    thin = math.ceil(count * fit.positions[..., 0].size / _MOST_LOG_LIKELIHOODS)
-    logs = fit.log_likelihoods(fit.positions[:, ::thin])
-    with np.errstate(all="ignore"):
-        found = {"waic": waic(logs)}
-        if not fit.target.discrete:
-            found = {"dic": dic(logs, fit.log_likelihoods(fit.positions.mean((0, 1)))), **found}
-        if logs[..., 0].size >= pareto.FEWEST_DRAWS and (np.ptp(logs, (0, 1)) > 0).all():
-            found["loo"] = psis_loo(logs)
-    return {name: one for name, one in found.items() if math.isfinite(one.value)}
 
 
 def _log_mean_likelihoods(logs: Array) -> Array:

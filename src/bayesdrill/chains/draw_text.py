@@ -13,13 +13,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from bayesdrill.chains.cells import CellError, is_number, read_numbers
+from bayesdrill.chains.data_table import DataError, plain
+from bayesdrill.chains.mixing import Array
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.files import decode, read_bytes
 from bayesdrill.marking.tables import HEADER_SEARCH_ROWS, read_grids, refuse_several_sheets
-from bayesdrill.mcmc.cells import CellError, is_number, read_numbers
-from bayesdrill.mcmc.data_table import DataError, plain
 
-Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 CHAIN_HEADING = re.compile(r"chains?(_?(id|no|num|number))?")

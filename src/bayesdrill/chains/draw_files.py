@@ -7,18 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
-from bayesdrill.errors import listed
-from bayesdrill.mcmc import coda
-from bayesdrill.mcmc.data_table import DataError, plain
-from bayesdrill.mcmc.draw_shapes import quantities, refuse_unequal
-from bayesdrill.mcmc.draw_sources import (
+from bayesdrill.chains import coda
+from bayesdrill.chains.data_table import DataError, plain
+from bayesdrill.chains.draw_shapes import quantities, refuse_unequal
+from bayesdrill.chains.draw_sources import (
     DIVERGENCE_FLAGS,
     posterior_rows,
     sampler_statistics,
     skipped,
     stan_settings,
 )
-from bayesdrill.mcmc.draw_text import Array, parse_table, read_lines
+from bayesdrill.chains.draw_text import parse_table, read_lines
+from bayesdrill.chains.mixing import Array
+from bayesdrill.errors import listed
 
 
 @dataclass(frozen=True)

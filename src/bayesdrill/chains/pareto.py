@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from bayesdrill.mcmc.mixing import Array
+from bayesdrill.chains.mixing import Array
 
 LARGEST_USABLE_SHAPE = 0.7
 FEWEST_DRAWS = 100

@@ -9,9 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesdrill.errors import BayesdrillError
-from bayesdrill.marking.tables import HEADER_SEARCH_ROWS, read_grids
-from bayesdrill.mcmc.cells import (
+from bayesdrill.chains.cells import (
     MISSING,
     CellError,
     is_number,
@@ -19,6 +17,8 @@ from bayesdrill.mcmc.cells import (
     readings,
     refuse_point_groups,
 )
+from bayesdrill.errors import BayesdrillError
+from bayesdrill.marking.tables import HEADER_SEARCH_ROWS, read_grids
 
 Statistic = Callable[[NDArray[np.float64]], float]
 

@@ -7,9 +7,9 @@ from itertools import groupby
 
 import numpy as np
 
-from bayesdrill.mcmc import pareto
-from bayesdrill.mcmc.cells import DataError
-from bayesdrill.mcmc.mixing import Array, effective_sizes, normal_scores, rhat, split
+from bayesdrill.chains import pareto
+from bayesdrill.chains.data_table import DataError
+from bayesdrill.chains.mixing import Array, effective_sizes, normal_scores, rhat, split
 
 LEAST_DRAWS = 10
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from bayesdrill.chains.data_table import DataError, plain
+from bayesdrill.chains.draw_text import DrawTable
 from bayesdrill.errors import counted, listed
-from bayesdrill.mcmc.data_table import DataError, plain
-from bayesdrill.mcmc.draw_text import DrawTable
 
 DIVERGENCE_FLAGS = {"divergent", "diverging", "is_divergent", "numerical_error"}
 

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from bayesdrill.chains.data_table import DataError, plain
+from bayesdrill.chains.draw_sources import skipped
+from bayesdrill.chains.draw_text import CHAIN_HEADING, Column, DrawTable, Indices
+from bayesdrill.chains.mixing import Array
 from bayesdrill.errors import listed
-from bayesdrill.mcmc.data_table import DataError, plain
-from bayesdrill.mcmc.draw_sources import skipped
-from bayesdrill.mcmc.draw_text import CHAIN_HEADING, Array, Column, DrawTable, Indices
 
 # In order of preference. R's .draw runs on through all the chains, and .iteration does not.
 _COUNTERS = ("iteration", "iterations", "iter", "draw")

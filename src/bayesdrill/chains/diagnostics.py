@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 
+from bayesdrill.chains.summaries import Summary
 from bayesdrill.errors import listed
-from bayesdrill.mcmc.summaries import Summary
 
 MOST_RHAT = 1.01
 LEAST_ESS = 400

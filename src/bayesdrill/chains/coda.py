@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from bayesdrill.chains.data_table import DataError
+from bayesdrill.chains.draw_text import parse_columns, read_lines
+from bayesdrill.chains.mixing import Array
 from bayesdrill.errors import listed
-from bayesdrill.mcmc.data_table import DataError
-from bayesdrill.mcmc.draw_text import Array, parse_columns, read_lines
 
 _INDEX_LINE = re.compile(r'\s*"?([^\W\d].*?)"?\s+(\d+)\s+(\d+)\s*')
 _CHAIN_LINE = re.compile(r"\s*\d+\s+(\S*\d|[-+]?(NA|NaN|Inf))\s*", re.IGNORECASE)

@@ -1,0 +1,1 @@
+"""Draws from any sampler: their files, summaries and verdict. It needs NumPy alone."""

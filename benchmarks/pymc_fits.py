@@ -1,6 +1,6 @@
 """One fit by PyMC, with its defaults and every core. It prints the least bulk ESS.
 
-    python benchmarks/pymc_fits.py MODEL DATA.csv SEED
+python benchmarks/pymc_fits.py MODEL DATA.csv SEED
 """
 
 import os

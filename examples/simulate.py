@@ -37,10 +37,25 @@ def corn(rng: np.random.Generator) -> Rows:
                 yield site, weather, block, rate, round(rng.normal(expected, 800))
 
 
+def rats(rng: np.random.Generator) -> Rows:
+    yield "rat", "x", "y"
+    for rat in range(1, 31):
+        weight, growth = rng.normal([240, 6], [15, 0.5])
+        for age in (8, 15, 22, 29, 36):
+            yield rat, age, round(rng.normal(weight + growth * (age - 22), 6))
+
+
+def children(rng: np.random.Generator) -> Rows:
+    yield "kid_score", "mom_hs", "mom_iq"
+    for iq in rng.normal(100, 15, 400).round():
+        finished = int(rng.random() < 0.8)
+        yield round(rng.normal(26 + 6 * finished + 0.56 * iq, 18)), finished, iq
+
+
 def main() -> None:
     folder = Path(sys.argv[1] if len(sys.argv) > 1 else "data")
     folder.mkdir(parents=True, exist_ok=True)
-    for make in (schools, plants, corn):
+    for make in (schools, plants, corn, rats, children):
         path = folder / f"{make.__name__}.csv"
         if path.exists():
             print(f"Kept {path}, which is already there")

@@ -113,9 +113,8 @@ def test_summaries_match_arviz(chains):
         array_stats.ess(chains, method="tail", prob=(0.05, 0.95)),
         array_stats.mcse(chains),
     ]
-    assert [one.rhat, one.ess_bulk, one.ess_tail, one.mcse_mean] == pytest.approx(
-        np.array(expected)
-    )
+    found = [one.rhat, one.ess_bulk, one.ess_tail, one.mcse_mean]
+    assert found == pytest.approx(np.array(expected))
 
 
 def test_loo_matches_arviz():

@@ -8,7 +8,7 @@ from conftest import CASES
 from scipy import stats
 
 from bayesdrill import mcmc
-from bayesdrill.mcmc.propriety import lacks_mean
+from bayesdrill.mcmc.propriety import lacks_moment
 
 GROWTH = CASES / "mcmc" / "growth"
 MIXTURE = (
@@ -93,6 +93,11 @@ def test_a_mean_that_does_not_exist_is_left_out(cli, model, sampler):
     assert found["parameters"]["v"]["q2.5"] > 0
 
 
+def test_an_infinite_sd_is_left_out():
+    summaries, problems = assessed("t ~ Pareto(0.9, 10); x ~ Uniform(0, t); x = 3", draws=1000)
+    assert summaries["t"].record()["sd"] is None and "sd" in problems[0]
+
+
 def test_the_rats_model_matches_its_published_fit(cli, reference):
     model, data = (reference / "mcmc" / f"rats.{kind}" for kind in ("txt", "csv"))
     options = ["--data", data, "--sampler", "gibbs", "--seed", 1, "--json"]
@@ -117,4 +122,4 @@ def test_the_rats_model_matches_its_published_fit(cli, reference):
 def test_the_density_itself_shows_whether_there_is_a_mean(model, has_mean):
     target = mcmc.sample(model, seed=1, warmup=0, draws=1).target
     with np.errstate(all="ignore"):
-        assert lacks_mean(target, 0) != has_mean
+        assert lacks_moment(target, 0, 1) != has_mean

@@ -26,6 +26,8 @@ def fit(cli, table, *options, model=MODEL, ok=True):
     [
         ("eight_schools", "schools", "theta[A]"),
         ("ipomopsis", "plants", "cost_of_grazing"),
+        ("kidiq", "children", "slope"),
+        ("rats", "rats", "growth[30]"),
         ("corn_plateau", "corn", "aonr"),
         ("corn_site_year", "corn", "z[B,wet,4]"),
     ],

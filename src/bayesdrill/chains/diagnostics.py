@@ -37,18 +37,18 @@ def tail_problems(summaries: Mapping[str, Summary]) -> Iterator[str]:
             "posterior mean may not exist, and a longer run would not settle on one. Report the "
             "interval instead."
         )
-    rough = {k: x.sd_error for k, x in summaries.items() if x.has_mean and _is_sd_rough(x)}
-    if rough:
+    if rough := [name for name, one in summaries.items() if one.has_mean and _is_sd_rough(one)]:
         yield (
-            f"The sd of {_listed(rough)} rests on a few extreme draws, so it may be wrong by "
-            f"{max(rough.values()):.0%} or more, or may even be infinite. The same holds for the "
-            "MCSE. Report the interval instead."
+            f"The sd of {_listed(rough)} rests on a few extreme draws, and the true sd may be far "
+            "larger, or even infinite. The mean is then less precise than it seems. Report the "
+            "interval instead."
         )
 
 
 def _is_sd_rough(one: Summary) -> bool:
     """With few effective draws every figure is rough, and that is reported by itself."""
-    return one.sd_error > MOST_SD_ERROR and (one.ess_bulk or 0) >= LEAST_ESS
+    is_long_enough = (one.ess_bulk or 0) >= LEAST_ESS
+    return math.isinf(one.sd_error) or (one.sd_error > MOST_SD_ERROR and is_long_enough)
 
 
 def _mixing_problems(summaries: Mapping[str, Summary], sampler: str | None) -> Iterator[str]:

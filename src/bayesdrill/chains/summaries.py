@@ -31,7 +31,7 @@ class Summary:
     ess_tail: float | None = None
     mcse_mean: float | None = None
     sd_error: float = 0
-    """The Monte Carlo error of the sd, as a share of it."""
+    """The Monte Carlo error of the sd, as a share of it. It is infinite if the sd is."""
     tail_shape: float = 0
     """The Pareto k of the heavier tail. At 1 or more there is no mean."""
     start_distance: float = 0
@@ -54,7 +54,9 @@ class Summary:
             "ess_tail": self.ess_tail,
             "mcse_mean": self.mcse_mean,
         }
-        return figures if self.has_mean else figures | dict.fromkeys(["mean", "sd", "mcse_mean"])
+        if not self.has_mean or math.isinf(self.sd_error):
+            figures |= {"sd": None, "mcse_mean": None}
+        return figures if self.has_mean else figures | {"mean": None}
 
 
 def summarise(chains: Array) -> Summary:

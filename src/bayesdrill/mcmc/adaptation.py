@@ -1,6 +1,6 @@
 """Warm-up for NUTS: a step size by dual averaging, and a stretch that makes the posterior round.
 
-Each chain is tuned from its own draws alone.
+The chains share both, so that their paths are about equally long and none waits for another.
 """
 
 import math
@@ -14,62 +14,68 @@ _DRAWS_PER_UNKNOWN_FOR_MATRIX = 5
 
 
 class Stretch:
-    """A root of the inverse mass matrix: for each chain, a scale for each unknown, or a matrix."""
+    """A root of the inverse mass matrix: a row of scales for each chain, or one matrix for all."""
 
-    def __init__(self, root: Array) -> None:
-        if root.ndim == 2:
-            self.velocity = self.force = root.__mul__
-        else:
-            self.velocity = lambda momentum: (root @ momentum[..., None])[..., 0]
-            self.force = lambda gradient: (gradient[:, None] @ root)[:, 0]
+    def __init__(self, root: Array, is_matrix: bool = False) -> None:
+        self.velocity = root.T.copy().__rmatmul__ if is_matrix else root.__mul__
+        self.force = root.__rmatmul__ if is_matrix else root.__mul__
 
 
 class Tuner:
     """The stretch is refitted after windows that double. The last sixth tunes the step alone.
 
-    It becomes a matrix once there are draws enough to see correlations.
+    It is a scale for each unknown, or a matrix once there are draws enough to see correlations.
     """
+
+    _count: int
+    _shortfall: float
+    _anchor: float
+    _average: float
 
     def __init__(self, gradient: Array, warmup: int, acceptance: float) -> None:
         self._left, self._settling, self._wanted = warmup, warmup // 6, acceptance
         self._window, self._positions, self._gradients = _FIRST_WINDOW, list[Array](), list[Array]()
         self._scales = 1 / np.sqrt(np.clip(np.abs(gradient), 1e-6, None))
         self.stretch = Stretch(self._scales)
-        self._restart(np.full(len(gradient), 0.25))
+        self._restart(0.25)
 
-    def _restart(self, step: Array) -> None:
-        self.step, self._anchor = step, np.log(2 * step)
-        self._count, self._shortfall, self._average = 0, np.zeros(len(step)), np.log(step)
-
-    def learn(self, position: Array, gradient: Array, accepted: Array) -> None:
+    def learn(self, position: Array, gradient: Array, accepted: float) -> None:
         self._left -= 1
         self._count += 1
         self._shortfall += (self._wanted - accepted - self._shortfall) / (self._count + 10)
         log_step = self._anchor - 20 * math.sqrt(self._count) * self._shortfall
         self._average += (log_step - self._average) * self._count**-0.75
-        self.step = np.exp(np.minimum(log_step if self._left else self._average, 100))
+        self.step = math.exp(min(log_step if self._left else self._average, 100))
         self._positions.append(position)
         self._gradients.append(gradient)
         seen = len(self._positions)
         is_full = seen >= self._window and self._left > self._settling + self._window
         if is_full or (self._left == self._settling and seen >= _FIRST_WINDOW):
-            self._refit(np.stack(self._positions, 1), np.stack(self._gradients, 1))
+            self._refit(_within_chains(self._positions), _within_chains(self._gradients))
 
     def _refit(self, positions: Array, gradients: Array) -> None:
         # For a normal, the sd of the draws over that of the gradients is exactly the variance,
         # even before the chain has covered the distribution.
-        fitted = np.sqrt(positions.std(1) / gradients.std(1))
+        fitted = np.sqrt(positions.std(0) / gradients.std(0))
         is_usable = (fitted > 1e-100) & (fitted < 1e100)
-        spread = np.where(is_usable, fitted, positions.std(1))
-        root = self._scales = np.where(spread > 0, spread, self._scales)
-        _, draws, size = positions.shape
-        if is_usable.all() and 1 < size <= draws / _DRAWS_PER_UNKNOWN_FOR_MATRIX:
-            chains = zip(fitted, positions, gradients, strict=True)
-            root = np.array([s[:, None] * _rounding(x / s, g * s) for s, x, g in chains])
-        self.stretch = Stretch(root)
+        spread = np.where(is_usable, fitted, positions.std(0))
+        self._scales = np.where(spread > 0, spread, self._scales)
+        self.stretch = Stretch(self._scales)
+        if is_usable.all() and 1 < len(fitted) <= len(positions) / _DRAWS_PER_UNKNOWN_FOR_MATRIX:
+            root = fitted[:, None] * _rounding(positions / fitted, gradients * fitted)
+            self.stretch = Stretch(root, is_matrix=True)
         self._window, self._positions, self._gradients = 2 * self._window, [], []
-        step = np.maximum(np.exp(self._average), 0.01)
-        self._restart(step if self._count > 20 else np.full(len(step), 0.25))
+        self._restart(max(math.exp(self._average), 0.01) if self._count > 20 else 0.25)
+
+    def _restart(self, step: float) -> None:
+        self.step, self._anchor = step, math.log(2 * step)
+        self._count, self._shortfall, self._average = 0, 0.0, math.log(step)
+
+
+def _within_chains(window: list[Array]) -> Array:
+    """Each chain's rows less their own mean, since the chains may lie in different modes."""
+    stacked = np.array(window)
+    return np.asarray(stacked - stacked.mean(0)).reshape(-1, stacked.shape[-1])
 
 
 def _rounding(positions: Array, gradients: Array) -> Array:

@@ -6,15 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from bayesdrill.chains.criteria import Criterion, dic, psis_loo, waic
-from bayesdrill.chains.diagnostics import problems
+from bayesdrill.chains.diagnostics import MOST_DIVERGENT, problems
 from bayesdrill.chains.pareto import FEWEST_DRAWS
 from bayesdrill.chains.summaries import Summary, summarise_all
+from bayesdrill.mcmc.gibbs import Gibbs
 from bayesdrill.mcmc.missed_modes import missed_modes
-from bayesdrill.mcmc.propriety import lacks_mean
+from bayesdrill.mcmc.propriety import lacks_moment
 from bayesdrill.mcmc.runner import Fit
 
-# A tail that looks lighter than this has no mean only in theory, far beyond any draw.
-_SUSPECT_TAIL_SHAPE = 0.25
+# A tail that looks lighter than this lacks a moment only in theory, far beyond any draw.
+_SUSPECT_TAIL_SHAPE = 0.15
 _MOST_LOG_LIKELIHOODS = 5_000_000
 
 
@@ -23,10 +24,21 @@ def assess(fit: Fit) -> tuple[dict[str, Summary], list[str]]:
     target, summaries = fit.target, summarise_all(fit.draws)
     with np.errstate(all="ignore"):
         for place, name in enumerate(target.layout.labels[: target.layout.size]):
-            if summaries[name].tail_shape > _SUSPECT_TAIL_SHAPE and lacks_mean(target, place):
-                summaries[name] = replace(summaries[name], tail_shape=np.inf)
+            one = summaries[name]
+            if one.tail_shape > _SUSPECT_TAIL_SHAPE and lacks_moment(target, place, 2):
+                shape = np.inf if lacks_moment(target, place, 1) else one.tail_shape
+                summaries[name] = replace(one, tail_shape=shape, sd_error=np.inf)
         modes = dict(missed_modes(target, fit.positions, np.random.default_rng(0)))
-    found = problems(summaries, fit.divergences / fit.iterations, fit.sampler)
+        share = fit.divergences / fit.iterations
+        prefers_gibbs = share > MOST_DIVERGENT and Gibbs(target).is_conjugate
+    found = problems(summaries, 0 if prefers_gibbs else share, fit.sampler)
+    if prefers_gibbs:
+        found.insert(
+            0,
+            f"{share:.1%} of the iterations diverged, so part of the posterior may be missed. "
+            "Every full conditional of this model is a standard distribution, so use "
+            "--sampler gibbs --draws 20000, which is quick and cannot diverge.",
+        )
     if modes:
         places = ", and near ".join(f"{name} = {value:.4g}" for name, value in modes.items())
         found.insert(0, f"The posterior has another mode near {places}, which no chain visited.")

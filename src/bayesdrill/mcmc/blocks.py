@@ -59,17 +59,20 @@ class NormalBlock:
 def slow_block(
     target: Target, conditionals: Iterable[Conditional], trial: Array
 ) -> NormalBlock | None:
-    """The jointly normal unknowns that moved slowly in these draws, if there are any."""
+    """The unknowns that are jointly normal, slowest first, if one moved slowly in these draws."""
     if target.discrete or not any(site.is_observed for site in target.layout.sites):
         return None
     recent = trial[len(trial) // 2 :]
     jumps = np.square(np.diff(recent, axis=0)).mean((0, 1))
     autocorrelations = 1 - jumps / (2 * recent.var((0, 1)))
+    normals = [x.site for x in conditionals if x.family == "Normal" and not x.is_truncated]
+    normals.sort(key=lambda site: -autocorrelations[site.own].max())
+    if not normals or not autocorrelations[normals[0].own].max() > _SLOW_AUTOCORRELATION:
+        return None
     block, sites = None, list[Site]()
-    for one in (x for x in conditionals if x.family == "Normal" and not x.is_truncated):
-        size = sum(len(site.own) for site in [*sites, one.site])
-        if autocorrelations[one.site.own].max() > _SLOW_AUTOCORRELATION and size <= _LARGEST_BLOCK:
-            larger = NormalBlock([*sites, one.site], target, np.sqrt(jumps))
-            if larger.is_normal(trial[-1]):
-                block, sites = larger, [*sites, one.site]
+    for site in normals:
+        if sum(len(x.own) for x in [*sites, site]) <= _LARGEST_BLOCK:
+            larger = sorted([*sites, site], key=lambda x: x.own[0])
+            if (candidate := NormalBlock(larger, target, np.sqrt(jumps))).is_normal(trial[-1]):
+                block, sites = candidate, larger
     return block if len(sites) > 1 else None

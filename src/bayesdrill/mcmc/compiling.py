@@ -71,6 +71,13 @@ class Formula:
             and not context.read(margin).is_nonnegative
         ]
         self._pointwise = self.compile([self.varying, *self.margins])
+        self._slopes: dict[str, Expr] = {}
+
+    def slope(self, name: str) -> Expr:
+        """The log density's derivative in one of the statement's unknowns."""
+        if name not in self._slopes:
+            self._slopes[name] = sympy.factor_terms(self.varying.diff(self.context.symbols[name]))
+        return self._slopes[name]
 
     def log_densities(self, x: Array) -> Array:
         """Of each entry, with every constant."""

@@ -61,8 +61,7 @@ def _climb(
     shrinking, which leaves the chains scattered about it.
     """
     formulas = [x for x in target.formulas if any(x.site is site for site in statements)]
-    is_whole = len(formulas) == len(target.formulas)
-    gradient = target.scales.freed(target.gradient if is_whole else target.gradient_of(formulas))
+    gradient = target.scales.freed(target.gradient_of(formulas, moving))
     places, u = np.concatenate([site.own for site in moving]), u.copy()
     slopes = np.nan_to_num(gradient(u)[:, places])
     steps, flat = rng.uniform(0.1, 0.3, slopes.shape), near_enough * np.abs(slopes)

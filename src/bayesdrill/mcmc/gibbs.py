@@ -30,6 +30,11 @@ class Gibbs:
         }
         self._block: NormalBlock | None = None
 
+    @property
+    def is_conjugate(self) -> bool:
+        """Whether every full conditional is a standard family."""
+        return not self._others
+
     def describe(self) -> dict[str, str]:
         """How each unknown is updated. A sum runs over the rows that hold it."""
         ways = {**self._conditionals, **self._others}

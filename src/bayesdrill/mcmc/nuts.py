@@ -30,7 +30,7 @@ def nuts(
     gradient = gradient_at(position)
     tuner = Tuner(gradient, warmup, acceptance)
     for iteration in count():
-        step = tuner.step * rng.uniform(0.9, 1.1, len(starts))
+        step = tuner.step * rng.uniform(0.9, 1.1)
         positions, momenta, lengths = _path(
             gradient_at, position, gradient, step, tuner.stretch, rng
         )
@@ -47,14 +47,14 @@ def nuts(
         if iteration < warmup:
             made = np.minimum(lengths - 1, divergence)
             chances = np.exp(-np.maximum(errors[1:], 0)) * (places[1:] <= made)
-            tuner.learn(position, gradient, chances.sum(0) / made)
+            tuner.learn(position, gradient, float((chances / made).sum()) / len(made))
 
 
 def _path(
     gradient_at: Callable[[Array], Array],
     position: Array,
     gradient: Array,
-    step: Array,
+    step: float,
     stretch: Stretch,
     rng: Generator,
 ) -> tuple[Array, Array, Places]:
@@ -68,9 +68,9 @@ def _path(
     momentum = total = rng.standard_normal(position.shape)
     front = back = np.array([position, momentum, stretch.force(gradient)])
     positions, momenta = [position], [momentum]
-    steps = step[:, None] * np.ones(position.shape)
-    is_growing, doublings = np.ones(len(step), bool), np.zeros(len(step), np.intp)
-    for reverses in rng.random((MOST_DOUBLINGS, len(step), 1)) < 0.5:
+    steps = np.full(position.shape, step)
+    is_growing, doublings = np.ones(len(position), bool), np.zeros(len(position), np.intp)
+    for reverses in rng.random((MOST_DOUBLINGS, len(position), 1)) < 0.5:
         front, back = np.where(reverses, back, front), np.where(reverses, front, back)
         steps = np.where(reverses, -steps, steps)
         (position, momentum, force), halves = front, steps / 2

@@ -37,11 +37,11 @@ def refuse_improper(target: Target) -> None:
             )
 
 
-def lacks_mean(target: Target, place: int) -> bool:
-    """Whether this entry times the density has an infinite integral towards an infinite end."""
+def lacks_moment(target: Target, place: int, power: int) -> bool:
+    """Whether this power of an entry, times the density, has an infinite integral."""
     places = np.array([place])
     sides = [side for side in (-1, 1) if np.isinf(_end(target, place, side))]
-    return any(_is_infinite(target, places, side, power=1) for side in sides)
+    return any(_is_infinite(target, places, side, power) for side in sides)
 
 
 def _is_infinite(target: Target, places: Places, side: int, power: int = 0) -> bool:

@@ -66,20 +66,22 @@ class Target:
         log_jacobian: Array = self.scales.log_slopes(u).sum(-1)
         return self.log_density(self.scales.bound(u)) + log_jacobian
 
-    def gradient_of(self, formulas: Sequence[Formula]) -> Callable[[Array], Array]:
-        """The gradient of these statements' log densities, on the model's own scale."""
+    def gradient_of(
+        self, formulas: Sequence[Formula], unknowns: Sequence[Site]
+    ) -> Callable[[Array], Array]:
+        """The slopes of these statements' log densities in these unknowns, on their own scale."""
         fuser, slopes = Fuser(), []
-        for site in self.unknowns:
+        for site in unknowns:
             terms = [
-                fuser.summed(use.formula, _slope(use), use.entries, len(site.own))
+                fuser.summed(use.formula, use.formula.slope(use.name), use.entries, len(site.own))
                 for use in uses_of(site, formulas)
             ]
             slopes.append(sympy.Add(*terms))
         function = fuser.compile(slopes)
-        spans = [(slice(None), span_of(site)) for site in self.unknowns]
+        spans = [(slice(None), span_of(site)) for site in unknowns]
 
         def gradient(x: Array) -> Array:
-            result = np.empty(x.shape)
+            result = np.zeros(x.shape)
             for span, slope in zip(spans, function(x), strict=True):
                 result[span] = slope
             return result
@@ -88,7 +90,7 @@ class Target:
 
     @cached_property
     def gradient(self) -> Callable[[Array], Array]:
-        return self.gradient_of(self.formulas)
+        return self.gradient_of(self.formulas, self.unknowns)
 
     def batches(self, points: int) -> Iterator[slice]:
         """Enough points at a time to be quick, and few enough to need little memory."""
@@ -117,10 +119,6 @@ def uses_of(site: Site, formulas: Iterable[Formula]) -> list[Use]:
 
 def span_of(site: Site) -> slice:
     return slice(site.own[0], site.own[-1] + 1)
-
-
-def _slope(use: Use) -> sympy.Expr:
-    return sympy.factor_terms(use.formula.varying.diff(use.formula.context.symbols[use.name]))
 
 
 def _check_data(site: Site) -> None:

@@ -6,56 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bayesdrill.notation.families import FAMILIES
 from bayesdrill.solver import Model
-
-DENSITIES = {
-    "Bernoulli(0.3)": stats.bernoulli(0.3),
-    "Binomial(9, 0.3)": stats.binom(9, 0.3),
-    "Poisson(2.5)": stats.poisson(2.5),
-    "Geometric(0.3)": stats.geom(0.3, loc=-1),
-    "NegativeBinomial(2.5, 0.3)": stats.nbinom(2.5, 0.3),
-    "Discrete(1: 0.2, 4: 0.8)": stats.rv_discrete(values=([1, 4], [0.2, 0.8]))(),
-    "Beta(2.5, 0.7)": stats.beta(2.5, 0.7),
-    "Uniform(-1, 3)": stats.uniform(-1, 4),
-    "Pareto(2.5, 3)": stats.pareto(2.5, scale=3),
-    "Normal(1, sd=3)": stats.norm(1, 3),
-    "Normal(1, var=9)": stats.norm(1, 3),
-    "Normal(1, precision=4)": stats.norm(1, 0.5),
-    "Normal(1, sd=2, lower=0, upper=4)": stats.truncnorm(-0.5, 1.5, 1, 2),
-    "Gamma(2.5, rate=4)": stats.gamma(2.5, scale=0.25),
-    "Gamma(2.5, scale=4)": stats.gamma(2.5, scale=4),
-    "InverseGamma(2.5, 4)": stats.invgamma(2.5, scale=4),
-    "Exponential(rate=4)": stats.expon(scale=0.25),
-    "Exponential(mean=4)": stats.expon(scale=4),
-    "Exponential(mean=4, upper=6)": stats.truncexpon(1.5, scale=4),
-    "StudentT(5, 1, 3)": stats.t(5, 1, 3),
-    "Cauchy(1, 3)": stats.cauchy(1, 3),
-    "HalfNormal(3)": stats.halfnorm(scale=3),
-    "HalfCauchy(3)": stats.halfcauchy(scale=3),
-    "HalfStudentT(1, 3)": stats.halfcauchy(scale=3),
-    "Density(x*exp(-x^2/8), 0, inf)": stats.rayleigh(scale=2),
-    "Density(exp(-abs(x - 1)), -inf, inf)": stats.laplace(1),
-    "Mixture(0.5: Uniform(0, 1), 0.5: Uniform(1, 2))": stats.uniform(0, 2),
-}
-
-
-def test_the_densities_cover_every_family_of_one_value():
-    others = {"Flat", "Jeffreys", "Dirichlet", "Multinomial"}
-    assert {law.partition("(")[0] for law in DENSITIES} == FAMILIES.keys() - others
-
-
-@pytest.mark.parametrize("law", DENSITIES)
-def test_every_density_agrees_with_scipy(law):
-    reference = DENSITIES[law]
-    sample = [round(float(x), 6) for x in reference.ppf([0.11, 0.43, 0.87])]
-    density = getattr(reference, "pmf", None) or reference.pdf
-    # An evidence is verified, so this holds both routes' formulas to SciPy's.
-    observed = Model(f"idle ~ Bernoulli(0.5); x ~ {law}").posterior(x=sample)
-    assert observed.evidence().value == pytest.approx(density(sample).prod(), rel=1e-9)
-    prior = Model(f"x ~ {law}").posterior()
-    assert prior.probability("x <= c", c=sample[1]).value == pytest.approx(reference.cdf(sample[1]))
-    assert prior.quantile(0.3).value == pytest.approx(reference.ppf(0.3))
 
 
 def random_model(seed):

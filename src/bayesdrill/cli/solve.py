@@ -10,6 +10,7 @@ from bayesdrill.cli import options, terminal, user_files
 from bayesdrill.cli.deadline import deadline
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.folders import replace_own_file
+from bayesdrill.notation.families import FAMILIES, usage
 
 SECONDS = 15
 # A user's own notes may well mention the command, but not in these words.
@@ -38,15 +39,16 @@ EXAMPLES = {
 }
 
 
-def _examples() -> str:
-    blocks = []
+def _families_and_examples() -> str:
+    families = ", ".join(usage(name).replace(" ", "\xa0") for name in FAMILIES)
+    blocks = [f"Families: {families}. Add lower= or upper= to truncate one."]
     for story, (model, *queries) in EXAMPLES.items():
         finds = " ".join(f'--find "{query}"' for query in queries)
         blocks.append(f'\b\n{story}\n  bayesdrill solve "{model}" {finds}')
     return "\n\n".join(blocks)
 
 
-@click.command(epilog=_examples())
+@click.command(epilog=_families_and_examples())
 @click.argument("model")
 @click.option("--find", "queries", multiple=True, metavar="QUERY", help="What to find. Repeat it.")
 @click.option(
@@ -62,16 +64,6 @@ def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bo
 
     MODEL is the text, or a file that holds it. Statements end at ; or a new line. `~` gives a
     distribution, and `=` gives data: a number, a [list], or Summary(n=, mean=, sd=).
-
-    \b
-    Families: Bernoulli(p) Binomial(n, p) Poisson(mean) Geometric(p)
-      NegativeBinomial(r, p) Beta(a, b) Uniform(lo, hi) Pareto(shape, min)
-      Normal(mean, sd=|var=|precision=) Gamma(shape, rate=|scale=)
-      InverseGamma(shape, scale) Exponential(rate=|mean=) HalfNormal(sd)
-      StudentT(df, location, scale) Cauchy(location, scale) HalfCauchy(scale)
-      HalfStudentT(df, scale) Dirichlet([a, ...]) Multinomial(n, p) Flat Jeffreys
-      Discrete(value: weight, ...) Mixture(weight: law, ...) Density(f, lo, hi)
-      Add lower= or upper= to truncate one.
 
     \b
     Queries: mean median mode var sd quantile(p) interval(p) hpd(p) evidence

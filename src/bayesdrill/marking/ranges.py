@@ -2,13 +2,9 @@
 
 from fractions import Fraction
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from bayesdrill.notation.numbers import read_number
 from bayesdrill.notation.tokens import NotationError
-
-if TYPE_CHECKING:
-    from bayesdrill.marking.key import Accepted, KeyPart, KeySlip
 
 
 @lru_cache(maxsize=65536)
@@ -20,7 +16,7 @@ def key_number(text: str) -> Fraction:
     return readings[0]
 
 
-def in_range(value: Fraction, answer: "KeyPart | KeySlip | Accepted") -> bool:
+def in_range(value: Fraction, answer: str, accepted: tuple[str, str] | None) -> bool:
     """The range is closed. Without one, the answer is exact."""
-    low, high = answer.range or (answer.answer, answer.answer)
+    low, high = accepted or (answer, answer)
     return key_number(low) <= value <= key_number(high)

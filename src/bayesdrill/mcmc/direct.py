@@ -9,7 +9,7 @@ from numpy.random import Generator
 from bayesdrill.chains.data_table import DataTable
 from bayesdrill.mcmc.layout import MOST_NUMBERS, Layout
 from bayesdrill.mcmc.program import Program
-from bayesdrill.mcmc.simulation import draw
+from bayesdrill.solver.numeric.draws import draw
 from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
 

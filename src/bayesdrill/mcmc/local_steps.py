@@ -10,11 +10,11 @@ from bayesdrill.mcmc.fusing import group_sums
 from bayesdrill.mcmc.layout import Site
 from bayesdrill.mcmc.metropolis import decide
 from bayesdrill.mcmc.program import can_draw
-from bayesdrill.mcmc.simulation import draw, pick
 from bayesdrill.mcmc.steps import Move, Update
 from bayesdrill.mcmc.target import Target, uses_of
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.tree import names_in, number
+from bayesdrill.solver.numeric.draws import draw, pick
 from bayesdrill.solver.numeric.factors import log_density
 from bayesdrill.solver.numeric.functions import Array
 

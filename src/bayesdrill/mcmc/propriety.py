@@ -12,8 +12,8 @@ import numpy as np
 from bayesdrill.mcmc.layout import Places, Site
 from bayesdrill.mcmc.program import can_draw
 from bayesdrill.mcmc.scattering import numeric_log_densities
-from bayesdrill.mcmc.simulation import draw
 from bayesdrill.mcmc.target import Target
+from bayesdrill.solver.numeric.draws import draw
 from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
 

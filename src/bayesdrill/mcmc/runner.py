@@ -18,9 +18,9 @@ from bayesdrill.mcmc.nuts import nuts
 from bayesdrill.mcmc.program import Program
 from bayesdrill.mcmc.propriety import refuse_improper
 from bayesdrill.mcmc.scattering import scattered_starts
-from bayesdrill.mcmc.simulation import draw
 from bayesdrill.mcmc.steps import Move, Step, Update
 from bayesdrill.mcmc.target import Target
+from bayesdrill.solver.numeric.draws import draw
 from bayesdrill.solver.numeric.functions import Array, value_of
 from bayesdrill.solver.problem import ModelError
 

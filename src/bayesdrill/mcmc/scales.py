@@ -21,7 +21,7 @@ def margins_of(site: Site) -> list[Node]:
     ends = dict.fromkeys([*ends_of(site.law), *shared])
     margins: list[Node] = [Apply("-", (own, end) if side > 0 else (end, own)) for side, end in ends]
     for law in leaves:
-        domains = {k: x for names in FAMILIES[law.family].parameters for k, x in names.items()}
+        domains = FAMILIES[law.family].domains
         margins += [node for name, node in law.arguments if domains[name] is not REAL]
         chances = [node for name, node in law.arguments if domains[name] in (PROBABILITY, CHANCE)]
         margins += [Apply("-", (number(1), node)) for node in chances]

@@ -7,8 +7,8 @@ from numpy.random import Generator
 
 from bayesdrill.mcmc.layout import Layout, Site
 from bayesdrill.mcmc.scales import Scales, margins_of
-from bayesdrill.mcmc.simulation import draw
 from bayesdrill.notation.laws import Law
+from bayesdrill.solver.numeric.draws import draw
 from bayesdrill.solver.numeric.factors import choices_of, log_density
 from bayesdrill.solver.numeric.functions import Array, value_of
 from bayesdrill.solver.problem import ImpossibleError, ModelError

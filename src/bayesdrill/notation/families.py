@@ -1,7 +1,7 @@
-"""The distribution families: their names, and the names and ranges of their parameters."""
+"""The one table of distribution families, which models, typed answers and the help all read."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
@@ -19,50 +19,125 @@ PROBABILITY = Domain("between 0 and 1", lambda x: 0 <= x.numerator <= x.denomina
 CHANCE = Domain("above 0 and at most 1", lambda x: 0 < x.numerator <= x.denominator)
 COUNT = Domain("a whole number, zero or more", lambda x: x.numerator >= 0 and x.denominator == 1)
 
-End = int | str | None
-"""A number, a parameter's name, or no end."""
-
 
 @dataclass(frozen=True)
 class Family:
-    """Each parameter lists its conventions. One with several must be named, since books differ."""
-
-    parameters: tuple[Mapping[str, Domain], ...]
-    support: tuple[End, End] = (None, None)
+    synonyms: str
+    parameters: tuple[Mapping[str, Domain], ...] = ()
+    """Each lists its conventions. One with several must be named in a model, since books differ."""
+    density: str = ""
+    """The density or mass function of x, for printing. Neither route of the solver reads it."""
+    support: tuple[str, str] = ("", "")
     """The derivation does not read this, so a slip here cannot reach both routes."""
     counts: bool = False
+    conversions: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """From each other convention of the last parameter to the one in `density`, and back."""
+    case_of: tuple[str, ...] = ()
+    """A more general family, and its parameters in terms of this one's, which are x and y."""
+    either_order: bool = False
+    """Whether books put its two parameters in either order."""
+    renames: Mapping[str, str] = field(default_factory=dict)
+    """Parameter synonyms that only this family has."""
+    listing: str = ""
+    """How it is written, if it holds a list or pairs."""
 
     @cached_property
     def domains(self) -> dict[str, Domain]:
         return {name: x for conventions in self.parameters for name, x in conventions.items()}
 
+    @cached_property
+    def conventions(self) -> list[list[str]]:
+        """Each parameter's conventions, with the rare ones that only `conversions` lists."""
+        *earlier, last = self.parameters
+        return [*map(list, earlier), list({**last, **self.conversions})]
 
+
+_P, _N, _DF = {"p": PROBABILITY}, {"n": COUNT}, {"df": POSITIVE}
+_A, _B, _SHAPE = {"a": POSITIVE}, {"b": POSITIVE}, {"shape": POSITIVE}
+_LOCATION, _SCALE, _LO, _HI = {"location": REAL}, {"scale": POSITIVE}, {"lo": REAL}, {"hi": REAL}
 _SPREADS = {"sd": POSITIVE, "var": POSITIVE, "precision": POSITIVE}
+_FROM_ZERO, _RECIPROCAL, _FAILURE = ("0", ""), ("1/x", "1/x"), {"q": ("1 - x", "1 - x")}
+# A negative sd stays negative.
+_TO_VARIANCE = {"sd": ("x*abs(x)", "sqrt(x)"), "precision": _RECIPROCAL}
+_T = "gamma((df + 1)/2)/(gamma(df/2)*sqrt(df*pi)*scale)*(1 + ({}/scale)^2/df)^(-(df + 1)/2)"
 
 FAMILIES: Mapping[str, Family] = {
-    "Bernoulli": Family(({"p": PROBABILITY},), (0, 1), counts=True),
-    "Binomial": Family(({"n": COUNT}, {"p": PROBABILITY}), (0, "n"), counts=True),
-    "Poisson": Family(({"mean": NON_NEGATIVE},), (0, None), counts=True),
-    "Geometric": Family(({"p": CHANCE},), (0, None), counts=True),
-    "NegativeBinomial": Family(({"r": POSITIVE}, {"p": CHANCE}), (0, None), counts=True),
-    "Beta": Family(({"a": POSITIVE}, {"b": POSITIVE}), (0, 1)),
-    "Uniform": Family(({"lo": REAL}, {"hi": REAL}), ("lo", "hi")),
-    "Pareto": Family(({"shape": POSITIVE}, {"min": POSITIVE}), ("min", None)),
-    "Normal": Family(({"mean": REAL}, _SPREADS)),
-    "Gamma": Family(({"shape": POSITIVE}, {"rate": POSITIVE, "scale": POSITIVE}), (0, None)),
-    "InverseGamma": Family(({"shape": POSITIVE}, {"scale": POSITIVE}), (0, None)),
-    "Exponential": Family(({"rate": POSITIVE, "mean": POSITIVE},), (0, None)),
-    "StudentT": Family(({"df": POSITIVE}, {"location": REAL}, {"scale": POSITIVE})),
-    "Cauchy": Family(({"location": REAL}, {"scale": POSITIVE})),
-    "HalfNormal": Family(({"sd": POSITIVE},), (0, None)),
-    "HalfCauchy": Family(({"scale": POSITIVE},), (0, None)),
-    "HalfStudentT": Family(({"df": POSITIVE}, {"scale": POSITIVE}), (0, None)),
-    "Density": Family(({"f": REAL}, {"lo": REAL}, {"hi": REAL}), ("lo", "hi")),
-    "Flat": Family(()),
-    "Jeffreys": Family(()),
-    # These hold a list, or pairs, beside any parameters named here.
-    "Dirichlet": Family(()),
-    "Multinomial": Family(({"n": COUNT},)),
-    "Discrete": Family(()),
-    "Mixture": Family(()),
-}
+    "Bernoulli": Family("Bern Ber", (_P,), "p^x*(1 - p)^(1 - x)", ("0", "1"), counts=True,
+        case_of=("Binomial", "1", "x")),
+    "Binomial": Family("Bin Binom Bi", (_N, _P), "binomial(n, x)*p^x*(1 - p)^(n - x)", ("0", "n"),
+        counts=True, either_order=True),
+    "Poisson": Family("Po Poi Pois", ({"mean": NON_NEGATIVE},), "exp(-mean)*mean^x/x!", _FROM_ZERO,
+        counts=True),
+    "Geometric": Family("Geo Geom", ({"p": CHANCE},), "p*(1 - p)^x", _FROM_ZERO, counts=True,
+        conversions=_FAILURE, case_of=("NegativeBinomial", "1", "x")),
+    "NegativeBinomial": Family("NB NegBin NegBinom NBinom NegBinomial",
+        ({"r": POSITIVE}, {"p": CHANCE}), "gamma(x + r)/(gamma(r)*x!)*p^r*(1 - p)^x", _FROM_ZERO,
+        counts=True, conversions=_FAILURE, either_order=True),
+    "BetaBinomial": Family("BB BetaBin BetaBinom", (_N, _A, _B),
+        "binomial(n, x)*gamma(a + b)*gamma(x + a)*gamma(n - x + b)"
+        "/(gamma(a)*gamma(b)*gamma(n + a + b))", ("0", "n"), counts=True),
+    "Beta": Family("Be Beta1 BetaI BetaType1 BetaTypeI BetaOfFirstKind BetaOfTheFirstKind",
+        (_A, _B), "gamma(a + b)/(gamma(a)*gamma(b))*x^(a - 1)*(1 - x)^(b - 1)", ("0", "1")),
+    "Uniform": Family("U Unif", (_LO, _HI), "1/(hi - lo)", ("lo", "hi")),
+    "Pareto": Family("Pa Par", (_SHAPE, {"min": POSITIVE}), "shape*min^shape/x^(shape + 1)",
+        ("min", ""), either_order=True),
+    "Normal": Family("N Norm Gaussian Gauss", ({"mean": REAL}, _SPREADS),
+        "1/sqrt(2*pi*var)*exp(-(x - mean)^2/(2*var))", conversions=_TO_VARIANCE),
+    "Gamma": Family("Ga Gam G", (_SHAPE, {"rate": POSITIVE, **_SCALE}),
+        "rate^shape/gamma(shape)*x^(shape - 1)*exp(-rate*x)", _FROM_ZERO,
+        conversions={"scale": _RECIPROCAL}, either_order=True),
+    "InverseGamma": Family("IG InvGamma IGamma IGa InvGa InvertedGamma", (_SHAPE, _SCALE),
+        "scale^shape/gamma(shape)*x^(-shape - 1)*exp(-scale/x)", _FROM_ZERO,
+        conversions={"reciprocal": _RECIPROCAL}, either_order=True,
+        renames={"rate": "scale", "beta": "scale?", "b": "scale?"}),
+    "Exponential": Family("Exp Expo Expon", ({"rate": POSITIVE, "mean": POSITIVE},),
+        "rate*exp(-rate*x)", _FROM_ZERO, conversions={"mean": _RECIPROCAL},
+        case_of=("Gamma", "1", "x")),
+    "ChiSquare": Family("Chi2 ChiSq ChiSquared", (_DF,),
+        "x^(df/2 - 1)*exp(-x/2)/(2^(df/2)*gamma(df/2))", _FROM_ZERO,
+        case_of=("Gamma", "x/2", "1/2")),
+    "InverseChiSquare": Family("InvChi2 InvChiSq ScaledInvChi2 ScaledInverseChiSquare",
+        (_DF, {"square": POSITIVE}),
+        "(df*square/2)^(df/2)/gamma(df/2)*x^(-df/2 - 1)*exp(-df*square/(2*x))", _FROM_ZERO,
+        case_of=("InverseGamma", "x/2", "x*y/2")),
+    "StudentT": Family("t Student StudentsT", (_DF, _LOCATION, _SCALE), _T.format("(x - location)"),
+        conversions={"square": ("sqrt(x)", "x^2")}),
+    "Cauchy": Family("", (_LOCATION, _SCALE), "1/(pi*scale*(1 + ((x - location)/scale)^2))",
+        case_of=("StudentT", "1", "x", "y"), renames={"beta": "scale", "b": "scale"}),
+    "HalfNormal": Family("", ({"sd": POSITIVE},), "sqrt(2/pi)/sd*exp(-x^2/(2*sd^2))", _FROM_ZERO),
+    "HalfCauchy": Family("", (_SCALE,), "2/(pi*scale*(1 + (x/scale)^2))", _FROM_ZERO,
+        case_of=("HalfStudentT", "1", "x")),
+    "HalfStudentT": Family("HalfT", (_DF, _SCALE), "2*" + _T.format("x"), _FROM_ZERO),
+    "Density": Family("", ({"f": REAL}, _LO, _HI), support=("lo", "hi")),
+    "Dirichlet": Family("Dir", listing="[a, b, ...]"),
+    "Multinomial": Family("", (_N,), listing="n, p"),
+    "Discrete": Family("", listing="value: weight, ..."),
+    "Mixture": Family("", listing="weight: law, ..."),
+    "Flat": Family(""),
+    "Jeffreys": Family(""),
+}  # fmt: skip
+
+# What else a parameter may be called: the first of these that the family has. A name that books
+# use in more than one sense gives the place and no convention, and has a question mark.
+PARAMETER_SYNONYMS = {
+    "alpha": "a shape", "a": "shape lo", "k": "shape df", "shape1": "a", "shape2": "b",
+    "beta": "b rate?", "b": "hi rate?", "theta": "p rate?", "tau": "sd?",
+    "mu": "mean location", "m": "mean min", "loc": "mean location", "mean": "location",
+    "lambda": "rate mean", "rate": "mean", "scale": "mean min sd", "xm": "min",
+    "sigma": "sd scale", "std": "sd", "stdev": "sd", "standarddeviation": "sd", "prec": "precision",
+    "variance": "var", "sigma2": "var square", "s2": "var square", "nu": "df", "size": "n r",
+    "prob": "p", "min": "lo", "max": "hi", "minimum": "min lo", "lower": "lo", "upper": "hi",
+}  # fmt: skip
+SPELLINGS = {
+    spelling.lower(): name
+    for name, family in FAMILIES.items()
+    for spelling in (name, *family.synonyms.split())
+} | {"b": "B"}
+"""The family of each name in lower case. B is a beta or a binomial, which the reader settles."""
+
+
+def usage(name: str) -> str:
+    """How a family is written, as `Gamma(shape, rate=|scale=)`."""
+    shown = ("=|".join(x) + "=" if len(x) > 1 else "".join(x) for x in FAMILIES[name].parameters)
+    listed = FAMILIES[name].listing or ", ".join(shown)
+    return f"{name}({listed})" if listed else name

@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
+from bayesdrill.notation.conventions import converted
 from bayesdrill.notation.decimals import approximate, terminating
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.families import FAMILIES
 from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tokens import GREEK
-from bayesdrill.notation.tree import Constant, Name, Node, names_in, substitute
+from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Name, Node, names_in, substitute
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 _NAMED = {"location", "shape", "scale", "min", "df", "sd"}
@@ -69,6 +71,15 @@ def law_latex(law: Law, variable: str, show: Callable[[Node], str] = expression_
     listed = ", ".join(shown)
     opening, closing = (r"\left(", r"\right)") if r"\frac" in listed else ("(", ")")
     return rf"\operatorname{{{law.family}}}" + (opening + listed + closing) * bool(shown)
+
+
+def density_formula(law: Law, variable: str) -> Node:
+    """The density or mass function of a standard family, before any truncation."""
+    entry = FAMILIES[law.family]
+    given = {name: converted(law.family, name, node) for name, node in law.arguments}
+    given |= dict.fromkeys(entry.conventions[-1], given[law.arguments[-1][0]])
+    meanings = {**NAMED_CONSTANTS, **given, "x": Name(variable)}
+    return substitute(parse_expression(entry.density), meanings)
 
 
 def rounded_latex(node: Node) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bayesdrill.notation.laws import Law, read_argument, read_law
+from bayesdrill.notation.law_parser import read_argument, read_law
+from bayesdrill.notation.laws import Law
 from bayesdrill.notation.parser import Parser
 from bayesdrill.notation.tree import Node
 

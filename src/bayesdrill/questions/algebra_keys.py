@@ -11,11 +11,12 @@ from bayesdrill.errors import counted
 from bayesdrill.marking.key import FollowThrough, KeyPart, KeySlip, Range
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.marking.verdicts import mark_part
+from bayesdrill.notation.conventions import law_text
 from bayesdrill.notation.decimals import as_fraction, exact_text, places_for, terminating
 from bayesdrill.notation.exact import evaluate, value_and_roundings
-from bayesdrill.notation.families import FAMILIES
 from bayesdrill.notation.latex import expression_latex, law_latex, name_latex, rounded_latex
-from bayesdrill.notation.laws import Law, parse_law
+from bayesdrill.notation.law_parser import parse_law
+from bayesdrill.notation.laws import Argument, Law
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.simplifying import simplified
 from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Node, names_in, substitute
@@ -81,7 +82,7 @@ def distribution_key(
         check=check or Check("stated"),
     )
     sources = []
-    for name, (parameter, node) in zip(part.names.split(), _parameters(law), strict=False):
+    for name, (parameter, node) in zip(part.names.split(), law.parameters.items(), strict=False):
         values.add(name, answer := unchecked(evaluate(node), "formula"))
         sources.append(Source(f"{blank.label}.{parameter}", answer, typed.value_of(parameter)))
     if part.by_hand:
@@ -179,27 +180,20 @@ def _parameter(node: Node, values: Values, symbols: Sequence[str]) -> Node:
     return _filled(node, values, ()) if roundings else Constant(value)
 
 
-def _parameters(law: Law) -> list[tuple[str, Node]]:
-    listed = [(f"a{index}", node) for index, node in enumerate(law.vector, 1)]
-    bounds = [(name, end) for name, end in (("lower", law.lower), ("upper", law.upper)) if end]
-    return [*law.arguments, *listed, *bounds]
-
-
 def _law_spelling(law: Law, decimals: int) -> _Spelling:
     """Short decimals are exact. If one parameter is rounded, the working is, so all get a range."""
-    named = {x for names in FAMILIES[law.family].parameters if len(names) > 1 for x in names}
-    values = {} if law.names else {name: evaluate(node) for name, node in _parameters(law)}
+    values = {} if law.names else {name: evaluate(node) for name, node in law.parameters.items()}
     is_exact = all(terminating(value, decimals) for value in values.values())
-    texts, ranges = [], {}
-    for name, node in _parameters(law):
+    written, ranges = [], {}
+    for name, node in law.parameters.items():
         if not values:
             text = expression_text(node)
         else:
             band = band_of(values[name], max(decimals, places_for(values[name], 2)), True)
             text = terminating(values[name], decimals) or band.text
             ranges[name] = (text, text) if is_exact or values[name].denominator == 1 else band.range
-        texts.append(f"{name}={text}" if name in {*named, "lower", "upper"} else text)
-    return _Spelling(f"{law.family}({', '.join(texts)})", ranges)
+        written.append(Argument(name, node, text))
+    return _Spelling(law_text(law.family, written), ranges)
 
 
 def _require_right(typed: KeyPart, text: str, source: str) -> None:

@@ -12,7 +12,8 @@ from bayesdrill.errors import unknown_name
 from bayesdrill.notation.equivalence import reference
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.latex import law_latex, name_latex, rounded_latex
-from bayesdrill.notation.laws import POINT, Law, parse_law
+from bayesdrill.notation.law_parser import parse_law
+from bayesdrill.notation.laws import POINT, Law
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Node, substitute

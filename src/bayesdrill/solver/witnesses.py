@@ -46,7 +46,7 @@ def domains_of(problem: Problem, more: Iterable[str] = ()) -> dict[str, Domain]:
             note(data.n, COUNT)
         for node in [data.mean] if isinstance(data, SampleSummary) else data.values:
             whole_numbers = (law.counts or law.vector) and not isinstance(data, SampleSummary)
-            signed = any(FAMILIES[one.family].support[0] != 0 for one in law.leaves())
+            signed = any(FAMILIES[one.family].support[0] != "0" for one in law.leaves())
             if whole_numbers or (signed and law.family not in ("Uniform", "Pareto", "Density")):
                 note(node, COUNT if whole_numbers else REAL)
     return {name: found.get(name, POSITIVE) for name in sorted({*problem.free, *more})}

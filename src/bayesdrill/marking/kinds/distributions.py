@@ -11,13 +11,15 @@ from bayesdrill.marking.kinds.follow_through import Inputs
 from bayesdrill.marking.kinds.judge import Diagnosis, Judge
 from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.ranges import key_number
+from bayesdrill.notation.conventions import in_terms_of, law_text, readings, standard_form
 from bayesdrill.notation.decimals import last_place, rounded, terminating
 from bayesdrill.notation.equivalence import reference
 from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.law_parser import UnknownFamilyError, read_distribution
+from bayesdrill.notation.laws import Argument, Law
 from bayesdrill.notation.readings import Reading, plain, unwrapped
 from bayesdrill.notation.tokens import NotationError, normalise
 from bayesdrill.notation.tree import Constant
-from bayesdrill.notation.typed_laws import Argument, TypedLaw, UnknownFamilyError, read_distribution
 from bayesdrill.notation.wrapping import DISTRIBUTION_WRAPPING
 
 Span = tuple[Fraction, Fraction]
@@ -27,11 +29,11 @@ _SLACK = Fraction(1, 10**30)
 _OTHER_CONVENTION = "It is right only under another convention. Name its parameters."
 
 
-class DistributionJudge(Judge[TypedLaw]):
+class DistributionJudge(Judge[Law]):
     wrapping = DISTRIBUTION_WRAPPING
 
     @cached_property
-    def key(self) -> TypedLaw:
+    def key(self) -> Law:
         return read_distribution(self.part.answer, self.part.symbols)
 
     def mark(self, typed: str) -> Mark:
@@ -45,38 +47,38 @@ class DistributionJudge(Judge[TypedLaw]):
                     raise
         return Mark(part, typed, "right", part.full, part.answer)
 
-    def read(self, text: str) -> list[Reading[TypedLaw]]:
+    def read(self, text: str) -> list[Reading[Law]]:
         try:
             key = self.key
         except UnknownFamilyError:
             raise UnknownFamilyError(
                 "It is not written as in the key, which is no standard family."
             ) from None
-        usual, *others = read_distribution(text, self.part.symbols, key.family).readings(key)
+        usual, *others = readings(read_distribution(text, self.part.symbols, key.family), key)
         return [Reading(usual), *(Reading(other, _OTHER_CONVENTION) for other in others)]
 
-    def agree(self, one: TypedLaw, other: TypedLaw) -> bool:
+    def agree(self, one: Law, other: Law) -> bool:
         if self.part.symbols:
             return _same_formulas(one, other, self.part)
         with suppress(NotationError):
             return _overlaps(one, other, _rounded_spans(other))
         return False
 
-    def accepts(self, value: TypedLaw) -> bool:
+    def accepts(self, value: Law) -> bool:
         return any(_matches(value, self.part, answer) for answer in self.part.accepted)
 
-    def follows(self, value: TypedLaw, inputs: Inputs) -> bool:
+    def follows(self, value: Law, inputs: Inputs) -> bool:
         return _follows(value, self.key, inputs)
 
-    def shown(self, value: TypedLaw) -> str:
-        return str(value)
+    def shown(self, value: Law) -> str:
+        return law_text(value.family, value.written)
 
-    def numbers(self, values: Sequence[TypedLaw]) -> Mapping[str, tuple[Fraction, ...]]:
+    def numbers(self, values: Sequence[Law]) -> Mapping[str, tuple[Fraction, ...]]:
         with suppress(NotationError):
-            return {x: (evaluate(node),) for x, node in values[0].in_terms_of(self.key).items()}
+            return {x: (evaluate(node),) for x, node in in_terms_of(values[0], self.key).items()}
         return {}
 
-    def diagnose(self, values: Sequence[TypedLaw]) -> Diagnosis:
+    def diagnose(self, values: Sequence[Law]) -> Diagnosis:
         law, part = values[0], self.part
         if not part.symbols and _is_coarse_key(law, self.key):
             return (), "It agrees with the key, but is given to too few places."
@@ -87,37 +89,37 @@ def _squeezed(text: str) -> str:
     return "".join(normalise(text).split())
 
 
-def _is_coarse_key(law: TypedLaw, key: TypedLaw) -> bool:
+def _is_coarse_key(law: Law, key: Law) -> bool:
     """Whether each parameter is the key's, or a decimal that the key's rounds to."""
-    return (law.family, law.names) == (key.family, key.names) and all(
+    return (law.family, *law.parameters) == (key.family, *key.parameters) and all(
         low <= evaluate(node) <= high
-        for (low, high), node in zip(map(_rounding_span, law.arguments), key.nodes, strict=True)
+        for (low, high), node in zip(map(_rounding_span, law.written), key.nodes(), strict=True)
     )
 
 
-def _rounded_spans(law: TypedLaw) -> list[Span]:
-    return _widened(_standard_spans(law, list(map(_rounding_span, law.arguments))))
+def _rounded_spans(law: Law) -> list[Span]:
+    return _widened(_standard_spans(law, list(map(_rounding_span, law.written))))
 
 
-def _matches(law: TypedLaw, part: KeyPart, answer: KeyPart | KeySlip | Accepted) -> bool:
+def _matches(law: Law, part: KeyPart, answer: KeyPart | KeySlip | Accepted) -> bool:
     key = read_distribution(answer.answer, part.symbols)
     if not part.symbols:
         return _overlaps(law, key, _key_spans(answer.answer, tuple(answer.ranges.items())))
     return _same_formulas(law, key, part)
 
 
-def _same_formulas(law: TypedLaw, key: TypedLaw, part: KeyPart) -> bool:
-    (family, typed), (key_family, wanted) = law.standard, key.standard
+def _same_formulas(law: Law, key: Law, part: KeyPart) -> bool:
+    (family, typed), (key_family, wanted) = standard_form(law), standard_form(key)
     return (family, len(typed)) == (key_family, len(wanted)) and all(
         reference(other, part.all_domains).compare(one) == "same"
         for one, other in zip(typed, wanted, strict=True)
     )
 
 
-def _follows(law: TypedLaw, key: TypedLaw, inputs: Inputs) -> bool:
+def _follows(law: Law, key: Law, inputs: Inputs) -> bool:
     expected, spans = read_distribution(inputs.formula, tuple(inputs.values)), []
     try:
-        for node, printed in zip(expected.nodes, key.arguments, strict=True):
+        for node, printed in zip(expected.nodes(), key.written, strict=True):
             value, places = evaluate(node, inputs.values), max(2, _places(printed))
             margin = last_place(places) * (rounded(value, places) != value)
             spans.append((rounded(value, places) - margin, rounded(value, places) + margin))
@@ -126,14 +128,14 @@ def _follows(law: TypedLaw, key: TypedLaw, inputs: Inputs) -> bool:
         return False
 
 
-def _overlaps(law: TypedLaw, key: TypedLaw, wanted: Sequence[Span]) -> bool:
+def _overlaps(law: Law, key: Law, wanted: Sequence[Span]) -> bool:
     """A rounded decimal stands for all that rounds to it, where no exact decimal could be typed."""
-    if law.standard[0] != key.standard[0]:
+    if standard_form(law)[0] != standard_form(key)[0]:
         return False
-    exact = {x.name for x in key.arguments if terminating(evaluate(x.node))}
+    exact = {x.name for x in key.written if terminating(evaluate(x.node))}
     spans = [
         _rounding_span(x) if law.family != key.family or x.name not in exact else _point(x)
-        for x in law.arguments
+        for x in law.written
     ]
     try:
         typed = _standard_spans(law, spans)
@@ -148,17 +150,17 @@ def _overlaps(law: TypedLaw, key: TypedLaw, wanted: Sequence[Span]) -> bool:
 @lru_cache(maxsize=8192)
 def _key_spans(answer: str, ranges: tuple[tuple[str, Range], ...]) -> list[Span]:
     key = read_distribution(answer, ())
-    return _widened(_standard_spans(key, [_key_span(x, dict(ranges)) for x in key.arguments]))
+    return _widened(_standard_spans(key, [_key_span(x, dict(ranges)) for x in key.written]))
 
 
 def _widened(spans: Sequence[Span]) -> list[Span]:
     return [(low - _SLACK * abs(low), high + _SLACK * abs(high)) for low, high in spans]
 
 
-def _standard_spans(law: TypedLaw, spans: Sequence[Span]) -> list[Span]:
+def _standard_spans(law: Law, spans: Sequence[Span]) -> list[Span]:
     """Each conversion is monotone, so a span's ends go to the ends."""
     lows, highs = (
-        map(evaluate, law.standard_at([Constant(span[side]) for span in spans])[1])
+        map(evaluate, standard_form(law, [Constant(span[side]) for span in spans])[1])
         for side in (0, 1)
     )
     return [(a, b) if a is b or a <= b else (b, a) for a, b in zip(lows, highs, strict=True)]

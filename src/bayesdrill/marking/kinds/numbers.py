@@ -41,7 +41,7 @@ class NumberJudge(NumberReader, Judge[Numeral]):
         return found
 
     def accepts(self, value: Numeral) -> bool:
-        return any(in_range(value.value, answer) for answer in self.part.accepted)
+        return any(in_range(value.value, x.answer, x.range) for x in self.part.accepted)
 
     def follows(self, value: Numeral, inputs: Inputs) -> bool:
         # One number copied down the page fits many formulas and shows no working.
@@ -65,7 +65,8 @@ class NumberJudge(NumberReader, Judge[Numeral]):
         part = self.part
         if any(map(self._is_coarse_key, values)):
             return (), f"It agrees with the key, but not to {part.places} places."
-        return tuple(x for x in part.slips if any(in_range(y.value, x) for y in values)), ""
+        slips = (x for x in part.slips if any(in_range(y.value, x.answer, x.range) for y in values))
+        return tuple(slips), ""
 
     def _is_coarse_key(self, numeral: Numeral) -> bool:
         """Whether it is the key rounded, or cut short, to too few places."""

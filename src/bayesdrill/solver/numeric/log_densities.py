@@ -1,19 +1,26 @@
-"""Log densities in floating point, written apart from the symbolic ones."""
+"""Each family's log density and random draws, written apart from the symbolic densities."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 from scipy.special import betaln, gammaln, xlog1py, xlogy
 
 from bayesdrill.notation.laws import POINT, Law
 from bayesdrill.notation.tree import Node
 from bayesdrill.solver.numeric.functions import Array, Values, side_of, signed_log, value_of
+from bayesdrill.solver.problem import ModelError
 
 # These hold inside the support. `log_formula` sees to the rest.
 
 
+def _log_ways(n: Array | int, k: Array) -> Array:
+    return np.asarray(-np.log1p(n) - betaln(k + 1, n - k + 1))
+
+
 def _binomial(x: Array, n: Array | int, p: Array) -> Array:
-    return np.asarray(xlogy(x, p) + xlog1py(n - x, -p) - np.log1p(n) - betaln(x + 1, n - x + 1))
+    return np.asarray(xlogy(x, p) + xlog1py(n - x, -p) + _log_ways(n, x))
 
 
 def _negative_binomial(x: Array, r: Array | int, p: Array) -> Array:
@@ -24,7 +31,7 @@ def _normal(x: Array, mean: Array | int, sd: Array) -> Array:
     return np.asarray(-0.5 * ((x - mean) / sd) ** 2 - np.log(sd * np.sqrt(2 * np.pi)))
 
 
-def _gamma(x: Array, shape: Array | int, scale: Array) -> Array:
+def _gamma(x: Array, shape: Array | int, scale: Array | int) -> Array:
     return np.asarray(xlogy(shape - 1, x / scale) - x / scale - gammaln(shape) - np.log(scale))
 
 
@@ -33,30 +40,68 @@ def _student(x: Array, df: Array | int, location: Array | int, scale: Array) -> 
     return np.asarray(-decay - np.log(scale * np.sqrt(df)) - betaln(0.5, df / 2))
 
 
-# By family and the convention of its last parameter.
-_LOG_DENSITIES: dict[tuple[str, str], Callable[..., Array]] = {
-    ("Bernoulli", "p"): lambda x, p: _binomial(x, 1, p),
-    ("Binomial", "p"): _binomial,
-    ("Poisson", "mean"): lambda x, mean: xlogy(x, mean) - mean - gammaln(x + 1),
-    ("Geometric", "p"): lambda x, p: _negative_binomial(x, 1, p),
-    ("NegativeBinomial", "p"): _negative_binomial,
-    ("Beta", "b"): lambda x, a, b: xlogy(a - 1, x) + xlog1py(b - 1, -x) - betaln(a, b),
-    ("Uniform", "hi"): lambda x, low, high: -np.log(high - low),
-    ("Pareto", "min"): lambda x, shape, least: np.log(shape / x) - shape * np.log(x / least),
-    ("Normal", "sd"): _normal,
-    ("Normal", "var"): lambda x, mean, var: _normal(x, mean, np.sqrt(var)),
-    ("Normal", "precision"): lambda x, mean, precision: _normal(x, mean, precision**-0.5),
-    ("Gamma", "scale"): _gamma,
-    ("Gamma", "rate"): lambda x, shape, rate: _gamma(x, shape, 1 / rate),
-    ("InverseGamma", "scale"): lambda x, shape, b: _gamma(1 / x, shape, 1 / b) - 2 * np.log(x),
-    ("Exponential", "mean"): lambda x, mean: _gamma(x, 1, mean),
-    ("Exponential", "rate"): lambda x, rate: _gamma(x, 1, 1 / rate),
-    ("StudentT", "scale"): _student,
-    ("Cauchy", "scale"): lambda x, location, scale: _student(x, 1, location, scale),
-    ("HalfNormal", "sd"): lambda x, sd: np.log(2) + _normal(x, 0, sd),
-    ("HalfCauchy", "scale"): lambda x, scale: np.log(2) + _student(x, 1, 0, scale),
-    ("HalfStudentT", "scale"): lambda x, df, scale: np.log(2) + _student(x, df, 0, scale),
-}
+def _inverse_gamma(x: Array, shape: Array, scale: Array) -> Array:
+    return np.asarray(_gamma(1 / x, shape, 1 / scale) - 2 * np.log(x))
+
+
+def _beta_binomial(x: Array, n: Array, a: Array, b: Array) -> Array:
+    return np.asarray(_log_ways(n, x) + betaln(a + x, b + n - x) - betaln(a, b))
+
+
+class NumericFamily(NamedTuple):
+    log_density: Callable[..., Array]
+    """Takes the point and then the parameters."""
+    draw: Callable[..., object]
+    """Takes a generator and then the parameters, each with the shape of the result."""
+
+
+_NUMERIC = {
+    "Bernoulli": NumericFamily(lambda x, p: _binomial(x, 1, p), lambda rng, p: rng.binomial(1, p)),
+    "Binomial": NumericFamily(_binomial, lambda rng, n, p: rng.binomial(n.astype(int), p)),
+    "Poisson": NumericFamily(
+        lambda x, mean: xlogy(x, mean) - mean - gammaln(x + 1), Generator.poisson),
+    "Geometric": NumericFamily(
+        lambda x, p: _negative_binomial(x, 1, p), lambda rng, p: rng.negative_binomial(1, p)),
+    "NegativeBinomial": NumericFamily(_negative_binomial, Generator.negative_binomial),
+    "BetaBinomial": NumericFamily(
+        _beta_binomial, lambda rng, n, a, b: rng.binomial(n.astype(int), rng.beta(a, b))),
+    "Beta": NumericFamily(
+        lambda x, a, b: xlogy(a - 1, x) + xlog1py(b - 1, -x) - betaln(a, b), Generator.beta),
+    "Uniform": NumericFamily(lambda x, low, high: -np.log(high - low), Generator.uniform),
+    "Pareto": NumericFamily(
+        lambda x, shape, least: np.log(shape / x) - shape * np.log(x / least),
+        lambda rng, shape, least: least * (1 + rng.pareto(shape))),
+    "Normal": NumericFamily(_normal, Generator.normal),
+    "Gamma": NumericFamily(_gamma, Generator.gamma),
+    "InverseGamma": NumericFamily(_inverse_gamma, lambda rng, shape, b: b / rng.gamma(shape)),
+    "Exponential": NumericFamily(lambda x, mean: _gamma(x, 1, mean), Generator.exponential),
+    "ChiSquare": NumericFamily(lambda x, df: _gamma(x, df / 2, 2), Generator.chisquare),
+    "InverseChiSquare": NumericFamily(
+        lambda x, df, square: _inverse_gamma(x, df / 2, df * square / 2),
+        lambda rng, df, square: df * square / rng.chisquare(df)),
+    "StudentT": NumericFamily(_student, lambda rng, df, m, s: m + s * rng.standard_t(df)),
+    "Cauchy": NumericFamily(
+        lambda x, m, s: _student(x, 1, m, s),
+        lambda rng, m, s: m + s * rng.standard_cauchy(s.shape)),
+    "HalfNormal": NumericFamily(
+        lambda x, sd: np.log(2) + _normal(x, 0, sd), lambda rng, sd: np.abs(rng.normal(0, sd))),
+    "HalfCauchy": NumericFamily(
+        lambda x, s: np.log(2) + _student(x, 1, 0, s),
+        lambda rng, s: np.abs(s * rng.standard_cauchy(s.shape))),
+    "HalfStudentT": NumericFamily(
+        lambda x, df, s: np.log(2) + _student(x, df, 0, s),
+        lambda rng, df, s: np.abs(s * rng.standard_t(df))),
+}  # fmt: skip
+# Every spread above is a scale or an sd.
+_TO_SCALE = {"rate": -1.0, "var": 0.5, "precision": -0.5}
+
+
+def numeric_family(law: Law, values: Values) -> tuple[NumericFamily, list[Array]]:
+    """A standard family's functions, and the parameters to give them."""
+    if law.family not in _NUMERIC:
+        raise ModelError(f"A {law.family} cannot be drawn from directly.")
+    given = ((name, value_of(node, values)) for name, node in law.arguments)
+    return _NUMERIC[law.family], [x ** _TO_SCALE[k] if k in _TO_SCALE else x for k, x in given]
 
 
 def log_formula(law: Law, x: Array, values: Values) -> Array:
@@ -70,8 +115,8 @@ def log_formula(law: Law, x: Array, values: Values) -> Array:
     elif law.family == "Density":
         result = signed_log(law.arguments[0][1], {**values, POINT: x})[1]
     else:
-        formula = _LOG_DENSITIES[law.family, law.arguments[-1][0]]
-        result = formula(x, *[value_of(node, values) for _, node in law.arguments])
+        family, parameters = numeric_family(law, values)
+        result = family.log_density(x, *parameters)
     return within_ends(law, x, values, result)
 
 

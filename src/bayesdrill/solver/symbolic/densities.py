@@ -1,6 +1,7 @@
 """Each family's density, as on a blackboard. The numeric route has its own, written apart."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 import sympy
 from sympy import E, Expr, S, Symbol, pi
@@ -97,18 +98,19 @@ def _formula(family: str, x: Expr, given: dict[str, Expr]) -> tuple[list[Power],
     match family:
         case "Bernoulli" | "Binomial":
             n, p = given.get("n", S.One), given["p"]
-            ways = [(LazyGamma(n + 1), 1), (LazyGamma(x + 1), -1), (LazyGamma(n - x + 1), -1)]
-            return [*ways, (p, x), (1 - p, n - x)], [x, n - x]
+            return [*_binomial(n, x), (p, x), (1 - p, n - x)], [x, n - x]
         case "Poisson":
             return [(given["mean"], x), (E, -given["mean"]), (LazyGamma(x + 1), -1)], [x]
         case "Geometric" | "NegativeBinomial":
             r, p = given.get("r", S.One), given["p"]
-            ways = [(LazyGamma(x + r), 1), (LazyGamma(r), -1), (LazyGamma(x + 1), -1)]
-            return [*ways, (p, r), (1 - p, x)], [x]
+            return [*_binomial(x + r - 1, x), (p, r), (1 - p, x)], [x]
+        case "BetaBinomial":
+            n, a, b = given["n"], given["a"], given["b"]
+            above, below = (n + 1, a + b, x + a, n - x + b), (x + 1, n - x + 1, a, b, n + a + b)
+            return _gamma_ratio(above, below), [x, n - x]
         case "Beta":
             a, b = given["a"], given["b"]
-            constant = [(LazyGamma(a + b), 1), (LazyGamma(a), -1), (LazyGamma(b), -1)]
-            return [*constant, (x, a - 1), (1 - x, b - 1)], [x, 1 - x]
+            return [*_gamma_ratio([a + b], [a, b]), (x, a - 1), (1 - x, b - 1)], [x, 1 - x]
         case "Uniform":
             return [(given["hi"] - given["lo"], -1)], [x - given["lo"], given["hi"] - x]
         case "Pareto":
@@ -117,17 +119,32 @@ def _formula(family: str, x: Expr, given: dict[str, Expr]) -> tuple[list[Power],
         case "Gamma" | "Exponential":
             a, rate = given.get("shape", S.One), _rate(given)
             return [(rate, a), (LazyGamma(a), -1), (x, a - 1), (E, -rate * x)], [x]
+        case "ChiSquare":
+            return _formula("Gamma", x, {"shape": given["df"] / 2, "rate": _HALF})
         case "InverseGamma":
             a, b = given["shape"], given["scale"]
             return [(b, a), (LazyGamma(a), -1), (x, -a - 1), (E, -b / x)], [x]
+        case "InverseChiSquare":
+            a = given["df"] / 2
+            return _formula("InverseGamma", x, {"shape": a, "scale": a * given["square"]})
         case "Normal" | "HalfNormal":
             precision, gap = _precision(given), x - given.get("mean", 0)
             powers = [(precision, _HALF), (2 * pi, -_HALF), (E, -precision * gap**2 / 2)]
-        case _:
+        case "StudentT" | "HalfStudentT" | "Cauchy" | "HalfCauchy":
             df, scale, gap = given.get("df", S.One), given["scale"], x - given.get("location", 0)
             powers = [(LazyGamma((df + 1) / 2), 1), (LazyGamma(df / 2), -1), (df * pi, -_HALF)]
             powers += [(scale, -1), (1 + gap**2 / (df * scale**2), -(df + 1) / 2)]
+        case _:
+            raise ModelError(f"{family} has no density of one value.")
     return ([(2, 1), *powers], [x]) if family.startswith("Half") else (powers, [])
+
+
+def _gamma_ratio(above: Iterable[Expr], below: Iterable[Expr]) -> list[Power]:
+    return [*((LazyGamma(x), 1) for x in above), *((LazyGamma(x), -1) for x in below)]
+
+
+def _binomial(n: Expr, k: Expr) -> list[Power]:
+    return _gamma_ratio([n + 1], [k + 1, n - k + 1])
 
 
 def _rate(given: dict[str, Expr]) -> Expr:

@@ -1,13 +1,11 @@
 """Random draws from a law, for predictions, starting points and Gibbs steps."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.random import Generator
 
 from bayesdrill.notation.laws import Law
 from bayesdrill.solver.numeric.functions import Array, Values, value_of
-from bayesdrill.solver.numeric.log_densities import within_ends
+from bayesdrill.solver.numeric.log_densities import numeric_family, within_ends
 from bayesdrill.solver.problem import ModelError
 
 _MOST_REDRAWS = 2000
@@ -32,32 +30,9 @@ def _untruncated(law: Law, values: Values, shape: tuple[int, ...], rng: Generato
         options = [value_of(x, values) for x, _ in law.atoms]
         options += [draw(one, values, shape, rng) for _, one in law.components]
         return pick([np.broadcast_to(value_of(w, values), shape) for w in weights], options, rng)
-    x = {name: value_of(node, values) for name, node in law.arguments if name != "f"}
-    rate = x.get("rate", 1 / x.get("scale", x.get("mean", np.ones(()))))
-    sd = x.get("sd", np.sqrt(x.get("var", 1 / x.get("precision", np.ones(())))))
-    makers: dict[str, Callable[[], object]] = {
-        "Bernoulli": lambda: rng.binomial(1, x["p"], shape),
-        "Binomial": lambda: rng.binomial(x["n"].astype(int), x["p"], shape),
-        "Poisson": lambda: rng.poisson(x["mean"], shape),
-        "Geometric": lambda: rng.negative_binomial(1, x["p"], shape),
-        "NegativeBinomial": lambda: rng.negative_binomial(x["r"], x["p"], shape),
-        "Beta": lambda: rng.beta(x["a"], x["b"], shape),
-        "Uniform": lambda: rng.uniform(x["lo"], x["hi"], shape),
-        "Pareto": lambda: x["min"] * (1 + rng.pareto(x["shape"], shape)),
-        "Normal": lambda: rng.normal(x["mean"], sd, shape),
-        "Gamma": lambda: rng.gamma(x["shape"], 1 / rate, shape),
-        "InverseGamma": lambda: x["scale"] / rng.gamma(x["shape"], 1, shape),
-        "Exponential": lambda: rng.exponential(1 / rate, shape),
-        "StudentT": lambda: x["location"] + x["scale"] * rng.standard_t(x["df"], shape),
-        "Cauchy": lambda: x["location"] + x["scale"] * rng.standard_cauchy(shape),
-        "HalfNormal": lambda: np.abs(rng.normal(0, sd, shape)),
-        "HalfCauchy": lambda: np.abs(x["scale"] * rng.standard_cauchy(shape)),
-        "HalfStudentT": lambda: np.abs(x["scale"] * rng.standard_t(x["df"], shape)),
-    }
-    if law.family not in makers:
-        raise ModelError(f"A {law.family} cannot be drawn from directly.")
+    family, parameters = numeric_family(law, values)
     try:
-        return np.asarray(makers[law.family](), float)
+        return np.asarray(family.draw(rng, *(np.broadcast_to(x, shape) for x in parameters)), float)
     except (ValueError, OverflowError):
         raise ModelError(f"A {law.family} cannot be drawn: a parameter is out of range.") from None
 

@@ -60,8 +60,8 @@ def test_latex_keeps_the_brackets_that_matter(text, latex):
 @pytest.mark.parametrize(
     ("model", "message"),
     [
-        ("t ~ Normal(4, 0.25)", "sd= or var= or precision="),
-        ("t ~ Gamma(3, 2)", "rate= or scale="),
+        ("t ~ Normal(4, 0.25)", r"Normal\(4, sd=0.25\) or Normal\(4, var=0.25\) or Normal"),
+        ("t ~ Gamma(3, 2)", r"Gamma\(3, rate=2\) or Gamma\(3, scale=2\)"),
         ("t ~ Betta(1, 1)", "Did you mean Beta"),
         ("t ~ Beta(1)", r"Write Beta\(a, b\)"),
         ("x = 1/2 y", "Add brackets"),

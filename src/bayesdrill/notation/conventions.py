@@ -17,7 +17,7 @@ _SQUARE = re.compile(r"([\w.]+|\([^()]+\)) ?(?:\^|\*\*) ?2")
 def converted(family: str, name: str, node: Node, back: bool = False) -> Node:
     """A parameter under the standard convention: rate, variance, scale or p. Or the way back."""
     conversion = FAMILIES[family].conversions.get(name)
-    return _filled(conversion[back], node) if conversion else node
+    return filled(conversion[back], node) if conversion else node
 
 
 def standard_form(law: Law, nodes: Sequence[Node] = ()) -> tuple[str, list[Node]]:
@@ -31,7 +31,7 @@ def standard_form(law: Law, nodes: Sequence[Node] = ()) -> tuple[str, list[Node]
         family = "Beta"
     elif FAMILIES[family].case_of:
         family, *formulas = FAMILIES[family].case_of
-        parameters = [_filled(formula, *parameters) for formula in formulas]
+        parameters = [filled(formula, *parameters) for formula in formulas]
     return " ".join([family, *bounds]), [*parameters, *bounds.values()]
 
 
@@ -87,5 +87,6 @@ def _with_square_named(law: Law) -> Sequence[Argument]:
     return mean, spread, *rest
 
 
-def _filled(formula: str, *nodes: Node) -> Node:
+def filled(formula: str, *nodes: Node) -> Node:
+    """A formula from the table of families, with these nodes as its x and y."""
     return substitute(parse_expression(formula), dict(zip("xy", nodes, strict=False)))

@@ -17,6 +17,7 @@ POSITIVE = Domain("positive", lambda x: x.numerator > 0)
 NON_NEGATIVE = Domain("zero or more", lambda x: x.numerator >= 0)
 PROBABILITY = Domain("between 0 and 1", lambda x: 0 <= x.numerator <= x.denominator)
 CHANCE = Domain("above 0 and at most 1", lambda x: 0 < x.numerator <= x.denominator)
+INTEGER = Domain("a whole number", lambda x: x.denominator == 1)
 COUNT = Domain("a whole number, zero or more", lambda x: x.numerator >= 0 and x.denominator == 1)
 
 
@@ -38,6 +39,10 @@ class Family:
     """Whether books put its two parameters in either order."""
     renames: Mapping[str, str] = field(default_factory=dict)
     """Parameter synonyms that only this family has."""
+    from_moments: tuple[str, ...] = ()
+    """Its parameters in terms of the mean x and the variance y, if a model may give those."""
+    is_compared: bool = True
+    """Whether the marker compares it by its parameters. Keys may hold any other only as text."""
     listing: str = ""
     """How it is written, if it holds a list or pairs."""
 
@@ -55,6 +60,7 @@ class Family:
 _P, _N, _DF = {"p": PROBABILITY}, {"n": COUNT}, {"df": POSITIVE}
 _A, _B, _SHAPE = {"a": POSITIVE}, {"b": POSITIVE}, {"shape": POSITIVE}
 _LOCATION, _SCALE, _LO, _HI = {"location": REAL}, {"scale": POSITIVE}, {"lo": REAL}, {"hi": REAL}
+_WHOLE_ENDS = {"lo": INTEGER}, {"hi": INTEGER}
 _SPREADS = {"sd": POSITIVE, "var": POSITIVE, "precision": POSITIVE}
 _FROM_ZERO, _RECIPROCAL, _FAILURE = ("0", ""), ("1/x", "1/x"), {"q": ("1 - x", "1 - x")}
 # A negative sd stays negative.
@@ -76,8 +82,17 @@ FAMILIES: Mapping[str, Family] = {
     "BetaBinomial": Family("BB BetaBin BetaBinom", (_N, _A, _B),
         "binomial(n, x)*gamma(a + b)*gamma(x + a)*gamma(n - x + b)"
         "/(gamma(a)*gamma(b)*gamma(n + a + b))", ("0", "n"), counts=True),
+    "DiscreteUniform": Family("DU DUnif", _WHOLE_ENDS, "1/(hi - lo + 1)", ("lo", "hi"),
+        counts=True, is_compared=False),
+    "Hypergeometric": Family("HG Hyper HyperGeom",
+        ({"population": COUNT}, {"successes": COUNT}, {"draws": COUNT}),
+        "binomial(successes, x)*binomial(population - successes, draws - x)"
+        "/binomial(population, draws)",
+        ("max(0, draws + successes - population)", "min(successes, draws)"),
+        counts=True, is_compared=False),
     "Beta": Family("Be Beta1 BetaI BetaType1 BetaTypeI BetaOfFirstKind BetaOfTheFirstKind",
-        (_A, _B), "gamma(a + b)/(gamma(a)*gamma(b))*x^(a - 1)*(1 - x)^(b - 1)", ("0", "1")),
+        (_A, _B), "gamma(a + b)/(gamma(a)*gamma(b))*x^(a - 1)*(1 - x)^(b - 1)", ("0", "1"),
+        from_moments=("x*(x*(1 - x)/y - 1)", "(1 - x)*(x*(1 - x)/y - 1)")),
     "Uniform": Family("U Unif", (_LO, _HI), "1/(hi - lo)", ("lo", "hi")),
     "Pareto": Family("Pa Par", (_SHAPE, {"min": POSITIVE}), "shape*min^shape/x^(shape + 1)",
         ("min", ""), either_order=True),
@@ -85,7 +100,7 @@ FAMILIES: Mapping[str, Family] = {
         "1/sqrt(2*pi*var)*exp(-(x - mean)^2/(2*var))", conversions=_TO_VARIANCE),
     "Gamma": Family("Ga Gam G", (_SHAPE, {"rate": POSITIVE, **_SCALE}),
         "rate^shape/gamma(shape)*x^(shape - 1)*exp(-rate*x)", _FROM_ZERO,
-        conversions={"scale": _RECIPROCAL}, either_order=True),
+        conversions={"scale": _RECIPROCAL}, either_order=True, from_moments=("x^2/y", "x/y")),
     "InverseGamma": Family("IG InvGamma IGamma IGa InvGa InvertedGamma", (_SHAPE, _SCALE),
         "scale^shape/gamma(shape)*x^(-shape - 1)*exp(-scale/x)", _FROM_ZERO,
         conversions={"reciprocal": _RECIPROCAL}, either_order=True,
@@ -108,6 +123,20 @@ FAMILIES: Mapping[str, Family] = {
     "HalfCauchy": Family("", (_SCALE,), "2/(pi*scale*(1 + (x/scale)^2))", _FROM_ZERO,
         case_of=("HalfStudentT", "1", "x")),
     "HalfStudentT": Family("HalfT", (_DF, _SCALE), "2*" + _T.format("x"), _FROM_ZERO),
+    "F": Family("", ({"df1": POSITIVE}, {"df2": POSITIVE}),
+        "gamma((df1 + df2)/2)/(gamma(df1/2)*gamma(df2/2))*(df1/df2)^(df1/2)*x^(df1/2 - 1)"
+        "*(1 + df1*x/df2)^(-(df1 + df2)/2)", _FROM_ZERO, is_compared=False),
+    "Laplace": Family("DoubleExponential", (_LOCATION, _SCALE),
+        "1/(2*scale)*exp(-abs(x - location)/scale)", renames={"b": "scale"}, is_compared=False),
+    "Logistic": Family("", (_LOCATION, _SCALE),
+        "exp(-(x - location)/scale)/(scale*(1 + exp(-(x - location)/scale))^2)",
+        renames={"s": "scale"}, is_compared=False),
+    "LogNormal": Family("LN LogN LNorm", ({"mu": REAL}, _SPREADS),
+        "1/(x*sqrt(2*pi*var))*exp(-(log(x) - mu)^2/(2*var))", _FROM_ZERO, conversions=_TO_VARIANCE,
+        renames={"meanlog": "mu", "sdlog": "sd", "scale": ""}, is_compared=False),
+    "Weibull": Family("Weib", (_SHAPE, _SCALE),
+        "shape/scale*(x/scale)^(shape - 1)*exp(-(x/scale)^shape)", _FROM_ZERO, is_compared=False),
+    "Mass": Family("", ({"f": REAL}, *_WHOLE_ENDS), support=("lo", "hi"), counts=True),
     "Density": Family("", ({"f": REAL}, _LO, _HI), support=("lo", "hi")),
     "Dirichlet": Family("Dir", listing="[a, b, ...]"),
     "Multinomial": Family("", (_N,), listing="n, p"),

@@ -14,7 +14,7 @@ from bayesdrill.notation.tokens import GREEK
 from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Name, Node, names_in, substitute
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
-_NAMED = {"location", "shape", "scale", "min", "df", "sd"}
+_NAMED = {"location", "shape", "scale", "min", "df", "sd", "population", "successes", "draws"}
 
 
 def number_latex(value: Fraction) -> str:
@@ -55,7 +55,7 @@ def expression_latex(node: Node, values: Mapping[str, Fraction] | None = None) -
 def law_latex(law: Law, variable: str, show: Callable[[Node], str] = expression_latex) -> str:
     """A parameter on which books differ is always named."""
     given = {name: show(substitute(node, {POINT: Name(variable)})) for name, node in law.arguments}
-    if law.family == "Density":
+    if law.has_formula:
         given = {"f": "", "lo": r"-\infty", "hi": r"\infty"} | given
     shown = [
         rf"\text{{{name}}} = {text}" if len(names) > 1 or name in _NAMED else text

@@ -6,24 +6,26 @@ numbers, and the marker tries each convention.
 """
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import count
 
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.algebra import plain_formula, read_formula
-from bayesdrill.notation.conventions import converted
-from bayesdrill.notation.families import FAMILIES, PARAMETER_SYNONYMS, SPELLINGS, usage
-from bayesdrill.notation.laws import BOUNDS, POINT, Argument, Law
+from bayesdrill.notation.arguments import VECTORS, bound, completed
+from bayesdrill.notation.families import FAMILIES, PARAMETER_SYNONYMS, SPELLINGS
+from bayesdrill.notation.laws import Argument, Law
 from bayesdrill.notation.numbers import read_number
 from bayesdrill.notation.parser import Parser
 from bayesdrill.notation.tokens import NotationError
-from bayesdrill.notation.tree import Apply, Name, Node, names_in, number, substitute
+from bayesdrill.notation.tree import Apply, Node, number
 
-_INFINITE = {Name(word) for word in ("inf", "Inf", "infinity", "Infinity", "oo")}
-_ENDS = {"lower": -1, "lo": -1, "upper": 1, "hi": 1}
 _MAX_NESTING = 3
-_VECTORS = ("Dirichlet", "Multinomial")
+_AFTER_LAW = ("", ";", ",", ")")
+_MIXTURE = (
+    "A mixture is two or more distributions, each after its weight, as in 0.3*Beta(2, 8) + "
+    "0.7*Beta(8, 2). To shift or scale a variable, define another, as in y = 2*x + 1."
+)
 _PARAMETER_NAMES = {*PARAMETER_SYNONYMS, *" ".join(PARAMETER_SYNONYMS.values()).split()}
 _SHAPE = re.compile(r"([^()]+?) ?\((.*)\)(?: ?distribution)?", re.IGNORECASE)
 
@@ -36,33 +38,6 @@ def _family_named(spelling: str) -> str | None:
     return SPELLINGS.get(re.sub(r"[\s_'^-]|^(a|the) |distribution", "", spelling.lower()))
 
 
-def _bound(family: str, given: Sequence[Argument]) -> list[Argument]:
-    """The arguments in the family's order, each under the name of its convention."""
-    if family == "StudentT" and len(given) == 1:
-        given = [*given, Argument("", number(0), "0"), Argument("", number(1), "1")]
-    entry, places = FAMILIES[family], dict[int, Argument]()
-    listed = range(max(2, len(given)) if family == "Dirichlet" else 0)
-    slots = entry.conventions if entry.parameters else [[f"a{index + 1}"] for index in listed]
-    # Named ones first, so that Gamma(rate=3, 7) finds its shape.
-    for argument in sorted(given, key=lambda x: not x.name):
-        name = re.sub(r"[\s_.^]", "", argument.name.lower())
-        free = next((place for place in range(len(slots)) if place not in places), None)
-        meanings = [name, *entry.renames.get(name, PARAMETER_SYNONYMS.get(name, "")).split()]
-        options = [(k, x) for x in meanings for k, one in enumerate(slots) if x.rstrip("?") in one]
-        options += [(len(slots) + BOUNDS.index(name), name)] if name in BOUNDS else []
-        place, meaning = options[0] if options else (None if name else free, "?")
-        if place is None or place in places:
-            raise NotationError(f"Write {usage(family)}.")
-        is_guessed = meaning.endswith("?") and len(slots[place]) > 1
-        # Some books write Gamma(a, λ) with a as the rate, so those letters do not fix the order.
-        is_named = name not in ("", "a", "lambda")
-        name = slots[place][0] if meaning.endswith("?") else meaning
-        places[place] = Argument(name, argument.node, argument.text, is_guessed, is_named)
-    if not places.keys() >= set(range(len(slots))):
-        raise NotationError(f"Write {usage(family)}.")
-    return [places[place] for place in sorted(places)]
-
-
 @lru_cache(maxsize=1024)
 def parse_law(text: str, variable: str) -> Law:
     parser = Parser(text)
@@ -72,18 +47,57 @@ def parse_law(text: str, variable: str) -> Law:
 
 
 def read_law(parser: Parser, variable: str, nesting: int = 0) -> Law:
-    """The distribution in a model's statement."""
+    """The distribution in a model's statement. A weighted sum of several is a mixture."""
+    start = parser.peek()
+    if not _tokens_before_family(parser):
+        return _read_one(parser, variable, nesting)
+    components: list[tuple[Node, Law]] = []
+    while not components or parser.accept("+"):
+        components.append((_weight(parser), _read_one(parser, variable, nesting + 1)))
+    if len(components) < 2:
+        raise parser.error(_MIXTURE, start)
+    return Law("Mixture", components=tuple(components))
+
+
+def _weight(parser: Parser) -> Node:
+    if not _tokens_before_family(parser):
+        raise parser.error(_MIXTURE)
+    weight = parser.factor()
+    while (operator := parser.accept("*", "/")) == "/" or _tokens_before_family(parser):
+        if not operator and parser.peek().text in ("+", "-"):
+            raise parser.error(_MIXTURE)
+        weight = Apply(operator or "*", (weight, parser.factor()))
+    return weight
+
+
+def _tokens_before_family(parser: Parser) -> int:
+    """How far ahead a distribution ends this term of a sum, or 0. It passes over exp(-1)*..."""
+    depth = opening = 0
+    for ahead in count():
+        text = parser.peek(ahead).text
+        if not text or (not depth and text in _AFTER_LAW):
+            break
+        if text == "(" and not depth:
+            opening = ahead
+        depth += (text == "(") - (text == ")")
+        is_last = text == ")" and not depth and parser.peek(ahead + 1).text in (*_AFTER_LAW, "+")
+        if is_last and opening and parser.peek(opening - 1).kind == "name":
+            return opening - 1
+    return 0
+
+
+def _read_one(parser: Parser, variable: str, nesting: int) -> Law:
     start = parser.peek()
     family = _family_named(parser.name())
-    if not family or family == "B":
+    if not family:
         raise parser.error(unknown_name("family", start.text, FAMILIES), start)
-    if nesting > _MAX_NESTING or (nesting and family in ("Flat", "Jeffreys", *_VECTORS)):
+    if nesting > _MAX_NESTING or (nesting and family in ("Flat", "Jeffreys", *VECTORS)):
         raise parser.error(f"{family} cannot be part of this mixture.", start)
     law, given = Law(family), []
 
     def item() -> None:
         nonlocal law
-        if family in _VECTORS and parser.accept("["):
+        if family in VECTORS and parser.accept("["):
             law = replace(law, vector=tuple(parser.separated(parser.expression, "]")))
         elif parser.peek(1).text == "=" or family not in ("Discrete", "Mixture"):
             given.append(Argument(*read_argument(parser)))
@@ -100,7 +114,7 @@ def read_law(parser: Parser, variable: str, nesting: int = 0) -> Law:
         if not parser.accept(")"):
             parser.separated(item, ")")
     try:
-        return _completed(law, given, variable)
+        return completed(law, given, variable)
     except NotationError as error:
         raise parser.error(error.reason, start) from None
 
@@ -111,52 +125,6 @@ def read_argument(parser: Parser) -> tuple[str, Node]:
         return "", parser.expression()
     name, _ = parser.name(), parser.expect("=")
     return name, parser.expression()
-
-
-def _completed(law: Law, given: list[Argument], variable: str) -> Law:
-    """A model's law, with the arguments that were read beside its list or pairs."""
-    family, entry = law.family, FAMILIES[law.family]
-    ends = [x for x in given if x.name in BOUNDS and len(given) != len(entry.parameters)]
-    given = [x for x in given if x not in ends]
-    if ends and family in _VECTORS:
-        raise NotationError(f"A {family} has several values, so it takes no bounds.")
-    if family == "Multinomial" and not law.vector and len(given) == 2:
-        law = replace(law, vector=(given.pop().node,))
-    if family == "Dirichlet":
-        given += [Argument("", node) for node in law.vector]
-    elif entry.listing and not (law.vector or law.atoms or law.components):
-        raise NotationError(f"Write {usage(family)}.")
-    if len({x.name for x in ends}) < len(ends):
-        raise NotationError("A bound is given twice.")
-    arguments = [_settled(family, x, variable) for x in [*_bound(family, given), *ends]]
-    read = Law.of(family, [x for x in arguments if not _is_no_end(family, x)])
-    vector = law.vector or read.vector
-    return replace(read, atoms=law.atoms, components=law.components, vector=vector, written=())
-
-
-def _settled(family: str, argument: Argument, variable: str) -> Argument:
-    """The argument under a convention that the solver knows."""
-    name, node, entry = argument.name, argument.node, FAMILIES[family]
-    if name == "f":
-        return Argument(name, substitute(node, {variable: Name(POINT)}))
-    if name in entry.conversions and name not in entry.domains:
-        return Argument(entry.conventions[-1][0], converted(family, name, node))
-    if argument.is_guessed and len(entry.parameters[-1]) > 1:
-        choices = " or ".join(f"{x}=" for x in entry.parameters[-1])
-        raise NotationError(f"Books differ on this parameter, so name it: {choices}.")
-    return argument
-
-
-def _is_no_end(family: str, argument: Argument) -> bool:
-    """Whether it is an infinite end. Infinity anywhere else is an error."""
-    name, node = argument.name, argument.node
-    sign = 1 if node in _INFINITE else -(node in {Apply("neg", (x,)) for x in _INFINITE})
-    if sign == _ENDS.get(name) and (family == "Density" or name in BOUNDS):
-        return True
-    if any(Name(other) in _INFINITE for other in names_in(node)):
-        hint = " For a flat prior, write Flat(lower=...)." if family == "Uniform" else ""
-        raise NotationError(f"In {family}, {name} cannot be infinite.{hint}")
-    return False
 
 
 @lru_cache(maxsize=8192)
@@ -173,9 +141,9 @@ def read_distribution(typed: str, symbols: tuple[str, ...], expected: str = "Bet
         family = "Binomial" if expected == "Binomial" else "Beta"
     if family == "Dirichlet":
         items = _items(items[0].strip()[1:-1]) if len(items) == 1 else items
-    elif not (family and FAMILIES[family].density):
+    elif not (family and FAMILIES[family].density and FAMILIES[family].is_compared):
         raise UnknownFamilyError("Expected a family with its parameters, as in Beta(2, 3).")
-    return Law.of(family, _bound(family, [_typed_argument(item, symbols) for item in items]))
+    return Law.of(family, bound(family, [_typed_argument(item, symbols) for item in items]))
 
 
 def _typed_argument(item: str, symbols: tuple[str, ...]) -> Argument:

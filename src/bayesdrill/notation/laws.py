@@ -9,7 +9,7 @@ from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tree import Node, names_in, substitute
 
 POINT = "the variable"
-"""What a Density's formula calls its own variable. No typed name has a space."""
+"""What a Density or Mass formula calls its own variable. No typed name has a space."""
 BOUNDS = ("lower", "upper")
 
 
@@ -69,6 +69,11 @@ class Law:
     @property
     def is_truncated(self) -> bool:
         return bool(self.lower or self.upper)
+
+    @property
+    def has_formula(self) -> bool:
+        """Whether the model writes out its density or mass function, as the first argument."""
+        return self.family in ("Density", "Mass")
 
     @property
     def untruncated(self) -> "Law":

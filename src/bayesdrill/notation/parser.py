@@ -78,6 +78,10 @@ class Parser:
         self._depth = depth
         return node
 
+    def factor(self) -> Node:
+        """One factor of a product, with its sign and any power."""
+        return self._signed()
+
     def _product(self) -> Node:
         depth = self._depth
         node, operator = self._signed(), None

@@ -10,6 +10,7 @@ from bayesdrill.audit.keys import key_faults
 from bayesdrill.marking.key import KeyPart, KeySlip
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.questions import setting
+from bayesdrill.questions.number_keys import Band
 from bayesdrill.solver.symbolic.derivation import Derivation
 
 SOUND = """
@@ -84,6 +85,24 @@ def test_a_question_that_can_be_guessed_fails(faults, source, fault):
 @pytest.mark.parametrize(
     ("source", "fault"),
     [
+        (
+            with_part("Number('Add.', stated(a + b), working='So.', marks=1 + a % 2)"),
+            "gives number [1], number [2], but seed 1 gives number [1], number [1]",
+        ),
+        (
+            with_part("Count('Add.', stated(a + b), working='So.')").replace(
+                "return",
+                "parts += [Multi('?', true=dict.fromkeys('wxyz', 'So.'))][: a % 2]\nreturn",
+            ),
+            "multi [2]",
+        ),
+        (
+            with_part(
+                "Number('Gap?', stated(Fraction(1, a)), working='So.',"
+                " by_hand='1000*(b/7 + 1/(1000*a) - b/7)')"
+            ).replace("a, b =", "from fractions import Fraction\na, b ="),
+            "since rounding moves by_hand so far",
+        ),
         (SOUND.replace("b/a + 1", "b/a + 0.0001"), "would earn the marks"),
         (choice(r"r'$\frac{1}{2}$'", "'$0.5$'"), "are equal"),
         (choice("'$x + y$'", "'$y + x$'"), "are equal"),
@@ -118,12 +137,25 @@ def test_a_disagreement_between_the_routes_fails(faults, monkeypatch):
     assert "routes disagree" in faults(source, variants=2)
 
 
+def test_a_range_that_misses_the_sheets_rounding_fails(faults, monkeypatch):
+    part = "Number('Height?', stated(10*z), decimals=2, by_hand='10*z', working='So.')"
+    source = with_part(part).replace("slips = [", "z = b / a\nslips = [")
+    assert "by_hand" not in faults(source.replace("10*z", "z + 50"), ok=True, variants=10)
+    monkeypatch.setattr(Band, "holding", lambda band, _: band)
+    assert "Q1b: by_hand, rounded as the sheet allows, gives" in faults(source, variants=10)
+
+
+def test_an_answer_that_is_always_a_printed_number_passes(faults):
+    source = with_part("Count('Which is larger?', stated(b), working='So.')")
+    assert faults(source, ok=True, variants=6) == ""
+
+
 def test_a_favourite_letter_fails(faults, monkeypatch):
     single = setting.single_choice
     monkeypatch.setattr(
         setting,
         "single_choice",
-        lambda x, blank: single(sorted(x, key=lambda o: bool(o.slip)), blank),
+        lambda x, blank: single(sorted(x, key=lambda o: bool(o.slips)), blank),
     )
     assert "always picking option A" in faults(SOUND)
 

@@ -1,10 +1,12 @@
 """Every built-in question, over a few variants. `bayesdrill audit` tries 200."""
 
+import json
 import re
 import runpy
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 from typing import get_args
 
 import pytest
@@ -21,8 +23,13 @@ SKILLS = dict(zip(TOPICS, [14, 13, 9, 8, 6, 7, 13, 6, 7, 11, 7, 6, 8], strict=Tr
 
 
 @pytest.fixture(scope="module")
-def parts(bank):
-    return [x for entry in bank.values() for x in make_variant(entry, SCHEMES["plain"], 0).parts]
+def variants(bank):
+    return [make_variant(entry, SCHEMES["plain"], 0) for entry in bank.values()]
+
+
+@pytest.fixture(scope="module")
+def parts(variants):
+    return [part for variant in variants for part in variant.parts]
 
 
 @pytest.mark.parametrize("question_id", question_paths([]))
@@ -34,6 +41,23 @@ def test_the_bank_covers_the_syllabus_with_every_kind_and_named_slips(bank, part
     assert Counter(entry.topic for entry in bank.values()) >= Counter(SKILLS)
     assert {part.kind for part in parts} == set(get_args(Kind))
     assert [x.question for x in parts if len(x.slips) < 3 and x.kind != "written"] == []
+
+
+def test_no_question_has_a_shortcut_by_design(variants):
+    assert [(x.question.id, x.shortcuts) for x in variants if x.shortcuts] == []
+
+
+def test_the_whole_bank_can_be_set_as_one_exam(bank, cli):
+    Path("all.toml").write_text(f'title = "All"\n[[section]]\nquestions = {json.dumps([*bank])}\n')
+    cli("exam", "all.toml", "--versions", 2, "--seed", 1, "-o", "exam")
+    papers = json.loads(Path("exam/instructor/key.json").read_text("utf-8"))["papers"]
+    assert [{x["id"] for x in paper["questions"]} for paper in papers] == [set(bank)] * 2
+
+
+def test_every_family_of_an_experts_prior_is_asked_for_in_the_same_way(bank):
+    drawn = [make_variant(bank["priors/expert-prior"], SCHEMES["plain"], k) for k in range(8)]
+    assert {x.parts[0].answer.partition("(")[0] for x in drawn} == {"Beta", "Gamma", "Normal"}
+    assert {(part.kind, part.marks) for x in drawn for part in x.parts} == {("distribution", 1)}
 
 
 def test_nearly_every_number_has_a_second_route(parts):

@@ -1,7 +1,6 @@
 """Bayes factors under vague and improper priors, and their repairs."""
 
 from fractions import Fraction
-from math import sqrt
 
 from bayesdrill.questions import Draw, Model, Multi, Number, Question, Slip, question
 
@@ -52,12 +51,12 @@ FALSE = {
 @question(level=3)
 def vague_alternative(draw: Draw) -> Question:
     measurements, least_sd = draw.choice(SETTINGS)
-    sigma, n = least_sd + draw.decimal(0, 2, 0.5), draw.integer(8, 30)
-    # The mean lies between 1.3 and 2.7 standard errors from zero.
-    xbar = round(Fraction(draw.decimal(1.3, 2.7, 0.05) * sigma / sqrt(n)), 2)
+    # The factors are sensitive to z, so the numbers are chosen to leave nothing to round in it.
+    root, z = draw.integer(3, 6), draw.decimal(1.3, 2.7, 0.1)
+    error = Fraction(draw.integer(10 * least_sd // root, 10 * (least_sd + 2) // root), 10)
+    sigma, n, xbar = root * error, root**2, z * error
     w = draw.integer(15, 50, 5)
     b, v = Fraction(draw.integer(1, 3), n), sigma**2 / n
-    square = xbar**2 / v
     wide = WIDE.posterior(w=w, v=v, xbar=xbar).bayes_factor("mu = 0")
     fractional = FRACTIONAL.posterior(seen=xbar, v=v, b=b).bayes_factor("mu = 0")
     return Question(
@@ -73,7 +72,7 @@ def vague_alternative(draw: Draw) -> Question:
         working=r"""
             Scale the likelihood so that its peak is 1: $L(\mu) = \exp(-(\mu - \bar{x})^2/(2v))$,
             where $v = \sigma^2/n <<= v >>$. Its area is $\sqrt{2\pi v} <<= sqrt(2*pi*v) >>$. With
-            $z^2 = \bar{x}^2/v <<= square >>$, $L(0) = e^{-z^2/2} <<= exp(-square/2) >>$.""",
+            $z = \bar{x}/\sqrt{v} = << z >>$, $L(0) = e^{-z^2/2} <<= exp(-z^2/2) >>$.""",
         parts=[
             Number(
                 r"""
@@ -82,7 +81,7 @@ def vague_alternative(draw: Draw) -> Question:
                 wide,
                 decimals=2,
                 marks=2,
-                by_hand="2*w*exp(-square/2)/sqrt(2*pi*v)",
+                by_hand="2*w*exp(-z^2/2)/sqrt(2*pi*v)",
                 working=r"""
                     The prior density is $1/<< 2*w >>$, so the average likelihood under $H_1$ is
                     $<< sqrt(2*pi*v) >>/<< 2*w >>$. That is the Occam factor: the share of its best
@@ -91,7 +90,7 @@ def vague_alternative(draw: Draw) -> Question:
                     becomes flat.""",
                 slips=[
                     Slip("1/wide", "That is $B_{10}$."),
-                    Slip("exp(-square/2)", "That maximises the likelihood instead of averaging."),
+                    Slip("exp(-z^2/2)", "That maximises the likelihood instead of averaging."),
                     Slip("wide/2", "The prior's width is $<< 2*w >>$, not $<< w >>$."),
                     Slip("wide*sqrt(2*pi)", r"That leaves $\sqrt{2\pi}$ out of the area."),
                 ],
@@ -104,7 +103,7 @@ def vague_alternative(draw: Draw) -> Question:
                 $b = << b*n >>/<< n >>$.""",
                 fractional,
                 marks=2,
-                by_hand="exp(-(1 - b)*square/2)/sqrt(b)",
+                by_hand="exp(-(1 - b)*z^2/2)/sqrt(b)",
                 working=r"""
                     $H_0$ gives $L(0)/L(0)^b = e^{-(1 - b)z^2/2}$. The curve $L^b$ has variance
                     $v/b$, so with a prior of any height $c$, $H_1$ gives
@@ -113,11 +112,11 @@ def vague_alternative(draw: Draw) -> Question:
                     $$B_{01} = \frac{e^{-(1 - b)z^2/2}}{\sqrt{b}} << answer >>.$$""",
                 slips=[
                     Slip("1/fractional", "That is the factor in favour of $H_1$."),
-                    Slip("exp(-square/2)/sqrt(b)", "That adjusts $H_1$ only, and not $H_0$."),
+                    Slip("exp(-z^2/2)/sqrt(b)", "That adjusts $H_1$ only, and not $H_0$."),
                     Slip(
                         "fractional/sqrt(b)", r"The areas stand in the ratio $\sqrt{b}$, not $b$."
                     ),
-                    Slip("exp(-(1 - b)*square/2)", "That leaves out the ratio of the areas."),
+                    Slip("exp(-(1 - b)*z^2/2)", "That leaves out the ratio of the areas."),
                 ],
             ),
             Multi("Which of these statements are true?", true=TRUE, false=FALSE),

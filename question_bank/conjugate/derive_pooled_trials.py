@@ -81,6 +81,7 @@ def derive_pooled_trials(draw: Draw) -> Question:
                 r"Find the posterior distribution of $\mu$ for this series.",
                 mu.distribution,
                 names="M V",
+                by_hand="Normal(q/p, var=1/p)",
                 decimals=2,
                 marks=2,
                 working=r"""

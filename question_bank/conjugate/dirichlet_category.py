@@ -71,6 +71,7 @@ def dirichlet_category(draw: Draw) -> Question:
                         "(a + x)/(a + n)", "That leaves the other prior parameters out of the sum."
                     ),
                     Slip("(a + x)/n", "That adds the prior to the count but not to the total."),
+                    Slip("(a + x - 1)/(worth + n - 2)", "That is the mode, not the mean."),
                 ],
             ),
             Number(

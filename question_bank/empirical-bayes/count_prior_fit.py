@@ -62,6 +62,7 @@ def gamma_fit(draw: Draw, counts: list[Fraction]) -> Question:
                 MOMENTS,
                 GAMMA_PRIOR.posterior(a=a, b=b).distribution,
                 names="A B",
+                by_hand="Gamma(m*(m/(v - m)), rate=m/(v - m))",
                 decimals=2,
                 working=r"""
                     With shape $a$ and rate $b$, a count has mean $a/b$ and variance $a/b + a/b^2$:
@@ -135,6 +136,7 @@ def beta_fit(draw: Draw, counts: list[Fraction]) -> Question:
                 MOMENTS,
                 BETA_PRIOR.posterior(a=a, b=b).distribution,
                 names="A B",
+                by_hand="Beta(p*((n - ratio)/(ratio - 1)), (1 - p)*((n - ratio)/(ratio - 1)))",
                 decimals=1,
                 working=r"""
                     Put $p = a/(a + b)$. A count has mean $np$, so $p <<= p >>$. Its variance is the

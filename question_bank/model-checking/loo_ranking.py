@@ -34,6 +34,7 @@ def loo_ranking(draw: Draw) -> Question:
     if is_flagged:
         shapes[draw.choice([best, second])] = draw.decimal(0.8, 1.3, 0.01)
     scores = dict(zip(names, [leader, runner_up, trailer], strict=True))
+    top, next_best = sum(scores[best]), sum(scores[second])
     totals, worst_shape = [sum(scores[name]) for name in "ABC"], max(shapes.values())
     lead, error = elpd_difference(leader, runner_up)
     figures = table(
@@ -66,7 +67,7 @@ def loo_ranking(draw: Draw) -> Question:
                 exceed that of the runner-up?""",
                 lead,
                 decimals=2,
-                by_hand="total",
+                by_hand="top - next_best",
                 working=r"""
                     The elpd is the sum of a row. For A, B and C in turn it is $<< totals >>$.
                     Larger is better, so << best >> comes first and << second >> next. The

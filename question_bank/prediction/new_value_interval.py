@@ -58,6 +58,7 @@ def new_value_interval(draw: Draw) -> Question:
                 "Find the posterior predictive distribution of $Y$.",
                 new.distribution,
                 names="M V",
+                by_hand="Normal(v*(m/tau^2 + n*xbar/sigma^2), var=v + sigma^2)",
                 decimals=2,
                 marks=2,
                 working=r"""

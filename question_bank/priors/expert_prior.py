@@ -4,7 +4,6 @@ from bayesdrill.questions import (
     Distribution,
     Draw,
     Model,
-    Number,
     Question,
     Slip,
     normal_point,
@@ -48,6 +47,7 @@ def proportion(draw: Draw) -> Question:
                 FIT,
                 fitted,
                 names="A B",
+                by_hand="Beta(m*(m*(1 - m)/s^2 - 1), (1 - m)*(m*(1 - m)/s^2 - 1))",
                 decimals=1,
                 working=r"""
                     Here $a + b = << m*(1 - m) >>/<< s >>^2 - 1 <<= size >>$. Sharing that as
@@ -95,6 +95,7 @@ def count(draw: Draw) -> Question:
                 FIT,
                 fitted,
                 names="A B",
+                by_hand="Gamma(m*(m/s^2), rate=m/s^2)",
                 decimals=2,
                 working="""
                     The rate is mean over variance, $<< m >>/<< s^2 >>$, and the shape is the mean
@@ -128,7 +129,8 @@ def mean_yield(draw: Draw) -> Question:
     m, half = draw.decimal(4, 6.5, 0.1), draw.decimal(0.3, 0.8, 0.1)
     k, tail = draw.decimal(1.5, 2.5, 0.5), draw.choice([0.05, 0.1, 0.25])
     _, s = results.normal_from_quantiles((tail, m - half), (1 - tail, m + half))
-    z, top = normal_point(1 - tail), normal_point(0.975)
+    family, z = "normal", normal_point(1 - tail)
+    fitted, widened = (NORMAL.posterior(a=m, b=x * s.as_fraction()).distribution for x in (1, k))
     points = normal_points_table(0.75, 0.8, 0.9, 0.95, 0.975)
     return Question(
         stem=r"""
@@ -142,35 +144,35 @@ def mean_yield(draw: Draw) -> Question:
         hint=HINT,
         working=r"A normal's quantiles are $\mu + z\sigma$, so $\mu$ is the midpoint, $<< m >>$.",
         parts=[
-            Number(
-                "Find the standard deviation of the normal prior that matches these statements.",
-                s,
-                by_hand="half/z",
+            Distribution(
+                FIT,
+                fitted,
+                names="M V",
+                by_hand="Normal(m, sd=half/z)",
+                decimals=2,
                 working=r"""
-                    Each stated value lies $<< z | 3 >>$ sds from the mean, so
-                    $\sigma = << half >>/<< z | 3 >> << answer >>$.""",
+                    Each stated value lies $<< z | 3 >>$ standard deviations from the mean, so
+                    $\sigma = << half >>/<< z | 3 >> <<= half/z >>$. That gives $<< answer >>$.""",
                 slips=[
-                    Slip("2*half/z", "That divides the whole range by $z$, not half of it."),
-                    Slip("half", "That takes half the range as the sd."),
-                    Slip("half*z", "That multiplies by $z$, where it should divide."),
-                    Slip("s^2", "That is the variance."),
+                    Slip("Normal(m, sd=2*half/z)", "That divides the whole range by $z$."),
+                    Slip("Normal(m, sd=half)", "That takes half the range as the sd."),
+                    Slip("Normal(m, sd=half*z)", "That multiplies by $z$, where it should divide."),
+                    Slip("Normal(m, var=half/z)", "That gives the sd as the variance."),
                 ],
             ),
-            Number(
-                """
-                Experts tend to be too sure. Keep the mean, and take << k >> times the standard
-                deviation. Find the 0.975 quantile of this wider prior.""",
-                NORMAL.posterior(a=m, b=k * s.as_fraction()).quantile(0.975),
+            Distribution(
+                WIDEN,
+                widened,
+                by_hand="Normal(M, var=k^2*V)",
                 decimals=2,
-                by_hand="m + top*k*s",
                 working=r"""
-                    It lies $<< top | 3 >>$ of the new sds above the mean:
-                    $<< m >> + << top | 3 >> \times << k >> \times << s >> << answer >>$.""",
+                    The mean stays at $<< m >>$, and the standard deviation becomes
+                    $<< k >> \times << s >> <<= k*s >>$. That gives $<< answer >>$.""",
                 slips=[
-                    Slip("m + top*sqrt(k)*s", UNSQUARED),
-                    Slip("m + top*s", "That is the quantile before widening."),
-                    Slip("m + top*(k*s)^2", "That uses the variance where the sd belongs."),
-                    Slip("m + top*k*half", "That takes half the range as the sd."),
+                    Slip("Normal(m, sd=sqrt(k)*s)", UNSQUARED),
+                    Slip("Normal(m, sd=s/k)", NARROWED),
+                    Slip("Normal(k*m, sd=k*s)", "That widens it but moves its mean."),
+                    Slip("Normal(m, sd=k*half)", "That takes half the range as the sd."),
                 ],
             ),
         ],

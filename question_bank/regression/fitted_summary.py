@@ -66,7 +66,7 @@ def fitted_summary(draw: Draw) -> Question:
         ["", "mean", "sd", "2.5%", "25%", "50%", "75%", "97.5%"],
         *([f"`{name}`", *(f"${x}$" for x in row)] for name, row in figures.items()),
     )
-    _, sd, low, lower_quartile, median, upper_quartile, high = map(Fraction, figures["b"])
+    mean, sd, low, lower_quartile, median, upper_quartile, high = map(Fraction, figures["b"])
     _, _, a_low, _, a_median, _, a_high = map(Fraction, figures["a"])
     _, noise_sd, _, _, noise_median, _, _ = map(Fraction, figures["sigma"])
     uses_low = (end == "lower") == (change > 0)
@@ -105,12 +105,12 @@ def fitted_summary(draw: Draw) -> Question:
             Number(
                 r"Find the posterior median of $\Delta$.",
                 quantile_of_change(slopes, change, 0.5),
-                decimals=2,
                 by_hand="change*median",
                 working=r"""
                     The median of $b$ is in the 50% column, so that of $\Delta$ is
                     $<< change >> \times << median | bracket >> << answer >>$.""",
                 slips=[
+                    Slip("change*mean", "That uses the mean. The median is in the 50% column."),
                     Slip(median, "That is for a rise of one unit."),
                     Slip("-change*median", "That has the direction of the change reversed."),
                     Slip("a_median + change*median", "That is a response, not a change in it."),
@@ -120,7 +120,6 @@ def fitted_summary(draw: Draw) -> Question:
             Number(
                 r"Find the << end >> limit of the 95% equal-tailed credible interval for $\Delta$.",
                 quantile_of_change(slopes, change, p),
-                decimals=2,
                 by_hand="change*used",
                 working=r"""
                     The limits for $b$ are $<< low >>$ and $<< high >>$. The multiplier << order >>.

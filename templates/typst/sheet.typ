@@ -48,8 +48,9 @@ block(width: 100%, stroke: (bottom: rule), inset: (bottom: 9pt), text(9.5pt, {
   << (", and written work in the space under its question. " if parts | selectattr("room", "eq", "lines") | list else ". ") | quoted >>
 <% endif %>
 <% if has_grid or not who %>
-  << sheet.rule | quoted >>
+  << (sheet.rule ~ " ") | quoted >>
 <% endif %>
+  << sheet.working_rule | quoted >>
 <% if sheet.instructions %>
   block(width: 100%, << sheet.instructions | prose >>)
 <% endif %>

@@ -1,7 +1,7 @@
 """Trying one question over many variants."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -15,6 +15,7 @@ from bayesdrill.audit.guessing import (
 )
 from bayesdrill.audit.keys import key_faults
 from bayesdrill.audit.text import printing_faults, text_faults
+from bayesdrill.audit.working import working_faults
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.key import KeyPaper
 from bayesdrill.marking.schemes import SCHEMES, Scheme
@@ -62,6 +63,9 @@ def audit(entry: Entry, count: int) -> Audit:
 def _faults(entry: Entry, variants: list[Variant]) -> Iterator[str]:
     few = 1 + len(variants) // _VARIANTS_PER_SLOW_CHECK
     yield from _scheme_faults(variants, _ALL_TYPED, few)
+    yield from _shape_faults(variants)
+    yield from _first_faults(variants, working_faults)
+    yield from _shortcut_faults(variants)
     yield from variety_faults(variants)
     yield from constant_faults(variants)
     for seed, variant in enumerate(variants[: min(few, 2)]):
@@ -78,6 +82,42 @@ def _faults(entry: Entry, variants: list[Variant]) -> Iterator[str]:
                 KeyPaper(variant.parts)
             except ValueError as error:
                 yield f"Its parts make no key. {error}"
+
+
+def _shape_faults(variants: list[Variant]) -> Iterator[str]:
+    """An exam gives every student the same parts and marks."""
+    shapes = [
+        ", ".join(f"{part.kind} [{part.marks}]" for part in variant.parts) for variant in variants
+    ]
+    for seed, shape in enumerate(shapes):
+        if shape != shapes[0]:
+            yield (
+                "Its parts and marks must be the same in every variant, or no exam can set it. "
+                f"Seed 0 gives {shapes[0]}, but seed {seed} gives {shape}."
+            )
+            return
+
+
+def _shortcut_faults(variants: list[Variant]) -> Iterator[str]:
+    """An answer that can be copied in every variant is taken to be meant so."""
+    meant = set.intersection(*({x.label for x in one.shortcuts if x.is_copied} for one in variants))
+
+    def faults(variant: Variant) -> Iterator[str]:
+        for label, accepts, is_copied in variant.shortcuts:
+            if not (is_copied and label in meant):
+                yield f"{label} accepts {accepts}. No draw that was tried avoids such a fault."
+
+    return _first_faults(variants, faults)
+
+
+def _first_faults(
+    variants: list[Variant], check: Callable[[Variant], Iterable[str]]
+) -> Iterator[str]:
+    """The faults of the first variant that has any."""
+    for seed, variant in enumerate(variants):
+        if faults := list(check(variant)):
+            yield from (f"{fault} (Seed {seed}.)" for fault in faults)
+            return
 
 
 def _set_again(entry: Entry, variants: list[Variant], scheme: Scheme) -> list[Variant]:

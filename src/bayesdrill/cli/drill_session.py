@@ -27,6 +27,7 @@ from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.marking.verdicts import mark_part
 from bayesdrill.questions.bank import Entry
 from bayesdrill.questions.variants import Variant, make_variant
+from bayesdrill.questions.working import WORKING_RULE
 from bayesdrill.render.charts import chart_text, charts_svg
 from bayesdrill.render.document import build_question
 from bayesdrill.render.prose import parse_prose
@@ -53,7 +54,7 @@ class Session:
     def run(self, queue: list[Entry], promised: Iterable[Entry]) -> None:
         """A missed question takes the place of a later one, but never of one that was promised."""
         owed = {entry.id for entry in promised}
-        click.echo(_COMMANDS)
+        click.echo(f"{_COMMANDS}\n{WORKING_RULE}")
 
         def prepare_next() -> None:
             for entry in queue[:1]:

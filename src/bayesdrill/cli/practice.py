@@ -37,6 +37,7 @@ def practice(
     from bayesdrill.pages.bundle import study_page
     from bayesdrill.pages.practice import practice_question
     from bayesdrill.questions.bank import load_bank
+    from bayesdrill.questions.working import WORKING_RULE
 
     refuse_existing(output)
     names = [entry.id for entry in selection.required(load_bank(banks))]
@@ -46,6 +47,7 @@ def practice(
         terminal.notify(notice)
     if not (questions := [one for one in results if not isinstance(one, str)]):
         raise BayesdrillError("No question could be set.")
-    page = study_page("practice", {"questions": questions}, heading=title)
+    data: dict[str, object] = {"questions": questions}
+    page = study_page("practice", data, heading=title, working_rule=WORKING_RULE)
     user_files.save_output(output, page, ".html")
     click.echo(printable(f"Open {output} in a browser, or copy it to your phone."))

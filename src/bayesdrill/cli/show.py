@@ -33,6 +33,7 @@ def show(
     from bayesdrill.marking.schemes import find_scheme
     from bayesdrill.questions.selection import find_all
     from bayesdrill.questions.variants import make_variant
+    from bayesdrill.questions.working import WORKING_RULE
     from bayesdrill.render.document import build_question
     from bayesdrill.render.prose import parse_prose
     from bayesdrill.render.terminal import prose_terminal
@@ -65,4 +66,5 @@ def show(
             "", prose_terminal(parse_prose(f"**Hint.** {question.hint or 'It has none.'}"))
         )
     if not solved:
-        terminal.notify(f"\nFor the solution, run this again with: --seed {seed} --solution")
+        terminal.notify(f"\n{WORKING_RULE}")
+        terminal.notify(f"For the solution, run this again with: --seed {seed} --solution")

@@ -1,7 +1,9 @@
 """The keys of parts whose answer is a distribution, a formula or a kernel."""
 
-from collections.abc import Callable, Mapping, Sequence
+import dataclasses
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
 
 from msgspec.structs import replace
@@ -19,13 +21,15 @@ from bayesdrill.notation.laws import Law, parse_law
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.simplifying import simplified
 from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Node, names_in, substitute
+from bayesdrill.notation.typed_laws import TypedLaw, read_distribution
 from bayesdrill.notation.writing import expression_text
 from bayesdrill.questions.authoring import Distribution, Formula, Kernel, QuestionError
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
 from bayesdrill.questions.law_distractors import law_distractors
-from bayesdrill.questions.number_keys import DISTRACTORS, Source, band_of, sources_among
+from bayesdrill.questions.number_keys import DISTRACTORS, band_of, sources_among
 from bayesdrill.questions.options import Option
 from bayesdrill.questions.placeholders import Values
+from bayesdrill.questions.working import Source, Span, working_span
 from bayesdrill.solver import DisagreementError
 from bayesdrill.solver.distributions import NamedDistribution
 from bayesdrill.solver.symbolic.writing import notation
@@ -80,17 +84,28 @@ def distribution_key(
         symbols=symbols,
         check=check or Check("stated"),
     )
-    sources = []
-    for name, (parameter, node) in zip(part.names.split(), _parameters(law), strict=False):
-        values.add(name, answer := unchecked(evaluate(node), "formula"))
-        sources.append(Source(f"{blank.label}.{parameter}", answer, typed.value_of(parameter)))
+    named = list(zip(part.names.split(), _parameters(law), strict=False))
+    answers = {name: unchecked(evaluate(node), "formula") for name, (_, node) in named}
+    for name, answer in answers.items():
+        values.add(name, answer)
+    written: dict[str, Span] = {}
     if part.by_hand:
-        _require_right(typed, _law_spelling(read(part.by_hand), 9).text, part.by_hand)
         inputs = {x: values.evaluate(x) for x in sorted(parse_law(part.by_hand, "").names)}
-        if used := sources_among(inputs, values, earlier):
+        used = sources_among(inputs, values, earlier)
+        hand_text = _law_spelling(read(part.by_hand), 9).text
+        _require_right(typed, hand_text, part.by_hand)
+        if not symbols:
+            written = _written_parameters(part, hand_text, key.text, values, used)
+            typed = replace(typed, ranges=_holding(key.ranges, written, part.decimals))
+        if used:
             constants = {name: exact_text(x) for name, x in inputs.items() if name not in used}
             rule = FollowThrough(part.by_hand, {k: x.label for k, x in used.items()}, constants)
             typed = replace(typed, follow_through=rule)
+    sources = []
+    for name, (parameter, _) in named:
+        printed = typed.value_of(parameter)
+        span = written.get(parameter, Span(printed, printed))
+        sources.append(Source(f"{blank.label}.{parameter}", answers[name], printed, span))
     slips = [(read(x.value), x.why) for x in part.slips]
     spellings = [(_law_spelling(slip, part.decimals), why) for slip, why in slips]
     typed, reasons = _with_slips(typed, spellings, values)
@@ -103,11 +118,9 @@ def distribution_key(
     rounding = f"Keep {counted(part.decimals, 'decimal place')} where needed."
     note = f"{_LAW_NOTE} {f'Write them in {_listed(symbols)}.' if symbols else rounding}"
     wrong = partial(
-        law_distractors, law, {slips[k][0]: why for k, why in reasons.items()}, is_wrong
+        law_distractors, law, {slips[k][0]: whys for k, whys in reasons.items()}, is_wrong
     )
-    return AlgebraKey(
-        typed, note, Option(f"${law_latex(law, '', rounded_latex)}$", None), wrong, sources
-    )
+    return AlgebraKey(typed, note, Option(f"${law_latex(law, '', rounded_latex)}$"), wrong, sources)
 
 
 def formula_key(part: Formula | Kernel, blank: KeyPart, values: Values) -> AlgebraKey:
@@ -142,26 +155,64 @@ def formula_key(part: Formula | Kernel, blank: KeyPart, values: Values) -> Algeb
     typed, reasons = _with_slips(typed, spellings, values)
 
     def wrong(_: Draw) -> list[Option]:
-        return [Option(f"${expression_latex(slips[k][0])}$", why) for k, why in reasons.items()]
+        return [Option(f"${expression_latex(slips[k][0])}$", whys) for k, whys in reasons.items()]
 
-    return AlgebraKey(typed, note, Option(f"${expression_latex(node)}$", None), wrong)
+    return AlgebraKey(typed, note, Option(f"${expression_latex(node)}$"), wrong)
+
+
+def _written_parameters(
+    part: Distribution, hand_text: str, key: str, values: Values, used: Mapping[str, Source]
+) -> dict[str, Span]:
+    """What working `by_hand` by the sheet's rule can give for each of the key's parameters."""
+    by_hand, law = read_distribution(hand_text, ()), read_distribution(key, ())
+    formulas = [node for _, node in _parameters(parse_law(part.by_hand, ""))]
+
+    def written(node: Node) -> Span:
+        span = working_span(node, values, used)
+        return span.rounded(max(part.decimals, places_for(span.low, 2)))
+
+    def converted(nodes: Iterable[Node]) -> dict[str, Node]:
+        pairs = zip(by_hand.arguments, nodes, strict=True)
+        arguments = tuple(dataclasses.replace(argument, node=node) for argument, node in pairs)
+        return TypedLaw(by_hand.family, arguments).in_terms_of(law)
+
+    ends = {name: [*written(node)] for name, node in converted(formulas).items()}
+    if by_hand.names != law.names:
+        # The student may round an sd, for example, where the key gives a variance.
+        for side in zip(*map(written, formulas), strict=True):
+            for name, node in converted(map(Constant, side)).items():
+                ends[name].append(evaluate(node))
+    return {name: Span(min(found), max(found)) for name, found in ends.items()}
+
+
+def _holding(
+    ranges: Mapping[str, Range], written: Mapping[str, Span], decimals: int
+) -> dict[str, Range]:
+    widened = dict(ranges)
+    for name in ranges.keys() & written.keys():
+        (low, high), span = ranges[name], written[name]
+        places = max(decimals, places_for(span.low, 2))
+        ends = band_of(span.low, places, 0).holding(span).range
+        widened[name] = min(low, ends[0], key=Fraction), max(high, ends[1], key=Fraction)
+    return widened
 
 
 def _with_slips(
     typed: KeyPart, slips: Sequence[tuple[_Spelling, str]], values: Values
-) -> tuple[KeyPart, dict[int, str]]:
-    """The part with those slips that differ from one another, and their reasons by place."""
-    kept: dict[int, KeySlip] = {}
+) -> tuple[KeyPart, dict[int, tuple[str, ...]]]:
+    """The part with its slips; and each different answer's reasons, by its first slip's place."""
+    reasons: dict[int, tuple[str, ...]] = {}
     for place, (slip, why) in enumerate(slips):
         mark = mark_part(typed, slip.text, SCHEMES["plain"])
         if mark.verdict != "wrong":
             raise UnsuitableNumbersError(f"the slip {why!r} would be marked {mark.verdict}")
-        if not mark.slips:
-            kept[place] = KeySlip(slip.text, values.explain(why), ranges=dict(slip.ranges))
-            typed = replace(typed, slips=tuple(kept.values()))
-    if len(kept) < min(DISTRACTORS, len(slips)):
+        keyed = KeySlip(slip.text, values.explain(why), ranges=dict(slip.ranges))
+        first = next((k for k in reasons if typed.slips[k] in mark.slips), place)
+        reasons[first] = (*reasons.get(first, ()), keyed.why)
+        typed = replace(typed, slips=(*typed.slips, keyed))
+    if len(reasons) < min(DISTRACTORS, len(slips)):
         raise UnsuitableNumbersError("two slips give the same answer")
-    return typed, {place: slip.why for place, slip in kept.items()}
+    return typed, reasons
 
 
 def _filled(node: Node, values: Values, symbols: Sequence[str]) -> Node:

@@ -14,6 +14,7 @@ from typing import cast
 from bayesdrill.bank_files import BUILT_IN, TOPICS, question_paths
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.questions.authoring import QuestionError, Template, question
+from bayesdrill.questions.carets import refuse_carets
 
 _BUILT_IN = BUILT_IN.resolve()
 _HEADING = re.compile(r'"""(?P<title>[^\\\n]+?)\.?(?:"""|\n)(?s:.*?)\n@(?P<call>question\(.*\))\n')
@@ -54,6 +55,7 @@ def describe_fault(path: Path, error: Exception) -> str:
 
 
 def load_entry(question_id: str, path: Path) -> Entry:
+    refuse_carets(path)
     spec = importlib.util.spec_from_file_location(f"bayesdrill question {question_id}", path)
     assert spec and spec.loader
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)

@@ -30,8 +30,8 @@ def distractors(key: NumberKey, draw: Draw) -> list[Option]:
         for side in lacking if len(lacking) <= _MOST_FILLERS else ():
             chosen += _filler(key, side, chosen, draw)
         if len(chosen) == DISTRACTORS:
-            return [Option(f"${x.text}$", key.distractors.get(x, FILLER)) for x in chosen]
-    return [Option(f"${band.text}$", why) for band, why in key.distractors.items()]
+            return [Option(f"${x.text}$", key.distractors.get(x, (FILLER,))) for x in chosen]
+    return [Option(f"${band.text}$", whys) for band, whys in key.distractors.items()]
 
 
 def _filler(key: NumberKey, side: int, chosen: list[Band], draw: Draw) -> list[Band]:

@@ -6,7 +6,7 @@ key. Crossing their parameters gives four options that all share equally.
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 from operator import itemgetter
 
 from bayesdrill.notation.latex import law_latex, rounded_latex
@@ -15,17 +15,20 @@ from bayesdrill.questions.draw import Draw
 from bayesdrill.questions.number_keys import DISTRACTORS
 from bayesdrill.questions.options import Option
 
+Reasons = Mapping[Law, tuple[str, ...]]
+"""Each wrong distribution, with every mistake that gives it."""
+
 _ORDINALS = ("first", "second", "third")
 
 
 def law_distractors(
-    key: Law, slips: Mapping[Law, str], is_wrong: Callable[[Law], bool], draw: Draw
+    key: Law, slips: Reasons, is_wrong: Callable[[Law], bool], draw: Draw
 ) -> list[Option]:
     """As many real slips as an even set allows. Where there is no such set, all the slips."""
     reasons = dict(slips)
-    for law, why in _crosses(key, slips):
+    for law, whys in _crosses(key, slips):
         if law not in reasons and is_wrong(law):
-            reasons[law] = why
+            reasons[law] = whys
     features = {law: _features(law) for law in (key, *reasons)}
 
     def is_even(laws: tuple[Law, ...]) -> bool:
@@ -43,7 +46,7 @@ def _features(law: Law) -> frozenset[tuple[int, str]]:
     return frozenset(enumerate([law.family, *map(rounded_latex, law.nodes())]))
 
 
-def _crosses(key: Law, slips: Mapping[Law, str]) -> Iterator[tuple[Law, str]]:
+def _crosses(key: Law, slips: Reasons) -> Iterator[tuple[Law, tuple[str, ...]]]:
     """The key with one or two parameters taken from slips."""
     alike = [
         x for x in slips if (x.family, *dict(x.arguments)) == (key.family, *dict(key.arguments))
@@ -55,17 +58,18 @@ def _crosses(key: Law, slips: Mapping[Law, str]) -> Iterator[tuple[Law, str]]:
         if place in _changed(key, slip)
     }
 
-    def reason(place: int, slip: Law) -> str:
-        is_the_whole_slip = _changed(key, slip) == [place]
-        return slips[slip] if is_the_whole_slip else f"Its {_ORDINALS[place]} parameter is wrong."
+    def reason(place: int, slip: Law) -> tuple[str, ...]:
+        if _changed(key, slip) == [place]:
+            return slips[slip]
+        return (f"Its {_ORDINALS[place]} parameter is wrong.",)
 
     pairs = (
         pair for pair in combinations(sorted(changes, key=itemgetter(0)), 2) if len(dict(pair)) == 2
     )
     for made in (*((one,) for one in changes), *pairs):
         arguments = tuple(dict(made).get(place, x) for place, x in enumerate(key.arguments))
-        why = " ".join(reason(place, changes[place, x]) for place, x in made)
-        yield replace(key, arguments=arguments), why
+        ways = product(*(reason(place, changes[place, x]) for place, x in made))
+        yield replace(key, arguments=arguments), tuple(map(" ".join, ways))
 
 
 def _changed(key: Law, slip: Law) -> list[int]:

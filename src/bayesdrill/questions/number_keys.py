@@ -19,15 +19,17 @@ from bayesdrill.notation.parser import parse_expression
 from bayesdrill.questions.authoring import Count, Number, QuestionError, Slip
 from bayesdrill.questions.draw import UnsuitableNumbersError
 from bayesdrill.questions.placeholders import Values
+from bayesdrill.questions.working import Source, Span, working_span
 from bayesdrill.solver import Verified
 from bayesdrill.solver.distributions import NamedDistribution
 
 DISTRACTORS = 3
 
 _MAX_PLACES = 10
-# In last places: how far a table's rounding, and then an earlier part's, may move a key.
+# In last places: how far a table's rounding, and then the working's, may move a key.
 _MAX_TABLE_ERROR = 3
 _MAX_WIDENING = 5
+_MAX_RELATIVE_WIDENING = 0.002
 _HALF = Fraction(1, 2)
 
 
@@ -55,40 +57,54 @@ class Band(NamedTuple):
         """The other has the same places."""
         return self.low <= other.high and other.low <= self.high
 
+    def holds(self, value: Fraction) -> bool:
+        """Whether a student who writes this number, rounded as asked, earns the marks."""
+        if self.low == self.high:
+            return value == self.value
+        return self.low <= units_in(value, self.places) <= self.high
 
-@dataclass(frozen=True)
-class Source:
-    """An earlier answer, or one parameter of it, that a later part may follow from."""
+    def holding(self, span: Span) -> "Band":
+        """Widened outwards, so that an unrounded result is inside too."""
+        low, high = (end * 10**self.places for end in span)
+        return self._replace(
+            low=min(self.low, math.floor(low)), high=max(self.high, math.ceil(high))
+        )
 
-    label: str
-    answer: Verified
-    printed: Fraction
+    @property
+    def is_loose(self) -> bool:
+        """Whether rounding in the working has made the range too wide to test the method."""
+        reach = max(self.units - self.low, self.high - self.units)
+        return reach > max(_MAX_WIDENING, _MAX_RELATIVE_WIDENING * abs(self.units))
 
 
 @dataclass(frozen=True)
 class NumberKey:
     band: Band
+    written: Span
+    """What a student who keeps to the rule for working may write."""
     slips: tuple[KeySlip, ...]
     slip_bands: tuple[Band, ...]
-    distractors: Mapping[Band, str]
-    """Those slips that no one could mistake for one another, with their reasons."""
+    distractors: Mapping[Band, tuple[str, ...]]
+    """The slips' numbers that no one could mistake for one another, each with all its reasons."""
     follow_through: FollowThrough | None
 
 
 def number_key(part: Count, values: Values, earlier: Sequence[Source]) -> NumberKey:
     band = band_of(_checked_answer(part), *_places_and_slack(part))
-    follow_through = None
+    worked, follow_through = Span(band.value, band.value), None
     if part.by_hand:
         inputs = values.named_in(part.by_hand)
         sources = sources_among(inputs, values, earlier)
-        band = _hold_hand_working(part, band, inputs, sources)
+        _check_by_hand(part, band, inputs, sources)
+        worked = working_span(parse_expression(part.by_hand), values, sources)
+        band = band.holding(worked if isinstance(part, Number) else worked.rounded(0))
         if sources:
             follow_through = FollowThrough(
                 part.by_hand,
                 {name: source.label for name, source in sources.items()},
                 {name: exact_text(x) for name, x in inputs.items() if name not in sources},
             )
-    return NumberKey(band, *_slips(part, band, values), follow_through)
+    return NumberKey(band, worked.rounded(band.places), *_slips(part, band, values), follow_through)
 
 
 def sources_among(
@@ -123,36 +139,29 @@ def band_of(value: Fraction, places: int, slack: int) -> Band:
     return Band(units, units - slack, units + slack, places)
 
 
-def _hold_hand_working(
+def _check_by_hand(
     part: Count, band: Band, inputs: dict[str, Fraction], sources: dict[str, Source]
-) -> Band:
+) -> None:
     formula, scale = parse_expression(part.by_hand), 10**band.places
     is_rounded = isinstance(part, Number)
-    quick = careful = evaluate(formula, inputs) * scale
-    if abs(careful - part.answer.as_fraction() * scale) > (
+    careful = evaluate(formula, inputs)
+    if abs(careful - part.answer.as_fraction()) * scale > (
         _MAX_TABLE_ERROR if is_rounded else _HALF
     ):
         raise QuestionError(
-            f"by_hand={part.by_hand!r} gives {float(careful / scale):.6g}, "
+            f"by_hand={part.by_hand!r} gives {float(careful):.6g}, "
             f"but the key is {part.answer.value:.6g}."
         )
     if sources:
-        printed = {name: source.printed for name, source in sources.items()}
-        quick = evaluate(formula, inputs | printed) * scale
-        if abs(quick - band.units) > (_MAX_WIDENING if is_rounded else _HALF):
+        quick = evaluate(formula, inputs | {name: x.printed for name, x in sources.items()})
+        if abs(quick * scale - band.units) > (_MAX_WIDENING if is_rounded else _HALF):
             raise UnsuitableNumbersError("rounding an earlier part moves a later one too far")
-    if not is_rounded:
-        return band
-    # Outwards, so that the unrounded result of either working is inside too.
-    low = min(band.low, math.floor(careful), math.floor(quick))
-    high = max(band.high, math.ceil(careful), math.ceil(quick))
-    return Band(band.units, low, high, band.places)
 
 
 def _slips(
     part: Count, key: Band, values: Values
-) -> tuple[tuple[KeySlip, ...], tuple[Band, ...], dict[Band, str]]:
-    slips, bands, distinct = list[KeySlip](), list[Band](), dict[Band, str]()
+) -> tuple[tuple[KeySlip, ...], tuple[Band, ...], dict[Band, tuple[str, ...]]]:
+    slips, bands, distinct = list[KeySlip](), list[Band](), list[Band]()
     for slip in part.slips:
         band = band_of(_slip_value(slip, values), key.places, isinstance(part, Number))
         if band.overlaps(key):
@@ -160,10 +169,14 @@ def _slips(
         slips.append(KeySlip(band.text, values.explain(slip.why), band.range))
         bands.append(band)
         if not any(map(band.overlaps, distinct)):
-            distinct[band] = slips[-1].why
+            distinct.append(band)
     if len(distinct) < min(DISTRACTORS, len(slips)):
         raise UnsuitableNumbersError("two slips give the same number")
-    return tuple(slips), tuple(bands), distinct
+    reasons = {
+        one: tuple(x.why for x, band in zip(slips, bands, strict=True) if band.overlaps(one))
+        for one in distinct
+    }
+    return tuple(slips), tuple(bands), reasons
 
 
 def _slip_value(slip: Slip, values: Values) -> Fraction:

@@ -24,19 +24,20 @@ _CODES = {
 @dataclass(frozen=True)
 class Option:
     text: str
-    slip: str | None
-    """None for the right option."""
+    slips: tuple[str, ...] = ()
+    """Each mistake that gives this option. The right option has none."""
 
 
 def single_choice(options: Sequence[Option], blank: KeyPart) -> KeyPart:
     lettered = dict(zip(ascii_uppercase, options, strict=False))
-    (answer,) = (letter for letter, option in lettered.items() if option.slip is None)
+    (answer,) = (letter for letter, option in lettered.items() if not option.slips)
+    slips = (KeySlip(letter, why) for letter, x in lettered.items() for why in x.slips if why)
     return replace(
         blank,
         kind="choice",
         answer=answer,
         options=tuple(option.text for option in options),
-        slips=tuple(KeySlip(letter, each.slip) for letter, each in lettered.items() if each.slip),
+        slips=tuple(slips),
     )
 
 
@@ -64,7 +65,7 @@ def coded_statements(part: Multi, blank: KeyPart, values: Values, draw: Draw) ->
             for (number, statement), claim in zip(numbered.items(), claims, strict=True)
             if claim != statement.true
         ]
-        options.append(Option(text, " ".join(misjudged) or None))
+        options.append(Option(text, (" ".join(misjudged),) if misjudged else ()))
     listed = "\n".join(f"{number}. {each.text}" for number, each in numbered.items())
     working = "\n\n".join(_verdict(f"Statement {n}", each) for n, each in numbered.items())
     blank = replace(blank, prompt=f"{blank.prompt}\n\n{listed}", solution=working)

@@ -21,6 +21,7 @@ from bayesdrill.notation.latex import approximate_latex, number_latex
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tree import NAMED_CONSTANTS, names_in
 from bayesdrill.questions.authoring import QuestionError
+from bayesdrill.solver import Posterior
 from bayesdrill.solver.distributions import NamedDistribution
 
 _PLACEHOLDER = re.compile(r"<<(=?)([^<>|]+)(?:\|\s*(\d+|bracket)\s*)?>>")
@@ -55,6 +56,10 @@ class Values:
 
     def __contains__(self, name: str) -> bool:
         return name in self._values
+
+    @property
+    def posteriors(self) -> list[Posterior]:
+        return [value for value in self._values.values() if isinstance(value, Posterior)]
 
     def add(self, name: str, value: object) -> None:
         if name in self._values:

@@ -25,9 +25,11 @@ from bayesdrill.questions.authoring import (
 )
 from bayesdrill.questions.distractors import distractors
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
-from bayesdrill.questions.number_keys import DISTRACTORS, Source, number_key
+from bayesdrill.questions.number_keys import DISTRACTORS, number_key
 from bayesdrill.questions.options import Option, coded_statements, multi_select, single_choice
 from bayesdrill.questions.placeholders import Values
+from bayesdrill.questions.shortcuts import Answers
+from bayesdrill.questions.working import Source
 from bayesdrill.solver.distributions import NamedDistribution
 
 _BARE_NAME = re.compile(r"[A-Z][a-z]+ [\dA-Z]\.?")
@@ -42,7 +44,9 @@ class PartSetter:
 
     def __init__(self, question_id: str, values: Values, scheme: Scheme, draw: Draw) -> None:
         self._id, self._values, self._scheme, self._draw = question_id, values, scheme, draw
-        self._sources: list[Source] = []
+        self.answers = Answers()
+        self.prompts: list[str] = []
+        """As the author wrote them, without the notes that a scheme adds."""
         self._choices: list[str] = []
         self.followers: set[str] = set()
         """The labels of the parts that are worked from an earlier answer."""
@@ -60,6 +64,7 @@ class PartSetter:
         values, marks = self._values, self._scheme.marks_for(Decimal(str(part.marks)))
         # Its kind and answer are filled in below.
         prompt = values.ask(part.prompt)
+        self.prompts.append(prompt)
         blank = KeyPart(
             label, "written", marks, question=self._id, prompt=prompt, check=Check("stated")
         )
@@ -73,7 +78,7 @@ class PartSetter:
                 return self._number(part, blank)
             case Distribution():
                 return self._algebra(
-                    distribution_key(part, blank, values, self._sources), part.working
+                    distribution_key(part, blank, values, self.answers.sources), part.working
                 )
             case Formula() | Kernel():
                 return self._algebra(formula_key(part, blank, values), part.working)
@@ -82,10 +87,11 @@ class PartSetter:
         raise self._unfit("it has a written part")
 
     def _number(self, part: Count, blank: KeyPart) -> KeyPart:
-        key = number_key(part, self._values, self._sources)
+        key = number_key(part, self._values, self.answers.sources)
         self.followers |= {blank.label} if key.follow_through else set()
         printed = key.band.value
-        self._sources.append(Source(blank.label, part.answer, printed))
+        self.answers.sources.append(Source(blank.label, part.answer, printed, key.written))
+        self.answers.numeric.append((blank.label, part, key.band))
         exact = printed == part.answer.as_fraction()
         result = ("= " if exact else r"\approx ") + key.band.text
         working = self._values.explain(part.working, answer=result)
@@ -96,9 +102,7 @@ class PartSetter:
             self._require_slips(len(key.distractors))
             note = f" *(Options are rounded to {unit}.)*" * isinstance(part, Number)
             blank = replace(blank, prompt=blank.prompt + note)
-            return self._among(
-                Option(f"${key.band.text}$", None), distractors(key, self._draw), blank
-            )
+            return self._among(Option(f"${key.band.text}$"), distractors(key, self._draw), blank)
         note = f"Round to {unit}." if isinstance(part, Number) else "Answer as an integer."
         return replace(
             blank,
@@ -111,8 +115,10 @@ class PartSetter:
         )
 
     def _algebra(self, key: AlgebraKey, working: str) -> KeyPart:
-        self._sources += key.sources
+        self.answers.sources += key.sources
         typed = key.part
+        if typed.kind == "distribution":
+            self.answers.distributions.append(typed)
         self.followers |= {typed.label} if typed.follow_through else set()
         solution = self._values.explain(working, answer=key.right.text.strip("$"))
         if typed.kind in self._scheme.kinds:
@@ -123,9 +129,9 @@ class PartSetter:
         return self._among(key.right, key.wrong(self._draw), blank)
 
     def _choice(self, part: Choice, blank: KeyPart) -> KeyPart:
-        right = Option(self._option_text(part.answer), None)
+        right = Option(self._option_text(part.answer))
         wrong = [
-            Option(self._option_text(slip.value), self._values.explain(slip.why))
+            Option(self._option_text(slip.value), (self._values.explain(slip.why),))
             for slip in part.slips
         ]
         if not wrong:

@@ -18,6 +18,10 @@ class Tabled(Fraction):
     """A constant that a calculator lacks. The audit fails a stem that needs one and omits it."""
 
 
+class NormalPoint(Tabled):
+    """A percentage point of the standard normal. A student may take it to two places."""
+
+
 def tabled(value: Numeric, places: int) -> Tabled:
     """As a printed table would give it."""
     return Tabled(rounded(as_fraction(value), places))
@@ -63,7 +67,7 @@ def phi_table(draw: Draw, needed: Numeric, *decoys: Numeric) -> str:
 
 def normal_point(p: Numeric) -> Fraction:
     """The standard normal quantile, as a three-place table gives it."""
-    return tabled(float(special.ndtri(float(as_fraction(p)))), 3)
+    return NormalPoint(tabled(float(special.ndtri(float(as_fraction(p)))), 3))
 
 
 def normal_points_table(*levels: Numeric) -> str:

@@ -11,9 +11,12 @@ from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
 from bayesdrill.questions.figures import Figure
 from bayesdrill.questions.placeholders import Values
 from bayesdrill.questions.setting import PartSetter, UnfitForSchemeError
+from bayesdrill.questions.shortcuts import Shortcut, shortcuts
 from bayesdrill.solver import DisagreementError
 
 MAX_DRAWS = 200
+# A shortcut that this many draws cannot escape is no coincidence, but the question's design.
+_MAX_DRAWS_WITH_SHORTCUTS = 25
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Variant:
     """The labels of the parts that are worked from an earlier answer."""
     attempt: int = 0
     """How many unsuitable draws came before it."""
+    shortcuts: tuple[Shortcut, ...] = ()
+    """The wrong numbers that would earn a part's marks. Other draws are preferred."""
 
     @property
     def as_asked(self) -> tuple[str, ...]:
@@ -50,12 +55,15 @@ def make_variant(
 ) -> Variant:
     """Its numbers depend on the seed, the question and its occurrence on the paper, and no more."""
     where = f"{entry.id} with seed {seed}"
+    usable: list[Variant] = []
     for attempt in range(MAX_DRAWS):
         keys = (seed, entry.id, occurrence, attempt)
         try:
             question = entry.template.make(Draw(*keys, "numbers"))
             variant = set_question(question, entry, scheme, label, Draw(*keys, "options"))
-            return replace(variant, attempt=attempt)
+            usable.append(replace(variant, attempt=attempt))
+            if not variant.shortcuts or len(usable) == _MAX_DRAWS_WITH_SHORTCUTS:
+                break
         except UnsuitableNumbersError as error:
             reason = error
         except UnfitForSchemeError:
@@ -64,6 +72,8 @@ def make_variant(
             raise DisagreementError(f"Stopped at {where}. {error}") from error
         except Exception as error:
             raise QuestionError(f"{where}: {describe_fault(entry.path, error)}") from error
+    if usable:
+        return min(usable, key=lambda variant: len(variant.shortcuts))
     raise QuestionError(f"{where}: none of {MAX_DRAWS} draws was usable. In the last, {reason}.")
 
 
@@ -98,4 +108,6 @@ def set_question(
     figure = question.figure
     if figure:
         figure = replace(figure, caption=values.explain(figure.caption))
-    return Variant(entry.title, shared, parts, question, figure, frozenset(setter.followers))
+    followers = frozenset(setter.followers)
+    found = tuple(shortcuts(" ".join([stem, *setter.prompts]), setter.answers, values))
+    return Variant(entry.title, shared, parts, question, figure, followers, shortcuts=found)

@@ -14,6 +14,7 @@ from bayesdrill.notation.decimals import trimmed
 from bayesdrill.notation.latex import expression_latex
 from bayesdrill.papers.paper import Paper
 from bayesdrill.questions.variants import Variant
+from bayesdrill.questions.working import WORKING_RULE
 from bayesdrill.render.figures import draw_figure
 from bayesdrill.render.maths import RenderError, parse_maths
 from bayesdrill.render.prose import ItemList, Line, Maths, Prose, parse_prose
@@ -94,6 +95,7 @@ class Sheet:
     summary: str
     instructions: Prose
     rule: str
+    working_rule: str
     questions: tuple[SheetQuestion, ...]
     sections: Mapping[str, str]
     """Each section's title, by the label of its first question."""
@@ -117,6 +119,7 @@ def build_sheet(paper: Paper, *, solved: bool) -> Sheet:
         ", ".join(sizes),
         _instructions(plan.instructions),
         _rule(paper),
+        WORKING_RULE,
         tuple(build_question(variant, solved=solved) for variant in paper.variants),
         {f"Q{k}": one_line(x.title) for k, x in zip(starts, plan.section, strict=False) if x.title},
         solved,

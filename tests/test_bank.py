@@ -1,12 +1,10 @@
 """Every built-in question, over a few variants. `bayesdrill audit` tries 200."""
 
-import json
 import re
 import runpy
 import subprocess
 import sys
 from collections import Counter
-from pathlib import Path
 from typing import get_args
 
 import pytest
@@ -14,7 +12,11 @@ from conftest import ROOT
 
 from bayesdrill.audit.run import audit
 from bayesdrill.bank_files import TOPICS, question_paths
+from bayesdrill.exams.design import Design
+from bayesdrill.exams.printing import shape_of
 from bayesdrill.marking.schemes import SCHEMES, Kind
+from bayesdrill.papers.blueprint import Blueprint, Section
+from bayesdrill.papers.paper import Holder
 from bayesdrill.questions.bank import load_bank, load_entry
 from bayesdrill.questions.variants import make_variant
 
@@ -23,13 +25,19 @@ SKILLS = dict(zip(TOPICS, [14, 13, 9, 8, 6, 7, 13, 6, 7, 11, 7, 6, 8], strict=Tr
 
 
 @pytest.fixture(scope="module")
-def variants(bank):
-    return [make_variant(entry, SCHEMES["plain"], 0) for entry in bank.values()]
+def exam(bank):
+    blueprint = Blueprint(section=(Section(questions=tuple(bank)),))
+    return Design(blueprint=blueprint, seed=1, questions=tuple(bank), banks=())
 
 
 @pytest.fixture(scope="module")
-def parts(variants):
-    return [part for variant in variants for part in variant.parts]
+def first_paper(exam):
+    return exam.paper(Holder(version="A"))
+
+
+@pytest.fixture(scope="module")
+def parts(first_paper):
+    return first_paper.key_paper.parts
 
 
 @pytest.mark.parametrize("question_id", question_paths([]))
@@ -43,15 +51,15 @@ def test_the_bank_covers_the_syllabus_with_every_kind_and_named_slips(bank, part
     assert [x.question for x in parts if len(x.slips) < 3 and x.kind != "written"] == []
 
 
-def test_no_question_has_a_shortcut_by_design(variants):
-    assert [(x.question.id, x.shortcuts) for x in variants if x.shortcuts] == []
+def test_no_question_has_a_shortcut_by_design(first_paper):
+    assert [(x.question.id, x.shortcuts) for x in first_paper.variants if x.shortcuts] == []
 
 
-def test_the_whole_bank_can_be_set_as_one_exam(bank, cli):
-    Path("all.toml").write_text(f'title = "All"\n[[section]]\nquestions = {json.dumps([*bank])}\n')
-    cli("exam", "all.toml", "--versions", 2, "--seed", 1, "-o", "exam")
-    papers = json.loads(Path("exam/instructor/key.json").read_text("utf-8"))["papers"]
-    assert [{x["id"] for x in paper["questions"]} for paper in papers] == [set(bank)] * 2
+def test_the_whole_bank_can_be_set_as_one_exam(bank, exam, first_paper):
+    # As `exam` checks its papers, but without the minute that typesetting them takes.
+    first, second = first_paper.key_paper, exam.paper(Holder(version="B")).key_paper
+    assert [question.id for question in second.questions] == list(bank)
+    assert shape_of(first) == shape_of(second)
 
 
 def test_every_family_of_an_experts_prior_is_asked_for_in_the_same_way(bank):

@@ -60,7 +60,8 @@ def site_year_curves(draw: Draw) -> Question:
     rates, pooled = draw.integer(5, 7), optimum + draw.integer(-10, 10)
     c1, c2 = pooled + draw.integer(25, 55), pooled - draw.integer(-10, 15)
     # With alike sds, leaving one out moves the probability well clear of the key.
-    s1 = draw.integer(26, 38)
+    # Neither is the answer to the first part, which could then be copied.
+    s1 = draw.choice([x for x in range(26, 39) if abs(x - sites * years * blocks) > 4])
     s2 = s1 + draw.integer(-4, 4)
     b, other_b = (round(slope * draw.decimal(0.8, 1.2, 0.02)) for _ in "PQ")
     a, other_a = (intercept + draw.integer(-600, 600, 50) for _ in "PQ")

@@ -95,7 +95,6 @@ class Sheet:
     summary: str
     instructions: Prose
     rule: str
-    working_rule: str
     questions: tuple[SheetQuestion, ...]
     sections: Mapping[str, str]
     """Each section's title, by the label of its first question."""
@@ -103,6 +102,7 @@ class Sheet:
     seed: str
     """Only on a worksheet's solutions, since the seed gives the key."""
     candidate: Candidate | None
+    working_rule: str = WORKING_RULE
 
 
 def build_sheet(paper: Paper, *, solved: bool) -> Sheet:
@@ -119,7 +119,6 @@ def build_sheet(paper: Paper, *, solved: bool) -> Sheet:
         ", ".join(sizes),
         _instructions(plan.instructions),
         _rule(paper),
-        WORKING_RULE,
         tuple(build_question(variant, solved=solved) for variant in paper.variants),
         {f"Q{k}": one_line(x.title) for k, x in zip(starts, plan.section, strict=False) if x.title},
         solved,

@@ -98,6 +98,12 @@ def test_a_range_holds_rounded_steps_and_scores(drawn, set_up, by_hand, right, w
     assert not is_right(variant.parts[0], wrong)
 
 
+def test_a_range_holds_working_from_a_number_that_the_stem_rounds(drawn):
+    part = "Number('P', stated(2*s), by_hand='2*s', working='')"
+    (variant,) = drawn("s = 2**0.5", part, stem="Take << s | 2 >>.")
+    assert [is_right(variant.parts[0], x) for x in (2.82, 2.828, 2.819)] == [True, True, False]
+
+
 def test_a_distributions_ranges_hold_working_from_a_rounded_earlier_part(drawn):
     (variant,) = drawn(
         "mean = MODEL.posterior(a=1).mean()",

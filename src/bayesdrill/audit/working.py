@@ -19,19 +19,21 @@ from bayesdrill.notation.tree import Apply, Constant, Node, fold
 from bayesdrill.questions.authoring import Count, Distribution
 from bayesdrill.questions.placeholders import Values
 from bayesdrill.questions.variants import Variant
-from bayesdrill.questions.working import is_z_score
+from bayesdrill.questions.working import is_z_score, printed_decimal
 
 
 def working_faults(variant: Variant) -> Iterator[str]:
     """The student goes on from their own rounded answers, and gets no follow-through credit."""
     values = Values(variant.source.values)
+    printed = variant.question.values
+    given = {x: shown for x in printed if (shown := printed_decimal(x, printed)) is not None}
     marks: dict[str, Mark] = {}
     for part, key in zip(variant.source.parts, variant.parts, strict=True):
         if not isinstance(part, Count | Distribution):
             continue
         typed = key.answer
         if part.by_hand and not key.symbols:
-            typed = _hand_answer(part, key, values, _own_answers(key, marks))
+            typed = _hand_answer(part, key, values, given | _own_answers(key, marks))
         marks[key.label] = mark = mark_part(key, typed, SCHEMES["plain"])
         if mark.verdict != "right":
             yield (
@@ -51,10 +53,12 @@ def _own_answers(key: KeyPart, marks: Mapping[str, Mark]) -> dict[str, Fraction]
 
 
 def _hand_answer(
-    part: Count | Distribution, key: KeyPart, values: Values, own: Mapping[str, Fraction]
+    part: Count | Distribution, key: KeyPart, values: Values, seen: Mapping[str, Fraction]
 ) -> str:
+    """`seen` holds the numbers that the student reads from the page or from earlier answers."""
+
     def named(name: str) -> Fraction:
-        value = own[name] if name in own else values.evaluate(name)
+        value = seen[name] if name in seen else values.evaluate(name)
         is_score = name in values and is_z_score(name, values[name])
         return rounded(value, 2) if is_score else _carry(value)
 

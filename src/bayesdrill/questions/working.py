@@ -22,6 +22,7 @@ WORKING_RULE = (
 )
 
 _FIGURES, _Z_PLACES = 4, 2
+_DECIMAL = re.compile(r"-?\d+(\.\d+)?")
 _Z_NAME = re.compile(r"z(\d+|_\w+)?")
 
 
@@ -51,6 +52,12 @@ def is_z_score(name: str, value: object) -> bool:
     return isinstance(value, NormalPoint) or bool(_Z_NAME.fullmatch(name))
 
 
+def printed_decimal(name: str, printed: Mapping[str, str]) -> Fraction | None:
+    """The value as the question prints it, which its author may have rounded."""
+    text = printed.get(name, "")
+    return Fraction(text) if _DECIMAL.fullmatch(text) else None
+
+
 def working_span(formula: Node, values: Values, sources: Mapping[str, Source]) -> Span:
     """Bounds on the result, by interval arithmetic, whichever steps are rounded by the rule."""
 
@@ -59,6 +66,8 @@ def working_span(formula: Node, values: Values, sources: Mapping[str, Source]) -
             return _carried(evaluate(Apply(name)))
         value = values.number(name)
         taken = [*_carried(value), *(sources[name].written if name in sources else ())]
+        if (shown := printed_decimal(name, values.printed)) is not None:
+            taken.append(shown)
         if is_z_score(name, values[name]):
             # Both ways, since 1.645 is taken as 1.64 as often as 1.65.
             error = abs(rounded(value, _Z_PLACES) - value)

@@ -12,7 +12,11 @@ from conftest import ROOT
 
 from bayesdrill.audit.run import audit
 from bayesdrill.bank_files import TOPICS, question_paths
+from bayesdrill.exams.design import Design
+from bayesdrill.exams.printing import shape_of
 from bayesdrill.marking.schemes import SCHEMES, Kind
+from bayesdrill.papers.blueprint import Blueprint, Section
+from bayesdrill.papers.paper import Holder
 from bayesdrill.questions.bank import load_bank, load_entry
 from bayesdrill.questions.variants import make_variant
 
@@ -21,8 +25,19 @@ SKILLS = dict(zip(TOPICS, [14, 13, 9, 8, 6, 7, 13, 6, 7, 11, 7, 6, 8], strict=Tr
 
 
 @pytest.fixture(scope="module")
-def parts(bank):
-    return [x for entry in bank.values() for x in make_variant(entry, SCHEMES["plain"], 0).parts]
+def exam(bank):
+    blueprint = Blueprint(section=(Section(questions=tuple(bank)),))
+    return Design(blueprint=blueprint, seed=1, questions=tuple(bank), banks=())
+
+
+@pytest.fixture(scope="module")
+def first_paper(exam):
+    return exam.paper(Holder(version="A"))
+
+
+@pytest.fixture(scope="module")
+def parts(first_paper):
+    return first_paper.key_paper.parts
 
 
 @pytest.mark.parametrize("question_id", question_paths([]))
@@ -34,6 +49,23 @@ def test_the_bank_covers_the_syllabus_with_every_kind_and_named_slips(bank, part
     assert Counter(entry.topic for entry in bank.values()) >= Counter(SKILLS)
     assert {part.kind for part in parts} == set(get_args(Kind))
     assert [x.question for x in parts if len(x.slips) < 3 and x.kind != "written"] == []
+
+
+def test_no_question_has_a_shortcut_by_design(first_paper):
+    assert [(x.question.id, x.shortcuts) for x in first_paper.variants if x.shortcuts] == []
+
+
+def test_the_whole_bank_can_be_set_as_one_exam(bank, exam, first_paper):
+    # As `exam` checks its papers, but without the minute that typesetting them takes.
+    first, second = first_paper.key_paper, exam.paper(Holder(version="B")).key_paper
+    assert [question.id for question in second.questions] == list(bank)
+    assert shape_of(first) == shape_of(second)
+
+
+def test_every_family_of_an_experts_prior_is_asked_for_in_the_same_way(bank):
+    drawn = [make_variant(bank["priors/expert-prior"], SCHEMES["plain"], k) for k in range(8)]
+    assert {x.parts[0].answer.partition("(")[0] for x in drawn} == {"Beta", "Gamma", "Normal"}
+    assert {(part.kind, part.marks) for x in drawn for part in x.parts} == {("distribution", 1)}
 
 
 def test_nearly_every_number_has_a_second_route(parts):

@@ -15,6 +15,7 @@ from bayesdrill.notation.decimals import trimmed
 from bayesdrill.notation.latex import expression_latex
 from bayesdrill.papers.paper import Paper
 from bayesdrill.questions.variants import Variant
+from bayesdrill.questions.working import WORKING_RULE
 from bayesdrill.render.figures import draw_figure
 from bayesdrill.render.maths import RenderError, parse_maths
 from bayesdrill.render.prose import ItemList, Line, Maths, Prose, parse_prose
@@ -102,6 +103,7 @@ class Sheet:
     seed: str
     """Only on a worksheet's solutions, since the seed gives the key."""
     candidate: Candidate | None
+    working_rule: str = WORKING_RULE
 
 
 def build_sheet(paper: Paper, *, solved: bool) -> Sheet:

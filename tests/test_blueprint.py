@@ -126,6 +126,18 @@ def test_a_question_that_is_swapped_in_cannot_be_rebuilt_from_the_old_solutions(
         assert "Seed 7." not in Path(name, "solutions.html").read_text("utf-8")
 
 
+def test_a_question_whose_draws_have_changed_does_not_keep_the_printed_seed(cli, own_bank):
+    def seed_with(low, *options):
+        part = "Number('Mean?', MODEL.posterior(a=a).mean(), working='w')"
+        body = f"return Question(stem='<< a >>', values=locals(), parts=[{part}])"
+        bank = own_bank([f"a = draw.integer({low}, {low} + 50)", body])
+        cli("worksheet", *options, "--bank", bank, "--format", "html", "-o", f"from-{low}")
+        return json.loads(Path(f"from-{low}/key.json").read_text("utf-8"))["seed"]
+
+    assert seed_with(1, "--question", "conjugate/mine", "-n", 1, "--seed", 7) == "7"
+    assert seed_with(100, "--blueprint", "from-1/blueprint.toml") != "7"
+
+
 def test_an_earlier_sheets_questions_are_avoided(cli, sheet):
     options = ["worksheet", "--topic", "prediction", "-n", 2, "--format", "html"]
     cli(*options, "-o", "first")

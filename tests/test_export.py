@@ -48,6 +48,7 @@ def check_part(part, gap, item):
             assert text.count("{") == text.count("}") and text.count(r"\(") == text.count(r"\)")
             assert score or why
     elif part.kind == "number":
+        assert "z scores to two decimal places" in item.text
         factor = int((re.findall(r"Then multiply by (\d+)", item.text) or [1])[0])
         low, high = (Decimal(end) * factor for end in part.range)
         step = Decimal(factor).scaleb(-part.places)

@@ -73,7 +73,7 @@ def worksheet(
         if earlier:
             notices.append(
                 f"The questions of {blueprint_path.parent} keep their numbers, so its solutions "
-                "answer them. Any other question has new numbers."
+                "answer them. A question that was added, or whose draws have changed, has new ones."
             )
     else:
         chooser = Chooser(load_bank(banks), find_scheme(scheme), seed, user_files.asked_in(avoid))

@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 from bayesdrill.marking.alternatives import as_alternatives
 from bayesdrill.marking.key import KeyPart, Range
 from bayesdrill.questions.variants import Variant
+from bayesdrill.questions.working import WORKING_RULE
 from bayesdrill.render.charts import charts_svg
 from bayesdrill.render.figures import draw_figure
 from bayesdrill.render.html import prose_html
@@ -78,9 +79,10 @@ def build_item(variant: Variant, name: str, most_places: int | None) -> Item:
     question, figure = variant.question, variant.figure
     titles = ", ".join(chart.title for chart in question.charts)
     width = 640 if question.charts[1:] else 360
+    has_number = any(part.kind == "number" for part in variant.parts)
     return Item(
         name,
-        _html(question.stem),
+        _html(f"{question.stem}\n\n*{WORKING_RULE}*" if has_number else question.stem),
         _picture(charts_svg(question.charts), titles, width) if question.charts else None,
         tuple(_gap(x, x.label.removeprefix(question.label), most_places) for x in variant.parts),
         _html(question.solution),

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from bayesdrill.errors import counted
-from bayesdrill.marking.key import Key
+from bayesdrill.marking.key import Key, KeyQuestion
 from bayesdrill.papers.blueprint import Blueprint, Section
 from bayesdrill.papers.paper import Paper, draw_variants
 from bayesdrill.papers.planning import Chooser, plan_blueprint, plan_sheet
@@ -46,16 +46,31 @@ def from_blueprint(chooser: Chooser, blueprint: Blueprint, earlier: Key | None =
 
     Any other question gets the chooser's seed, since the earlier solutions print the earlier one.
     """
-    old_seeds: dict[str, list[int]] = defaultdict(list)
-    for question in earlier.papers[0].questions if earlier else ():
-        if earlier and question.id:
-            old_seeds[question.id].append(int(earlier.kept_seeds.get(question.label, earlier.seed)))
-    slots = [
-        replace(slot, seed=old_seeds[slot.id].pop(0)) if old_seeds[slot.id] else slot
-        for slot in plan_blueprint(chooser, blueprint)
-    ]
-    is_all_kept = all(slot.seed is not None for slot in slots if slot.entry)
-    seed = int(earlier.seed) if earlier and is_all_kept else chooser.seed
+    slots = plan_blueprint(chooser, blueprint)
+    seed = chooser.seed
+    if earlier:
+        slots = _with_earlier_seeds(slots, chooser, earlier)
+        if all(slot.seed is not None for slot in slots if slot.entry):
+            seed = int(earlier.seed)
     kept = {f"Q{k}": str(x.seed) for k, x in enumerate(slots, 1) if x.seed not in (None, seed)}
     variants = tuple(draw_variants(slots, chooser.scheme, seed))
     return Paper(blueprint, seed, variants, kept_seeds=kept)
+
+
+def _with_earlier_seeds(slots: list[Slot], chooser: Chooser, earlier: Key) -> list[Slot]:
+    """An edit or an upgrade may make an old seed give new numbers. That seed is then not used."""
+    unused: dict[str, list[KeyQuestion]] = defaultdict(list)
+    for question in earlier.papers[0].questions:
+        unused[question.id].append(question)
+    olds = [unused[x.id].pop(0) if x.entry and unused[x.id] else None for x in slots]
+    seeded = [
+        replace(slot, seed=int(earlier.kept_seeds.get(old.label, earlier.seed))) if old else slot
+        for slot, old in zip(slots, olds, strict=True)
+    ]
+    drawn = (variant.question for variant in draw_variants(seeded, chooser.scheme, chooser.seed))
+    return [
+        kept
+        if old and (new.stem == old.stem or (new.values and new.values == old.values))
+        else slot
+        for slot, kept, old, new in zip(slots, seeded, olds, drawn, strict=True)
+    ]

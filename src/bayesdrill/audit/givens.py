@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from typing import TypeVar
 
@@ -16,7 +15,7 @@ from bayesdrill.questions.bank import Entry
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
 from bayesdrill.questions.tables import Tabled
 from bayesdrill.questions.variants import Variant, set_question
-from bayesdrill.solver import Posterior
+from bayesdrill.solver import DisagreementError, Posterior
 from bayesdrill.solver.symbolic.writing import notation
 
 T = TypeVar("T")
@@ -45,13 +44,17 @@ def hidden_draw_faults(entry: Entry, variant: Variant, seed: int) -> Iterator[st
     keys = (seed, entry.id, 0, variant.attempt)
     for nth in range(_MOST_NUDGES):
         draw = _Nudged(nth, *keys, "numbers")
-        with suppress(UnsuitableNumbersError, BayesdrillError, ArithmeticError, LookupError):
+        try:
             question = entry.template.make(draw)
             if draw.left >= 0:
                 return
             other = set_question(question, entry, SCHEMES["plain"], "Q1", Draw(*keys, "options"))
-            if _page(other) == _page(variant) and _keys(other) != _keys(variant):
-                yield f"Draw number {nth + 1} changes the key, but nothing that is printed."
+        except DisagreementError:
+            raise
+        except (UnsuitableNumbersError, BayesdrillError, ArithmeticError, LookupError):
+            continue
+        if _page(other) == _page(variant) and _keys(other) != _keys(variant):
+            yield f"Draw number {nth + 1} changes the key, but nothing that is printed."
 
 
 def constant_faults(variants: Sequence[Variant]) -> Iterator[str]:

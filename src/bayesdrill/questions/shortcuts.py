@@ -9,7 +9,6 @@ from fractions import Fraction
 from itertools import permutations
 from typing import NamedTuple
 
-from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.key import KeyPart
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.marking.verdicts import mark_part
@@ -93,7 +92,7 @@ def _holds_a_mean(band: Band, part: Count, values: Values) -> bool:
     """A symmetric posterior's mean is its median and its mode, so that is no wrong method."""
     for posterior in values.posteriors:
         # A posterior may have no mean, or several unknowns.
-        with suppress(BayesdrillError):
+        with suppress(ModelError):
             mean = posterior.mean()
             is_symmetric = math.isclose(mean.value, part.answer.value, abs_tol=1e-9)
             if band.holds(mean.as_fraction()) and not is_symmetric:

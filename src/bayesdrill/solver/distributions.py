@@ -52,18 +52,7 @@ def named(setting: Setting, name: str) -> NamedDistribution | None:
         start, law = _read_back(text, name, focus)
     except NotationError:
         return None
-    return _verified(focus, text, start, law)
-
-
-def verified_text(focus: Focus, text: str, trial: Trial) -> NamedDistribution:
-    return _verified(focus, text, *_read_back(text, focus.routes.target, focus), [trial])
-
-
-def _verified(
-    focus: Focus, text: str, start: Node | None, law: Law, trials: Sequence[Trial] = ()
-) -> NamedDistribution:
-    name = focus.routes.target
-    _hold_to_second_route(focus, name, law, text, start, trials)
+    _hold_to_second_route(focus, name, law, text, start)
     latex = (f"{rounded_latex(start)} + " if start else "") + law_latex(law, name, rounded_latex)
     return NamedDistribution(latex, Check(focus.routes.method), text)
 
@@ -89,14 +78,9 @@ def check_kernel(setting: Setting, name: str, law: Law, of_prior: bool) -> Check
 
 
 def _hold_to_second_route(
-    focus: Focus,
-    name: str,
-    law: Law,
-    text: str,
-    start: Node | None = None,
-    trials: Sequence[Trial] = (),
+    focus: Focus, name: str, law: Law, text: str, start: Node | None = None
 ) -> None:
-    for trial in trials or focus.bench.trials(f"the posterior of {name}"):
+    for trial in focus.bench.trials(f"the posterior of {name}"):
         with np.errstate(all="ignore"):
             shift = float(evaluate(trial(start))) if start else 0
             gap = summaries.distance(focus.routes.second(trial), law.map(trial), shift)
@@ -129,7 +113,7 @@ def steps(setting: Setting, name: str, distribution: NamedDistribution | None) -
 
 
 def like(focus: Focus, parameters: Sequence[Fraction]) -> NamedDistribution:
-    family, given = whole_family(focus)
+    family, given = _whole_family(focus)
     law = Law(family, tuple(zip(given, map(Constant, parameters), strict=True)))
     text = (
         f"{family}({', '.join(f'{name}={x}' for name, x in zip(given, parameters, strict=True))})"
@@ -139,7 +123,7 @@ def like(focus: Focus, parameters: Sequence[Fraction]) -> NamedDistribution:
 
 def parameter(focus: Focus, name: str) -> Verified:
     """The second route finds it from the posterior's mean and variance."""
-    family, derived = whole_family(focus)
+    family, derived = _whole_family(focus)
     if family not in ("Beta", "Gamma") or name not in derived:
         known = derived if family in ("Beta", "Gamma") else ["mean()", "var()"]
         raise ModelError(unknown_name(f"{family} parameter", name, known))
@@ -154,7 +138,7 @@ def parameter(focus: Focus, name: str) -> Verified:
     return focus.verify(f"the parameter {name}", tidied(derived[name]), matched)
 
 
-def whole_family(focus: Focus) -> Named:
+def _whole_family(focus: Focus) -> Named:
     shape = focus.routes.shape
     piece = shape.pieces[0] if shape.form else None
     found = piece and family_of(piece)

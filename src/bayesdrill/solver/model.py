@@ -22,7 +22,6 @@ from bayesdrill.notation.tree import (
 from bayesdrill.solver.distributions import NamedDistribution
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError, Observed, Problem
-from bayesdrill.solver.recall import GeneralModel
 from bayesdrill.solver.setting import Setting
 
 MOST_OBSERVATIONS = 5000
@@ -40,7 +39,6 @@ class Summary:
 
 
 Given = Numeric | Sequence[Numeric] | Summary
-Meanings = dict[str, Node]
 
 
 class Model:
@@ -79,7 +77,6 @@ class Model:
         self._data = {name: one.map(self._expand) for name, one in data.items()}
         used = names_in(*(node for one in self._data.values() for node in one.nodes()))
         self._free = used.union(*(law.names for law in laws.values())) - laws.keys()
-        self._general: dict[object, GeneralModel] = {}
 
     def posterior(self, **given: Given) -> Posterior:
         """Give each free name a number, and each observed name a number, a list or a `Summary`.
@@ -88,27 +85,12 @@ class Model:
         """
         if missing := sorted(self._free - given.keys()):
             raise ModelError(f"The model needs a value for {', '.join(missing)}.")
-        supplied = {name: _given_data(value) for name, value in given.items()}
-        symbols = tuple((name, _symbols_for(name, data)) for name, data in supplied.items())
-        if symbols not in self._general:
-            stand_ins = {name: _stand_in(supplied[name], names) for name, names in symbols}
-            problem, constants, observations = self._filled(stand_ins)
-            self._general[symbols] = GeneralModel(
-                Setting(problem, problem, constants, observations)
-            )
-        if not (general := self._general[symbols]).is_worth_deriving:
-            return Posterior(Setting.of(*self._filled(supplied)))
-        values = {
-            symbol: evaluate(node)
-            for name, names in symbols
-            for symbol, node in zip(names, supplied[name].nodes(), strict=True)
-        }
-        return general.posterior(values, lambda: Setting.of(*self._filled(supplied)))
+        return self.symbolic_posterior(**given)
 
     def symbolic_posterior(self, **given: Given) -> Posterior:
         """As `posterior`, but a name with no value stays a symbol, and answers are formulas."""
         supplied = {name: _given_data(value) for name, value in given.items()}
-        return Posterior(Setting.of(*self._filled(supplied)))
+        return Posterior(self._bound(supplied))
 
     def law(self, name: str) -> NamedDistribution:
         """A name's distribution as the model states it, with no values put in."""
@@ -116,8 +98,7 @@ class Model:
             raise ModelError(unknown_name("distribution for", name, self._laws))
         return NamedDistribution(law_latex(self._laws[name], name))
 
-    def _filled(self, supplied: Mapping[str, Data]) -> tuple[Problem, Meanings, Meanings]:
-        """The problem, what its constants mean, and each name that is observed as one value."""
+    def _bound(self, supplied: Mapping[str, Data]) -> Setting:
         open_names = sorted((self._free | self._laws.keys()) - self._data.keys())
         for name in sorted(supplied.keys() - open_names):
             raise ModelError(unknown_name("open name in the model called", name, open_names))
@@ -138,7 +119,7 @@ class Model:
         observed = tuple(Observed(name, self._laws[name], one) for name, one in data.items())
         problem = Problem(unknowns, observed).given({**values, **single}).map(_in_range)
         constants = {name: substitute(node, values) for name, node in self._meanings.items()}
-        return problem, {**constants, **values}, single
+        return Setting.of(problem, {**constants, **values}, single)
 
     def _expand(self, node: Node) -> Node:
         return substitute(node, self._meanings)
@@ -154,18 +135,6 @@ def _given_data(value: Given) -> Data:
         return SampleSummary(*(Constant(as_fraction(x)) for x in parts))
     values = value if isinstance(value, Sequence) else [value]
     return Sample(tuple(Constant(as_fraction(x)) for x in values))
-
-
-def _symbols_for(name: str, data: Data) -> tuple[str, ...]:
-    if isinstance(data, SampleSummary):
-        return tuple(f"{name}[{part}]" for part in ("n", "mean", "sd")[: len(data.nodes())])
-    count = len(data.values)
-    return (name,) if count == 1 else tuple(f"{name}[{index}]" for index in range(count))
-
-
-def _stand_in(data: Data, symbols: Sequence[str]) -> Data:
-    names = tuple(map(Name, symbols))
-    return SampleSummary(*names) if isinstance(data, SampleSummary) else Sample(names)
 
 
 def _one_value(name: str, data: Data) -> Node:

@@ -22,7 +22,7 @@ from bayesdrill.solver import distributions, evidence, quantiles
 from bayesdrill.solver.distributions import NamedDistribution
 from bayesdrill.solver.numeric import summaries
 from bayesdrill.solver.numeric.marginal import Marginal
-from bayesdrill.solver.problem import InfiniteError, ModelError, Problem
+from bayesdrill.solver.problem import InfiniteError, ModelError
 from bayesdrill.solver.quantiles import Interval
 from bayesdrill.solver.routes import Number, Trial
 from bayesdrill.solver.setting import Focus, Setting
@@ -85,12 +85,12 @@ class Posterior:
     @property
     def prior(self) -> NamedDistribution:
         """The prior as the model states it, so that a stem cannot drift from the key."""
-        law = self._stated().unknowns[self.unknown]
+        law = self.setting.stated.unknowns[self.unknown]
         return NamedDistribution(law_latex(law, self.unknown))
 
     def sampling(self, name: str) -> NamedDistribution:
         """The distribution of an observed name, as the model states it."""
-        laws = {item.name: item.law for item in self._stated().observed}
+        laws = {item.name: item.law for item in self.setting.stated.observed}
         if name not in laws:
             raise ModelError(unknown_name("observed name", name, laws))
         return NamedDistribution(law_latex(laws[name], name))
@@ -243,9 +243,6 @@ class Posterior:
         """Whether there is a proper prior, and data that moved it."""
         derivation = self._focus().routes.derivation
         return bool(derivation.problem.observed) and not derivation.improper
-
-    def _stated(self) -> Problem:
-        return self.setting.stated
 
     def _focus(self) -> Focus:
         return self.setting.focus(names_in(self.subject))

@@ -7,8 +7,7 @@ import numpy as np
 from sympy import Expr
 
 from bayesdrill.checks import Method
-from bayesdrill.notation.exact import evaluate
-from bayesdrill.notation.tree import Constant, Name, Node, names_in
+from bayesdrill.notation.tree import Name, Node, names_in
 from bayesdrill.solver.numeric import summaries
 from bayesdrill.solver.numeric.functions import value_of
 from bayesdrill.solver.numeric.marginal import Marginal
@@ -37,20 +36,15 @@ def verify_location(
     return focus.verify(what, derived, with_spread, method)
 
 
-def plain_quantile(focus: Focus, level: Node, what: str = "a quantile") -> Verified:
-    def second(marginal: Marginal, trial: Trial) -> float:
-        return summaries.quantile(marginal, float(evaluate(level, trial.values)))
-
-    derived = locations.quantile(focus.routes.shape, focus.read(level))
-    return verify_location(focus, what, derived, second)
-
-
 def quantile(focus: Focus, subject: Node, level: Fraction) -> Verified:
     """Of an unknown, or of an expression that only rises or only falls with it."""
     shape, name, node = focus.routes.shape, focus.routes.target, focus.node(subject)
     what = f"the {float(level):g} quantile"
     if node == Name(name):
-        return plain_quantile(focus, Constant(level), what)
+        derived = locations.quantile(shape, rational(level))
+        return verify_location(
+            focus, what, derived, lambda x, _: summaries.quantile(x, float(level))
+        )
     if names_in(node) - focus.bench.domains.keys() != {name}:
         raise ModelError("The solver finds quantiles of an expression in one unknown only.")
     trial = focus.bench.trials(what)[0]

@@ -1,9 +1,8 @@
 """Both routes, side by side, and the comparison of their answers."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from fractions import Fraction
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import TypeAlias
@@ -13,7 +12,6 @@ import numpy as np
 from sympy import Expr
 
 from bayesdrill.checks import Method
-from bayesdrill.notation.families import Domain
 from bayesdrill.notation.laws import Law
 from bayesdrill.notation.tree import Constant, Node, number, substitute
 from bayesdrill.solver.numeric.marginal import Marginal
@@ -37,12 +35,6 @@ class Trial:
     """Values for the free symbols, if there are any, at which the second route runs."""
 
     values: Values
-    check: Callable[[Problem, str], Marginal] = Marginal
-    marginals: dict[str, Marginal] = field(default_factory=dict)
-
-    def also(self, values: Values) -> "Trial":
-        """With values for names that only a query holds."""
-        return Trial({**self.values, **values}, self.check, self.marginals)
 
     def __call__(self, node: Node) -> Node:
         return substitute(node, self._constants)
@@ -50,9 +42,7 @@ class Trial:
     def of(self, formula: Expr) -> Expr:
         return formula.xreplace({x: rational(self.values[x.name]) for x in formula.free_symbols})
 
-    def confirm(
-        self, what: str, derived: Expr | Fraction, second: "SecondRoute", method: Method
-    ) -> Verified:
+    def confirm(self, what: str, derived: Expr, second: "SecondRoute", method: Method) -> Verified:
         """The derived value, if the second route finds the same here."""
         try:
             with np.errstate(all="ignore"):
@@ -78,6 +68,7 @@ class Routes:
 
     def __init__(self, derivation: Derivation, target: str) -> None:
         self.derivation, self.target = derivation, target
+        self._marginals: dict[Trial, Marginal] = {}
         laws = derivation.problem.unknowns.values()
         self.method: Method = "enumeration" if all(x.is_discrete for x in laws) else "quadrature"
 
@@ -86,37 +77,22 @@ class Routes:
         return Shape(self.derivation, self.target)
 
     def second(self, trial: Trial) -> Marginal:
-        if self._key not in trial.marginals:
+        if trial not in self._marginals:
             problem = self.derivation.problem
             problem = problem.map(trial) if trial.values else problem
-            trial.marginals[self._key] = trial.check(problem, self.target)
-        return trial.marginals[self._key]
-
-    @cached_property
-    def _key(self) -> str:
-        """Text, whose hash Python keeps."""
-        return repr((self.derivation.problem, self.target))
+            self._marginals[trial] = Marginal(problem, self.target)
+        return self._marginals[trial]
 
 
 class Bench:
     """Makes routes for problems that share free symbols, and holds their answers to each other."""
 
-    def __init__(self, domains: Mapping[str, Domain], points: Iterator[Values]) -> None:
-        self.domains, self._source = domains, map(Trial, points)
+    def __init__(self, problem: Problem, more_symbols: Iterable[str] = ()) -> None:
+        self.domains = domains_of(problem, more_symbols)
+        self._source = map(Trial, witnesses(problem, self.domains))
         self._trials = [next(self._source)]
         self._derivations: dict[object, Derivation] = {}
         self._routes: dict[tuple[int, str], Routes] = {}
-
-    @classmethod
-    def of(cls, problem: Problem, more_symbols: Iterable[str] = ()) -> "Bench":
-        """The problem's sense decides which values the symbols may take."""
-        domains = domains_of(problem, more_symbols)
-        return cls(domains, witnesses(problem, domains))
-
-    @property
-    def assumed(self) -> list[Expr]:
-        """What the derivations took to be positive."""
-        return [x for one in self._derivations.values() for x in one.context.conditions]
 
     @property
     def witness(self) -> Values:
@@ -150,7 +126,7 @@ class Bench:
         """Those at which everything that the derivations assumed is true."""
         if not self.domains:
             return self._trials
-        assumed = self.assumed
+        assumed = [x for one in self._derivations.values() for x in one.context.conditions]
         suitable = (t for t in self._candidates() if all(evaluated(t.of(x)) > 0 for x in assumed))
         trials = list(islice(suitable, CHECKS_OF_A_FORMULA))
         if len(trials) < CHECKS_OF_A_FORMULA:

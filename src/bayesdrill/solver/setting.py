@@ -62,7 +62,8 @@ class Setting:
     """What the model's definitions mean."""
     observations: Mapping[str, Node]
     """Each name observed as one value."""
-    _benches: list[Bench] = field(default_factory=list, compare=False)
+    _shared: Bench | None = field(default=None, compare=False)
+    """With no free symbols, all queries share one verifier, and so share their integrals."""
 
     @classmethod
     def of(
@@ -70,11 +71,11 @@ class Setting:
     ) -> "Setting":
         problem = with_dirichlet_priors(stated)
         scalars, _ = as_scalars(problem, all_components(problem))
-        bench = Bench.of(scalars)
+        bench = Bench(scalars)
         explicit = with_explicit_priors(scalars, bench)
         check_densities(replace(scalars, unknowns={**scalars.unknowns, **explicit}), bench)
         problem = replace(problem, unknowns={**problem.unknowns, **explicit})
-        return cls(stated, problem, constants, observations, [bench] * (not bench.domains))
+        return cls(stated, problem, constants, observations, None if bench.domains else bench)
 
     def moved_to(self, problem: Problem) -> "Setting":
         return Setting(problem, problem, self.constants, self.observations)
@@ -88,10 +89,10 @@ class Setting:
     def bench(self, symbols: Iterable[str] = (), event: Event | None = None) -> Bench:
         """One with symbols serves one query, since it gathers what that query assumes."""
         symbols = set(symbols) - set(self.names)
-        if self._benches and not symbols:
-            return self._benches[0]
+        if self._shared and not symbols:
+            return self._shared
         scalars, _ = as_scalars(self.problem, self.names)
-        return Bench.of(_placing_thresholds(scalars, event) if event else scalars, symbols)
+        return Bench(_placing_thresholds(scalars, event) if event else scalars, symbols)
 
     def focus(
         self, names: Iterable[str], event: Event | None = None, jointly: bool = False

@@ -29,8 +29,8 @@ class Verified:
     """A number; or, if the model has free symbols, a formula, whose `value` is NaN."""
 
     value: float
-    form: Fraction | sympy.Expr | partial[sympy.Expr | None] | None
-    """What `exact` comes from."""
+    form: Fraction | sympy.Expr | partial[sympy.Expr] | None
+    """The exact form, or a function that works it out when `exact` is first read."""
     check: Check
     conditions: tuple[sympy.Expr, ...] = ()
     """A formula holds where all of these are positive."""
@@ -50,10 +50,6 @@ class Verified:
         if isinstance(self.form, partial):
             return self.form()
         return rational(self.form) if isinstance(self.form, Fraction) else self.form
-
-    def irrational(self, find_form: Callable[[], sympy.Expr | None]) -> "Verified":
-        """The same value, whose exact form is found only if it is asked for."""
-        return replace(self, form=partial(find_form))
 
     @property
     def is_formula(self) -> bool:
@@ -133,7 +129,7 @@ def _with_root(square: Fraction, record: Callable[[Fraction], Verified]) -> Veri
     if root**2 == square:
         return record(root)
     root = evaluate(Apply("sqrt", (Constant(square),)))
-    return record(root).irrational(lambda: sympy.sqrt(rational(square)))
+    return replace(record(root), form=partial(sympy.sqrt, rational(square)))
 
 
 def _real_value(what: str, derived: sympy.Expr) -> mpmath.mpf | float:

@@ -143,10 +143,6 @@ class Marginal:
         low, high, breaks = support
         if law.counts:
             return Counts(density, low, high, _MOST_COUNTS[joint.depth])
-        return self._line(density, low, high, breaks)
-
-    def _line(self, density: LogDensity, low: float, high: float, breaks: list[float]) -> Line:
-        joint = self._joint
         corners = breaks + joint.corners()
         return Line(density, low, high, joint.landmarks(), corners, _REACH[joint.depth])
 

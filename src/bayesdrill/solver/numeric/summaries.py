@@ -22,9 +22,7 @@ from bayesdrill.notation.tree import (
     substitute,
     subtrees,
 )
-from bayesdrill.solver.numeric.factors import log_density
 from bayesdrill.solver.numeric.functions import Array, value_of
-from bayesdrill.solver.numeric.humps import Hump, UnsureError
 from bayesdrill.solver.numeric.marginal import Marginal
 from bayesdrill.solver.numeric.panels import Line
 from bayesdrill.solver.numeric.search import rising_root, root, sign_changes
@@ -45,8 +43,6 @@ def quantile(posterior: Marginal, level: float) -> float:
     points, masses = posterior.table
     if not posterior.lines:
         return float(points[np.argmax(np.cumsum(masses) >= level - _TIE)])
-    if isinstance(hump := posterior.lines[0][0], Hump):
-        return hump.quantile(level)
     for point, mass in zip(points.tolist(), masses, strict=True):
         if 0 <= share_beyond(posterior, point, -1) - level < mass:
             return float(point)
@@ -80,9 +76,6 @@ def mode(posterior: Marginal) -> float:
         points, masses = posterior.table
         return float(points[masses.argmax()])
     curve = posterior.curve
-    with suppress(UnsureError):
-        if isinstance(curve, Hump):
-            return curve.mode()
 
     def height(x: float) -> float:
         return float(curve.log_density(np.array([x]))[0])
@@ -212,8 +205,6 @@ def direction_of(posterior: Marginal, node: Node) -> int:
 
 def distance(one: Marginal, law: Law, shift: float) -> float:
     """The greatest gap between their distribution functions, beyond what floats can resolve."""
-    if one.lines and isinstance(hump := one.lines[0][0], Hump) and not shift:
-        return hump.distance_from(log_density(law, hump.points, {}))
     other = Marginal(Problem({one.target: law}), one.target)
     points, masses = one.table
     places = [x for line, _ in one.lines for x in line.landmarks([0.05, 0.25, 0.5, 0.75, 0.95])]

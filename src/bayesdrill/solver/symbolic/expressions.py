@@ -10,13 +10,11 @@ from sympy import Expr
 from bayesdrill.notation.decimals import as_fraction
 from bayesdrill.notation.tree import Node, fold
 from bayesdrill.solver.problem import TooHardError
-from bayesdrill.solver.symbolic.rehearsal import is_rehearsing
 
 DIGITS = 40
 _MOST_BITS = 6000
 _MOST_FACTORIAL = 500
 _MOST_ROOT = 12
-_MOST_FACTORED_SYMBOLS = 5
 _MOST_EXPONENT = 20_000
 
 
@@ -147,9 +145,7 @@ def factored(expression: Expr) -> Expr:
     """So that equal parameters look equal, and common factors cancel."""
     if expression.is_Atom or expression.is_number:
         return expression
-    # No one reads a rehearsal's formula, and factorising in many symbols is slow.
-    is_slow = is_rehearsing() and len(expression.free_symbols) > _MOST_FACTORED_SYMBOLS
-    return expression if is_slow else sympy.factor(expression)
+    return sympy.factor(expression)
 
 
 def tidied(formula: Expr) -> Expr:
@@ -157,8 +153,6 @@ def tidied(formula: Expr) -> Expr:
     if formula.is_Atom:
         return formula
     formula = formula.replace(LazyGamma, gamma)
-    if is_rehearsing():
-        return formula
     if formula.is_number and not formula.is_Atom and not _is_readable(formula):
         # No one wants such a form, and SymPy is very slow to work with it.
         return formula.evalf(DIGITS, maxn=2000)

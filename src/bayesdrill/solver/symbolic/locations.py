@@ -2,7 +2,6 @@
 
 import math
 from contextlib import suppress
-from dataclasses import replace
 from itertools import accumulate
 
 from sympy import Expr, Float, S
@@ -13,17 +12,13 @@ from bayesdrill.notation.tree import Constant, Name
 from bayesdrill.solver.problem import ModelError, TooHardError
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, tidied
 from bayesdrill.solver.symbolic.floats import crossings, root
-from bayesdrill.solver.symbolic.forms import Form
 from bayesdrill.solver.symbolic.quadpack import summit
-from bayesdrill.solver.symbolic.rehearsal import is_rehearsing, later
 from bayesdrill.solver.symbolic.shape import Shape
 
 TIE = 1e-11
 
 
 def quantile(shape: Shape, p: Expr) -> Expr:
-    if shape.form and is_rehearsing():
-        return _late_quantile(shape.form, p)
     with suppress(NoClosedFormError):
         if shape.form:
             return tidied(shape.form.quantile(p))
@@ -56,18 +51,6 @@ def quantile(shape: Shape, p: Expr) -> Expr:
 
     margin = 1e-6 * (max(ends) - min(ends))
     return Float(root(excess, min(ends) - margin, max(ends) + margin))
-
-
-def _late_quantile(form: Form, p: Expr) -> Expr:
-    """Whether it has a formula, and which, depends on the numbers."""
-    parts = {name: x for name, x in vars(form).items() if isinstance(x, Expr) and not x.is_number}
-
-    def at(level: Expr, *values: Expr) -> Expr:
-        if not 0 < level.p < level.q:
-            raise NoClosedFormError
-        return replace(form, **dict(zip(parts, values, strict=True))).quantile(level)
-
-    return later(at, p, *parts.values())
 
 
 def mode(shape: Shape) -> Expr:

@@ -39,11 +39,11 @@ def write_sources(exam: Path, folder: Path) -> None:
     issued = Sitting(exam).issued()
     design = Design(read_blueprint(BLUEPRINT), issued.origin.questions, (), int(issued.seed))
     folder.mkdir()
-    for holder in issued.holders:
-        paper = design.paper(holder)
+    for candidate in issued.candidates:
+        paper = design.paper(candidate)
         for solved in (False, True):
             source = typst_source("sheet", sheet=build_sheet(paper, solved=solved))
-            (folder / f"{holder.id}-{solved}.typ").write_bytes(source)
+            (folder / f"{candidate.id}-{solved}.typ").write_bytes(source)
 
 
 def main() -> None:

@@ -16,7 +16,7 @@ from bayesdrill.exams.design import Design
 from bayesdrill.exams.printing import shape_of
 from bayesdrill.marking.schemes import SCHEMES, Kind
 from bayesdrill.papers.blueprint import Blueprint, Section
-from bayesdrill.papers.paper import Holder
+from bayesdrill.papers.paper import Candidate
 from bayesdrill.questions.bank import load_bank, load_entry
 from bayesdrill.questions.variants import make_variant
 
@@ -32,7 +32,7 @@ def exam(bank):
 
 @pytest.fixture(scope="module")
 def first_paper(exam):
-    return exam.paper(Holder(version="A"))
+    return exam.paper(Candidate(version="A"))
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +57,7 @@ def test_no_question_has_a_shortcut_by_design(first_paper):
 
 def test_the_whole_bank_can_be_set_as_one_exam(bank, exam, first_paper):
     # As `exam` checks its papers, but without the minute that typesetting them takes.
-    first, second = first_paper.key_paper, exam.paper(Holder(version="B")).key_paper
+    first, second = first_paper.key_paper, exam.paper(Candidate(version="B")).key_paper
     assert [question.id for question in second.questions] == list(bank)
     assert shape_of(first) == shape_of(second)
 

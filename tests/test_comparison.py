@@ -4,7 +4,7 @@ import pytest
 
 from bayesdrill.solver import Model
 from bayesdrill.solver.problem import ModelError
-from bayesdrill.solver.results.comparison import Fit, compare_by_bic
+from bayesdrill.solver.results import Fit, compare_by_bic
 
 
 def test_a_difference_of_six_is_a_bayes_factor_of_about_twenty():

@@ -18,7 +18,10 @@ SCALE_FOR_RATE = "symbolic.densities:_rate", 'return given["rate"]', 'return 1 /
         ("bayes-rule/seed-lot", N_FOR_N_MINUS_X),
         ("conjugate/pest-counts", SCALE_FOR_RATE),
         ("conjugate/plot-yield", ("symbolic.densities:_precision", '["sd"] ** 2', '["sd"]')),
-        ("conjugate/germination", ("symbolic.forms:Beta.mode", "self.b - 2)", "self.b - 1)")),
+        (
+            "conjugate/germination",
+            ("symbolic.continuous_forms:Beta.mode", "self.b - 2)", "self.b - 1)"),
+        ),
         ("conjugate/germination", ("numeric.log_densities:_binomial", "(n - x, -p)", "(n, -p)")),
     ],
 )
@@ -50,17 +53,17 @@ def test_a_planted_fault_stops_a_worksheet(cli, plant, question, fault):
         (
             "t ~ Gamma(3, rate=1)",
             "hpd(0.9)",
-            ("symbolic.locations:densest_set", "if form and form.is_symmetric", "if form"),
+            ("symbolic.locations:highest_density_set", "if form and form.is_symmetric", "if form"),
         ),
         (
             "t ~ Gamma(3, rate=1)",
             "estimate(max(3*(t - d), d - t))",
-            ("symbolic.losses:_cost_share", "under / (under", "over / (under"),
+            ("symbolic.losses:_critical_fractile", "under / (under", "over / (under"),
         ),
         (
             "t ~ Gamma(3, rate=1); x ~ Poisson(t); x = 2",
             "mean",
-            ("symbolic.forms:Gamma.named", '"rate": self.rate', '"rate": 1 / self.rate'),
+            ("symbolic.continuous_forms:Gamma.named", '"rate": self.rate', '"rate": 1 / self.rate'),
         ),
     ],
 )

@@ -121,7 +121,7 @@ def test_no_action_beats_the_bayes_estimate(seed):
 
 
 @pytest.mark.parametrize("centres", [(10, 30), (-20, 20), (0, 100), (1000, 1040)])
-def test_two_equal_peaks_are_both_in_the_densest_set(centres):
+def test_two_equal_peaks_are_both_in_the_highest_density_set(centres):
     text = "theta ~ Mixture(0.5: Normal({}, sd=2), 0.5: Normal({}, sd=2))".format(*centres)
     ends = [end.value for pair in Model(text).posterior().hpd(0.9) for end in pair]
     assert ends == pytest.approx([x for mean in centres for x in stats.norm.interval(0.9, mean, 2)])

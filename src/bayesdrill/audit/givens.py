@@ -100,7 +100,7 @@ def _hand_inputs(part: Count, variant: Variant) -> list[tuple[str, object]]:
 
 def _inputs(variant: Variant) -> set[Fraction]:
     """The numbers in its models, and those that its hand formulas name."""
-    models = (x.setting.stated for x in variant.source.values.values() if isinstance(x, Posterior))
+    models = (x.model.stated for x in variant.source.values.values() if isinstance(x, Posterior))
     nodes = [
         node
         for problem in models

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 
-from bayesdrill.chains.summaries import Summary
+from bayesdrill.chains.summaries import DrawSummary
 from bayesdrill.errors import listed
 
 MOST_RHAT = 1.01
@@ -15,7 +15,7 @@ _MOST_START_DISTANCE = 1.5
 
 
 def problems(
-    summaries: Mapping[str, Summary], divergent_share: float = 0, sampler: str | None = None
+    summaries: Mapping[str, DrawSummary], divergent_share: float = 0, sampler: str | None = None
 ) -> list[str]:
     """Each reason to distrust a figure, with its likely remedy."""
     found = list(_mixing_problems(summaries, sampler))
@@ -29,7 +29,7 @@ def problems(
     return found + list(tail_problems(summaries))
 
 
-def tail_problems(summaries: Mapping[str, Summary]) -> Iterator[str]:
+def tail_problems(summaries: Mapping[str, DrawSummary]) -> Iterator[str]:
     """The problems that can remain when the chains have converged."""
     if heavy := [name for name, one in summaries.items() if not one.has_mean]:
         yield (
@@ -45,13 +45,13 @@ def tail_problems(summaries: Mapping[str, Summary]) -> Iterator[str]:
         )
 
 
-def _is_sd_rough(one: Summary) -> bool:
+def _is_sd_rough(one: DrawSummary) -> bool:
     """With few effective draws every figure is rough, and that is reported by itself."""
     is_long_enough = (one.ess_bulk or 0) >= LEAST_ESS
     return math.isinf(one.sd_error) or (one.sd_error > MOST_SD_ERROR and is_long_enough)
 
 
-def _mixing_problems(summaries: Mapping[str, Summary], sampler: str | None) -> Iterator[str]:
+def _mixing_problems(summaries: Mapping[str, DrawSummary], sampler: str | None) -> Iterator[str]:
     slow = " NUTS usually mixes far faster." if sampler in ("metropolis", "gibbs") else ""
     if all(one.rhat is None for one in summaries.values()):
         yield "Nothing ever moved. Use a smaller step, or check the model."

@@ -19,7 +19,7 @@ _NUMBERS_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True)
-class Summary:
+class DrawSummary:
     """R-hat, the two ESS and the MCSE are None for a quantity that never varies."""
 
     mean: float
@@ -59,13 +59,13 @@ class Summary:
         return figures if self.has_mean else figures | {"mean": None}
 
 
-def summarise(chains: Array) -> Summary:
+def summarise(chains: Array) -> DrawSummary:
     """With rank-normalised split R-hat, and bulk and tail ESS. There is a row for each chain."""
     return summarise_all({"": chains})[""]
 
 
-def summarise_all(draws: Mapping[str, Array]) -> dict[str, Summary]:
-    summaries: list[Summary] = []
+def summarise_all(draws: Mapping[str, Array]) -> dict[str, DrawSummary]:
+    summaries: list[DrawSummary] = []
     for (chains, length), alike in groupby(draws.values(), np.shape):
         if length < LEAST_DRAWS:
             raise DataError(f"Diagnostics need at least {LEAST_DRAWS} draws in each chain.")
@@ -76,7 +76,7 @@ def summarise_all(draws: Mapping[str, Array]) -> dict[str, Summary]:
     return dict(zip(draws, summaries, strict=True))
 
 
-def _summaries(draws: Array) -> Iterator[Summary]:
+def _summaries(draws: Array) -> Iterator[DrawSummary]:
     def each(values: Array) -> Array:
         return values[:, None, None]
 
@@ -102,7 +102,7 @@ def _summaries(draws: Array) -> Iterator[Summary]:
         *(sd_errors, _tail_shapes(pooled, sd_errors), starts),
     ]
     for row, spread in zip(np.transpose(figures).tolist(), np.ptp(pooled, 1), strict=True):
-        yield Summary(*row) if spread else Summary(*row[:4])
+        yield DrawSummary(*row) if spread else DrawSummary(*row[:4])
 
 
 def _tail_shapes(pooled: Array, sd_errors: Array) -> Array:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from bayesdrill.exams.issuing import Outcome
     from bayesdrill.exams.printing import Printed
     from bayesdrill.exams.sittings import Sitting
-    from bayesdrill.papers.paper import Holder
+    from bayesdrill.papers.paper import Candidate
 
 _PAPERS_WORTH_A_PROCESS = 6
 
@@ -56,7 +56,7 @@ def exam(
         bayesdrill exam quiz.toml --roster class.csv -o quiz
         bayesdrill exam quiz.toml --resit 007 -o quiz
     """
-    from bayesdrill.exams import additions, holders, issuing
+    from bayesdrill.exams import additions, candidates, issuing
     from bayesdrill.exams.design import Design
     from bayesdrill.exams.sittings import Sitting
     from bayesdrill.marking.students import read_roster
@@ -70,7 +70,9 @@ def exam(
             "a re-sit, run it once for each."
         )
     blueprint = read_blueprint(blueprint_path)
-    wanted = holders.students(read_roster(roster)) if roster else holders.versions(versions or 0)
+    wanted = (
+        candidates.students(read_roster(roster)) if roster else candidates.versions(versions or 0)
+    )
     number = number or (2 if resit else 1)
     avoided, notices = user_files.asked_in(avoid), []
     if output and (issued := Sitting(output).issued()):
@@ -109,7 +111,9 @@ def exam(
     click.echo(printable(_closing(outcome, sitting)))
 
 
-def _spread(work: Callable[["Holder"], "Printed"], jobs: Sequence["Holder"]) -> Iterable["Printed"]:
+def _spread(
+    work: Callable[["Candidate"], "Printed"], jobs: Sequence["Candidate"]
+) -> Iterable["Printed"]:
     results = parallel.spread(work, jobs, _PAPERS_WORTH_A_PROCESS)
     return parallel.with_progress(results, len(jobs), "Setting papers")
 
@@ -119,7 +123,7 @@ def _closing(outcome: "Outcome", sitting: "Sitting") -> str:
     from bayesdrill.exams.hall_files import PRINT_RUN
     from bayesdrill.render.worksheet_files import RESPONSES
 
-    added = [holder.id for holder in outcome.added]
+    added = [candidate.id for candidate in outcome.added]
     change = f" New: {listed(added) or 'none'}." * (len(added) < outcome.total)
     key = sitting.folder if sitting.number == 1 else sitting.instructor
     return (

@@ -4,24 +4,24 @@ from collections.abc import Collection, Sequence
 
 from bayesdrill.bank_files import plain_name
 from bayesdrill.errors import BayesdrillError, listed
+from bayesdrill.exams.candidates import among, newcomers
 from bayesdrill.exams.design import Design
-from bayesdrill.exams.holders import among, newcomers
 from bayesdrill.exams.printing import shape_of
 from bayesdrill.exams.sittings import Issued, Sitting
 from bayesdrill.marking.key import plain_id
 from bayesdrill.papers.blueprint import BLUEPRINT_FILE
-from bayesdrill.papers.paper import Holder
+from bayesdrill.papers.paper import Candidate
 
 
-def resitting(sitting: Sitting, ids: Sequence[str]) -> list[Holder]:
-    return among(_holders(sitting.all_issued()), ids)
+def resitting(sitting: Sitting, ids: Sequence[str]) -> list[Candidate]:
+    return among(_candidates(sitting.all_issued()), ids)
 
 
-def belonging(sitting: Sitting, wanted: Sequence[Holder]) -> list[Holder]:
+def belonging(sitting: Sitting, wanted: Sequence[Candidate]) -> list[Candidate]:
     """Those who have their paper in this sitting, or have none in any."""
-    new = newcomers(_holders(sitting.all_issued()), wanted)
-    ids = {plain_id(holder.id) for holder in [*_holders([sitting]), *new]}
-    if not (found := [holder for holder in wanted if plain_id(holder.id) in ids]):
+    new = newcomers(_candidates(sitting.all_issued()), wanted)
+    ids = {plain_id(candidate.id) for candidate in [*_candidates([sitting]), *new]}
+    if not (found := [candidate for candidate in wanted if plain_id(candidate.id) in ids]):
         raise BayesdrillError("Each of these already has a paper. For a second, give --resit ID.")
     return found
 
@@ -45,7 +45,7 @@ def check(design: Design, sitting: Sitting, first: Issued, avoided: Collection[s
         return []
     # A new sitting has its own key, so it need only be worth the same as the first.
     changed = _changed(design, first)
-    if odd := set(shape_of(design.paper(first.holders[0]).key_paper)) ^ set(first.shape):
+    if odd := set(shape_of(design.paper(first.candidates[0]).key_paper)) ^ set(first.shape):
         raise BayesdrillError(
             f"{min(odd)[0]} no longer has the parts and marks that it was issued with. Restore the "
             "bank and the version of bayesdrill of that time, or give -o a new folder."
@@ -68,10 +68,10 @@ def _changed(design: Design, issued: Issued) -> list[str]:
     return [name for name, digest in issued.origin.sources.items() if sources.get(name) != digest]
 
 
-def _holders(sittings: Sequence[Sitting]) -> list[Holder]:
+def _candidates(sittings: Sequence[Sitting]) -> list[Candidate]:
     """Each once, as the earliest of these sittings has them."""
-    found: dict[str, Holder] = {}
+    found: dict[str, Candidate] = {}
     for issued in filter(None, (sitting.issued() for sitting in sittings)):
-        for holder in issued.holders:
-            found.setdefault(plain_id(holder.id), holder)
+        for candidate in issued.candidates:
+            found.setdefault(plain_id(candidate.id), candidate)
     return list(found.values())

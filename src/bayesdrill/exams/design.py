@@ -11,7 +11,7 @@ from bayesdrill.bank_files import question_paths
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.key import Origin, plain_id
 from bayesdrill.papers.blueprint import Blueprint
-from bayesdrill.papers.paper import Holder, Paper, draw_variants
+from bayesdrill.papers.paper import Candidate, Paper, draw_variants
 from bayesdrill.papers.slots import Slot
 from bayesdrill.questions.bank import Entry, load_entry
 from bayesdrill.questions.variants import Variant
@@ -38,22 +38,22 @@ class Design:
             sources[name] = hashlib.sha256(text).hexdigest()[:16]
         return Origin(self.blueprint.digest, self.questions, sources)
 
-    def paper(self, holder: Holder) -> Paper:
-        """It depends on no other holder, and its seed says nothing of theirs."""
+    def paper(self, candidate: Candidate) -> Paper:
+        """It depends on no other candidate, and its seed says nothing of theirs."""
         sections = (one for one in self.blueprint.section for _ in range(one.size))
         slots = [
             Slot(section, _entry(self, name) if name else None)
             for section, name in zip(sections, self.questions, strict=True)
         ]
-        # A re-sit must not repeat numbers whose solutions its holder may have seen.
+        # A re-sit must not repeat numbers whose solutions its candidate may have seen.
         earlier: list[Variant] = []
         for sitting in range(1, self.sitting + 1):
-            keys = f"{self.seed}/{sitting}/{plain_id(holder.id)}"
+            keys = f"{self.seed}/{sitting}/{plain_id(candidate.id)}"
             seed = int.from_bytes(hashlib.sha256(keys.encode()).digest()[:16])
             variants = tuple(draw_variants(slots, self.blueprint.marked_by, seed, earlier))
             earlier += variants
         title = self.blueprint.title + f" (sitting {self.sitting})" * (self.sitting > 1)
-        return Paper(replace(self.blueprint, title=title), seed, variants, holder)
+        return Paper(replace(self.blueprint, title=title), seed, variants, candidate)
 
 
 @cache

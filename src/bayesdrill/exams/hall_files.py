@@ -29,7 +29,7 @@ def complete(sitting: Sitting, issued: Issued) -> None:
         if not is_taken(sitting.instructor / name):
             create_file(sitting.instructor / name, content)
     if not is_taken(sitting.instructor / PRINT_RUN):
-        papers = [sitting.files_of(holder)[0] for holder in issued.holders]
+        papers = [sitting.files_of(candidate)[0] for candidate in issued.candidates]
         merge(papers, sitting.instructor / PRINT_RUN)
 
 
@@ -40,7 +40,7 @@ def _tables(sitting: Sitting, issued: Issued) -> dict[str, bytes]:
     people = [[str(x.student), x.name, x.code] for x in listings]
     # After an ID is corrected, one person has two papers, and is to be sent only the later.
     latest = {(x.name, x.email) if x.name and x.email else x.student: x for x in listings}.values()
-    files = (sitting.files_of(x.holder)[0].relative_to(sitting.folder) for x in latest)
+    files = (sitting.files_of(x.candidate)[0].relative_to(sitting.folder) for x in latest)
     rows = (
         [x.student, x.name, x.email, x.code, file.as_posix()]
         for x, file in zip(latest, files, strict=True)

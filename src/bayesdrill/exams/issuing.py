@@ -14,8 +14,8 @@ import msgspec
 from bayesdrill.errors import BayesdrillError, listed
 from bayesdrill.exams import hall_files
 from bayesdrill.exams.additions import changed_error
+from bayesdrill.exams.candidates import newcomers
 from bayesdrill.exams.design import Design
-from bayesdrill.exams.holders import newcomers
 from bayesdrill.exams.printing import Printed, print_paper, refuse_unprintable, shape_of
 from bayesdrill.exams.sittings import Sitting
 from bayesdrill.folders import create_file, drafted, is_taken, make_folder
@@ -23,20 +23,20 @@ from bayesdrill.marking.files import MAX_BYTES
 from bayesdrill.marking.key import FORMAT, plain_id
 from bayesdrill.marking.key_file import compact_json
 from bayesdrill.papers.blueprint import BLUEPRINT_FILE, blueprint_text
-from bayesdrill.papers.paper import Holder
+from bayesdrill.papers.paper import Candidate
 
-Spread = Callable[[Callable[[Holder], Printed], Sequence[Holder]], Iterable[Printed]]
+Spread = Callable[[Callable[[Candidate], Printed], Sequence[Candidate]], Iterable[Printed]]
 """Like `map`, on as many cores as there are."""
 
 
 @dataclass(frozen=True)
 class Outcome:
-    added: Sequence[Holder]
+    added: Sequence[Candidate]
     total: int
     notices: Sequence[str]
 
 
-def check(design: Design, sitting: Sitting | None, wanted: Sequence[Holder]) -> None:
+def check(design: Design, sitting: Sitting | None, wanted: Sequence[Candidate]) -> None:
     """All that can be refused before a folder is made."""
     refuse_unprintable(newcomers([], wanted))
     if sitting and sitting.key.exists():
@@ -49,17 +49,17 @@ def check(design: Design, sitting: Sitting | None, wanted: Sequence[Holder]) -> 
     print_paper(design, wanted[0])
 
 
-def issue(design: Design, sitting: Sitting, wanted: Sequence[Holder], spread: Spread) -> Outcome:
+def issue(design: Design, sitting: Sitting, wanted: Sequence[Candidate], spread: Spread) -> Outcome:
     with _alone(sitting.instructor) as staging:
         earlier = sitting.issued()
-        holders = earlier.holders if earlier else []
-        new = newcomers(holders, wanted)
-        lacking = [x for x in holders if not all(map(is_taken, sitting.files_of(x)))]
+        candidates = earlier.candidates if earlier else []
+        new = newcomers(candidates, wanted)
+        lacking = [x for x in candidates if not all(map(is_taken, sitting.files_of(x)))]
         jobs = [*lacking, *new]
-        kept = dict(zip(holders, earlier.papers, strict=True)) if earlier else {}
+        kept = dict(zip(candidates, earlier.papers, strict=True)) if earlier else {}
         _stage(design, sitting, jobs, spread, staging, kept)
-        notices = list(_roster_notices(holders, wanted) if sitting.number == 1 else ())
-        if corrected := _corrected_emails(holders, wanted):
+        notices = list(_roster_notices(candidates, wanted) if sitting.number == 1 else ())
+        if corrected := _corrected_emails(candidates, wanted):
             kept |= {x: _with_email(kept[x], email) for x, email in corrected.items()}
             notices.append(f"These have a new email: {listed([x.id for x in corrected])}.")
         if new or corrected:
@@ -68,8 +68,8 @@ def issue(design: Design, sitting: Sitting, wanted: Sequence[Holder], spread: Sp
             added = ((staging / f"{k}.json").read_bytes() for k in range(len(lacking), len(jobs)))
             _save_key(design, sitting, chain(kept.values(), added))
         del earlier, kept
-        for index, holder in enumerate(jobs):
-            for kind, path in zip(("paper", "solutions"), sitting.files_of(holder), strict=True):
+        for index, candidate in enumerate(jobs):
+            for kind, path in zip(("paper", "solutions"), sitting.files_of(candidate), strict=True):
                 make_folder(path.parent)
                 if not is_taken(path):
                     (staging / f"{index}.{kind}").replace(path)
@@ -78,7 +78,7 @@ def issue(design: Design, sitting: Sitting, wanted: Sequence[Holder], spread: Sp
         issued = sitting.issued()
         assert issued
         hall_files.complete(sitting, issued)
-    return Outcome(new, len(holders) + len(new), notices)
+    return Outcome(new, len(candidates) + len(new), notices)
 
 
 @contextmanager
@@ -101,10 +101,10 @@ def _alone(folder: Path) -> Iterator[Path]:
 def _stage(
     design: Design,
     sitting: Sitting,
-    jobs: Sequence[Holder],
+    jobs: Sequence[Candidate],
     spread: Spread,
     staging: Path,
-    kept: Mapping[Holder, msgspec.Raw],
+    kept: Mapping[Candidate, msgspec.Raw],
 ) -> None:
     first = next(iter(kept or jobs))
     model = design.paper(first).key_paper
@@ -159,17 +159,19 @@ def _save_key(design: Design, sitting: Sitting, papers: Iterable[bytes | msgspec
         file.write(b"\n]}\n")
 
 
-def _roster_notices(issued: Sequence[Holder], wanted: Sequence[Holder]) -> Iterator[str]:
-    now = {plain_id(holder.id): holder for holder in wanted}
+def _roster_notices(issued: Sequence[Candidate], wanted: Sequence[Candidate]) -> Iterator[str]:
+    now = {plain_id(candidate.id): candidate for candidate in wanted}
     if gone := [x.id for x in issued if plain_id(x.id) not in now]:
         yield f"These were not asked for this time, but keep their papers: {listed(gone)}."
     if renamed := [x.id for x in issued if now.get(plain_id(x.id), x).name != x.name]:
         yield f"These keep the name that is printed on their papers: {listed(renamed)}."
 
 
-def _corrected_emails(issued: Sequence[Holder], wanted: Sequence[Holder]) -> dict[Holder, str]:
+def _corrected_emails(
+    issued: Sequence[Candidate], wanted: Sequence[Candidate]
+) -> dict[Candidate, str]:
     """An email is on no paper, and it decides who is sent one and whose a form's answers are."""
-    now = {plain_id(holder.id): holder.email for holder in wanted}
+    now = {plain_id(candidate.id): candidate.email for candidate in wanted}
     return {x: email for x in issued if (email := now.get(plain_id(x.id))) and email != x.email}
 
 

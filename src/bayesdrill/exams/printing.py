@@ -1,4 +1,4 @@
-"""One holder's paper as bytes: the work that is spread over the cores."""
+"""One candidate's paper as bytes: the work that is spread over the cores."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from bayesdrill.errors import BayesdrillError
 from bayesdrill.exams.design import Design
 from bayesdrill.marking.key import KeyPaper
 from bayesdrill.marking.key_file import compact_json
-from bayesdrill.papers.paper import Holder
+from bayesdrill.papers.paper import Candidate
 from bayesdrill.render.document import build_sheet
 from bayesdrill.render.pdf import UnprintableError, pdf_pages, sheet_pdf
 
@@ -28,8 +28,8 @@ def shape_of(key: KeyPaper) -> Shape:
     return tuple((part.label, part.kind, part.marks) for part in key.parts)
 
 
-def print_paper(design: Design, holder: Holder) -> Printed:
-    paper = design.paper(holder)
+def print_paper(design: Design, candidate: Candidate) -> Printed:
+    paper = design.paper(candidate)
     key = paper.key_paper
     return Printed(
         compact_json(key),
@@ -38,8 +38,8 @@ def print_paper(design: Design, holder: Holder) -> Printed:
     )
 
 
-def refuse_unprintable(holders: Sequence[Holder]) -> None:
-    unusual = [one for one in holders if not (one.id + one.name).isascii()]
+def refuse_unprintable(candidates: Sequence[Candidate]) -> None:
+    unusual = [one for one in candidates if not (one.id + one.name).isascii()]
     try:
         pdf_pages("lines", lines=[f"{one.id} {one.name}" for one in unusual])
     except UnprintableError as error:

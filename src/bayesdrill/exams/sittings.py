@@ -8,11 +8,11 @@ from pathlib import Path
 import msgspec
 
 from bayesdrill.errors import BayesdrillError
-from bayesdrill.exams.holders import file_name
+from bayesdrill.exams.candidates import file_name
 from bayesdrill.exams.printing import Shape
 from bayesdrill.marking.key import FORMAT, Origin
 from bayesdrill.marking.key_file import KEY_FILE
-from bayesdrill.papers.paper import Holder
+from bayesdrill.papers.paper import Candidate
 
 
 class _Part(msgspec.Struct):
@@ -21,7 +21,7 @@ class _Part(msgspec.Struct):
     marks: Decimal
 
 
-class Listing(msgspec.Struct):
+class PaperListing(msgspec.Struct):
     """The little that is needed of each paper. Reading thousands in full would fill the memory."""
 
     code: str
@@ -31,8 +31,8 @@ class Listing(msgspec.Struct):
     email: str = ""
 
     @property
-    def holder(self) -> Holder:
-        return Holder(self.student, self.version, self.name, self.email)
+    def candidate(self) -> Candidate:
+        return Candidate(self.student, self.version, self.name, self.email)
 
 
 class _Parts(msgspec.Struct):
@@ -46,12 +46,12 @@ class Issued(msgspec.Struct, dict=True):
     papers: list[msgspec.Raw]
 
     @cached_property
-    def listings(self) -> list[Listing]:
-        return [msgspec.json.decode(paper, type=Listing) for paper in self.papers]
+    def listings(self) -> list[PaperListing]:
+        return [msgspec.json.decode(paper, type=PaperListing) for paper in self.papers]
 
     @property
-    def holders(self) -> list[Holder]:
-        return [listing.holder for listing in self.listings]
+    def candidates(self) -> list[Candidate]:
+        return [listing.candidate for listing in self.listings]
 
     @property
     def shape(self) -> Shape:
@@ -92,9 +92,11 @@ class Sitting:
         """What to type for a sitting that is not yet issued."""
         return f"--sitting {self.all_issued()[-1].number + 1}"
 
-    def files_of(self, holder: Holder) -> tuple[Path, Path]:
+    def files_of(self, candidate: Candidate) -> tuple[Path, Path]:
         """The paper and its solutions."""
-        return self.students / file_name(holder), self.instructor / "solutions" / file_name(holder)
+        return self.students / file_name(candidate), self.instructor / "solutions" / file_name(
+            candidate
+        )
 
     def issued(self) -> Issued | None:
         if not self.key.exists():

@@ -26,7 +26,7 @@ class Topic:
 
 
 @dataclass(frozen=True)
-class Slip:
+class SlipCount:
     question: str
     slip: str
     count: int
@@ -39,7 +39,7 @@ class Progress:
     topics: Sequence[Topic]
     due: Sequence[str]
     next_due: datetime | None
-    slips: Sequence[Slip]
+    slips: Sequence[SlipCount]
     until: date | None
     advice: str
     next: str
@@ -89,7 +89,7 @@ def _topic(
     )
 
 
-def _commonest_slips(answers: Sequence[Answer]) -> list[Slip]:
+def _commonest_slips(answers: Sequence[Answer]) -> list[SlipCount]:
     """One slip is worded with other numbers in each variant. The latest wording is shown."""
     counts, latest = Counter[tuple[str, str]](), dict[tuple[str, str], str]()
     for answer in reversed(answers):
@@ -97,7 +97,7 @@ def _commonest_slips(answers: Sequence[Answer]) -> list[Slip]:
             key = (answer.question, re.sub(r"[\d.]+", "", slip))
             counts[key] += 1
             latest.setdefault(key, slip)
-    return [Slip(key[0], latest[key], count) for key, count in counts.most_common(_MOST_SLIPS)]
+    return [SlipCount(key[0], latest[key], count) for key, count in counts.most_common(_MOST_SLIPS)]
 
 
 def _what_next(topics: Sequence[Topic], due: int) -> tuple[str, str]:

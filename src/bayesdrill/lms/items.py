@@ -30,7 +30,7 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Answer:
+class QuizAnswer:
     """An option, or a closed range of numbers."""
 
     text: Markup
@@ -56,12 +56,12 @@ class Gap:
     letter: str
     marks: Decimal
     prompt: Markup
-    answers: tuple[Answer, ...]
+    answers: tuple[QuizAnswer, ...]
     solution: Markup
 
 
 @dataclass(frozen=True)
-class Item:
+class QuizItem:
     name: str
     stem: Markup
     chart: Picture | None
@@ -75,12 +75,12 @@ class Item:
         return sum((gap.marks for gap in self.gaps), Decimal(0))
 
 
-def build_item(variant: Variant, name: str, most_places: int | None) -> Item:
+def build_item(variant: Variant, name: str, most_places: int | None) -> QuizItem:
     question, figure = variant.question, variant.figure
     titles = ", ".join(chart.title for chart in question.charts)
     width = 640 if question.charts[1:] else 360
     has_number = any(part.kind == "number" for part in variant.parts)
-    return Item(
+    return QuizItem(
         name,
         _html(f"{question.stem}\n\n*{WORKING_RULE}*" if has_number else question.stem),
         _picture(charts_svg(question.charts), titles, width) if question.charts else None,
@@ -104,7 +104,7 @@ def _gap(part: KeyPart, letter: str, most_places: int | None) -> Gap:
     else:
         options = dict(zip(ascii_uppercase, part.options, strict=False))
         answers = [
-            Answer(_html(text), name == part.answer, _reasons(part, name))
+            QuizAnswer(_html(text), name == part.answer, _reasons(part, name))
             for name, text in options.items()
         ]
         solution += f"\n\n**Answer:** {options[part.answer]}" if options else ""
@@ -115,9 +115,9 @@ def _reasons(part: KeyPart, answer: str) -> str:
     return "\n\n".join(as_alternatives(slip.why for slip in part.slips if slip.answer == answer))
 
 
-def _number(text: str, ends: Range, slip: str | None, power: int) -> Answer:
+def _number(text: str, ends: Range, slip: str | None, power: int) -> QuizAnswer:
     value, low, high = (Decimal(x).scaleb(power) for x in (text, *ends))
-    return Answer(Markup(f"{value:f}"), slip is None, slip or "", low, high)
+    return QuizAnswer(Markup(f"{value:f}"), slip is None, slip or "", low, high)
 
 
 def _picture(svg: str, description: str, width: int) -> Picture:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from bayesdrill.lms.items import Answer, Gap, Item
+from bayesdrill.lms.items import Gap, QuizAnswer, QuizItem
 from bayesdrill.lms.pools import Pool
 from bayesdrill.render.templating import new_environment
 
@@ -15,21 +15,21 @@ def moodle_xml(title: str, pools: Sequence[Pool]) -> bytes:
     return _ENVIRONMENT.get_template("lms/moodle.xml").render(title=title, pools=pools).encode()
 
 
-def _midpoint(answer: Answer) -> str:
+def _midpoint(answer: QuizAnswer) -> str:
     return f"{(answer.low + answer.high) / 2:f}"
 
 
-def _tolerance(answer: Answer) -> str:
+def _tolerance(answer: QuizAnswer) -> str:
     return f"{(answer.high - answer.low) / 2:f}"
 
 
-def _whole_marks_factor(item: Item) -> int:
+def _whole_marks_factor(item: QuizItem) -> int:
     """A cloze takes only whole weights, so halves are doubled along with every other part."""
     return math.lcm(*(gap.marks.as_integer_ratio()[1] for gap in item.gaps))
 
 
 def _cloze(gap: Gap, factor: int) -> str:
-    def alternative(one: Answer) -> str:
+    def alternative(one: QuizAnswer) -> str:
         is_number = gap.kind == "number"
         text = f"{_midpoint(one)}:{_tolerance(one)}" if is_number else _in_cloze(one.text)
         # A gap's feedback appears in a popover, where MathJax never runs.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from bayesdrill.lms.items import Item, build_item
+from bayesdrill.lms.items import QuizItem, build_item
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.questions.authoring import Distribution, Formula, Kernel, Multi
 from bayesdrill.questions.excerpts import excerpt
@@ -20,7 +20,7 @@ class Pool:
     """A student is given one of its items."""
 
     name: str
-    items: tuple[Item, ...]
+    items: tuple[QuizItem, ...]
 
 
 @dataclass(frozen=True)

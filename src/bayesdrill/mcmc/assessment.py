@@ -8,7 +8,7 @@ import numpy as np
 from bayesdrill.chains.criteria import Criterion, dic, psis_loo, waic
 from bayesdrill.chains.diagnostics import MOST_DIVERGENT, problems
 from bayesdrill.chains.pareto import FEWEST_DRAWS
-from bayesdrill.chains.summaries import Summary, summarise_all
+from bayesdrill.chains.summaries import DrawSummary, summarise_all
 from bayesdrill.mcmc.gibbs import Gibbs
 from bayesdrill.mcmc.missed_modes import missed_modes
 from bayesdrill.mcmc.propriety import lacks_moment
@@ -19,7 +19,7 @@ _SUSPECT_TAIL_SHAPE = 0.15
 _MOST_LOG_LIKELIHOODS = 5_000_000
 
 
-def assess(fit: Fit) -> tuple[dict[str, Summary], list[str]]:
+def assess(fit: Fit) -> tuple[dict[str, DrawSummary], list[str]]:
     """Each quantity's summary, and every reason to distrust them."""
     target, summaries = fit.target, summarise_all(fit.draws)
     with np.errstate(all="ignore"):

@@ -17,10 +17,15 @@ from bayesdrill.notation.families import COUNT, POSITIVE, REAL, Domain
 from bayesdrill.notation.tree import names_in
 from bayesdrill.solver.numeric.functions import Array, linear_root
 from bayesdrill.solver.problem import Problem, TooHardError
-from bayesdrill.solver.symbolic.areas import beta_area, gamma_area, normal_area, t_area
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.densities import prior_terms
 from bayesdrill.solver.symbolic.expressions import LazyGamma
+from bayesdrill.solver.symbolic.probabilities import (
+    beta_area,
+    gamma_area,
+    normal_probability,
+    t_area,
+)
 from bayesdrill.solver.symbolic.terms import Term
 
 CALL = sympy.Function("call")
@@ -36,7 +41,7 @@ _FUNCTIONS = {
 }
 
 
-class Formula:
+class SiteFormula:
     """`start` is any possible point. It settles the signs that the algebra needs."""
 
     def __init__(self, site: Site, scales: Scales, start: Array) -> None:
@@ -48,10 +53,10 @@ class Formula:
             k: POSITIVE if (scales.low[x] >= 0).all() else REAL for k, x in frame.places.items()
         }
         domains |= {site.name: COUNT} if site.law.counts else {}
-        witness: dict[str, Fraction] = {
+        reference_point: dict[str, Fraction] = {
             k: as_fraction(float(x[0])) for k, x in frame.values(start).items()
         }
-        self.context = context = Context(Problem({}), domains, witness)
+        self.context = context = Context(Problem({}), domains, reference_point)
         self.unknowns = [context.symbols[name] for name in frame.places]
         own = context.symbols[site.name]
         context.variables += dict.fromkeys([*self.unknowns, own])
@@ -117,7 +122,7 @@ def _log_of(terms: Sequence[Term], context: Context) -> Expr:
         raise TooHardError("The samplers cannot truncate this family while it holds an unknown.")
     root = sympy.sqrt(2)
     total = total.replace(
-        normal_area, lambda a, b: (sympy.erfc(a / root) - sympy.erfc(b / root)) / 2
+        normal_probability, lambda a, b: (sympy.erfc(a / root) - sympy.erfc(b / root)) / 2
     )
     return total.replace(sympy.gamma, LazyGamma)
 

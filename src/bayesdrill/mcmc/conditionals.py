@@ -15,7 +15,7 @@ from bayesdrill.mcmc.target import Target, Use, uses_of
 from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import InfiniteError, ModelError
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, tidied
-from bayesdrill.solver.symbolic.kernels import Kernel
+from bayesdrill.solver.symbolic.kernels import FactoredKernel
 from bayesdrill.solver.symbolic.writing import notation
 from bayesdrill.solver.verified import agree
 
@@ -149,7 +149,7 @@ class Conditional:
         low = S.Zero if (self._low >= 0).all() else -oo
         high = S.One if (self._high <= 1).all() else oo
         try:
-            kernel = Kernel(formula.terms[0].holding(t), t, low, high, formula.context)
+            kernel = FactoredKernel(formula.terms[0].holding(t), t, low, high, formula.context)
         except InfiniteError:
             raise NoClosedFormError from None
         awkward = kernel.polynomial or kernel.quadratics or kernel.gammas

@@ -12,7 +12,7 @@ import numpy as np
 import sympy
 from sympy import Basic, Dummy, Expr
 
-from bayesdrill.mcmc.compiling import CALL, Formula, to_numpy
+from bayesdrill.mcmc.compiling import CALL, SiteFormula, to_numpy
 from bayesdrill.mcmc.layout import Places
 from bayesdrill.solver.numeric.functions import Array
 
@@ -24,14 +24,14 @@ class Fuser:
         self._symbols: dict[tuple[str, bytes], Dummy] = {}
         self._by_row: set[Dummy] = set()
 
-    def by_row(self, formula: Formula, expression: Expr) -> Expr:
+    def by_row(self, formula: SiteFormula, expression: Expr) -> Expr:
         """An expression in one statement's names, with a value for each of its rows."""
         frame, symbols = formula.site.frame, formula.context.symbols
         names = {symbols[name]: self._constant(x) for name, x in frame.numbers.items()}
         names |= {symbols[name]: self._unknown(x) for name, x in frame.places.items()}
         return expression.xreplace(names)
 
-    def summed(self, formula: Formula, expression: Expr, groups: Places, size: int) -> Expr:
+    def summed(self, formula: SiteFormula, expression: Expr, groups: Places, size: int) -> Expr:
         """The same, summed over the rows of each group. The groups are numbered up to `size`."""
         expression, weights = self.by_row(formula, expression), formula.site.weights
         if weights is None and np.array_equal(groups, np.arange(size)):

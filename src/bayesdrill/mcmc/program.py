@@ -8,9 +8,9 @@ from bayesdrill.errors import unknown_name
 from bayesdrill.notation.laws import Law
 from bayesdrill.notation.statements import Data, Sample, SampleSummary, parse_model
 from bayesdrill.notation.tree import NAMED_CONSTANTS, Name, Node, names_in, number, substitute
+from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.model import dependency_order
 from bayesdrill.solver.problem import ModelError, Observed, Problem
-from bayesdrill.solver.setting import Setting
 from bayesdrill.solver.validation import check_summary
 
 _DOTTED_NAME = re.compile(r"(?<![\w.])[A-Za-z]\w*(\.\w+)+")
@@ -148,7 +148,7 @@ class Program:
             problem = Problem(
                 {x: law for x, law in self.laws.items() if x not in seen}, tuple(observed)
             )
-            for name, law in Setting.of(problem, {}, {}).problem.unknowns.items():
+            for name, law in BoundModel.of(problem, {}, {}).problem.unknowns.items():
                 if self.laws[name].family == "Jeffreys":
                     if law.names - self.laws[name].names:
                         raise ModelError(

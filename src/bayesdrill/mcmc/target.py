@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import sympy
 
-from bayesdrill.mcmc.compiling import Formula
+from bayesdrill.mcmc.compiling import SiteFormula
 from bayesdrill.mcmc.fusing import Fuser
 from bayesdrill.mcmc.layout import Layout, Places, Site
 from bayesdrill.mcmc.scales import Scales, margins_of
@@ -25,7 +25,7 @@ _MOST_AT_ONCE = 50_000
 class Use:
     """A statement that holds an unknown under this name, with the entry that each row holds."""
 
-    formula: Formula
+    formula: SiteFormula
     name: str
     entries: Places
 
@@ -42,7 +42,7 @@ class Target:
         self.discrete = [site for site in self.unknowns if site.law.is_discrete]
         (self.point,) = scattered_starts(layout, self.scales, 1, np.random.default_rng(0))
         """Any point of positive density."""
-        self.formulas = [Formula(site, self.scales, self.point) for site in layout.sites]
+        self.formulas = [SiteFormula(site, self.scales, self.point) for site in layout.sites]
         self.rows = max(len(site.frame.labels) for site in layout.sites)
         for formula in (formula for formula in self.formulas if formula.is_proper):
             # The solver's two sets of densities must agree here too.
@@ -67,7 +67,7 @@ class Target:
         return self.log_density(self.scales.bound(u)) + log_jacobian
 
     def gradient_of(
-        self, formulas: Sequence[Formula], unknowns: Sequence[Site]
+        self, formulas: Sequence[SiteFormula], unknowns: Sequence[Site]
     ) -> Callable[[Array], Array]:
         """The slopes of these statements' log densities in these unknowns, on their own scale."""
         fuser, slopes = Fuser(), []
@@ -108,7 +108,7 @@ class Target:
         return fuser.compile([sympy.Add(*totals), *margins])
 
 
-def uses_of(site: Site, formulas: Iterable[Formula]) -> list[Use]:
+def uses_of(site: Site, formulas: Iterable[SiteFormula]) -> list[Use]:
     return [
         Use(formula, name, places - site.own[0])
         for formula in formulas

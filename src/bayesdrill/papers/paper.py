@@ -22,7 +22,7 @@ _CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
 
 
 @dataclass(frozen=True)
-class Holder:
+class Candidate:
     """Whose paper it is: a student's or a version's."""
 
     student: str | None = None
@@ -40,7 +40,7 @@ class Paper:
     blueprint: Blueprint
     seed: int
     variants: tuple[Variant, ...]
-    holder: Holder | None = None
+    candidate: Candidate | None = None
     """None on a worksheet."""
     kept_seeds: dict[str, str] = field(default_factory=dict, hash=False)
 
@@ -48,7 +48,7 @@ class Paper:
     def code(self) -> str:
         """Pairs a paper with its key. It comes from the printed text, so it tells nothing more."""
         texts = chain.from_iterable(variant.as_asked for variant in self.variants)
-        printed = "\0".join([*texts, *([self.holder.id] if self.holder else [])])
+        printed = "\0".join([*texts, *([self.candidate.id] if self.candidate else [])])
         digest = hashlib.sha256(printed.encode()).digest()
         return "".join(_CODE_LETTERS[byte % len(_CODE_LETTERS)] for byte in digest[:5])
 
@@ -56,7 +56,7 @@ class Paper:
     def key_paper(self) -> KeyPaper:
         return KeyPaper(
             tuple(part for variant in self.variants for part in variant.parts),
-            **vars(self.holder or Holder()),
+            **vars(self.candidate or Candidate()),
             code=self.code,
             questions=tuple(variant.question for variant in self.variants),
         )

@@ -31,7 +31,7 @@ from bayesdrill.questions.options import Option
 from bayesdrill.questions.placeholders import Values
 from bayesdrill.questions.working import Source, Span, working_span
 from bayesdrill.solver import DisagreementError
-from bayesdrill.solver.distributions import NamedDistribution
+from bayesdrill.solver.named_distributions import NamedDistribution
 from bayesdrill.solver.symbolic.writing import notation
 from bayesdrill.solver.verified import unchecked
 

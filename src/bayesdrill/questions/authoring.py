@@ -11,7 +11,7 @@ from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.questions.draw import Draw
 from bayesdrill.questions.figures import Figure
 from bayesdrill.solver import Posterior
-from bayesdrill.solver.distributions import NamedDistribution
+from bayesdrill.solver.named_distributions import NamedDistribution
 from bayesdrill.solver.verified import Verified, unchecked
 
 EXAMS, LEVELS = get_args(AskedIn), get_args(Level)

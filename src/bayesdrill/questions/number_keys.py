@@ -21,7 +21,7 @@ from bayesdrill.questions.draw import UnsuitableNumbersError
 from bayesdrill.questions.placeholders import Values
 from bayesdrill.questions.working import Source, Span, working_span
 from bayesdrill.solver import Verified
-from bayesdrill.solver.distributions import NamedDistribution
+from bayesdrill.solver.named_distributions import NamedDistribution
 
 DISTRACTORS = 3
 

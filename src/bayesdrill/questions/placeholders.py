@@ -22,7 +22,7 @@ from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tree import NAMED_CONSTANTS, names_in
 from bayesdrill.questions.authoring import QuestionError
 from bayesdrill.solver import Posterior
-from bayesdrill.solver.distributions import NamedDistribution
+from bayesdrill.solver.named_distributions import NamedDistribution
 
 _PLACEHOLDER = re.compile(r"<<(=?)([^<>|]+)(?:\|\s*(\d+|bracket)\s*)?>>")
 _PATH = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*)*")

@@ -30,7 +30,7 @@ from bayesdrill.questions.options import Option, coded_statements, multi_select,
 from bayesdrill.questions.placeholders import Values
 from bayesdrill.questions.shortcuts import Answers
 from bayesdrill.questions.working import Source
-from bayesdrill.solver.distributions import NamedDistribution
+from bayesdrill.solver.named_distributions import NamedDistribution
 
 _BARE_NAME = re.compile(r"[A-Z][a-z]+ [\dA-Z]\.?")
 

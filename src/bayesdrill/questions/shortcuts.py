@@ -19,6 +19,7 @@ from bayesdrill.questions.authoring import Count
 from bayesdrill.questions.number_keys import Band
 from bayesdrill.questions.placeholders import Values
 from bayesdrill.questions.working import Source
+from bayesdrill.solver import ModelError
 
 _THOUSANDS_MARK = re.compile(r"(?<=\d)(,|\{,\}|\\,)(?=\d{3}\b)")
 # The digits in x_1, B_{01}, H0 and s^2 are parts of a symbol.

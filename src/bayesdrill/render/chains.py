@@ -16,7 +16,7 @@ from bayesdrill.chains.criteria import Criterion
 from bayesdrill.chains.diagnostics import LEAST_ESS, MOST_RHAT, tail_problems
 from bayesdrill.chains.mixing import Array
 from bayesdrill.chains.pareto import LARGEST_USABLE_SHAPE
-from bayesdrill.chains.summaries import Summary
+from bayesdrill.chains.summaries import DrawSummary
 from bayesdrill.errors import counted
 from bayesdrill.render.terminal import plain, spaced
 
@@ -32,7 +32,7 @@ _HEADINGS = ["", "mean", "sd", "2.5%", "97.5%", "R-hat", "bulk ESS", "tail ESS",
 @dataclass(frozen=True)
 class Report:
     draws: Mapping[str, Array]
-    summaries: Mapping[str, Summary]
+    summaries: Mapping[str, DrawSummary]
     problems: Sequence[str]
     divergences: int
     opening: Sequence[str] = ()
@@ -136,7 +136,7 @@ def _csv(headings: list[str], rows: Iterable[Sequence[object]]) -> bytes:
     return output.getvalue().encode()
 
 
-def _row(name: str, one: Summary) -> list[str]:
+def _row(name: str, one: DrawSummary) -> list[str]:
     # To three figures of the sd, which is finer than any run's Monte Carlo error.
     spread = one.sd if one.has_mean else (one.upper - one.lower) / 4
     places = 2 - math.floor(math.log10(spread)) if spread else 3

@@ -79,7 +79,7 @@ class SheetQuestion:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class CandidateDetails:
     """Whose exam paper it is. A version has no name or ID, and leaves room for them."""
 
     id: str
@@ -102,12 +102,12 @@ class Sheet:
     solved: bool
     seed: str
     """Only on a worksheet's solutions, since the seed gives the key."""
-    candidate: Candidate | None
+    candidate: CandidateDetails | None
     working_rule: str = WORKING_RULE
 
 
 def build_sheet(paper: Paper, *, solved: bool) -> Sheet:
-    plan, holder = paper.blueprint, paper.holder
+    plan, candidate = paper.blueprint, paper.candidate
     total = Fraction(sum(part.full for variant in paper.variants for part in variant.parts))
     sizes = [counted(len(paper.variants), "question"), _marks(total)]
     if plan.minutes:
@@ -123,8 +123,10 @@ def build_sheet(paper: Paper, *, solved: bool) -> Sheet:
         tuple(build_question(variant, solved=solved) for variant in paper.variants),
         {f"Q{k}": one_line(x.title) for k, x in zip(starts, plan.section, strict=False) if x.title},
         solved,
-        str(paper.seed) if solved and not holder else "",
-        Candidate(holder.student or "", holder.name, holder.version or "") if holder else None,
+        str(paper.seed) if solved and not candidate else "",
+        CandidateDetails(candidate.student or "", candidate.name, candidate.version or "")
+        if candidate
+        else None,
     )
 
 

@@ -15,40 +15,42 @@ from bayesdrill.questions.figures import prior_and_posterior
 from bayesdrill.render.figures import draw_figure
 from bayesdrill.render.prose import Prose, parse_prose
 from bayesdrill.solver import ModelError, Posterior, Verified
-from bayesdrill.solver.distributions import NamedDistribution
 from bayesdrill.solver.explanations import reason, what_was_read
-from bayesdrill.solver.routes import CHECKS_OF_A_FORMULA
+from bayesdrill.solver.named_distributions import NamedDistribution
 from bayesdrill.solver.solution import Result, Solution, Value
 from bayesdrill.solver.symbolic.writing import is_elementary, is_short, latex, notation
+from bayesdrill.solver.verifier import CHECKS_OF_A_FORMULA
 
 _FIGURES = 6
 _LONGEST_PRINTED, _LONGEST_RECORDED = 40, 200
 
 
 @dataclass(frozen=True)
-class Section:
+class SolutionSection:
     title: str
     text: Prose
     figure: str = ""
 
 
-def solution_sections(solution: Solution, with_figures: bool) -> list[Section]:
-    problem = solution.posterior.setting.problem
-    sections = [Section("What was read", parse_prose(what_was_read(solution.posterior)))]
+def solution_sections(solution: Solution, with_figures: bool) -> list[SolutionSection]:
+    problem = solution.posterior.model.problem
+    sections = [SolutionSection("What was read", parse_prose(what_was_read(solution.posterior)))]
     for marginal in solution.marginals:
         name = marginal.unknown
         stage = "Posterior" if problem.observed else "Prior"
         title = f"{stage} of {name}" if name in problem.parameters else f"Prediction of {name}"
         figure = _figure(marginal) if with_figures else ""
-        sections.append(Section(title, parse_prose(marginal.steps), figure))
+        sections.append(SolutionSection(title, parse_prose(marginal.steps), figure))
     for result in solution.results:
         title = " ".join(result.query.text.split())
-        sections.append(Section(title, parse_prose(_worked(result, solution.posterior))))
-    return sections + [Section(text, parse_prose(_as_prose(why))) for text, why in solution.omitted]
+        sections.append(SolutionSection(title, parse_prose(_worked(result, solution.posterior))))
+    return sections + [
+        SolutionSection(text, parse_prose(_as_prose(why))) for text, why in solution.omitted
+    ]
 
 
 def solution_record(solution: Solution) -> dict[str, object]:
-    problem = solution.posterior.setting.problem
+    problem = solution.posterior.model.problem
     named = {x.unknown: x.description.text for x in solution.marginals if x.description}
     parameters = [f"{name} ~ {named[name]}" for name in problem.parameters if name in named]
     single = len(problem.parameters) == 1
@@ -118,12 +120,12 @@ def _worked(result: Result, posterior: Posterior) -> str:
     leaves, why = _leaves(result.value), reason(result, posterior)
     if isinstance(result.value, NamedDistribution):
         assert result.about
-        check = _check(leaves, bool(result.about.setting.problem.free))
+        check = _check(leaves, bool(result.about.model.problem.free))
         return f"{why}\n\n{result.about.steps}\n\n*{check}*"
     numbers = [leaf for leaf in leaves if isinstance(leaf, Verified)]
     conditions = " and ".join(f"${latex(x)} > 0$" for x in _conditions(numbers))
     provided = f"Provided that {conditions}. " if conditions else ""
-    symbolic = any(x.is_formula for x in numbers) or bool(posterior.setting.problem.free)
+    symbolic = any(x.is_formula for x in numbers) or bool(posterior.model.problem.free)
     return f"{why}\n\n{_answer(result)}\n\n{provided}*{_check(leaves, symbolic)}*"
 
 
@@ -185,7 +187,7 @@ def _as_prose(message: str) -> str:
 
 
 def _figure(marginal: Posterior) -> str:
-    if not (marginal.setting.problem.free or marginal.components):
+    if not (marginal.model.problem.free or marginal.components):
         with suppress(ModelError):
             return draw_figure(prior_and_posterior(marginal, ""))
     return ""

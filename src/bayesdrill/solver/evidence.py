@@ -10,34 +10,34 @@ from bayesdrill.checks import Method
 from bayesdrill.notation.events import Event
 from bayesdrill.notation.statements import Sample
 from bayesdrill.notation.tree import Name, Node, names_in
+from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.problem import ImpossibleError, ModelError, Observed, Problem
-from bayesdrill.solver.routes import Bench, Routes, Trial
-from bayesdrill.solver.setting import Setting
 from bayesdrill.solver.symbolic.expressions import tidied
 from bayesdrill.solver.symbolic.terms import ONE, expand, ratio
 from bayesdrill.solver.validation import validate
 from bayesdrill.solver.vectors import all_components, as_scalars, with_dirichlet_priors
 from bayesdrill.solver.verified import Verified
+from bayesdrill.solver.verifier import CheckPoint, Routes, Verifier
 
 
-def evidence(setting: Setting) -> Verified:
-    _need_data(setting)
-    if setting.problem.summarised:
+def evidence(model: BoundModel) -> Verified:
+    _need_data(model)
+    if model.problem.summarised:
         raise ModelError("The evidence depends on each observation, which a Summary hides.")
-    bench = setting.bench()
-    parts = _parts(setting.problem, bench)
+    verifier = model.verifier()
+    parts = _parts(model.problem, verifier)
     _need_proper(parts)
-    return _ratio("the evidence", parts, [], bench)
+    return _ratio("the evidence", parts, [], verifier)
 
 
-def bayes_factor(setting: Setting, hypothesis: Event) -> Verified:
-    _need_data(setting)
-    if point := point_of(hypothesis, setting):
-        return _against_the_prior(setting, hypothesis, *point)
-    focus = setting.focus(names_in(*hypothesis.nodes()), hypothesis)
-    after, event = focus.routes, hypothesis.map(focus.node)
+def bayes_factor(model: BoundModel, hypothesis: Event) -> Verified:
+    _need_data(model)
+    if point := point_of(hypothesis, model):
+        return _against_the_prior(model, hypothesis, *point)
+    context = model.context_for(names_in(*hypothesis.nodes()), hypothesis)
+    after, event = context.routes, hypothesis.map(context.node)
     _need_proper([after])
-    before = focus.bench.routes(replace(after.derivation.problem, observed=()), after.target)
+    before = context.verifier.routes(replace(after.derivation.problem, observed=()), after.target)
     sides = [[event], event.complement()]
     (was_for, was_against), (now_for, now_against) = (
         [sympy.Add(*map(routes.derivation.probability, side)) for side in sides]
@@ -48,70 +48,78 @@ def bayes_factor(setting: Setting, hypothesis: Event) -> Verified:
     if now_against == 0:
         raise ModelError("The data rule out the alternative, so the Bayes factor is infinite.")
 
-    def odds(routes: Routes, trial: Trial) -> mpmath.mpf:
-        second = routes.second(trial)
-        one, other = (sum(second.expectation(x.map(trial)).value for x in side) for side in sides)
+    def odds(routes: Routes, check_point: CheckPoint) -> mpmath.mpf:
+        second = routes.numeric(check_point)
+        one, other = (
+            sum(second.expectation(x.map(check_point)).value for x in side) for side in sides
+        )
         return one / other
 
     derived = tidied(now_for / now_against * was_against / was_for)
-    return focus.verify("the Bayes factor", derived, lambda _, t: odds(after, t) / odds(before, t))
+    return context.verify(
+        "the Bayes factor", derived, lambda _, t: odds(after, t) / odds(before, t)
+    )
 
 
-def point_of(hypothesis: Event, setting: Setting) -> tuple[str, Node] | None:
+def point_of(hypothesis: Event, model: BoundModel) -> tuple[str, Node] | None:
     """The name and value, if the hypothesis is that an unknown has one value."""
     first, *others = hypothesis.comparisons
     for unknown, value in ((first.left, first.right), (first.right, first.left)):
-        is_point = not others and first.sign == "=" and names_in(value).isdisjoint(setting.names)
-        if is_point and isinstance(unknown, Name) and unknown.name in setting.names:
+        is_point = not others and first.sign == "=" and names_in(value).isdisjoint(model.names)
+        if is_point and isinstance(unknown, Name) and unknown.name in model.names:
             return unknown.name, value
     return None
 
 
-def probability_of_counts(setting: Setting, name: str, counts: Sequence[Node]) -> Verified:
+def probability_of_counts(model: BoundModel, name: str, counts: Sequence[Node]) -> Verified:
     """Of a whole multinomial prediction: the evidence with it, over the evidence without."""
-    problem = setting.problem
+    problem = model.problem
     unknowns = {other: law for other, law in problem.unknowns.items() if other != name}
     seen = Observed(name, problem.unknowns[name], Sample(tuple(counts)))
     with_it = with_dirichlet_priors(Problem(unknowns, (*problem.observed, seen)))
-    bench = setting.moved_to(with_it).bench()
-    return _ratio("a probability", _parts(with_it, bench), _parts(problem, bench), bench)
+    verifier = model.moved_to(with_it).verifier()
+    return _ratio("a probability", _parts(with_it, verifier), _parts(problem, verifier), verifier)
 
 
-def _against_the_prior(setting: Setting, hypothesis: Event, name: str, value: Node) -> Verified:
-    focus = setting.focus(names_in(*hypothesis.nodes()), hypothesis)
-    bench, whole = focus.bench, focus.routes.derivation.problem
-    _need_proper([focus.routes])
-    fixed, below = whole.observing({name: value}), [focus.routes]
+def _against_the_prior(model: BoundModel, hypothesis: Event, name: str, value: Node) -> Verified:
+    context = model.context_for(names_in(*hypothesis.nodes()), hypothesis)
+    verifier, whole = context.verifier, context.routes.derivation.problem
+    _need_proper([context.routes])
+    fixed, below = whole.observing({name: value}), [context.routes]
     if whole.unknowns[name].names.isdisjoint(whole.unknowns):
         fixed = replace(fixed, observed=fixed.observed[:-1])
     else:
-        below.append(bench.routes(replace(fixed, observed=fixed.observed[-1:])))
+        below.append(verifier.routes(replace(fixed, observed=fixed.observed[-1:])))
     try:
-        validate(fixed, bench.witness)
-        return _ratio("the Bayes factor", [bench.routes(fixed)], below, bench)
+        validate(fixed, verifier.reference_point)
+        return _ratio("the Bayes factor", [verifier.routes(fixed)], below, verifier)
     except ImpossibleError:
         raise ModelError("The data are impossible under that value, so it is ruled out.") from None
 
 
-def _parts(problem: Problem, bench: Bench) -> list[Routes]:
+def _parts(problem: Problem, verifier: Verifier) -> list[Routes]:
     scalars, _ = as_scalars(problem, all_components(problem))
-    return [bench.routes(part) for part in scalars.independent_parts()]
+    return [verifier.routes(part) for part in scalars.independent_parts()]
 
 
-def _ratio(what: str, above: Sequence[Routes], below: Sequence[Routes], bench: Bench) -> Verified:
+def _ratio(
+    what: str, above: Sequence[Routes], below: Sequence[Routes], verifier: Verifier
+) -> Verified:
     bottom, top = (expand([[ONE], *(x.derivation.mass for x in side)]) for side in (below, above))
     derived = tidied(ratio(top, bottom, above[0].derivation.context))
 
-    def product(side: Sequence[Routes]) -> Callable[[Trial], mpmath.mpf]:
-        return lambda trial: mpmath.fprod(routes.second(trial).evidence for routes in side)
+    def product(side: Sequence[Routes]) -> Callable[[CheckPoint], mpmath.mpf]:
+        return lambda check_point: mpmath.fprod(
+            routes.numeric(check_point).evidence for routes in side
+        )
 
     methods = {routes.method for routes in (*above, *below)}
     method: Method = "quadrature" if "quadrature" in methods else "enumeration"
-    return bench.verify(what, derived, lambda t: product(above)(t) / product(below)(t), method)
+    return verifier.verify(what, derived, lambda t: product(above)(t) / product(below)(t), method)
 
 
-def _need_data(setting: Setting) -> None:
-    if not setting.problem.observed:
+def _need_data(model: BoundModel) -> None:
+    if not model.problem.observed:
         raise ModelError("Nothing is observed, so there is no evidence. Add data, as in x = 7.")
 
 

@@ -69,8 +69,8 @@ def reason(result: Result, posterior: Posterior) -> str:
             return f"Average ${shown[0]}$ over the posterior."
         case "estimate":
             loss = posterior.read_loss(query.arguments[0], {})
-            focus = posterior.setting.focus(names_in(loss) - {ACTION})
-            rule = textbook_rule(focus.node(loss), focus.routes.shape)
+            context = posterior.model.context_for(names_in(loss) - {ACTION})
+            rule = textbook_rule(context.node(loss), context.routes.symbolic)
             return f"Choose $d$ to minimise the posterior mean of ${shown[0]}$. {rule}"
         case "risk":
             return (
@@ -85,8 +85,8 @@ def reason(result: Result, posterior: Posterior) -> str:
 
 
 def _readings(posterior: Posterior) -> Iterator[str]:
-    setting = posterior.setting
-    stated, problem = setting.stated, setting.problem
+    model = posterior.model
+    stated, problem = model.stated, model.problem
     for name, law in stated.unknowns.items():
         role = "Unknown" if name in problem.parameters else "Not observed, so predicted"
         meaning = (
@@ -99,7 +99,7 @@ def _readings(posterior: Posterior) -> Iterator[str]:
     if not stated.observed:
         yield "Nothing is observed, so these are prior answers. To observe a symbol, write `x = k`."
     by_domain: dict[str, list[str]] = {}
-    for name, domain in setting.bench().domains.items():
+    for name, domain in model.verifier().domains.items():
         words = {REAL: "any number", POSITIVE: "positive"}.get(domain, domain.description)
         by_domain.setdefault(words, []).append(f"${name_latex(name)}$")
     if by_domain:
@@ -138,7 +138,7 @@ def _event_reason(kind: str, event: Event, posterior: Posterior) -> str:
     )
     if kind == "P":
         return f"Add up the posterior probability where {where}."
-    if point_of(event, posterior.setting):
+    if point_of(event, posterior.model):
         return (
             f"This is the probability of the data if {where}, over their probability averaged "
             "across the whole prior."

@@ -19,10 +19,10 @@ from bayesdrill.notation.tree import (
     substitute,
     subtrees,
 )
-from bayesdrill.solver.distributions import NamedDistribution
+from bayesdrill.solver.bound_model import BoundModel
+from bayesdrill.solver.named_distributions import NamedDistribution
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError, Observed, Problem
-from bayesdrill.solver.setting import Setting
 
 MOST_OBSERVATIONS = 5000
 MOST_STATEMENTS = 100
@@ -98,7 +98,7 @@ class Model:
             raise ModelError(unknown_name("distribution for", name, self._laws))
         return NamedDistribution(law_latex(self._laws[name], name))
 
-    def _bound(self, supplied: Mapping[str, Data]) -> Setting:
+    def _bound(self, supplied: Mapping[str, Data]) -> BoundModel:
         open_names = sorted((self._free | self._laws.keys()) - self._data.keys())
         for name in sorted(supplied.keys() - open_names):
             raise ModelError(unknown_name("open name in the model called", name, open_names))
@@ -119,7 +119,7 @@ class Model:
         observed = tuple(Observed(name, self._laws[name], one) for name, one in data.items())
         problem = Problem(unknowns, observed).given({**values, **single}).map(_in_range)
         constants = {name: substitute(node, values) for name, node in self._meanings.items()}
-        return Setting.of(problem, {**constants, **values}, single)
+        return BoundModel.of(problem, {**constants, **values}, single)
 
     def _expand(self, node: Node) -> Node:
         return substitute(node, self._meanings)

@@ -18,19 +18,19 @@ from bayesdrill.notation.laws import POINT, Law
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.queries import ACTION
 from bayesdrill.notation.tree import Constant, Name, Node, names_in, substitute
-from bayesdrill.solver import distributions, evidence, quantiles
-from bayesdrill.solver.distributions import NamedDistribution
+from bayesdrill.solver import evidence, named_distributions, quantiles
+from bayesdrill.solver.bound_model import BoundModel, QueryContext
+from bayesdrill.solver.named_distributions import NamedDistribution
 from bayesdrill.solver.numeric import summaries
-from bayesdrill.solver.numeric.marginal import Marginal
+from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.problem import InfiniteError, ModelError
 from bayesdrill.solver.quantiles import Interval
-from bayesdrill.solver.routes import Number, Trial
-from bayesdrill.solver.setting import Focus, Setting
 from bayesdrill.solver.symbolic import locations
 from bayesdrill.solver.symbolic.expressions import power, rational, tidied
 from bayesdrill.solver.symbolic.losses import bayes_estimate
 from bayesdrill.solver.vectors import components_of
 from bayesdrill.solver.verified import Verified, agree
+from bayesdrill.solver.verifier import CheckPoint, Number
 
 
 class Posterior:
@@ -38,30 +38,30 @@ class Posterior:
     arguments give values to further names, as in `probability("theta > c", c=0.5)`.
     """
 
-    def __init__(self, setting: Setting, subject: Node | None = None) -> None:
-        self._setting, self._subject = setting, subject
+    def __init__(self, model: BoundModel, subject: Node | None = None) -> None:
+        self._model, self._subject = model, subject
 
     @property
-    def setting(self) -> Setting:
-        return self._setting
+    def model(self) -> BoundModel:
+        return self._model
 
     def of(self, subject: str | Node, **values: Numeric) -> "Posterior":
         """The posterior of one unknown among several, of a prediction, or of an expression."""
-        return Posterior(self.setting, self._read(subject, values))
+        return Posterior(self.model, self._read(subject, values))
 
     def conditional(self, name: str) -> "Posterior":
         """The full conditional, in which the other parameters stand as symbols."""
-        problem = self.setting.problem
+        problem = self.model.problem
         if name not in problem.unknowns:
             raise ModelError(unknown_name("unknown called", name, problem.unknowns))
         others = {
             x: Name(x) for x in problem.parameters if x != name and not problem.unknowns[x].vector
         }
-        return Posterior(self.setting.moved_to(problem.observing(others)), Name(name))
+        return Posterior(self.model.moved_to(problem.observing(others)), Name(name))
 
     @cached_property
     def subject(self) -> Node:
-        names = self.setting.problem.parameters
+        names = self.model.problem.parameters
         if self._subject is None and len(names) > 1:
             raise ModelError(
                 f"There are several unknowns ({', '.join(names)}). Say which, as in "
@@ -78,19 +78,19 @@ class Posterior:
     @property
     def components(self) -> list["Posterior"]:
         """Those of a Dirichlet or a multinomial. Any other has none."""
-        subject, problem = self.subject, self.setting.problem
+        subject, problem = self.subject, self.model.problem
         whole = isinstance(subject, Name) and subject.name in problem.unknowns
         return [self.of(Name(x)) for x in components_of(problem, self.unknown)] if whole else []
 
     @property
     def prior(self) -> NamedDistribution:
         """The prior as the model states it, so that a stem cannot drift from the key."""
-        law = self.setting.stated.unknowns[self.unknown]
+        law = self.model.stated.unknowns[self.unknown]
         return NamedDistribution(law_latex(law, self.unknown))
 
     def sampling(self, name: str) -> NamedDistribution:
         """The distribution of an observed name, as the model states it."""
-        laws = {item.name: item.law for item in self.setting.stated.observed}
+        laws = {item.name: item.law for item in self.model.stated.observed}
         if name not in laws:
             raise ModelError(unknown_name("observed name", name, laws))
         return NamedDistribution(law_latex(laws[name], name))
@@ -98,7 +98,7 @@ class Posterior:
     @cached_property
     def description(self) -> NamedDistribution | None:
         """The posterior in the model notation, where that can say it."""
-        return distributions.named(self.setting, self.unknown)
+        return named_distributions.named(self.model, self.unknown)
 
     @property
     def distribution(self) -> NamedDistribution:
@@ -108,7 +108,9 @@ class Posterior:
 
     def like(self, *parameters: Numeric) -> NamedDistribution:
         """The posterior's family with other parameters: a wrong option that looks right."""
-        return distributions.like(self._focus(), [as_fraction(value) for value in parameters])
+        return named_distributions.like(
+            self._context(), [as_fraction(value) for value in parameters]
+        )
 
     def check_kernel(
         self, kernel: Node, low: Numeric | None, high: Numeric | None, of_prior: bool = False
@@ -118,16 +120,16 @@ class Posterior:
             (k, Constant(as_fraction(x))) for k, x in (("lo", low), ("hi", high)) if x is not None
         )
         law = Law("Density", (("f", substitute(kernel, {self.unknown: Name(POINT)})), *ends))
-        return distributions.check_kernel(self.setting, self.unknown, law, of_prior)
+        return named_distributions.check_kernel(self.model, self.unknown, law, of_prior)
 
     @cached_property
     def steps(self) -> str:
         """The derivation in Markdown, with this problem's numbers."""
-        return distributions.steps(self.setting, self.unknown, self.description)
+        return named_distributions.steps(self.model, self.unknown, self.description)
 
     def parameter(self, name: str) -> Verified:
         """`a` or `b` of a beta posterior, or `shape` or `rate` of a gamma one."""
-        return distributions.parameter(self._focus(), name)
+        return named_distributions.parameter(self._context(), name)
 
     def mean(self) -> Verified:
         return self._expectation(self.subject, "mean")
@@ -152,16 +154,18 @@ class Posterior:
 
     def mode(self, jointly: bool = False) -> Verified:
         """Of the marginal; or, `jointly`, this component of a Dirichlet's mode."""
-        focus = self.setting.focus([self.unknown], jointly=jointly)
-        derived = locations.mode(focus.routes.shape)
-        return quantiles.verify_location(focus, "the mode", derived, lambda x, _: summaries.mode(x))
+        context = self.model.context_for([self.unknown], jointly=jointly)
+        derived = locations.mode(context.routes.symbolic)
+        return quantiles.verify_location(
+            context, "the mode", derived, lambda x, _: summaries.mode(x)
+        )
 
     def median(self) -> Verified:
         return self.quantile(Fraction(1, 2))
 
     def quantile(self, p: Numeric) -> Verified:
         """If discrete, the least value at which the distribution function reaches p."""
-        return quantiles.quantile(self._focus(), self.subject, _level(p))
+        return quantiles.quantile(self._context(), self.subject, _level(p))
 
     def interval(self, p: Numeric) -> Interval:
         """The equal-tailed credible interval."""
@@ -170,41 +174,41 @@ class Posterior:
 
     def hpd(self, p: Numeric) -> list[Interval]:
         """The highest-density set. A discrete one's values are each an interval of no length."""
-        return quantiles.hpd(self.setting.focus([self.unknown]), _level(p))
+        return quantiles.hpd(self.model.context_for([self.unknown]), _level(p))
 
     def probability(self, event: str | Event, **values: Numeric) -> Verified:
         event = self._read_event(event, values)
         if whole := self._whole_prediction(event):
-            return evidence.probability_of_counts(self.setting, *whole)
-        focus = self.setting.focus(names_in(*event.nodes()), event)
-        event = event.map(focus.node)
-        derived = focus.routes.derivation.probability(event)
+            return evidence.probability_of_counts(self.model, *whole)
+        context = self.model.context_for(names_in(*event.nodes()), event)
+        event = event.map(context.node)
+        derived = context.routes.derivation.probability(event)
 
-        def second(marginal: Marginal, trial: Trial) -> tuple[Number, Number]:
-            return marginal.expectation(event.map(trial)).value, 1e-3 * (derived == 0)
+        def second(marginal: NumericMarginal, check_point: CheckPoint) -> tuple[Number, Number]:
+            return marginal.expectation(event.map(check_point)).value, 1e-3 * (derived == 0)
 
-        return focus.verify("a probability", derived, second)
+        return context.verify("a probability", derived, second)
 
     def expectation(self, expression: str | Node, **values: Numeric) -> Verified:
         return self._expectation(self._read(expression, values), "expectation")
 
     def evidence(self) -> Verified:
         """The marginal probability, or density, of the data, with every constant."""
-        return evidence.evidence(self.setting)
+        return evidence.evidence(self.model)
 
     def bayes_factor(self, hypothesis: str | Event, **values: Numeric) -> Verified:
         """For a range, against its complement. For a point, against the whole prior."""
-        return evidence.bayes_factor(self.setting, self._read_event(hypothesis, values))
+        return evidence.bayes_factor(self.model, self._read_event(hypothesis, values))
 
     def estimate(self, loss: str | Node, **values: Numeric) -> Verified:
         """The action `d` with the least posterior expected loss."""
         node = self.read_loss(loss, values)
-        focus = self.setting.focus(names_in(node) - {ACTION})
-        node = focus.node(node)
+        context = self.model.context_for(names_in(node) - {ACTION})
+        node = context.node(node)
         with _finite("The expected loss is infinite, so no action is best."):
-            derived = bayes_estimate(node, focus.routes.shape)
+            derived = bayes_estimate(node, context.routes.symbolic)
         return quantiles.verify_location(
-            focus,
+            context,
             "the estimate",
             derived,
             lambda x, t: summaries.estimate(x, t(node)),
@@ -212,12 +216,12 @@ class Posterior:
         )
 
     def read_loss(self, loss: str | Node, values: Mapping[str, Numeric]) -> Node:
-        setting = self.setting
+        model = self.model
         if ACTION in {
-            *setting.problem.unknowns,
-            *setting.problem.free,
-            *setting.observations,
-            *setting.constants,
+            *model.problem.unknowns,
+            *model.problem.free,
+            *model.observations,
+            *model.constants,
         }:
             raise ModelError(f"A loss calls the action {ACTION}, so rename the model's {ACTION}.")
         node = self._read(loss, values)
@@ -227,55 +231,58 @@ class Posterior:
 
     def curves(self, count: int) -> list[tuple[float, float, float]]:
         """Points (value, prior, posterior) to plot: all of a discrete one's, or `count`."""
-        focus = self.setting.focus([self.unknown])
-        derivation, (trial,) = focus.routes.derivation, focus.bench.trials("a figure")
-        before = focus.bench.routes(replace(derivation.problem, observed=()), self.unknown)
+        context = self.model.context_for([self.unknown])
+        derivation, (check_point,) = (
+            context.routes.derivation,
+            context.verifier.check_points("a figure"),
+        )
+        before = context.verifier.routes(replace(derivation.problem, observed=()), self.unknown)
         with np.errstate(all="ignore"):
-            prior = None if derivation.improper else before.second(trial)
-            return summaries.plot_points(prior, focus.routes.second(trial), count)
+            prior = None if derivation.improper else before.numeric(check_point)
+            return summaries.plot_points(prior, context.routes.numeric(check_point), count)
 
     @property
     def is_discrete(self) -> bool:
-        return self._focus().routes.shape.is_discrete
+        return self._context().routes.symbolic.is_discrete
 
     @property
     def shows_prior(self) -> bool:
         """Whether there is a proper prior, and data that moved it."""
-        derivation = self._focus().routes.derivation
+        derivation = self._context().routes.derivation
         return bool(derivation.problem.observed) and not derivation.improper
 
-    def _focus(self) -> Focus:
-        return self.setting.focus(names_in(self.subject))
+    def _context(self) -> QueryContext:
+        return self.model.context_for(names_in(self.subject))
 
     def _expectation(self, node: Node, noun: str) -> Verified:
-        focus = self.setting.focus(names_in(node))
+        context = self.model.context_for(names_in(node))
         with _finite(f"The {noun} is infinite or undefined: its integral diverges."):
-            derived = focus.routes.derivation.expectation(focus.read(node))
+            derived = context.routes.derivation.expectation(context.read(node))
 
-        def second(marginal: Marginal, trial: Trial) -> tuple[Number, Number]:
-            total = marginal.expectation(trial(focus.node(node)))
+        def second(marginal: NumericMarginal, check_point: CheckPoint) -> tuple[Number, Number]:
+            total = marginal.expectation(check_point(context.node(node)))
             return total.value, total.size
 
-        return focus.verify(f"the {noun}", derived, second)
+        return context.verify(f"the {noun}", derived, second)
 
     def _of_variance(self, noun: str, exponent: Fraction) -> Verified:
-        focus, node = self._focus(), self.subject
+        context, node = self._context(), self.subject
         with _finite(
             f"The {'variance' if exponent < 0 else noun} is infinite: its integral diverges."
         ):
-            variance = focus.routes.derivation.variance(focus.read(node))
+            variance = context.routes.derivation.variance(context.read(node))
         if variance == 0 and exponent < 0:
             raise ModelError("The posterior is certain, so its precision is infinite.")
 
-        def second(marginal: Marginal, trial: Trial) -> tuple[Number, Number]:
-            mean, var = summaries.mean_and_variance(marginal, trial(focus.node(node)))
+        def second(marginal: NumericMarginal, check_point: CheckPoint) -> tuple[Number, Number]:
+            mean, var = summaries.mean_and_variance(marginal, check_point(context.node(node)))
             return mpmath.mpf(var) ** float(exponent), abs(mean) * (variance == 0)
 
-        return focus.verify(f"the {noun}", tidied(power(variance, rational(exponent))), second)
+        return context.verify(f"the {noun}", tidied(power(variance, rational(exponent))), second)
 
     def _whole_prediction(self, event: Event) -> tuple[str, list[Node]] | None:
-        for name, law in self.setting.problem.unknowns.items():
-            equations = [(Name(x), "=") for x in components_of(self.setting.problem, name)]
+        for name, law in self.model.problem.unknowns.items():
+            equations = [(Name(x), "=") for x in components_of(self.model.problem, name)]
             if law.family == "Multinomial" and equations == [
                 (x.left, x.sign) for x in event.comparisons
             ]:
@@ -285,8 +292,8 @@ class Posterior:
     def _read(self, text: str | Node, values: Mapping[str, Numeric]) -> Node:
         given = {name: Constant(as_fraction(value)) for name, value in values.items()}
         node = parse_expression(text) if isinstance(text, str) else text
-        node = substitute(node, {**self.setting.constants, **given})
-        return substitute(node, self.setting.observations)
+        node = substitute(node, {**self.model.constants, **given})
+        return substitute(node, self.model.observations)
 
     def _read_event(self, text: str | Event, values: Mapping[str, Numeric]) -> Event:
         event = parse_event(text) if isinstance(text, str) else text

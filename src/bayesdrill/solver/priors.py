@@ -13,7 +13,6 @@ from bayesdrill.notation.tree import Name, Node, number, substitute
 from bayesdrill.solver.numeric import fisher as numeric
 from bayesdrill.solver.numeric.factors import log_mass
 from bayesdrill.solver.problem import InfiniteError, ModelError, Problem
-from bayesdrill.solver.routes import Bench, Trial
 from bayesdrill.solver.supports import ordinary_point, span_of, trial_points
 from bayesdrill.solver.symbolic import fisher as symbolic
 from bayesdrill.solver.symbolic.context import Context
@@ -21,30 +20,33 @@ from bayesdrill.solver.symbolic.expressions import NoClosedFormError
 from bayesdrill.solver.symbolic.writing import to_node
 from bayesdrill.solver.validation import with_natural_bounds
 from bayesdrill.solver.verified import agree
+from bayesdrill.solver.verifier import CheckPoint, Verifier
 
 
-def with_explicit_priors(problem: Problem, bench: Bench) -> dict[str, Law]:
+def with_explicit_priors(problem: Problem, verifier: Verifier) -> dict[str, Law]:
     """The priors that change."""
-    problem = with_natural_bounds(problem, bench.witness)
+    problem = with_natural_bounds(problem, verifier.reference_point)
     return {
         name: _density(
-            _jeffreys(problem, name, bench) if law.family == "Jeffreys" else number(1), law
+            _jeffreys(problem, name, verifier) if law.family == "Jeffreys" else number(1), law
         )
         for name, law in problem.unknowns.items()
         if law.family in ("Flat", "Jeffreys")
     }
 
 
-def check_densities(problem: Problem, bench: Bench) -> None:
+def check_densities(problem: Problem, verifier: Verifier) -> None:
     """A Density that holds an unknown is never rescaled: its constant may hold that unknown too."""
     for name, whole in problem.laws:
         for law in whole.leaves():
             if law.family != "Density" or law.names.isdisjoint(problem.unknowns):
                 continue
             for other in sorted(law.names & problem.unknowns.keys()):
-                for point in _points_along(problem, other, bench):
+                for point in _points_along(problem, other, verifier):
                     _check_mass(
-                        name, law.untruncated.map(Trial(point)), f"{other} = {brief(point[other])}"
+                        name,
+                        law.untruncated.map(CheckPoint(point)),
+                        f"{other} = {brief(point[other])}",
                     )
 
 
@@ -64,14 +66,16 @@ def _check_mass(name: str, law: Law, where: str) -> None:
         )
 
 
-def _points_along(problem: Problem, name: str, bench: Bench) -> list[dict[str, Fraction]]:
-    ordinary = ordinary_point(problem.unknowns, bench.witness)
+def _points_along(problem: Problem, name: str, verifier: Verifier) -> list[dict[str, Fraction]]:
+    ordinary = ordinary_point(problem.unknowns, verifier.reference_point)
     points = trial_points(problem.unknowns[name], ordinary)
     # The second trial point lies very near an end, where differences are least accurate.
     moderate = [x for index, x in enumerate(points) if index != 1 and abs(x) > Fraction(1, 100)][
         :3
     ] or points[:1]
-    return [ordinary_point(problem.unknowns, {**bench.witness, name: x}) for x in moderate]
+    return [
+        ordinary_point(problem.unknowns, {**verifier.reference_point, name: x}) for x in moderate
+    ]
 
 
 def _density(formula: Node, bounded: Law) -> Law:
@@ -79,7 +83,7 @@ def _density(formula: Node, bounded: Law) -> Law:
     return Law("Density", (("f", formula), *((name, end) for name, end in ends.items() if end)))
 
 
-def _jeffreys(problem: Problem, name: str, bench: Bench) -> Node:
+def _jeffreys(problem: Problem, name: str, verifier: Verifier) -> Node:
     """The root of the information about this unknown, with any others held fixed."""
     sources = [(item.law, item.size) for item in problem.observed if name in item.law.names]
     sources = sources or [(x, number(1)) for x in problem.unknowns.values() if name in x.names]
@@ -88,7 +92,7 @@ def _jeffreys(problem: Problem, name: str, bench: Bench) -> Node:
             f"A Jeffreys prior comes from the likelihood, and nothing depends on {name}."
         )
     sources = [_as_single_draws(*source) for source in sources]
-    context = Context(problem, bench.domains, bench.witness)
+    context = Context(problem, verifier.domains, verifier.reference_point)
     theta = context.symbols[name]
     try:
         parts = [context.read(n) * symbolic.information(law, theta, context) for law, n in sources]
@@ -100,8 +104,8 @@ def _jeffreys(problem: Problem, name: str, bench: Bench) -> Node:
         raise ModelError(
             f"The solver finds no formula for the Jeffreys prior of {name}. State it with Density."
         ) from None
-    for point in _points_along(problem, name, bench):
-        expected = Trial(point).of(information)
+    for point in _points_along(problem, name, verifier):
+        expected = CheckPoint(point).of(information)
         # The step is a small share of the parameter's own scale, which the information sets.
         size = sum(evaluate(n, point) for _, n in sources)
         step = (
@@ -115,10 +119,10 @@ def _jeffreys(problem: Problem, name: str, bench: Bench) -> Node:
             if end is not None
         ]
         step = min([step, *(gap / 10_000 for gap in room)])
-        trials = [Trial({**point, name: point[name] + k * step}) for k in (-1, 0, 1)]
+        check_points = [CheckPoint({**point, name: point[name] + k * step}) for k in (-1, 0, 1)]
         second = 0.0
         for law, n in sources:
-            below, here, above = (law.map(trial) for trial in trials)
+            below, here, above = (law.map(check_point) for check_point in check_points)
             with np.errstate(all="ignore"):
                 each = numeric.information(below, here, above, float(step))
             second += float(evaluate(n, point)) * each

@@ -90,7 +90,7 @@ class Problem:
         rest = {name: law for name, law in self.unknowns.items() if name not in values}
         return Problem(rest, (*self.observed, *seen)).given(values)
 
-    def bearing_on(self, names: Iterable[str]) -> "Problem":
+    def relevant_to(self, names: Iterable[str]) -> "Problem":
         """Without the unknowns and data that cannot change these names' joint posterior."""
         kept = self._with_ancestors(names)
         while True:
@@ -106,7 +106,7 @@ class Problem:
         parts: list[Problem] = []
         for item in self.observed:
             if not any(item in part.observed for part in parts):
-                part = self.bearing_on(self._ancestors_of(item))
+                part = self.relevant_to(self._ancestors_of(item))
                 parts.append(part if part.unknowns else replace(part, observed=(item,)))
         return parts
 

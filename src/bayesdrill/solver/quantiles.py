@@ -8,96 +8,99 @@ from sympy import Expr
 
 from bayesdrill.checks import Method
 from bayesdrill.notation.tree import Name, Node, names_in
+from bayesdrill.solver.bound_model import QueryContext
 from bayesdrill.solver.numeric import summaries
 from bayesdrill.solver.numeric.functions import value_of
-from bayesdrill.solver.numeric.marginal import Marginal
+from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.problem import ModelError
-from bayesdrill.solver.routes import Trial
-from bayesdrill.solver.setting import Focus
 from bayesdrill.solver.symbolic import locations
 from bayesdrill.solver.symbolic.expressions import rational, tidied
 from bayesdrill.solver.verified import DisagreementError, Verified
+from bayesdrill.solver.verifier import CheckPoint
 
 Interval = tuple[Verified, Verified]
 
 
 def verify_location(
-    focus: Focus,
+    context: QueryContext,
     what: str,
     derived: Expr,
-    second: Callable[[Marginal, Trial], float],
+    second: Callable[[NumericMarginal, CheckPoint], float],
     method: Method | None = None,
 ) -> Verified:
-    def with_spread(marginal: Marginal, trial: Trial) -> tuple[float, float]:
+    def with_spread(marginal: NumericMarginal, check_point: CheckPoint) -> tuple[float, float]:
         # Only a value that may be zero needs the allowance, so no other gets it.
-        may_be_zero = derived == 0 or not focus.routes.shape.t.is_nonnegative
-        return second(marginal, trial), summaries.spread(marginal) * may_be_zero
+        may_be_zero = derived == 0 or not context.routes.symbolic.t.is_nonnegative
+        return second(marginal, check_point), summaries.spread(marginal) * may_be_zero
 
-    return focus.verify(what, derived, with_spread, method)
+    return context.verify(what, derived, with_spread, method)
 
 
-def quantile(focus: Focus, subject: Node, level: Fraction) -> Verified:
+def quantile(context: QueryContext, subject: Node, level: Fraction) -> Verified:
     """Of an unknown, or of an expression that only rises or only falls with it."""
-    shape, name, node = focus.routes.shape, focus.routes.target, focus.node(subject)
+    symbolic, name, node = context.routes.symbolic, context.routes.target, context.node(subject)
     what = f"the {float(level):g} quantile"
     if node == Name(name):
-        derived = locations.quantile(shape, rational(level))
+        derived = locations.quantile(symbolic, rational(level))
         return verify_location(
-            focus, what, derived, lambda x, _: summaries.quantile(x, float(level))
+            context, what, derived, lambda x, _: summaries.quantile(x, float(level))
         )
-    if names_in(node) - focus.bench.domains.keys() != {name}:
+    if names_in(node) - context.verifier.domains.keys() != {name}:
         raise ModelError("The solver finds quantiles of an expression in one unknown only.")
-    trial = focus.bench.trials(what)[0]
+    check_point = context.verifier.check_points(what)[0]
     with np.errstate(all="ignore"):
-        direction = summaries.direction_of(focus.routes.second(trial), trial(node))
-    if not direction or (direction < 0 and shape.is_discrete):
+        direction = summaries.direction_of(context.routes.numeric(check_point), check_point(node))
+    if not direction or (direction < 0 and symbolic.is_discrete):
         raise ModelError(
             "For its quantiles, an expression must only rise, or (if continuous) fall."
         )
     level = level if direction > 0 else 1 - level
-    point = locations.quantile(shape, rational(level))
+    point = locations.quantile(symbolic, rational(level))
 
-    def second(marginal: Marginal, trial: Trial) -> tuple[float, float]:
+    def second(marginal: NumericMarginal, check_point: CheckPoint) -> tuple[float, float]:
         points = np.array([summaries.quantile(marginal, p) for p in (float(level), 0.1, 0.9)])
-        value, *others = value_of(trial(node), {name: points})
+        value, *others = value_of(check_point(node), {name: points})
         return value, abs(others[1] - others[0]) * (others[0] * others[1] <= 0)
 
-    return focus.verify(what, tidied(focus.read(subject).xreplace({shape.t: point})), second)
+    return context.verify(what, tidied(context.read(subject).xreplace({symbolic.t: point})), second)
 
 
-def hpd(focus: Focus, level: Fraction) -> list[Interval]:
-    shape, what = focus.routes.shape, "the highest-density set"
-    if shape.is_discrete:
-        points = locations.likeliest_values(shape, rational(level))
+def hpd(context: QueryContext, level: Fraction) -> list[Interval]:
+    symbolic, what = context.routes.symbolic, "the highest-density set"
+    if symbolic.is_discrete:
+        points = locations.likeliest_values(symbolic, rational(level))
         values = _verify_all(
-            focus, what, points, lambda x, _: summaries.likeliest_values(x, float(level))
+            context, what, points, lambda x, _: summaries.likeliest_values(x, float(level))
         )
         return [(value, value) for value in values]
-    ends, at_cut = locations.densest_set(shape, rational(level))
+    ends, at_cut = locations.highest_density_set(symbolic, rational(level))
 
     # The check takes only the height of the cut. It finds the whole set above that for itself.
-    def above(marginal: Marginal, trial: Trial) -> tuple[list[float], float]:
-        height = marginal.log_density(np.array([float(trial.of(at_cut))]))
+    def above(marginal: NumericMarginal, check_point: CheckPoint) -> tuple[list[float], float]:
+        height = marginal.log_density(np.array([float(check_point.of(at_cut))]))
         return summaries.set_above(marginal, float(height[0]))
 
-    focus.verify(f"the probability of {what}", rational(level), lambda x, t: above(x, t)[1])
-    values = _verify_all(focus, what, ends, lambda x, t: above(x, t)[0])
+    context.verify(f"the probability of {what}", rational(level), lambda x, t: above(x, t)[1])
+    values = _verify_all(context, what, ends, lambda x, t: above(x, t)[0])
     return list(zip(values[::2], values[1::2], strict=True))
 
 
 def _verify_all(
-    focus: Focus, what: str, derived: list[Expr], second: Callable[[Marginal, Trial], list[float]]
+    context: QueryContext,
+    what: str,
+    derived: list[Expr],
+    second: Callable[[NumericMarginal, CheckPoint], list[float]],
 ) -> list[Verified]:
-    found: dict[Trial, list[float]] = {}
+    found: dict[CheckPoint, list[float]] = {}
 
-    def at(index: int) -> Callable[[Marginal, Trial], float]:
-        def one(marginal: Marginal, trial: Trial) -> float:
-            if trial not in found:
-                found[trial] = second(marginal, trial)
-            if len(found[trial]) != len(derived):
+    def at(index: int) -> Callable[[NumericMarginal, CheckPoint], float]:
+        def one(marginal: NumericMarginal, check_point: CheckPoint) -> float:
+            if check_point not in found:
+                found[check_point] = second(marginal, check_point)
+            if len(found[check_point]) != len(derived):
                 raise DisagreementError(f"The two routes disagree on the shape of {what}.")
-            return found[trial][index]
+            return found[check_point][index]
 
         return one
 
-    return [verify_location(focus, what, tidied(x), at(index)) for index, x in enumerate(derived)]
+    return [verify_location(context, what, tidied(x), at(index)) for index, x in enumerate(derived)]

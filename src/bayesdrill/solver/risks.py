@@ -11,9 +11,9 @@ from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.laws import Law
 from bayesdrill.notation.queries import ACTION
 from bayesdrill.notation.tree import Apply, Constant, Name, Node, names_in, number, substitute
+from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError, Observed, Problem
-from bayesdrill.solver.setting import Setting
 from bayesdrill.solver.supports import ordinary_point, span_of, trial_points
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, evaluated, rational
 from bayesdrill.solver.symbolic.writing import to_node
@@ -31,10 +31,10 @@ class Experiment:
     """
 
     def __init__(self, posterior: Posterior) -> None:
-        setting = posterior.setting
-        problem, constants = setting.problem, dict(setting.constants)
+        model = posterior.model
+        problem, constants = model.problem, dict(model.constants)
         self.data = [name for name in problem.unknowns if name not in problem.parameters]
-        observations = setting.observations
+        observations = model.observations
         if not self.data:
             fresh = dict(_redrawn(item, constants) for item in problem.observed)
             problem, self.data, observations = (
@@ -44,34 +44,34 @@ class Experiment:
             )
         # With no prior, the parameter is a free symbol and the data are the only unknown.
         self.data = self.data or list(problem.unknowns)
-        self._samples = {item.name for item in setting.problem.observed} - {
+        self._samples = {item.name for item in model.problem.observed} - {
             *self.data,
             *observations,
         }
-        self._before = Posterior(Setting(problem, problem, constants, observations))
+        self._before = Posterior(BoundModel(problem, problem, constants, observations))
 
     def risk(self, rule: Node, loss: Node) -> Verified:
         """The mean loss over the data, as a formula in the parameter."""
-        problem = self._before.setting.problem
+        problem = self._before.model.problem
         fixed = {name: Name(name) for name in problem.unknowns if name not in self.data}
         problem = problem.observing(fixed)
         # A rule that ignores the data still needs an unknown to be averaged over.
         problem = replace(problem, unknowns={**problem.unknowns, "no data": _CERTAIN})
-        given = Posterior(self._before.setting.moved_to(problem))
+        given = Posterior(self._before.model.moved_to(problem))
         return given.expectation(Apply("+", (self._loss_of(rule, loss), Name("no data"))))
 
     def bayes_risk(self, loss: Node, rule: Node | None = None) -> tuple[Verified, Verified | None]:
         """The rule's risk, averaged over the prior. Without one, also the Bayes rule."""
-        setting = self._before.setting
+        model = self._before.model
         names = names_in(self._before.read_loss(loss, {})) - {ACTION}
-        if setting.focus(names).routes.derivation.improper and not setting.problem.observed:
+        if model.context_for(names).routes.derivation.improper and not model.problem.observed:
             raise ModelError("Bayes risk is an average over the prior, so that must be proper.")
         if rule is not None:
             return self._before.expectation(self._loss_of(rule, loss)), None
         try:
             best = self._bayes_rule(loss)
             formula = sympy.Float(best.value, 15) if best.exact is None else best.exact
-            rule = to_node(formula, {*setting.names, *setting.problem.free, *names})
+            rule = to_node(formula, {*model.names, *model.problem.free, *names})
             result = self._before.expectation(self._loss_of(rule, loss))
         except NoClosedFormError:
             return self._over_outcomes(loss), None
@@ -84,19 +84,21 @@ class Experiment:
     def _loss_of(self, rule: Node, loss: Node) -> Node:
         for name in names_in(rule) & self._samples:
             raise ModelError(f"{name} is a sample. Write the rule in its mean, {name}bar.")
-        setting = self._before.setting
-        for name in sorted(names_in(rule) & (setting.problem.unknowns.keys() - set(self.data))):
+        model = self._before.model
+        for name in sorted(names_in(rule) & (model.problem.unknowns.keys() - set(self.data))):
             raise ModelError(f"A rule can use the data ({', '.join(self.data)}), but not {name}.")
         return substitute(self._before.read_loss(loss, {}), {ACTION: rule})
 
     def _bayes_rule(self, loss: Node) -> Verified:
-        setting = self._before.setting
-        problem = setting.problem
-        after = Posterior(setting.moved_to(problem.observing({x: Name(x) for x in self.data})))
+        model = self._before.model
+        problem = model.problem
+        after = Posterior(model.moved_to(problem.observing({x: Name(x) for x in self.data})))
         best = after.estimate(loss)
         # The formula must be the best action for all data, not only where it was derived.
-        witness = setting.bench(names_in(loss) - {ACTION, *setting.constants}).witness
-        ordinary = ordinary_point(problem.unknowns, witness)
+        reference_point = model.verifier(
+            names_in(loss) - {ACTION, *model.constants}
+        ).reference_point
+        ordinary = ordinary_point(problem.unknowns, reference_point)
         for name in self.data:
             for x in trial_points(problem.unknowns[name], ordinary):
                 point = {**ordinary, name: x}
@@ -108,9 +110,9 @@ class Experiment:
 
     def _over_outcomes(self, loss: Node) -> Verified:
         """Each outcome's least expected loss, weighted by its probability."""
-        setting, name = self._before.setting, self.data[0]
-        outcomes = _outcomes(setting.problem.unknowns[name], setting)
-        if len(self.data) > 1 or outcomes is None or setting.problem.free:
+        model, name = self._before.model, self.data[0]
+        outcomes = _outcomes(model.problem.unknowns[name], model)
+        if len(self.data) > 1 or outcomes is None or model.problem.free:
             raise ModelError(
                 "The solver finds no formula for the Bayes rule, and the data have too many "
                 "values to go through. Give the rule: bayes_risk(RULE, LOSS)."
@@ -119,7 +121,7 @@ class Experiment:
         for x in outcomes:
             chance = self._before.probability(compare(Name(name), "=", Constant(x)))
             if chance.value:
-                after = Posterior(setting.moved_to(setting.problem.observing({name: Constant(x)})))
+                after = Posterior(model.moved_to(model.problem.observing({name: Constant(x)})))
                 best = after.estimate(loss)
                 least = after.expectation(substitute(loss, {ACTION: Constant(best.as_fraction())}))
                 exact = best.exact is not None and best.exact.is_Rational
@@ -132,7 +134,7 @@ def _number(result: Verified, may_be_exact: bool) -> sympy.Expr:
     return result.exact if may_be_exact and result.exact is not None else sympy.Float(result.value)
 
 
-def _outcomes(law: Law, setting: Setting) -> list[Fraction] | None:
+def _outcomes(law: Law, model: BoundModel) -> list[Fraction] | None:
     known = names_in(*(x for x, _ in law.atoms), *(x for k, x in law.arguments if k == "n"))
     if known or law.family not in ("Discrete", "Bernoulli", "Binomial"):
         return None

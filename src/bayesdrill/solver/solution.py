@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.queries import Query, parse_query
 from bayesdrill.notation.tree import Name, Node, names_in, substitute
-from bayesdrill.solver.distributions import NamedDistribution
 from bayesdrill.solver.model import Model
+from bayesdrill.solver.named_distributions import NamedDistribution
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError, TooHardError
 from bayesdrill.solver.risks import Experiment
@@ -42,7 +42,7 @@ def solve(model: str, queries: Sequence[str] = ()) -> Solution:
     asked = [parse_query(text) for text in queries]
     used = frozenset[str]().union(*(query.names for query in asked))
     posterior = Model(model, used).symbolic_posterior()
-    problem = posterior.setting.problem
+    problem = posterior.model.problem
     results, omitted = [_answer_or_refuse(query, posterior) for query in asked], []
     shown = [x for x in problem.unknowns if x in problem.parameters or x in used or not asked]
     if asked and all(query.kind in ("risk", "bayes_risk", "conditional") for query in asked):
@@ -61,14 +61,14 @@ def _worked_out(marginal: Posterior) -> Posterior | None:
     try:
         _ = marginal.steps
     except TooHardError:
-        if len(marginal.setting.problem.unknowns) == 1:
+        if len(marginal.model.problem.unknowns) == 1:
             raise
         return None
     return marginal
 
 
 def _usual_queries(posterior: Posterior, marginals: Sequence[Posterior]) -> list[str]:
-    problem = posterior.setting.problem
+    problem = posterior.model.problem
     if len(problem.unknowns) == 1:
         return [text.replace("({})", "").replace("{}, ", "") for text in _USUAL]
     solved = [one.unknown for one in marginals]
@@ -107,7 +107,7 @@ def _answer(query: Query, posterior: Posterior) -> Result:
             return _at_level(query, posterior)
     about = posterior.of(arguments[0]) if arguments else posterior
     if kind == "mode" and about.components:
-        if about.setting.problem.unknowns[about.unknown].family != "Dirichlet":
+        if about.model.problem.unknowns[about.unknown].family != "Dirichlet":
             raise ModelError(f"Ask for one count's mode, as in mode({about.unknown}[1]).")
         return Result(query, _each(about, lambda one: one.mode(jointly=True)), about)
     return Result(query, _each(about, getattr(Posterior, kind)), about)
@@ -115,7 +115,7 @@ def _answer(query: Query, posterior: Posterior) -> Result:
 
 def _at_level(query: Query, posterior: Posterior) -> Result:
     """The level and the unknown may come in either order."""
-    constants = posterior.setting.constants
+    constants = posterior.model.constants
     levels = [x for x in query.arguments if not names_in(substitute(x, constants))]
     subjects: list[Node] = [x for x in query.arguments if x not in levels]
     if len(levels) != 1:

@@ -21,10 +21,10 @@ from bayesdrill.solver.numeric.functions import (
     signed_sum,
     value_of,
 )
-from bayesdrill.solver.numeric.inner import Rows, integrate_rows, sum_rows
+from bayesdrill.solver.numeric.inner_integrals import Rows, integrate_rows, sum_rows
 from bayesdrill.solver.numeric.log_densities import ends_of, log_formula, within_ends
-from bayesdrill.solver.numeric.panels import Line, LogDensity
-from bayesdrill.solver.numeric.points import Counts, Points
+from bayesdrill.solver.numeric.panels import ContinuousDensity, LogDensity
+from bayesdrill.solver.numeric.point_masses import CountMasses, PointMasses
 from bayesdrill.solver.numeric.search import sign_changes
 from bayesdrill.solver.problem import InfiniteError, Observed
 
@@ -117,17 +117,17 @@ def log_mass(law: Law) -> float:
     return float(mpmath.log(total))
 
 
-def spread_of(law: Law, log_density: LogDensity) -> Line | Points | None:
+def spread_of(law: Law, log_density: LogDensity) -> ContinuousDensity | PointMasses | None:
     """Ready to sum over the values of a plain law that has no unknowns."""
     if law.atoms:
-        return Points(log_density, np.array([float(value_of(x, {})) for x, _ in law.atoms]))
+        return PointMasses(log_density, np.array([float(value_of(x, {})) for x, _ in law.atoms]))
     low, high = (float(end) for end in range_of(law, {}))
     if low > high or (low == high and not law.counts):
         return None
     if law.counts:
-        return Counts(log_density, low, high, 10**6)
+        return CountMasses(log_density, low, high, 10**6)
     corners = [x for kink in kinks_in(*law.nodes()) for x in roots_of(kink, POINT)]
-    return Line(log_density, low, high, numbers_in(law.nodes()), corners)
+    return ContinuousDensity(log_density, low, high, numbers_in(law.nodes()), corners)
 
 
 def roots_of(node: Node, name: str, near: Sequence[float] = ()) -> list[float]:

@@ -26,7 +26,7 @@ from bayesdrill.solver.numeric.functions import (
     signed_sum,
     value_of,
 )
-from bayesdrill.solver.numeric.inner import Rows, integrate_rows, sum_rows
+from bayesdrill.solver.numeric.inner_integrals import Rows, integrate_rows, sum_rows
 from bayesdrill.solver.numeric.log_densities import log_formula
 from bayesdrill.solver.problem import Problem, TooHardError
 

@@ -13,8 +13,8 @@ from bayesdrill.notation.tree import Node
 from bayesdrill.solver.numeric.factors import Factor, roots_of
 from bayesdrill.solver.numeric.functions import Array, Signed, Weight, signed_sum, value_of
 from bayesdrill.solver.numeric.joint import Joint
-from bayesdrill.solver.numeric.panels import Line, LogDensity, Total
-from bayesdrill.solver.numeric.points import Counts, Points
+from bayesdrill.solver.numeric.panels import ContinuousDensity, Integral, LogDensity
+from bayesdrill.solver.numeric.point_masses import CountMasses, PointMasses
 from bayesdrill.solver.problem import ModelError, Problem
 
 # By the depth of nesting, since each level multiplies the cost of a point by about a hundred.
@@ -24,17 +24,17 @@ _MOST_COUNTS = {1: 10**6, 2: 20_000, 3: 500}
 
 
 @dataclass(frozen=True)
-class _Part:
+class _Component:
     """The posterior under one component of the target's prior, not yet normalised."""
 
     factor: Factor
-    spread: Line | Points
+    spread: ContinuousDensity | PointMasses
 
 
-class Marginal:
+class NumericMarginal:
     def __init__(self, problem: Problem, target: str) -> None:
         self.problem, self.target = problem, target
-        self._expectations: dict[Node | Event, Total] = {}
+        self._expectations: dict[Node | Event, Integral] = {}
 
     @cached_property
     def evidence(self) -> mpmath.mpf:
@@ -43,23 +43,23 @@ class Marginal:
             raise ModelError("The check finds the data impossible under this model.")
         return total
 
-    def expectation(self, source: Node | Event) -> Total:
+    def expectation(self, source: Node | Event) -> Integral:
         """The mean of an expression, and of its size; or the probability of an event."""
         if source not in self._expectations:
             self._expectations[source] = self._expectation(Weight(source))
         return self._expectations[source]
 
-    def _expectation(self, weight: Weight) -> Total:
+    def _expectation(self, weight: Weight) -> Integral:
         corners = [x for kink in weight.kinks for x in roots_of(kink, self.target, self._places)]
-        total = Total(mpmath.mpf(0), mpmath.mpf(0))
+        total = Integral(mpmath.mpf(0), mpmath.mpf(0))
         for part in self._parts:
             total += part.spread.integral(self._weighted(part, weight), corners)
-        return Total(total.value / self.evidence, total.size / self.evidence)
+        return Integral(total.value / self.evidence, total.size / self.evidence)
 
     @cached_property
     def table(self) -> tuple[Array, Array]:
         """The values that have a probability of their own, in order, and those probabilities."""
-        spreads = [part.spread for part in self._parts if isinstance(part.spread, Points)]
+        spreads = [part.spread for part in self._parts if isinstance(part.spread, PointMasses)]
         values = np.concatenate([[], *(spread.values for spread in spreads)])
         logs = np.concatenate([[], *(spread.logs for spread in spreads)])
         points, places = np.unique(values, return_inverse=True)
@@ -67,21 +67,21 @@ class Marginal:
         return points, masses.astype(float)
 
     @cached_property
-    def lines(self) -> list[tuple[Line, float]]:
+    def lines(self) -> list[tuple[ContinuousDensity, float]]:
         """The continuous parts, each with its probability."""
         return [
             (part.spread, float(mass / self.evidence))
             for part, mass in zip(self._parts, self._masses, strict=True)
-            if isinstance(part.spread, Line) and mass
+            if isinstance(part.spread, ContinuousDensity) and mass
         ]
 
     @cached_property
-    def curve(self) -> Line:
+    def curve(self) -> ContinuousDensity:
         """The continuous parts together."""
         lines = [line for line, _ in self.lines]
         if len(lines) == 1:
             return lines[0]
-        return Line(
+        return ContinuousDensity(
             self.log_density,
             min(line.low for line in lines),
             max(line.high for line in lines),
@@ -98,9 +98,9 @@ class Marginal:
         return Joint(self.problem, self.target)
 
     @cached_property
-    def _parts(self) -> list[_Part]:
+    def _parts(self) -> list[_Component]:
         return [
-            _Part(factor, spread)
+            _Component(factor, spread)
             for factor, law in self._joint.choices(self.target)
             if (spread := self._spread(factor, law))
         ]
@@ -120,13 +120,13 @@ class Marginal:
     def _log_evidence(self) -> float:
         return float(mpmath.log(self.evidence))
 
-    def _weighted(self, part: _Part, weight: Weight) -> Callable[[Array], Signed]:
+    def _weighted(self, part: _Component, weight: Weight) -> Callable[[Array], Signed]:
         if weight.names <= {self.target}:
             density = part.spread.log_density
             return lambda x: weight.times((np.ones(()), density(x)), {self.target: x})
         return lambda x: self._joint.marginal(part.factor, x, weight)
 
-    def _spread(self, factor: Factor, law: Law) -> Line | Points | None:
+    def _spread(self, factor: Factor, law: Law) -> ContinuousDensity | PointMasses | None:
         joint = self._joint
 
         def log_density(x: Array) -> Array:
@@ -136,15 +136,17 @@ class Marginal:
         if law.atoms:
             if law.names and any(Weight(value).names for value, _ in law.atoms):
                 raise ModelError(f"The values of {self.target} must not depend on an unknown.")
-            return Points(density, np.array([float(value_of(x, {})) for x, _ in law.atoms]))
+            return PointMasses(density, np.array([float(value_of(x, {})) for x, _ in law.atoms]))
         support = joint.support(factor)
         if support is None or (support[0] == support[1] and not law.counts):
             return None
         low, high, breaks = support
         if law.counts:
-            return Counts(density, low, high, _MOST_COUNTS[joint.depth])
+            return CountMasses(density, low, high, _MOST_COUNTS[joint.depth])
         corners = breaks + joint.corners()
-        return Line(density, low, high, joint.landmarks(), corners, _REACH[joint.depth])
+        return ContinuousDensity(
+            density, low, high, joint.landmarks(), corners, _REACH[joint.depth]
+        )
 
 
 def _remembering(log_density: LogDensity) -> LogDensity:

@@ -31,18 +31,18 @@ _MOST_PEAKS, _MOST_PANELS, _CROWD = 60, 3000, 16
 
 
 @dataclass(frozen=True)
-class Total:
+class Integral:
     """An integral, and that of the integrand's size. Both may lie far outside a float's range."""
 
     value: mpmath.mpf
     size: mpmath.mpf
 
-    def __add__(self, other: "Total") -> "Total":
-        return Total(self.value + other.value, self.size + other.size)
+    def __add__(self, other: "Integral") -> "Integral":
+        return Integral(self.value + other.value, self.size + other.size)
 
 
 @dataclass(frozen=True)
-class _Pieces:
+class _Panels:
     """Panels' integrals and the two tails, all divided by exp(shift)."""
 
     starts: Array
@@ -84,7 +84,7 @@ def power_tail(distances: Array, logs: Array, shift: float) -> tuple[float, floa
     return float(near), float(abs(near - far))
 
 
-class Line:
+class ContinuousDensity:
     """`reach` is the greatest distance that is tried, and its reciprocal the least."""
 
     def __init__(
@@ -113,13 +113,13 @@ class Line:
         edges += [around(x, width, 1e4 * (abs(x) + width)) for x, width in self.peaks]
         self.edges = self._inside(*edges)
 
-    def integral(self, integrand: Integrand | None, corners: Sequence[float] = ()) -> Total:
+    def integral(self, integrand: Integrand | None, corners: Sequence[float] = ()) -> Integral:
         """Of the density, or of an integrand that has the density as a factor."""
         pieces = self._integrate(integrand, corners) if integrand else self._own
         masses, scale = np.concatenate([pieces.masses, pieces.tails]), mpmath.exp(pieces.shift)
-        return Total(scale * float(masses.sum()), scale * float(np.abs(masses).sum()))
+        return Integral(scale * float(masses.sum()), scale * float(np.abs(masses).sum()))
 
-    def share_beyond(self, x: float, direction: int) -> float:
+    def tail_probability(self, x: float, direction: int) -> float:
         """The share of the density's integral above x, or below it if the direction is -1."""
         own = self._own
         if not self.low < x < self.high:
@@ -163,7 +163,7 @@ class Line:
         return min((max(width, abs(x)) for x, width in self.peaks), default=1)
 
     @cached_property
-    def _own(self) -> _Pieces:
+    def _own(self) -> _Panels:
         return self._integrate(lambda x: (np.ones(()), self.log_density(x)), ())
 
     def _inside(self, *grids: Array | Sequence[float]) -> Array:
@@ -172,7 +172,7 @@ class Line:
             points.searchsorted(self._frame[0]) : points.searchsorted(self._frame[-1], "right")
         ]
 
-    def _integrate(self, integrand: Integrand, corners: Sequence[float]) -> _Pieces:
+    def _integrate(self, integrand: Integrand, corners: Sequence[float]) -> _Panels:
         width = min((width for _, width in self.peaks), default=1)
         extra = [around(x, 1e-3 * width, abs(x) + width) for x in corners]
         edges = self._inside(self.edges, *extra) if extra else self.edges
@@ -193,7 +193,7 @@ class Line:
         sizes = np.maximum.reduce([logs[: count - 1], logs[1:count], logs[count:]])
         sizes += np.log(np.diff(edges))
         if sizes.max() == -np.inf:
-            return _Pieces(edges[:0], edges[:0], edges[:0], (0, 0), 0)
+            return _Panels(edges[:0], edges[:0], edges[:0], (0, 0), 0)
         kept = sizes > sizes.max() - _NEGLIGIBLE
         ends = integrand(self._end_points)
         self._tails(*ends, float(sizes.max()))
@@ -201,7 +201,7 @@ class Line:
         (below, doubt), (above, more_doubt) = self._tails(*ends, shift)
         if doubt + more_doubt > 2e-8 * (np.abs(masses).sum() + abs(below) + abs(above)):
             raise ModelError("A tail shrinks too slowly to tell whether this is finite.")
-        return _Pieces(starts, stops, masses, (below, above), shift)
+        return _Panels(starts, stops, masses, (below, above), shift)
 
     @cached_property
     def _end_points(self) -> Array:

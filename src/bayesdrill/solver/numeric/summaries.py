@@ -23,8 +23,8 @@ from bayesdrill.notation.tree import (
     subtrees,
 )
 from bayesdrill.solver.numeric.functions import Array, value_of
-from bayesdrill.solver.numeric.marginal import Marginal
-from bayesdrill.solver.numeric.panels import Line
+from bayesdrill.solver.numeric.marginal import NumericMarginal
+from bayesdrill.solver.numeric.panels import ContinuousDensity
 from bayesdrill.solver.numeric.search import rising_root, root, sign_changes
 from bayesdrill.solver.numeric.slopes import slope_of
 from bayesdrill.solver.problem import InfiniteError, ModelError, Problem
@@ -32,25 +32,25 @@ from bayesdrill.solver.problem import InfiniteError, ModelError, Problem
 _TIE = 1e-11
 
 
-def share_beyond(posterior: Marginal, x: float, direction: int) -> float:
+def tail_probability(posterior: NumericMarginal, x: float, direction: int) -> float:
     """The probability at or above x, or at or below it if the direction is -1."""
     points, masses = posterior.table
-    smooth = sum(share * line.share_beyond(x, direction) for line, share in posterior.lines)
+    smooth = sum(share * line.tail_probability(x, direction) for line, share in posterior.lines)
     return smooth + float(masses[direction * (points - x) >= 0].sum()) if len(points) else smooth
 
 
-def quantile(posterior: Marginal, level: float) -> float:
+def quantile(posterior: NumericMarginal, level: float) -> float:
     points, masses = posterior.table
     if not posterior.lines:
         return float(points[np.argmax(np.cumsum(masses) >= level - _TIE)])
     for point, mass in zip(points.tolist(), masses, strict=True):
-        if 0 <= share_beyond(posterior, point, -1) - level < mass:
+        if 0 <= tail_probability(posterior, point, -1) - level < mass:
             return float(point)
     # From the nearer end, where the tail's mass has full relative precision.
     direction, wanted = (-1, level) if level <= 0.5 else (1, 1 - level)
 
     def excess(x: float) -> float:
-        return direction * (wanted - share_beyond(posterior, x, direction))
+        return direction * (wanted - tail_probability(posterior, x, direction))
 
     edges = np.unique(np.concatenate([line.edges for line, _ in posterior.lines]))
     low, high = 0, len(edges) - 1
@@ -62,7 +62,7 @@ def quantile(posterior: Marginal, level: float) -> float:
     return root(excess, edges[low], edges[high])
 
 
-def spread(posterior: Marginal) -> float:
+def spread(posterior: NumericMarginal) -> float:
     """A width that every posterior has, whether or not its variance is finite."""
     points, masses = posterior.table
     if not posterior.lines:
@@ -71,7 +71,7 @@ def spread(posterior: Marginal) -> float:
     return line.width
 
 
-def mode(posterior: Marginal) -> float:
+def mode(posterior: NumericMarginal) -> float:
     if not posterior.lines:
         points, masses = posterior.table
         return float(points[masses.argmax()])
@@ -88,7 +88,7 @@ def mode(posterior: Marginal) -> float:
     return end if best is None or height(edge) >= height(best) - 1e-12 else best
 
 
-def _level_points(curve: Line, near: float) -> list[float]:
+def _level_points(curve: ContinuousDensity, near: float) -> list[float]:
     """Where the slope is zero, beside a peak that the scan has roughly placed."""
     room = min(near - curve.low, curve.high - near, 100 * curve.width)
     steps = 0.9 * room / 2.0 ** np.arange(50)
@@ -104,7 +104,7 @@ def _level_points(curve: Line, near: float) -> list[float]:
     return sign_changes(slope, near + width * np.linspace(-1, 1, 8))
 
 
-def likeliest_values(posterior: Marginal, level: float) -> list[float]:
+def likeliest_values(posterior: NumericMarginal, level: float) -> list[float]:
     """The fewest values that hold this much probability, with any that tie for the last place."""
     points, masses = posterior.table
     ranked = np.sort(masses)[::-1]
@@ -112,7 +112,7 @@ def likeliest_values(posterior: Marginal, level: float) -> list[float]:
     return [float(x) for x in points[masses >= least * (1 - _TIE)]]
 
 
-def set_above(posterior: Marginal, log_height: float) -> tuple[list[float], float]:
+def set_above(posterior: NumericMarginal, log_height: float) -> tuple[list[float], float]:
     """The ends of the intervals where the density is above this height, and their probability."""
     curve = posterior.curve
 
@@ -127,11 +127,11 @@ def set_above(posterior: Marginal, log_height: float) -> tuple[list[float], floa
         *sign_changes(clearance, grid),
         *[curve.high][: int(at_high)],
     ]
-    below = [share_beyond(posterior, x, -1) for x in ends]
+    below = [tail_probability(posterior, x, -1) for x in ends]
     return ends, sum(below[1::2]) - sum(below[::2])
 
 
-def estimate(posterior: Marginal, loss: Node) -> float:
+def estimate(posterior: NumericMarginal, loss: Node) -> float:
     """The action with the least expected loss."""
 
     def mean_of(node: Node) -> Callable[[float], float]:
@@ -181,7 +181,9 @@ def _may_be_bounded(loss: Node) -> bool:
     return any(map(_may_be_bounded, loss.arguments))
 
 
-def mean_and_variance(posterior: Marginal, node: Node | None = None) -> tuple[float, mpmath.mpf]:
+def mean_and_variance(
+    posterior: NumericMarginal, node: Node | None = None
+) -> tuple[float, mpmath.mpf]:
     node = node or Name(posterior.target)
     mean = float(posterior.expectation(node).value)
     # About a rounded mean, so that a nearly certain value adds nothing to the squares.
@@ -190,7 +192,7 @@ def mean_and_variance(posterior: Marginal, node: Node | None = None) -> tuple[fl
     return mean, max(squares - offset**2, 0)
 
 
-def direction_of(posterior: Marginal, node: Node) -> int:
+def direction_of(posterior: NumericMarginal, node: Node) -> int:
     """1 if the expression never falls across the posterior, -1 if it never rises, and else 0."""
     points = np.unique(np.concatenate([posterior.table[0], *(x.edges for x, _ in posterior.lines)]))
     values = value_of(node, {posterior.target: points})
@@ -203,19 +205,21 @@ def direction_of(posterior: Marginal, node: Node) -> int:
     )
 
 
-def distance(one: Marginal, law: Law, shift: float) -> float:
+def distance(one: NumericMarginal, law: Law, shift: float) -> float:
     """The greatest gap between their distribution functions, beyond what floats can resolve."""
-    other = Marginal(Problem({one.target: law}), one.target)
+    other = NumericMarginal(Problem({one.target: law}), one.target)
     points, masses = one.table
     places = [x for line, _ in one.lines for x in line.landmarks([0.05, 0.25, 0.5, 0.75, 0.95])]
     # Just past each single value, since the other's may be rounded.
     places += [x + 1e-9 * abs(x) for x in points[np.argsort(-masses)[:50]].tolist()]
-    gaps = (abs(share_beyond(one, x, -1) - share_beyond(other, x - shift, -1)) for x in places)
+    gaps = (
+        abs(tail_probability(one, x, -1) - tail_probability(other, x - shift, -1)) for x in places
+    )
     return max(gaps) - _grain(other)
 
 
 def plot_points(
-    prior: Marginal | None, posterior: Marginal, count: int
+    prior: NumericMarginal | None, posterior: NumericMarginal, count: int
 ) -> list[tuple[float, float, float]]:
     """Nearly all of the posterior, and as much of the prior as leaves the posterior readable."""
     if not posterior.lines:
@@ -242,7 +246,7 @@ def plot_points(
     return list(zip(x.tolist(), *(y.tolist() for y in heights), strict=True))
 
 
-def _grain(posterior: Marginal) -> float:
+def _grain(posterior: NumericMarginal) -> float:
     """How much probability lies between neighbouring floats, where a narrow peak is far out."""
     grains = (
         np.spacing(abs(x)) / line.width

@@ -7,7 +7,7 @@ from bayesdrill.solver.results.classifiers import (
     naive_bayes_parameters,
 )
 from bayesdrill.solver.results.comparison import (
-    Fit,
+    MaximumLikelihoodFit,
     bic,
     bic_bayes_factor,
     compare_by_bic,
@@ -79,6 +79,8 @@ from bayesdrill.solver.results.response_curves import ResponseCurve
 from bayesdrill.solver.results.rule_risk import bayes_risk_of
 from bayesdrill.solver.results.shrinkage import blup, james_stein, shrinkage_factor
 from bayesdrill.solver.results.small_areas import fay_herriot, normal_prior_by_likelihood
+
+Fit = MaximumLikelihoodFit
 
 __all__ = [
     "Fit",

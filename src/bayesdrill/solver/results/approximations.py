@@ -11,10 +11,10 @@ from typing import NamedTuple
 import mpmath
 
 from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.numeric.search import root
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.verified import Verified, agree, agree_on_root
 
 _DIGITS = 40

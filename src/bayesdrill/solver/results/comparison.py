@@ -5,10 +5,10 @@ from typing import NamedTuple
 import sympy
 
 from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.model import Model
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.verified import Verified, agree, unchecked
 
 # Data whose probabilities under the two hypotheses stand in the ratio of the Bayes factor.
@@ -16,14 +16,14 @@ _TWO_MODELS = Model("h ~ Bernoulli(prior); x ~ Bernoulli((h*factor + 1 - h)/(fac
 _LABELS = [(3, "not worth more than a bare mention"), (20, "positive"), (150, "strong")]
 
 
-class Fit(NamedTuple):
+class MaximumLikelihoodFit(NamedTuple):
     """A model's maximised log-likelihood, and its number of free parameters."""
 
     log_likelihood: Numeric
     parameters: int
 
 
-class Comparison(NamedTuple):
+class BicComparison(NamedTuple):
     """The other model's BIC less this one's, and the Bayes factor in favour of this one."""
 
     difference: Verified
@@ -43,14 +43,16 @@ def bic_bayes_factor(bic_for: Numeric, bic_against: Numeric) -> Verified:
     return _bayes_factor(sympy.Rational(as_fraction(bic_against) - as_fraction(bic_for)))
 
 
-def compare_by_bic(fit: Fit, against: Fit, *, observations: int) -> Comparison:
+def compare_by_bic(
+    fit: MaximumLikelihoodFit, against: MaximumLikelihoodFit, *, observations: int
+) -> BicComparison:
     """The difference in BIC, and the large-sample Bayes factor that it gives."""
     first, other = (
         bic(x.log_likelihood, parameters=x.parameters, observations=observations)
         for x in (fit, against)
     )
     difference = sympy.S(other.exact) - sympy.S(first.exact)
-    return Comparison(unchecked(difference, "formula"), _bayes_factor(difference))
+    return BicComparison(unchecked(difference, "formula"), _bayes_factor(difference))
 
 
 def kass_raftery(bayes_factor: Numeric) -> str:

@@ -8,9 +8,9 @@ from statistics import mean, variance
 
 import sympy
 
+from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.results.inputs import Vector
 from bayesdrill.solver.verified import Verified, agree, unchecked, unchecked_root
 

@@ -13,9 +13,9 @@ from typing import TypeVar
 import numpy as np
 from scipy.optimize import brentq, linprog
 
+from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.results.inputs import Table, Vector
 from bayesdrill.solver.verified import Verified, agree, unchecked
 

@@ -5,10 +5,10 @@ from fractions import Fraction
 from scipy.optimize import brentq
 
 from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.model import Model
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.verified import Verified, agree, unchecked
 
 _NULL_P_VALUE = Model("p ~ Uniform(0, 1)")

@@ -9,11 +9,11 @@ from scipy.optimize import brentq
 
 from bayesdrill.checks import Check
 from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.model import Model
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.verified import Verified, agree
 
 Pair = tuple[Verified, Verified]

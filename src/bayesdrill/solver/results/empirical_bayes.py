@@ -9,12 +9,12 @@ from scipy import special
 from scipy.optimize import brentq
 
 from bayesdrill.notation.decimals import Numeric
+from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.model import Model
 from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
 from bayesdrill.solver.results.elicitation import Pair, confirmed
-from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.results.inputs import Vector
 from bayesdrill.solver.results.maximising import maximise
 from bayesdrill.solver.verified import Verified, agree, unchecked

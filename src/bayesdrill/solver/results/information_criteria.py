@@ -13,7 +13,7 @@ from bayesdrill.solver.verified import Verified, unchecked, unchecked_root
 
 
 @dataclass(frozen=True)
-class Criterion:
+class InformationCriterion:
     value: Verified
     """On the deviance scale, where smaller is better."""
     penalty: Verified
@@ -21,15 +21,15 @@ class Criterion:
 
 
 @dataclass(frozen=True)
-class Waic(Criterion):
+class Waic(InformationCriterion):
     lppd: Verified
 
 
-def dic(mean_deviance: Numeric, deviance_at_mean: Numeric) -> Criterion:
+def dic(mean_deviance: Numeric, deviance_at_mean: Numeric) -> InformationCriterion:
     """The mean deviance plus pD, which is that less the deviance at the posterior mean."""
     mean = as_fraction(mean_deviance)
     penalty = mean - as_fraction(deviance_at_mean)
-    return Criterion(unchecked(mean + penalty, "formula"), unchecked(penalty, "formula"))
+    return InformationCriterion(unchecked(mean + penalty, "formula"), unchecked(penalty, "formula"))
 
 
 def waic(likelihoods: Table) -> Waic:

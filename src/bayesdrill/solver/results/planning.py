@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from bayesdrill.checks import Check
 from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.model import Model, Summary
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.verified import DisagreementError, Verified
 
 _NORMAL_MEAN = Model("mu ~ Normal(0, sd=prior_sd); x ~ Normal(mu, sd=sampling_sd)")

@@ -11,9 +11,9 @@ import sympy
 from sympy.polys.matrices import DomainMatrix
 
 from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.solver.inheritance import built_on, inherits_checks
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.results.inheritance import built_on, inherits_checks
 from bayesdrill.solver.results.inputs import Table, Vector
 from bayesdrill.solver.results.least_squares import LeastSquares, Variance
 from bayesdrill.solver.verified import Verified, agree, agree_on_root, unchecked_root

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.solver.inheritance import built_on
 from bayesdrill.solver.numeric.search import root
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.results.inheritance import built_on
 from bayesdrill.solver.verified import Verified, agree
 
 _HAIR = Fraction(1, 2**40)

@@ -11,7 +11,7 @@ from bayesdrill.solver.verified import Verified
 
 def bayes_risk_of(posterior: Posterior, rule: str, loss: str) -> Verified:
     """The loss averaged over the data and the prior, as in the query `bayes_risk`."""
-    experiment, problem = Experiment(posterior), posterior.setting.problem
+    experiment, problem = Experiment(posterior), posterior.model.problem
     risk, _ = experiment.bayes_risk(parse_expression(loss), parse_expression(rule))
     if {*problem.unknowns, *(item.name for item in problem.observed)}.issuperset(experiment.data):
         return risk

@@ -8,10 +8,10 @@ import numpy as np
 from scipy.optimize import brentq
 
 from bayesdrill.notation.decimals import Numeric
+from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.results.inputs import Table, Vector
 from bayesdrill.solver.results.maximising import maximise
 from bayesdrill.solver.results.shrinkage import mixed_model

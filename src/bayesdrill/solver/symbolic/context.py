@@ -25,8 +25,10 @@ class Context:
     A formula holds wherever the recorded `conditions` are all positive.
     """
 
-    def __init__(self, problem: Problem, domains: Mapping[str, Domain], witness: Values) -> None:
-        point = ordinary_point(problem.unknowns, witness)
+    def __init__(
+        self, problem: Problem, domains: Mapping[str, Domain], reference_point: Values
+    ) -> None:
+        point = ordinary_point(problem.unknowns, reference_point)
         self.symbols = {name: _symbol(name, domain) for name, domain in domains.items()}
         for name, law in problem.unknowns.items():
             kind = "nonnegative" if law.is_discrete else "positive"
@@ -35,17 +37,17 @@ class Context:
             )
         self.variables = [self.symbols[name] for name in problem.unknowns]
         self.counts = {self.symbols[name] for name, law in problem.unknowns.items() if law.counts}
-        self.witness = {self.symbols[name]: rational(x) for name, x in point.items()}
+        self.reference_point = {self.symbols[name]: rational(x) for name, x in point.items()}
         self.conditions: list[Expr] = []
 
     def read(self, node: Node, more: Mapping[str, Expr] | None = None) -> Expr:
         return to_sympy(node, {**self.symbols, **more} if more else self.symbols)
 
-    def new_variable(self, witness: Expr, counts: bool) -> Symbol:
+    def new_variable(self, value: Expr, counts: bool) -> Symbol:
         """One more symbol to sum or integrate over."""
         symbol = sympy.Dummy("x", real=True)
         self.variables.append(symbol)
-        self.witness[symbol] = witness
+        self.reference_point[symbol] = value
         self.counts |= {symbol} if counts else set()
         return symbol
 
@@ -54,7 +56,9 @@ class Context:
 
     def sign(self, expression: Expr, moved: Mapping[Symbol, Expr] | None = None) -> int:
         if not expression.is_Number:
-            expression = evaluated(substituted(expression, {**self.witness, **(moved or {})}))
+            expression = evaluated(
+                substituted(expression, {**self.reference_point, **(moved or {})})
+            )
         if expression.is_Rational:
             return sign_of(expression)
         return int(bool(expression.is_extended_positive)) - bool(expression.is_extended_negative)

@@ -8,9 +8,9 @@ from sympy import E, Expr, S, oo
 from sympy.functions.combinatorial.numbers import stirling
 
 from bayesdrill.solver.problem import InfiniteError
+from bayesdrill.solver.symbolic.continuous_forms import Named
 from bayesdrill.solver.symbolic.expressions import LazyGamma, NoClosedFormError, factored, power
-from bayesdrill.solver.symbolic.forms import Named
-from bayesdrill.solver.symbolic.kernels import Kernel
+from bayesdrill.solver.symbolic.kernels import FactoredKernel
 from bayesdrill.solver.symbolic.terms import Limit, Power, Term, term
 
 
@@ -21,7 +21,7 @@ class CountForm:
     Each of a, size and b may be absent, and its factor with it.
     """
 
-    kernel: Kernel
+    kernel: FactoredKernel
     start: Expr
     ratio: Expr
     a: Expr | None
@@ -84,7 +84,7 @@ class CountForm:
             yield (-inner if self.kernel.context.sign(inner) < 0 else inner), own * exponent
 
 
-def recognise_count(kernel: Kernel) -> CountForm:
+def recognise_count(kernel: FactoredKernel) -> CountForm:
     t = kernel.t
     found: dict[tuple[Expr, Expr], Expr] = {}
     for argument, exponent in kernel.gammas.items():

@@ -87,7 +87,9 @@ def unscaled_terms(law: Law, x: Expr, context: Context) -> list[Term]:
 
 def own_variable(law: Law, context: Context) -> Symbol:
     """A variable for integrating over one law, apart from the model's own."""
-    values = {name: to_fraction(context.witness[context.symbols[name]]) for name in law.names}
+    values = {
+        name: to_fraction(context.reference_point[context.symbols[name]]) for name in law.names
+    }
     ordinary = ordinary_point({POINT: law}, values)[POINT]
     return context.new_variable(rational(ordinary), law.counts)
 

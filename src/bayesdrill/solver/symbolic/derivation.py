@@ -34,9 +34,11 @@ from bayesdrill.solver.symbolic.terms import (
 
 
 class Derivation:
-    def __init__(self, problem: Problem, domains: Mapping[str, Domain], witness: Values) -> None:
+    def __init__(
+        self, problem: Problem, domains: Mapping[str, Domain], reference_point: Values
+    ) -> None:
         self.problem = problem
-        self.context = context = Context(problem, domains, witness)
+        self.context = context = Context(problem, domains, reference_point)
         self.unknowns = list(context.variables)
         priors = {
             name: prior_terms(law, context.symbols[name], context)
@@ -79,7 +81,7 @@ class Derivation:
         """Those that the model's own sense does not imply."""
         return self.context.conditions[self._given :]
 
-    def share(self, terms: Sequence[Term]) -> Expr:
+    def normalised(self, terms: Sequence[Term]) -> Expr:
         """Terms with no variable left, over the whole mass."""
         return tidied(ratio(terms, self.mass, self.context))
 
@@ -90,15 +92,15 @@ class Derivation:
 
     def _expectation(self, expression: Expr) -> Expr:
         try:
-            return self._share_of(terms_of(expression, self.context))
+            return self._expectation_of(terms_of(expression, self.context))
         except NoClosedFormError:
             if not expression.has(sympy.Abs, sympy.Min, sympy.Max):
                 raise
         # A short sum needs no cases: it can hold each |...| as it is.
-        return self._share_of([term([(expression, 1)])])
+        return self._expectation_of([term([(expression, 1)])])
 
     def probability(self, event: Event) -> Expr:
-        return self._share_of(expand([self._limits(one) for one in event.comparisons]))
+        return self._expectation_of(expand([self._limits(one) for one in event.comparisons]))
 
     def variance(self, expression: Expr) -> Expr:
         mean = self.expectation(expression)
@@ -111,10 +113,12 @@ class Derivation:
         gap = expression - (sympy.Rational(str(mean.evalf(12))) if in_range else mean)
         return self.expectation(gap**2) - self.expectation(gap) ** 2
 
-    def _share_of(self, weights: Sequence[Term]) -> Expr:
+    def _expectation_of(self, weights: Sequence[Term]) -> Expr:
         # First, so that an improper posterior is not reported as an infinite mean.
         _ = self.mass
-        return self.share(integrate(expand([self.joint, weights]), self.unknowns, self.context))
+        return self.normalised(
+            integrate(expand([self.joint, weights]), self.unknowns, self.context)
+        )
 
     def _limits(self, comparison: Comparison) -> list[Term]:
         return [

@@ -11,7 +11,7 @@ from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.count_forms import recognise_count
 from bayesdrill.solver.symbolic.curves import Curve
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError
-from bayesdrill.solver.symbolic.kernels import Kernel
+from bayesdrill.solver.symbolic.kernels import FactoredKernel
 from bayesdrill.solver.symbolic.ranges import Range, ranges_of
 from bayesdrill.solver.symbolic.recognition import recognise
 from bayesdrill.solver.symbolic.terms import MOST_TERMS, Term, ratio, term
@@ -76,7 +76,9 @@ def _exactly(one: Term, t: Symbol, context: Context) -> list[Term]:
         if t in context.counts:
             parts = _summed(Term(one.powers), t, span, context)
         else:
-            parts = recognise(Kernel(dict(one.powers), t, span.low, span.high, context)).integral()
+            parts = recognise(
+                FactoredKernel(dict(one.powers), t, span.low, span.high, context)
+            ).integral()
         results += [_merged(part * rest, context) for part in parts]
     return results
 
@@ -90,7 +92,9 @@ def _summed(one: Term, t: Symbol, span: Range, context: Context) -> list[Term]:
     count = span.high - span.low + 1
     if not (count.is_Integer and count <= _FEW):
         with suppress(NoClosedFormError):
-            form = recognise_count(Kernel(dict(one.powers), t, span.low, span.high, context))
+            form = recognise_count(
+                FactoredKernel(dict(one.powers), t, span.low, span.high, context)
+            )
             head = span.low - form.start
             if form.stop == span.high and (not head or not count.is_Integer):
                 return form.total() + [x * term([(-1, 1)]) for x in listed(form.start, head)]

@@ -8,9 +8,9 @@ import scipy
 import sympy
 from sympy import Expr, Symbol
 
-from bayesdrill.solver.symbolic.areas import log_normal_area, normal_area
 from bayesdrill.solver.symbolic.expressions import LazyGamma, NoClosedFormError
-from bayesdrill.solver.symbolic.quadpack import Stretch
+from bayesdrill.solver.symbolic.probabilities import log_normal_probability, normal_probability
+from bayesdrill.solver.symbolic.quadpack import SupportTransform
 
 _LOG_SIZE, _LOG_GAMMA, _EXPM1 = sympy.symbols("log_size log_gamma exp_less_one", cls=sympy.Function)
 _FUNCTIONS: dict[str, Callable[..., float]] = {
@@ -18,7 +18,7 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     # Past this, the rounding in a log gamma exceeds the difference between two of them.
     "log_gamma": lambda x: math.lgamma(x) if x < 1e13 else math.nan,
     "exp_less_one": math.expm1,
-    "log_normal_area": log_normal_area,
+    "log_normal_probability": log_normal_probability,
     "LazyGamma": math.gamma,
     "Heaviside": lambda x, *_: float(x > 0) if x else 0.5,
 }
@@ -86,7 +86,7 @@ def roots_between(expression: Expr, t: Symbol, low: Expr, high: Expr) -> list[fl
     if slope.is_number and slope:
         root = float(-expression.xreplace({t: sympy.S.Zero}) / slope)
         return [root] * bool(low < root < high)
-    grid = Stretch(float(low), float(high)).scan_points
+    grid = SupportTransform(float(low), float(high)).scan_points
     # Two roots may lie between neighbouring points, and then a turning point separates them.
     for derivative in (slope.diff(t), slope):
         if derivative.has(t) and not derivative.has(
@@ -116,8 +116,8 @@ def _logs(base: Expr, exponent: Expr) -> Iterator[Expr]:
         yield from sympy.Add.make_args(exponent * base.as_base_exp()[1])
     elif isinstance(base, LazyGamma | sympy.gamma):
         yield exponent * _LOG_GAMMA(base.args[0])
-    elif isinstance(base, normal_area):
-        yield exponent * sympy.Function("log_normal_area")(*base.args)
+    elif isinstance(base, normal_probability):
+        yield exponent * sympy.Function("log_normal_probability")(*base.args)
     elif base.is_Pow:
         yield from _logs(base.base, base.exp * exponent)
     elif base.is_Mul:

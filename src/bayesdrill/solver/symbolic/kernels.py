@@ -22,7 +22,7 @@ _MOST_QUADRATICS = 12
 _MOST_DEGREE, _MOST_SHIFTED_DEGREE = 200, 40
 
 
-class Kernel:
+class FactoredKernel:
     """On the range from low to high, the powers multiply to
 
     constants × Π |t - root|^exponent × polynomial × Π quadratic^exponent × exp(Σ size t^degree),
@@ -161,7 +161,7 @@ class Kernel:
         """(ab)^c is a^c b^c for a whole c. Otherwise ab is positive, and it is |a|^c |b|^c."""
         if exponent.is_Integer or factor.is_Pow or factor.is_positive:
             return factor
-        low, high = (end.xreplace(self.context.witness) for end in (self.low, self.high))
+        low, high = (end.xreplace(self.context.reference_point) for end in (self.low, self.high))
         return (
             -factor if self.context.sign(factor, {self.t: inner_point(low, high)}) < 0 else factor
         )

@@ -12,32 +12,32 @@ from bayesdrill.notation.tree import Constant, Name
 from bayesdrill.solver.problem import ModelError, TooHardError
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, tidied
 from bayesdrill.solver.symbolic.floats import crossings, root
+from bayesdrill.solver.symbolic.marginal import SymbolicMarginal
 from bayesdrill.solver.symbolic.quadpack import summit
-from bayesdrill.solver.symbolic.shape import Shape
 
 TIE = 1e-11
 
 
-def quantile(shape: Shape, p: Expr) -> Expr:
+def quantile(marginal: SymbolicMarginal, p: Expr) -> Expr:
     with suppress(NoClosedFormError):
-        if shape.form:
-            return tidied(shape.form.quantile(p))
+        if marginal.form:
+            return tidied(marginal.form.quantile(p))
     if not p.is_number:
         raise NoClosedFormError("There is no formula for this quantile in the free symbols.")
     level = float(p)
     try:
-        table, pieces = shape.table, shape.curves
+        table, pieces = marginal.table, marginal.curves
     except NoClosedFormError:
-        if shape.derivation.problem.free:
+        if marginal.derivation.problem.free:
             raise
-        return _quantile_by_probabilities(shape, level)
+        return _quantile_by_probabilities(marginal, level)
     if not pieces:
         reached = zip(table, accumulate(table.values()), strict=True)
         for point in (point for point, mass in reached if mass >= level - TIE):
             return point
         raise TooHardError("That quantile lies too far out in the tail to be reached.")
     for point, mass in table.items():
-        if 0 <= shape.probability_between(-math.inf, float(point)) - level < mass:
+        if 0 <= marginal.probability_between(-math.inf, float(point)) - level < mass:
             return point
     ends = [x.curve.integrator.quantile(level) for x in pieces if x.expect(None)]
     ends += map(float, table)
@@ -46,32 +46,32 @@ def quantile(shape: Shape, p: Expr) -> Expr:
 
     def excess(x: float) -> float:
         if level <= 0.5:
-            return shape.probability_between(-math.inf, x) - level
-        return 1 - level - shape.probability_between(x, math.inf)
+            return marginal.probability_between(-math.inf, x) - level
+        return 1 - level - marginal.probability_between(x, math.inf)
 
     margin = 1e-6 * (max(ends) - min(ends))
     return Float(root(excess, min(ends) - margin, max(ends) + margin))
 
 
-def mode(shape: Shape) -> Expr:
+def mode(marginal: SymbolicMarginal) -> Expr:
     with suppress(NoClosedFormError):
-        if shape.form:
-            return tidied(shape.form.mode())
-    if shape.is_discrete:
-        top = max(shape.table.values())
-        return _only([point for point, p in shape.table.items() if p >= top * (1 - TIE)])
-    _refuse_mixed(shape)
-    heights = {Float(x): shape.log_density(x) for x in _turning_points(shape)[1]}
-    for piece in shape.curves:
-        near = piece.curve.integrator.stretch.scan_points
+        if marginal.form:
+            return tidied(marginal.form.mode())
+    if marginal.is_discrete:
+        top = max(marginal.table.values())
+        return _only([point for point, p in marginal.table.items() if p >= top * (1 - TIE)])
+    _refuse_mixed(marginal)
+    heights = {Float(x): marginal.log_density(x) for x in _turning_points(marginal)[1]}
+    for piece in marginal.curves:
+        near = piece.curve.integrator.transform.scan_points
         for end, edge in ((piece.low, near[0]), (piece.high, near[-1])):
             if end.is_finite:
                 # A density that still climbs this near the end has a pole there.
-                height, further = (shape.log_density(x) for x in (edge, 2 * edge - float(end)))
+                height, further = (marginal.log_density(x) for x in (edge, 2 * edge - float(end)))
                 if height > -math.inf:
                     heights[end] = math.inf if height - further > 1e-3 else 2 * height - further
-        heights |= {Float(x): shape.log_density(x) for x in piece.curve.corners}
-    top, width = max(heights.values()), _width(shape)
+        heights |= {Float(x): marginal.log_density(x) for x in piece.curve.corners}
+    top, width = max(heights.values()), _width(marginal)
     best = sorted((x for x, y in heights.items() if y >= top - 1e-10), key=lambda x: x.is_Float)
     apart = [
         x for index, x in enumerate(best) if all(abs(x - y) > 1e-4 * width for y in best[:index])
@@ -79,11 +79,11 @@ def mode(shape: Shape) -> Expr:
     return _only(sorted(apart))
 
 
-def likeliest_values(shape: Shape, p: Expr) -> list[Expr]:
+def likeliest_values(marginal: SymbolicMarginal, p: Expr) -> list[Expr]:
     """The fewest values that hold this much probability, with any that tie for the last place."""
     chosen: list[Expr] = []
     total = last = 0.0
-    for point, mass in sorted(shape.table.items(), key=lambda item: -item[1]):
+    for point, mass in sorted(marginal.table.items(), key=lambda item: -item[1]):
         if total >= float(p) - TIE and mass < last * (1 - TIE):
             break
         chosen.append(point)
@@ -91,45 +91,45 @@ def likeliest_values(shape: Shape, p: Expr) -> list[Expr]:
     return sorted(chosen)
 
 
-def densest_set(shape: Shape, p: Expr) -> tuple[list[Expr], Expr]:
+def highest_density_set(marginal: SymbolicMarginal, p: Expr) -> tuple[list[Expr], Expr]:
     """The ends of its intervals, and one end at which the density is at the cut-off."""
-    _refuse_mixed(shape)
-    form = shape.form
+    _refuse_mixed(marginal)
+    form = marginal.form
     with suppress(ModelError):
         if form and form.is_symmetric:
             ends = [form.quantile((1 - p) / 2), form.quantile((1 + p) / 2)]
             return ends, ends[0]
         if form and form.mode() in (form.low, form.high):
             falls = form.mode() == form.low
-            cut = quantile(shape, p if falls else 1 - p)
+            cut = quantile(marginal, p if falls else 1 - p)
             return [form.low, cut] if falls else [cut, form.high], cut
-    grid, _ = _turning_points(shape)
-    outer = min(x.low for x in shape.curves), max(x.high for x in shape.curves)
+    grid, _ = _turning_points(marginal)
+    outer = min(x.low for x in marginal.curves), max(x.high for x in marginal.curves)
 
     def ends_at(height: float) -> list[float]:
-        first, last = (shape.log_density(x) > height for x in (grid[0], grid[-1]))
-        inner = crossings(lambda x: shape.log_density(x) - height, grid)
+        first, last = (marginal.log_density(x) > height for x in (grid[0], grid[-1]))
+        inner = crossings(lambda x: marginal.log_density(x) - height, grid)
         return [float(outer[0])] * first + inner + [float(outer[1])] * last
 
     def surplus(height: float) -> float:
         ends = ends_at(height)
-        return sum(map(shape.probability_between, ends[::2], ends[1::2])) - float(p)
+        return sum(map(marginal.probability_between, ends[::2], ends[1::2])) - float(p)
 
-    middle, step = shape.log_density(float(quantile(shape, S.Half))), 1.0
+    middle, step = marginal.log_density(float(quantile(marginal, S.Half))), 1.0
     while not surplus(middle - step) > 0 > surplus(middle + step) and step < 1e4:
         step *= 3
     height = root(surplus, middle - step, middle + step) if step < 1e4 else middle
     if abs(surplus(height)) > 1e-8:
         raise ModelError("The posterior is flat at that level, so many sets are equally dense.")
-    ends, edges = ends_at(height), [x for piece in shape.curves for x in (piece.low, piece.high)]
+    ends, edges = ends_at(height), [x for piece in marginal.curves for x in (piece.low, piece.high)]
     exact = [
         next((x for x in edges if math.isclose(x, end, rel_tol=1e-12)), Float(end)) for end in ends
     ]
-    return exact, Float(min(ends, key=lambda x: abs(shape.log_density(x) - height)))
+    return exact, Float(min(ends, key=lambda x: abs(marginal.log_density(x) - height)))
 
 
-def _refuse_mixed(shape: Shape) -> None:
-    if any(shape.atoms.values()):
+def _refuse_mixed(marginal: SymbolicMarginal) -> None:
+    if any(marginal.atoms.values()):
         raise ModelError("This posterior mixes single values and a density, which do not compare.")
 
 
@@ -140,15 +140,15 @@ def _only(modes: list[Expr]) -> Expr:
     return modes[0]
 
 
-def _width(shape: Shape) -> float:
-    integrator = max(shape.curves, key=lambda piece: piece.expect(None)).curve.integrator
+def _width(marginal: SymbolicMarginal) -> float:
+    integrator = max(marginal.curves, key=lambda piece: piece.expect(None)).curve.integrator
     return integrator.quantile(0.75) - integrator.quantile(0.25)
 
 
-def _turning_points(shape: Shape) -> tuple[list[float], list[float]]:
+def _turning_points(marginal: SymbolicMarginal) -> tuple[list[float], list[float]]:
     """A grid between whose points the density is monotone, and the maxima among them."""
-    grid = sorted({x for piece in shape.curves for x in piece.curve.integrator.grid})
-    heights = list(map(shape.log_density, grid))
+    grid = sorted({x for piece in marginal.curves for x in piece.curve.integrator.grid})
+    heights = list(map(marginal.log_density, grid))
     floor = max(heights) - 300
     tops, troughs = [], []
     for index in range(1, len(grid) - 1):
@@ -156,15 +156,15 @@ def _turning_points(shape: Shape) -> tuple[list[float], list[float]]:
         if max(left, here, right) < floor or not max(abs(here - left), abs(here - right)) > 1e-11:
             continue
         if left < here >= right:
-            tops.append(_sharpened(shape, summit(shape.log_density, *bracket), bracket))
+            tops.append(_sharpened(marginal, summit(marginal.log_density, *bracket), bracket))
         elif left > here <= right:
-            troughs.append(summit(lambda x: -max(shape.log_density(x), -1e150), *bracket))
+            troughs.append(summit(lambda x: -max(marginal.log_density(x), -1e150), *bracket))
     return sorted({*grid, *tops, *troughs}), tops
 
 
-def _sharpened(shape: Shape, top: float, bracket: list[float]) -> float:
+def _sharpened(marginal: SymbolicMarginal, top: float, bracket: list[float]) -> float:
     """A flat top fixes its place to only half the digits. Its slope's root fixes them all."""
-    height, step = shape.log_density, min(top - bracket[0], bracket[2] - top, key=abs)
+    height, step = marginal.log_density, min(top - bracket[0], bracket[2] - top, key=abs)
     step = max(step, 1e-3 * (bracket[2] - bracket[0]))
     while not height(top) - min(height(top - 2 * step), height(top + 2 * step)) < 1e-4 and step:
         step /= 2
@@ -177,12 +177,12 @@ def _sharpened(shape: Shape, top: float, bracket: list[float]) -> float:
     return next(iter(crossings(slope, [top - step / 8, top + step / 8])), top)
 
 
-def _quantile_by_probabilities(shape: Shape, level: float) -> Expr:
+def _quantile_by_probabilities(marginal: SymbolicMarginal, level: float) -> Expr:
     """For a marginal with no formula, whose distribution function is still one integral."""
 
     def excess(x: float) -> float:
-        event = compare(Name(shape.t.name), "<=", Constant(as_fraction(x)))
-        return float(shape.derivation.probability(event)) - level
+        event = compare(Name(marginal.t.name), "<=", Constant(as_fraction(x)))
+        return float(marginal.derivation.probability(event)) - level
 
     low, high = -1.0, 1.0
     while excess(low) >= 0:

@@ -14,7 +14,7 @@ from bayesdrill.solver.problem import InfiniteError, ModelError
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, evaluated, power, tidied
 from bayesdrill.solver.symbolic.floats import compile_sum, corners_of, crossings, root
 from bayesdrill.solver.symbolic.locations import TIE, quantile
-from bayesdrill.solver.symbolic.shape import Shape
+from bayesdrill.solver.symbolic.marginal import SymbolicMarginal
 from bayesdrill.solver.symbolic.writing import latex
 
 _D = Symbol(ACTION, real=True)
@@ -22,58 +22,61 @@ _MEAN = sympy.Function("E")
 _GAP = sympy.Dummy("gap", positive=True)
 
 
-def bayes_estimate(loss: Node, shape: Shape) -> Expr:
-    if level := _cost_share(loss, shape):
-        return _balance_costs(level, shape)
-    formula = shape.context.read(loss, {ACTION: _D})
+def bayes_estimate(loss: Node, marginal: SymbolicMarginal) -> Expr:
+    if level := _critical_fractile(loss, marginal):
+        return _balance_costs(level, marginal)
+    formula = marginal.context.read(loss, {ACTION: _D})
     try:
-        return tidied(_by_expectations(formula, shape))
+        return tidied(_by_expectations(formula, marginal))
     except InfiniteError:
-        return _only_finite_action(formula, shape)
+        return _only_finite_action(formula, marginal)
     except NoClosedFormError:
         pass
-    if formula.free_symbols - {shape.t, _D} or shape.derivation.problem.free:
+    if formula.free_symbols - {marginal.t, _D} or marginal.derivation.problem.free:
         raise NoClosedFormError("The solver finds no formula for the estimate under this loss.")
-    return _by_search(formula, shape)
+    return _by_search(formula, marginal)
 
 
-def textbook_rule(loss: Node, shape: Shape) -> str:
+def textbook_rule(loss: Node, marginal: SymbolicMarginal) -> str:
     """What the estimate is for any posterior, in Markdown."""
-    if level := _cost_share(loss, shape):
+    if level := _critical_fractile(loss, marginal):
         name = "median" if level == S.Half else f"${latex(tidied(level))}$ quantile"
         return f"The costs of erring on the two sides balance at the posterior {name}."
 
     def in_symbols(weight: Expr) -> Expr:
-        size, rest = sympy.factor(weight).as_independent(*shape.context.variables, as_Add=False)
+        size, rest = sympy.factor(weight).as_independent(*marginal.context.variables, as_Add=False)
         return size if rest == 1 else size * _MEAN(rest)
 
     try:
-        rule, _ = _level_point(_weights(shape.context.read(loss, {ACTION: _D}), shape), in_symbols)
+        rule, _ = _level_point(
+            _weights(marginal.context.read(loss, {ACTION: _D}), marginal), in_symbols
+        )
     except ModelError:
         return "A numerical search finds where its derivative is zero."
     return f"Its derivative is zero at $d = {latex(rule)}$, where $E$ is the posterior mean."
 
 
-def _cost_share(loss: Node, shape: Shape) -> Expr | None:
+def _critical_fractile(loss: Node, marginal: SymbolicMarginal) -> Expr | None:
     """For a loss that is linear on each side, the cost of falling short over the sum of both."""
-    context = shape.context
+    context = marginal.context
     under, over = (
-        context.read(loss, {ACTION: _D, shape.t.name: _D + sign * _GAP}) / _GAP for sign in (1, -1)
+        context.read(loss, {ACTION: _D, marginal.t.name: _D + sign * _GAP}) / _GAP
+        for sign in (1, -1)
     )
     constant = not (under + over).has(_D, _GAP, *context.variables)
     return under / (under + over) if constant and under.is_positive and over.is_positive else None
 
 
-def _balance_costs(level: Expr, shape: Shape) -> Expr:
+def _balance_costs(level: Expr, marginal: SymbolicMarginal) -> Expr:
     # Every action is infinitely bad unless the mean is finite.
     with suppress(NoClosedFormError):
-        shape.derivation.expectation(shape.t)
-    estimate = quantile(shape, level)
+        marginal.derivation.expectation(marginal.t)
+    estimate = quantile(marginal, level)
     if (
-        shape.is_discrete
-        and abs(shape.probability_between(-math.inf, float(estimate)) - level) < TIE
+        marginal.is_discrete
+        and abs(marginal.probability_between(-math.inf, float(estimate)) - level) < TIE
     ):
-        following = next(point for point, p in shape.table.items() if point > estimate and p)
+        following = next(point for point, p in marginal.table.items() if point > estimate and p)
         raise ModelError(
             f"Every action from {float(estimate):g} to {float(following):g} ties for the least "
             "expected loss."
@@ -81,25 +84,25 @@ def _balance_costs(level: Expr, shape: Shape) -> Expr:
     return estimate
 
 
-def _by_expectations(loss: Expr, shape: Shape) -> Expr:
-    weights, expectation = _weights(loss, shape), shape.derivation.expectation
+def _by_expectations(loss: Expr, marginal: SymbolicMarginal) -> Expr:
+    weights, expectation = _weights(loss, marginal), marginal.derivation.expectation
     # The constant term does not move the minimum, but if it is infinite every action is as bad.
     with suppress(NoClosedFormError):
         expectation(weights.get(S.One, S.Zero))
     estimate, slope = _level_point(weights, expectation)
-    if shape.context.sign(slope.diff(_D).xreplace({_D: estimate})) <= 0:
+    if marginal.context.sign(slope.diff(_D).xreplace({_D: estimate})) <= 0:
         raise ModelError("The expected loss has no minimum.")
     return estimate
 
 
-def _weights(loss: Expr, shape: Shape) -> dict[Expr, Expr]:
+def _weights(loss: Expr, marginal: SymbolicMarginal) -> dict[Expr, Expr]:
     """The loss as a sum of (a function of d) × (a function of the unknowns)."""
     if loss.has(sympy.Abs, sympy.Min, sympy.Max) or sympy.count_ops(loss) > 200:
         raise NoClosedFormError
     weights: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
     for summand in _separated(loss):
         weight, action = summand.as_independent(_D, as_Add=False)
-        if shape.context.varies(action):
+        if marginal.context.varies(action):
             raise NoClosedFormError
         weights[action] += weight
     return weights
@@ -120,13 +123,13 @@ def _level_point(weights: dict[Expr, Expr], mean: Callable[[Expr], Expr]) -> tup
     return _solved(sympy.powsimp(one / other), -b / a), a * one + b * other
 
 
-def _only_finite_action(loss: Expr, shape: Shape) -> Expr:
+def _only_finite_action(loss: Expr, marginal: SymbolicMarginal) -> Expr:
     """A weight with a pole at an end of the support leaves the loss finite for that end alone."""
-    for end in (x for piece in shape.curves for x in (piece.low, piece.high) if x.is_finite):
+    for end in (x for piece in marginal.curves for x in (piece.low, piece.high) if x.is_finite):
         at_end = loss.xreplace({_D: end})
         with suppress(InfiniteError):
-            if not at_end.has(sympy.zoo, sympy.nan) and at_end.has(shape.t):
-                shape.derivation.expectation(at_end)
+            if not at_end.has(sympy.zoo, sympy.nan) and at_end.has(marginal.t):
+                marginal.derivation.expectation(at_end)
                 return end
     raise InfiniteError
 
@@ -154,15 +157,15 @@ def _solved(function: Expr, value: Expr) -> Expr:
     raise NoClosedFormError
 
 
-def _by_search(loss: Expr, shape: Shape) -> Expr:
-    bends = [compile_sum([bend], shape.t, _D) for bend in corners_of(loss)]
+def _by_search(loss: Expr, marginal: SymbolicMarginal) -> Expr:
+    bends = [compile_sum([bend], marginal.t, _D) for bend in corners_of(loss)]
 
     def mean_of(expression: Expr) -> Callable[[float], float]:
-        function = compile_sum([expression], shape.t, _D)
+        function = compile_sum([expression], marginal.t, _D)
 
         def mean(d: float) -> float:
-            total = sum(p * function(float(x), d) for x, p in shape.table.items() if p)
-            for piece in shape.curves:
+            total = sum(p * function(float(x), d) for x, p in marginal.table.items() if p)
+            for piece in marginal.curves:
                 grid = piece.curve.integrator.grid
                 corners = [x for bend in bends for x in crossings(lambda x, f=bend: f(x, d), grid)]  # type: ignore[misc]
                 total += piece.expect(lambda x: function(x, d), corners=corners)
@@ -170,9 +173,9 @@ def _by_search(loss: Expr, shape: Shape) -> Expr:
 
         return mean
 
-    loss_at = compile_sum([loss], shape.t, _D)
+    loss_at = compile_sum([loss], marginal.t, _D)
     expected, slope = mean_of(loss), mean_of(loss.diff(_D))
-    actions = sorted({float(quantile(shape, sympy.Rational(k, 32))) for k in range(1, 32, 2)})
+    actions = sorted({float(quantile(marginal, sympy.Rational(k, 32))) for k in range(1, 32, 2)})
     values = {d: value for d in actions if math.isfinite(value := expected(d))}
     if not values:
         raise ModelError("The expected loss is infinite, or not real, for every likely action.")
@@ -184,7 +187,9 @@ def _by_search(loss: Expr, shape: Shape) -> Expr:
         if there >= 0:
             best = root(slope, min(start, end), max(start, end))
             exact = (
-                x for x in shape.table if math.isclose(x, best, rel_tol=1e-11, abs_tol=1e-13 * step)
+                x
+                for x in marginal.table
+                if math.isclose(x, best, rel_tol=1e-11, abs_tol=1e-13 * step)
             )
             return next(exact, sympy.Float(best))
         start, step = (start, step / 2) if math.isnan(there) else (end, 2 * step)

@@ -6,27 +6,27 @@ import sympy
 from sympy import Expr
 
 from bayesdrill.notation.families import FAMILIES
+from bayesdrill.solver.symbolic.continuous_forms import Named
 from bayesdrill.solver.symbolic.count_forms import recognise_count
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, tidied
-from bayesdrill.solver.symbolic.forms import Named
-from bayesdrill.solver.symbolic.shape import MOST_LISTED, Piece, Shape
+from bayesdrill.solver.symbolic.marginal import MOST_LISTED, Piece, SymbolicMarginal
 from bayesdrill.solver.symbolic.writing import is_short, notation, parameter_notation
 
 _LONGEST_KERNEL = 400
 
 
-def describe(shape: Shape) -> str | None:
+def describe(marginal: SymbolicMarginal) -> str | None:
     """None if it is too long, or the notation cannot say it. A count may be `4 + Poisson(7)`."""
     try:
-        pieces = shape.pieces
+        pieces = marginal.pieces
     except NoClosedFormError:
         return None
     laws = [_law(piece) for piece in pieces] if len(pieces) <= MOST_LISTED else [None]
-    atoms = shape.atoms
+    atoms = marginal.atoms
     if len(laws) == 1 and laws[0] and not atoms:
         return laws[0]
-    if shape.listed is not None:
-        pairs = (map(parameter_notation, pair) for pair in shape.listed.items())
+    if marginal.listed is not None:
+        pairs = (map(parameter_notation, pair) for pair in marginal.listed.items())
         return f"Discrete({', '.join(': '.join(pair) for pair in pairs)})"
     if (
         not all(law and law.partition("(")[0] in FAMILIES for law in laws)
@@ -40,7 +40,7 @@ def describe(shape: Shape) -> str | None:
 
 def family_of(piece: Piece) -> tuple[Named, tuple[Expr, Expr]] | None:
     """Its family and parameters, and that family's own support."""
-    if not piece.shape.counts:
+    if not piece.marginal.counts:
         return piece.form.named() if piece.form else None
     with suppress(NoClosedFormError):
         if piece.kernel and (named := (form := recognise_count(piece.kernel)).named()):
@@ -50,8 +50,8 @@ def family_of(piece: Piece) -> tuple[Named, tuple[Expr, Expr]] | None:
 
 def kernel_of(piece: Piece) -> Expr:
     """The factors that hold the unknown, each without a constant of its own."""
-    t, kernel = piece.shape.t, piece.kernel
-    if kernel is None or piece.shape.counts:
+    t, kernel = piece.marginal.t, piece.kernel
+    if kernel is None or piece.marginal.counts:
         powers = list(piece.term.holding(t).items())
     else:
         powers = [(t - root, x) for root, x in kernel.below.items()]
@@ -82,13 +82,17 @@ def _law(piece: Piece) -> str | None:
     found = family_of(piece)
     if found is None:
         kernel = kernel_of(piece)
-        if piece.shape.counts or not is_short(kernel, _LONGEST_KERNEL) or not _is_sayable(kernel):
+        if (
+            piece.marginal.counts
+            or not is_short(kernel, _LONGEST_KERNEL)
+            or not _is_sayable(kernel)
+        ):
             return None
         ends = map(parameter_notation, (piece.low, piece.high))
         return f"Density({notation(kernel)}, {', '.join(ends)})"
     (family, parameters), support = found
     shown = parameters_text(family, parameters)
-    start = support[0] if piece.shape.counts else sympy.S.Zero
+    start = support[0] if piece.marginal.counts else sympy.S.Zero
     for name, end, natural in zip(
         ("lower", "upper"), (piece.low, piece.high), support, strict=True
     ):

@@ -19,7 +19,7 @@ _MOST_PEAKS = 40
 _SCAN = sorted({*(k / 2 for k in range(-30, 31)), *range(-110, 111, 5)})
 
 
-class Stretch:
+class SupportTransform:
     """A map from the real line (u) onto a support, and the range of u that floats can serve."""
 
     def __init__(self, low: float, high: float) -> None:
@@ -68,20 +68,20 @@ class Integrator:
         landmarks: Iterable[float] = (),
         corners: Iterable[float] = (),
     ) -> None:
-        self.stretch = Stretch(low, high)
+        self.transform = SupportTransform(low, high)
 
         @cache
         def node(u: float) -> tuple[float, float]:
-            x, log_slope = self.stretch.point(u)
+            x, log_slope = self.transform.point(u)
             return x, log_density(x) + log_slope
 
         self._node = node
-        first, last = self.stretch.limits
+        first, last = self.transform.limits
         bends, marks = (
-            {u for u in map(self.stretch.position, points) if first < u < last}
+            {u for u in map(self.transform.position, points) if first < u < last}
             for points in (corners, landmarks)
         )
-        self._scan = _distinct([*self.stretch.scan, *bends, *marks])
+        self._scan = _distinct([*self.transform.scan, *bends, *marks])
         peaks = self._peaks()
         self.log_peak = max(map(self._height, peaks), default=-math.inf)
         peaks = [peak for peak in peaks if self._height(peak) > self.log_peak - 200]
@@ -91,7 +91,7 @@ class Integrator:
     def grid(self) -> list[float]:
         """Points that are dense wherever the density changes fast."""
         places = _distinct([*self._scan, *self._cuts])
-        return sorted({self.stretch.point(u)[0] for u in places})
+        return sorted({self.transform.point(u)[0] for u in places})
 
     @cached_property
     def total(self) -> float:
@@ -110,8 +110,8 @@ class Integrator:
             weight = self._weight(u)
             return weight * function(self._node(u)[0]) if function and weight else weight
 
-        start, stop = self.stretch.position(low), self.stretch.position(high)
-        return self._between(integrand, start, stop, map(self.stretch.position, kinks))
+        start, stop = self.transform.position(low), self.transform.position(high)
+        return self._between(integrand, start, stop, map(self.transform.position, kinks))
 
     def quantile(self, level: float) -> float:
         # Work from the nearer end, where the tail's mass has full relative precision.
@@ -135,7 +135,7 @@ class Integrator:
                     xtol=1e-14,
                     rtol=1e-14,
                 )
-                return self.stretch.point(u)[0]
+                return self.transform.point(u)[0]
             wanted -= panel
         raise ModelError("That quantile is too close to the end of the support to be checked.")
 
@@ -148,7 +148,7 @@ class Integrator:
     def _between(
         self, integrand: Callable[[float], float], start: float, stop: float, kinks: Iterable[float]
     ) -> float:
-        first, last = self.stretch.limits
+        first, last = self.transform.limits
         total = _tail(integrand, first, 1, start, stop) + _tail(integrand, last, -1, stop, start)
         start, stop = max(start, first), min(stop, last)
         if start >= stop:
@@ -182,7 +182,7 @@ class Integrator:
     def _cuts_round(self, peak: float) -> Iterable[float]:
         """The peak; the points where the density has clearly fallen; then ever wider steps."""
         yield peak
-        first, last = self.stretch.limits
+        first, last = self.transform.limits
         for direction in (-1, 1):
             step = 1e-11
             while first < (u := peak + direction * step) < last:

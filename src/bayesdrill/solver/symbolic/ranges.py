@@ -54,13 +54,13 @@ def ranges_of(limits: Sequence[Limit], t: Symbol, context: Context) -> Iterator[
 def move_inside(limits: Sequence[Limit], t: Symbol, context: Context) -> None:
     """Moves t's witness to where the data allow, given the variables before it."""
     later = context.variables[context.variables.index(t) + 1 :]
-    others = {name: x for name, x in context.witness.items() if name != t}
+    others = {name: x for name, x in context.reference_point.items() if name != t}
     own = [x for x in limits if x.margin.has(t) and not x.margin.has(*later)]
     if any(context.sign(limit.margin) <= 0 for limit in own):
         numeric = [Limit(substituted(limit.margin, others), limit.strict) for limit in own]
         for span in ranges_of(numeric, t, context):
             inside = inner_point(span.low, span.high)
-            context.witness[t] = sympy.ceiling(inside) if t in context.counts else inside
+            context.reference_point[t] = sympy.ceiling(inside) if t in context.counts else inside
 
 
 def _solved(margin: Expr, t: Symbol, context: Context) -> tuple[int, Expr] | None:

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from sympy import E, Expr, S, oo
 
 from bayesdrill.solver.problem import InfiniteError
-from bayesdrill.solver.symbolic import forms
+from bayesdrill.solver.symbolic import continuous_forms
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, factored
-from bayesdrill.solver.symbolic.kernels import Kernel, is_whole
+from bayesdrill.solver.symbolic.kernels import FactoredKernel, is_whole
 from bayesdrill.solver.symbolic.terms import Power, Term, term
 
 
 @dataclass(frozen=True)
 class Recognised:
-    form: forms.Form
+    form: continuous_forms.Form
     constant: Term
     monomials: dict[int, Expr]
 
@@ -29,7 +29,7 @@ class Recognised:
         return [self.constant * part for part in parts if not part.is_zero]
 
 
-def recognise(kernel: Kernel) -> Recognised:
+def recognise(kernel: FactoredKernel) -> Recognised:
     if kernel.gammas or len(kernel.quadratics) > 1:
         raise NoClosedFormError
     below, above, constants = dict(kernel.below), dict(kernel.above), list(kernel.constants)
@@ -40,8 +40,8 @@ def recognise(kernel: Kernel) -> Recognised:
 
 
 def _form(
-    kernel: Kernel, below: dict[Expr, Expr], above: dict[Expr, Expr], constants: list[Power]
-) -> forms.Form:
+    kernel: FactoredKernel, below: dict[Expr, Expr], above: dict[Expr, Expr], constants: list[Power]
+) -> continuous_forms.Form:
     """It takes the roots that it uses from `below` and `above`, and adds any constant it leaves."""
     context, low, high, sizes = kernel.context, kernel.low, kernel.high, kernel.under_exp
     where = context, low, high
@@ -49,13 +49,13 @@ def _form(
         (((centre, offset), exponent),) = kernel.quadratics.items()
         if sizes or context.sign(offset) <= 0 or context.sign(exponent) >= 0:
             raise NoClosedFormError
-        return forms.Student(*where, centre, 1, -2 * exponent - 1, offset)
+        return continuous_forms.StudentT(*where, centre, 1, -2 * exponent - 1, offset)
     awkward = not all(map(is_whole, [*below.values(), *above.values()]))
     if 2 in sizes and sizes.keys() <= {1, 2} and not awkward and (1 in sizes or not below):
         precision = factored(-2 * sizes[2])
         centre = factored(sizes.get(1, S.Zero) / precision)
         constants.append((E, factored(precision * centre**2 / 2)))
-        return forms.Normal(*where, centre, 1, precision)
+        return continuous_forms.Normal(*where, centre, 1, precision)
     if len(sizes) > 1:
         raise NoClosedFormError
     if sizes.keys() == {1}:
@@ -66,14 +66,16 @@ def _form(
         origin = S.Zero if direction > 0 and low.is_nonnegative else end
         root, exponent = _take(below if direction > 0 else above, origin)
         constants.append((E, sizes[1] * root))
-        return forms.Gamma(
+        return continuous_forms.Gamma(
             *where, root, direction, exponent, factored(-direction * sizes[1]), S.One
         )
     if sizes:
         ((order, size),) = sizes.items()
         if context.sign(low) < 0:
             raise NoClosedFormError
-        return forms.Gamma(*where, S.Zero, 1, below.pop(S.Zero, S.Zero), factored(-size), order)
+        return continuous_forms.Gamma(
+            *where, S.Zero, 1, below.pop(S.Zero, S.Zero), factored(-size), order
+        )
     in_unit = low.is_nonnegative and (1 - high).is_nonnegative and not context.varies(low + high)
     if in_unit and below.keys() <= {0} and above.keys() <= {1}:
         a, b = below.get(S.Zero, S.Zero) + 1, above.get(S.One, S.Zero) + 1
@@ -83,15 +85,15 @@ def _form(
         ):
             below.clear()
             above.clear()
-            return forms.Beta(*where, S.Zero, 1, a, b, S.One)
+            return continuous_forms.Beta(*where, S.Zero, 1, a, b, S.One)
     if below and above:
         (left, a), (right, b) = _take(below, low), _take(above, high)
-        return forms.Beta(*where, left, 1, a + 1, b + 1, right - left)
+        return continuous_forms.Beta(*where, left, 1, a + 1, b + 1, right - left)
     if (low, high) == (-oo, oo):
         raise InfiniteError
     direction = -1 if above or low == -oo else 1
     root, exponent = _take(*((below, low) if direction > 0 else (above, high)))
-    return forms.Power(*where, root, direction, exponent)
+    return continuous_forms.Power(*where, root, direction, exponent)
 
 
 def _take(roots: dict[Expr, Expr], default: Expr) -> tuple[Expr, Expr]:

@@ -8,12 +8,12 @@ from sympy import Expr
 
 from bayesdrill.notation.latex import equals_latex, name_latex
 from bayesdrill.solver.problem import ModelError
+from bayesdrill.solver.symbolic.continuous_forms import Normal
 from bayesdrill.solver.symbolic.elimination import integrate
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, tidied, to_fraction
-from bayesdrill.solver.symbolic.forms import Normal
-from bayesdrill.solver.symbolic.kernels import Kernel
+from bayesdrill.solver.symbolic.kernels import FactoredKernel
+from bayesdrill.solver.symbolic.marginal import Piece, SymbolicMarginal
 from bayesdrill.solver.symbolic.naming import family_of, kernel_of
-from bayesdrill.solver.symbolic.shape import Piece, Shape
 from bayesdrill.solver.symbolic.terms import Term, sum_of
 from bayesdrill.solver.symbolic.writing import is_short, latex, rounded_latex
 
@@ -32,64 +32,68 @@ _KERNELS = {
 }
 
 
-def derivation_steps(shape: Shape, named: bool) -> str:
+def derivation_steps(marginal: SymbolicMarginal, named: bool) -> str:
     """If `named`, it ends with words that lead into the posterior's name."""
-    symbol = name_latex(shape.t.name)
+    symbol = name_latex(marginal.t.name)
     try:
-        _ = shape.pieces
+        _ = marginal.pieces
     except NoClosedFormError:
         return (
             f"The other unknowns cannot be integrated out in closed form, so ${symbol}$ has no "
             "named distribution. Each answer is an integral of likelihood times prior."
         )
-    if is_tabled(shape):
-        return _table(shape, symbol)
+    if is_tabled(marginal):
+        return _table(marginal, symbol)
     opening = (
-        _marginal(shape, symbol) if len(shape.derivation.unknowns) > 1 else _product(shape, symbol)
+        _marginal(marginal, symbol)
+        if len(marginal.derivation.unknowns) > 1
+        else _product(marginal, symbol)
     )
-    return f"{opening}\n\n{_recognition(shape, symbol, named)}"
+    return f"{opening}\n\n{_recognition(marginal, symbol, named)}"
 
 
-def is_tabled(shape: Shape) -> bool:
+def is_tabled(marginal: SymbolicMarginal) -> bool:
     """Whether its working is a table of values, which needs no name after it."""
     with suppress(NoClosedFormError):
-        return not shape.pieces or shape.listed is not None
+        return not marginal.pieces or marginal.listed is not None
     return False
 
 
-def _product(shape: Shape, symbol: str) -> str:
-    derivation = shape.derivation
+def _product(marginal: SymbolicMarginal, symbol: str) -> str:
+    derivation = marginal.derivation
     if len(derivation.prior) > 1:
         return (
             "By Bayes' theorem the posterior is proportional to likelihood times prior, where\n\n"
-            rf"$$\text{{likelihood}} \propto {_kernel(derivation.likelihood, shape)}.$$"
+            rf"$$\text{{likelihood}} \propto {_kernel(derivation.likelihood, marginal)}.$$"
         )
     kernels = {"likelihood": derivation.likelihood, "prior": derivation.prior[0]}
-    rows = {name: _kernel(one, shape) for name, one in kernels.items()}
-    rows["posterior"] = _kernel(shape.pieces[0].term, shape)
+    rows = {name: _kernel(one, marginal) for name, one in kernels.items()}
+    rows["posterior"] = _kernel(marginal.pieces[0].term, marginal)
     lines = r" \\ ".join(rf"\text{{{name}}} &\propto {row}" for name, row in rows.items())
     return (
         "By Bayes' theorem the posterior is proportional to likelihood times prior. "
         f"Factors free of ${symbol}$ only rescale it, so drop them:\n\n"
-        f"$$\\begin{{aligned}} {lines} \\end{{aligned}}$${_range(shape, symbol)}"
+        f"$$\\begin{{aligned}} {lines} \\end{{aligned}}$${_range(marginal, symbol)}"
     )
 
 
-def _marginal(shape: Shape, symbol: str) -> str:
-    derivation = shape.derivation
-    others = ", ".join(f"${name_latex(x.name)}$" for x in derivation.unknowns if x != shape.t)
+def _marginal(marginal: SymbolicMarginal, symbol: str) -> str:
+    derivation = marginal.derivation
+    others = ", ".join(f"${name_latex(x.name)}$" for x in derivation.unknowns if x != marginal.t)
     text = f"The distribution of ${symbol}$ averages over {others}."
     if len(derivation.joint) == 1:
         joint = _plain_product(derivation.joint[0].holding(*derivation.unknowns))
         text += f" Likelihood times prior is proportional to\n\n$${joint}.$$\n\n"
-    if len(shape.pieces) == 1:
-        text += f"Integrating out {others} leaves\n\n$${_kernel(shape.pieces[0].term, shape)}.$$"
-    return text + _range(shape, symbol)
+    if len(marginal.pieces) == 1:
+        text += (
+            f"Integrating out {others} leaves\n\n$${_kernel(marginal.pieces[0].term, marginal)}.$$"
+        )
+    return text + _range(marginal, symbol)
 
 
-def _range(shape: Shape, symbol: str) -> str:
+def _range(marginal: SymbolicMarginal, symbol: str) -> str:
     """Said only where the data, or a truncation, set an end."""
-    piece, *others = shape.pieces
+    piece, *others = marginal.pieces
     found = family_of(piece)
     natural = (
         found and found[1] == (piece.low, piece.high) and found[0][0] not in ("Pareto", "Uniform")
@@ -101,11 +105,11 @@ def _range(shape: Shape, symbol: str) -> str:
     return f"\n\nPrior and likelihood are both positive only for ${below}{symbol}{above}$."
 
 
-def _recognition(shape: Shape, symbol: str, named: bool) -> str:
-    piece, *others = shape.pieces
-    if others and not any(law.components for law in shape.derivation.problem.unknowns.values()):
+def _recognition(marginal: SymbolicMarginal, symbol: str, named: bool) -> str:
+    piece, *others = marginal.pieces
+    if others and not any(law.components for law in marginal.derivation.problem.unknowns.values()):
         return "It takes a different form in each of several cases" + (", so" if named else ".")
-    if others or shape.atoms:
+    if others or marginal.atoms:
         return (
             "Each component is updated by itself. Its weight is then multiplied by the probability "
             "that it gave the data, and the weights are rescaled to sum to 1"
@@ -117,16 +121,16 @@ def _recognition(shape: Shape, symbol: str, named: bool) -> str:
             "This is not the kernel of a standard family, so each answer comes from summing or "
             f"integrating it{'. In the notation,' if named else '.'}"
         )
-    if isinstance(piece.form, Normal) and (square := _completed_square(shape)):
+    if isinstance(piece.form, Normal) and (square := _completed_square(marginal)):
         return square
     return f"This is {_KERNELS[found[0][0]].replace('T', f'{{{symbol}}}')}, so"
 
 
-def _completed_square(shape: Shape) -> str:
-    derivation = shape.derivation
+def _completed_square(marginal: SymbolicMarginal) -> str:
+    derivation = marginal.derivation
     if len(derivation.unknowns) > 1:
         return ""
-    bells = [_bell(_sorted(one, shape)) for one in (derivation.prior[0], derivation.likelihood)]
+    bells = [_bell(_sorted(one, marginal)) for one in (derivation.prior[0], derivation.likelihood)]
     numbers = [x for bell in bells if bell for x in bell]
     if len(numbers) < 4 or not all(x.is_Rational for x in numbers):
         return ""
@@ -142,15 +146,15 @@ def _completed_square(shape: Shape) -> str:
     )
 
 
-def _sorted(one: Term, shape: Shape) -> Kernel | None:
-    return _piece(one, shape).kernel
+def _sorted(one: Term, marginal: SymbolicMarginal) -> FactoredKernel | None:
+    return _piece(one, marginal).kernel
 
 
-def _piece(one: Term, shape: Shape) -> Piece:
-    return Piece(shape, Term(one.powers), shape.pieces[0].low, shape.pieces[0].high)
+def _piece(one: Term, marginal: SymbolicMarginal) -> Piece:
+    return Piece(marginal, Term(one.powers), marginal.pieces[0].low, marginal.pieces[0].high)
 
 
-def _bell(kernel: Kernel | None) -> tuple[Expr, Expr] | None:
+def _bell(kernel: FactoredKernel | None) -> tuple[Expr, Expr] | None:
     """The precision and centre, if what is under the exponential is a quadratic."""
     if kernel is None or 2 not in kernel.under_exp or not kernel.under_exp.keys() <= {1, 2}:
         return None
@@ -158,10 +162,10 @@ def _bell(kernel: Kernel | None) -> tuple[Expr, Expr] | None:
     return precision, sympy.factor(kernel.under_exp.get(1, 0) / precision)
 
 
-def _kernel(one: Term, shape: Shape) -> str:
-    piece = _piece(one, shape)
-    kernel, t = piece.kernel, shape.t
-    if kernel is None or shape.counts or kernel.gammas:
+def _kernel(one: Term, marginal: SymbolicMarginal) -> str:
+    piece = _piece(one, marginal)
+    kernel, t = piece.kernel, marginal.t
+    if kernel is None or marginal.counts or kernel.gammas:
         return _plain_product({kernel_of(piece): sympy.S.One})
     symbol = name_latex(t.name)
     factors = [(_gap(symbol, root), x) for root, x in kernel.below.items()]
@@ -222,11 +226,13 @@ def _plain_product(powers: dict[Expr, Expr]) -> str:
     return r"\text{a product too long to print}"
 
 
-def _table(shape: Shape, symbol: str) -> str:
-    derivation, listed = shape.derivation, shape.listed or {}
+def _table(marginal: SymbolicMarginal, symbol: str) -> str:
+    derivation, listed = marginal.derivation, marginal.listed or {}
     heading, rows = ["Probability"], [[x, p] for x, p in listed.items()]
-    if shape.t.name not in derivation.problem.parameters:
-        others = ", ".join(f"${name_latex(x.name)}$" for x in derivation.unknowns if x != shape.t)
+    if marginal.t.name not in derivation.problem.parameters:
+        others = ", ".join(
+            f"${name_latex(x.name)}$" for x in derivation.unknowns if x != marginal.t
+        )
         words = (
             f"Average the probability of each value of ${symbol}$ over the posterior of {others}."
         )
@@ -236,7 +242,7 @@ def _table(shape: Shape, symbol: str) -> str:
             "their sum makes the posterior probabilities add up to 1."
         )
         with suppress(ModelError):
-            rows = [[x, *_prior_likelihood_product(shape, x), p] for x, p in listed.items()]
+            rows = [[x, *_prior_likelihood_product(marginal, x), p] for x, p in listed.items()]
             heading = ["Prior", "Likelihood", "Product", "Posterior"]
     lines = [[f"${symbol}$", *heading], [":-:"] * (len(heading) + 1)]
     lines += [[f"${rounded_latex(cell)}$" for cell in row] for row in rows]
@@ -245,13 +251,13 @@ def _table(shape: Shape, symbol: str) -> str:
     return words + "\n" * 2 + "\n".join(f"| {' | '.join(line)} |" for line in lines if rows)
 
 
-def _prior_likelihood_product(shape: Shape, point: Expr) -> list[Expr]:
-    derivation, t = shape.derivation, shape.t
+def _prior_likelihood_product(marginal: SymbolicMarginal, point: Expr) -> list[Expr]:
+    derivation, t = marginal.derivation, marginal.t
     others = [x for x in derivation.unknowns if x != t]
     own = [x.at({t: point}) for x in derivation.prior if x.points.get(t, point) == point]
     likelihood = derivation.likelihood.at({t: point})
     prior, product = (
-        sum_of(integrate(terms, others, shape.context), shape.context)
+        sum_of(integrate(terms, others, marginal.context), marginal.context)
         for terms in (own, [x * likelihood for x in own])
     )
-    return [prior, product / prior if prior else likelihood.value(shape.context), product]
+    return [prior, product / prior if prior else likelihood.value(marginal.context), product]

@@ -12,12 +12,17 @@ from bayesdrill.notation.latex import approximate_latex, name_latex
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import NAMED_CONSTANTS, Node, substitute
-from bayesdrill.solver.symbolic.areas import beta_area, gamma_area, normal_area, t_area
 from bayesdrill.solver.symbolic.expressions import (
     LazyGamma,
     NoClosedFormError,
     evaluated,
     to_fraction,
+)
+from bayesdrill.solver.symbolic.probabilities import (
+    beta_area,
+    gamma_area,
+    normal_probability,
+    t_area,
 )
 
 _LONGEST_PARAMETER = 32
@@ -70,7 +75,7 @@ def _with_phi(expression: Expr) -> Expr:
             return _PHI(sympy.factor(-low))
         return _PHI(sympy.factor(high)) - (0 if low == -sympy.oo else _PHI(sympy.factor(low)))
 
-    return expression.replace(normal_area, by_phi)
+    return expression.replace(normal_probability, by_phi)
 
 
 def notation(expression: Expr) -> str:
@@ -89,7 +94,7 @@ def parameter_notation(expression: Expr) -> str:
 
 def is_elementary(expression: Expr) -> bool:
     """Whether it is exact, and a calculator could work it out."""
-    return not expression.has(sympy.Float, normal_area, sympy.atan)
+    return not expression.has(sympy.Float, normal_probability, sympy.atan)
 
 
 def is_short(expression: Expr, characters: int) -> bool:

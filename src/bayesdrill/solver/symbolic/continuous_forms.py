@@ -8,7 +8,7 @@ from scipy import special
 from sympy import Expr, S, oo, pi
 
 from bayesdrill.solver.problem import InfiniteError, ModelError
-from bayesdrill.solver.symbolic import areas
+from bayesdrill.solver.symbolic import probabilities
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.expressions import LazyGamma, NoClosedFormError, power
 from bayesdrill.solver.symbolic.terms import ZERO, Term, term
@@ -121,9 +121,9 @@ class Beta(Form):
         a, b, (near, far) = self.a + degree, self.b, self._ends
         self._need_positive(a, near == 0)
         self._need_positive(b, far == self.span)
-        share = areas.beta_share(a, b, near / self.span, far / self.span)
+        probability = probabilities.beta_probability(a, b, near / self.span, far / self.span)
         whole = [(LazyGamma(a), 1), (LazyGamma(b), 1), (LazyGamma(a + b), -1)]
-        return term([*whole, (self.span, a + b - 1), (share, 1)])
+        return term([*whole, (self.span, a + b - 1), (probability, 1)])
 
     def named(self) -> tuple[Named, tuple[Expr, Expr]] | None:
         standard = (self.anchor, self.span) == (0, 1) and self._is_proper
@@ -169,8 +169,10 @@ class Gamma(Form):
         shape, (near, far) = self._shape(degree), self._scaled_ends
         self._need_positive(self.rate, far in (oo, -oo))
         self._need_positive(shape, near == 0)
-        share = areas.gamma_share(shape, near, far)
-        return term([(LazyGamma(shape), 1), (self.rate, -shape), (abs(self.order), -1), (share, 1)])
+        probability = probabilities.gamma_probability(shape, near, far)
+        return term(
+            [(LazyGamma(shape), 1), (self.rate, -shape), (abs(self.order), -1), (probability, 1)]
+        )
 
     def named(self) -> tuple[Named, tuple[Expr, Expr]] | None:
         shape, sign = self._shape(0), self.context.sign
@@ -248,7 +250,7 @@ class Normal(_Bell):
                 2 * pi
             )
 
-        moments = [areas.normal_area(near, far)]
+        moments = [probabilities.normal_probability(near, far)]
         for k in range(degree):
             moments.append(edges(k) + (k * moments[k - 1] if k else 0))
         return term([(2 * pi, _HALF), (self.precision, -(degree + 1) * _HALF), (moments[-1], 1)])
@@ -271,7 +273,7 @@ class Normal(_Bell):
 
 
 @dataclass(frozen=True)
-class Student(_Bell):
+class StudentT(_Bell):
     """(offset + z^2)^(-(df + 1)/2)"""
 
     df: Expr
@@ -284,13 +286,15 @@ class Student(_Bell):
         if self.is_symmetric and degree % 2:
             return ZERO
         if self.is_symmetric or (near, far) in ((0, oo), (-oo, 0)):
-            share = S.One if self.is_symmetric else _HALF * (1 if near == 0 else -1) ** degree
+            probability = S.One if self.is_symmetric else _HALF * (1 if near == 0 else -1) ** degree
         elif degree:
             raise NoClosedFormError
         else:
-            share = areas.student_share(self.df, *self._standard_ends(self._scale))
+            probability = probabilities.student_probability(
+                self.df, *self._standard_ends(self._scale)
+            )
         whole = [(LazyGamma(a), 1), (LazyGamma(b), 1), (LazyGamma(a + b), -1)]
-        return term([*whole, (self.offset, -b), (share, 1)])
+        return term([*whole, (self.offset, -b), (probability, 1)])
 
     def named(self) -> tuple[Named, tuple[Expr, Expr]] | None:
         named = "StudentT", {"df": self.df, "location": self.anchor, "scale": self._scale}

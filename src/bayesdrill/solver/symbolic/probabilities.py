@@ -14,7 +14,7 @@ from bayesdrill.solver.symbolic.expressions import NoClosedFormError, power
 _MOST_ELEMENTARY = 150
 
 
-class _Area(sympy.Function):  # type: ignore[misc]
+class _IntervalProbability(sympy.Function):  # type: ignore[misc]
     """Takes the parameters, then the two points. Given numbers, it is a float."""
 
     is_nonnegative = True
@@ -37,19 +37,19 @@ class _Area(sympy.Function):  # type: ignore[misc]
         return float(below - below_low if below < above_low else above_low - above)
 
 
-class beta_area(_Area):  # noqa: N801
+class beta_area(_IntervalProbability):  # noqa: N801
     tails = staticmethod(lambda a, b, x: (special.betainc(a, b, x), special.betaincc(a, b, x)))
 
 
-class gamma_area(_Area):  # noqa: N801
+class gamma_area(_IntervalProbability):  # noqa: N801
     tails = staticmethod(lambda a, x: (special.gammainc(a, x), special.gammaincc(a, x)))
 
 
-class t_area(_Area):  # noqa: N801
+class t_area(_IntervalProbability):  # noqa: N801
     tails = staticmethod(lambda df, x: (special.stdtr(df, x), special.stdtr(df, -x)))
 
 
-class normal_area(sympy.Function):  # type: ignore[misc]  # noqa: N801
+class normal_probability(sympy.Function):  # type: ignore[misc]  # noqa: N801
     """Phi(high) - Phi(low). SymPy's erfc would rewrite a far tail as 1 minus nearly 1."""
 
     is_positive = True
@@ -60,7 +60,7 @@ class normal_area(sympy.Function):  # type: ignore[misc]  # noqa: N801
 
     @staticmethod
     def _imp_(low: float, high: float) -> float:
-        return math.exp(log_normal_area(low, high))
+        return math.exp(log_normal_probability(low, high))
 
     def _eval_evalf(self, precision: int) -> Expr | None:
         if not self.is_number:
@@ -76,13 +76,13 @@ class normal_area(sympy.Function):  # type: ignore[misc]  # noqa: N801
             return sympy.Float(mpmath.ncdf(high) - mpmath.ncdf(low), precision=precision)
 
 
-def log_normal_area(low: float, high: float) -> float:
+def log_normal_probability(low: float, high: float) -> float:
     low, high = (-high, -low) if low > 0 else (low, high)
     below, up_to = float(special.log_ndtr(low)), float(special.log_ndtr(high))
     return up_to + math.log1p(-math.exp(below - up_to))
 
 
-def beta_share(a: Expr, b: Expr, low: Expr, high: Expr) -> Expr:
+def beta_probability(a: Expr, b: Expr, low: Expr, high: Expr) -> Expr:
     if (low, high) == (0, 1):
         return S.One
     if b == 1:
@@ -101,7 +101,7 @@ def beta_share(a: Expr, b: Expr, low: Expr, high: Expr) -> Expr:
     return binomial_sum(high, range(a, n + 1)) - binomial_sum(low, range(a, n + 1))
 
 
-def gamma_share(shape: Expr, low: Expr, high: Expr) -> Expr:
+def gamma_probability(shape: Expr, low: Expr, high: Expr) -> Expr:
     if (low, high) == (0, oo):
         return S.One
     if not (shape.is_Integer and shape <= _MOST_ELEMENTARY):
@@ -115,7 +115,7 @@ def gamma_share(shape: Expr, low: Expr, high: Expr) -> Expr:
     return above(low) - above(high)
 
 
-def student_share(df: Expr, low: Expr, high: Expr) -> Expr:
+def student_probability(df: Expr, low: Expr, high: Expr) -> Expr:
     if df == 1:
         return (sympy.atan(high) - sympy.atan(low)) / sympy.pi
     return t_area(df, low, high)

@@ -13,12 +13,12 @@ from sympy import Expr, Symbol
 from bayesdrill.notation.events import compare
 from bayesdrill.notation.tree import Name, number
 from bayesdrill.solver.problem import TooHardError
+from bayesdrill.solver.symbolic.continuous_forms import Form
 from bayesdrill.solver.symbolic.curves import Curve
 from bayesdrill.solver.symbolic.derivation import Derivation
 from bayesdrill.solver.symbolic.elimination import integrate
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, evaluated
-from bayesdrill.solver.symbolic.forms import Form
-from bayesdrill.solver.symbolic.kernels import Kernel
+from bayesdrill.solver.symbolic.kernels import FactoredKernel
 from bayesdrill.solver.symbolic.ranges import ranges_of
 from bayesdrill.solver.symbolic.recognition import recognise
 from bayesdrill.solver.symbolic.terms import Limit, Term, ratio, term
@@ -31,45 +31,49 @@ _MOST_INTEGRALS = 300
 class Piece:
     """A term in the unknown alone, from low to high."""
 
-    shape: "Shape"
+    marginal: "SymbolicMarginal"
     term: Term
     low: Expr
     high: Expr
 
     @cached_property
-    def kernel(self) -> Kernel | None:
+    def kernel(self) -> FactoredKernel | None:
         with suppress(NoClosedFormError):
-            powers, shape = dict(self.term.powers), self.shape
-            return Kernel(powers, shape.t, self.low, self.high, shape.context)
+            powers, marginal = dict(self.term.powers), self.marginal
+            return FactoredKernel(powers, marginal.t, self.low, self.high, marginal.context)
         return None
 
     @cached_property
     def form(self) -> Form | None:
         with suppress(NoClosedFormError):
-            if self.kernel and not self.shape.counts and (found := recognise(self.kernel)).is_plain:
+            if (
+                self.kernel
+                and not self.marginal.counts
+                and (found := recognise(self.kernel)).is_plain
+            ):
                 return found.form
         return None
 
     @cached_property
     def probability(self) -> Expr:
-        t, derivation = self.shape.t, self.shape.derivation
+        t, derivation = self.marginal.t, self.marginal.derivation
         margins = [x for x in (t - self.low, self.high - t) if not x.has(sympy.oo, -sympy.oo)]
         whole = self.term * term((), map(Limit, margins))
-        return derivation.share(integrate([whole], [t], derivation.context))
+        return derivation.normalised(integrate([whole], [t], derivation.context))
 
     @cached_property
     def curve(self) -> Curve:
-        return Curve(self.term, self.shape.t, self.low, self.high)
+        return Curve(self.term, self.marginal.t, self.low, self.high)
 
     @cached_property
     def _log_scale(self) -> float:
-        derivation = self.shape.derivation
+        derivation = self.marginal.derivation
         scale = ratio([self.curve.constant], derivation.mass, derivation.context)
         return float(sympy.log(abs(evaluated(scale))))
 
     @cached_property
     def sign(self) -> int:
-        return self.shape.context.sign(self.curve.constant.value(self.shape.context))
+        return self.marginal.context.sign(self.curve.constant.value(self.marginal.context))
 
     def log_density(self, x: float) -> float:
         inside = self.curve.low <= x <= self.curve.high
@@ -88,7 +92,7 @@ class Piece:
         return scale * integrator.integral(function, low, high, corners) if scale else 0.0
 
 
-class Shape:
+class SymbolicMarginal:
     def __init__(self, derivation: Derivation, name: str) -> None:
         self.derivation, self.context = derivation, derivation.context
         self.t: Symbol = self.context.symbols[name]
@@ -107,7 +111,7 @@ class Shape:
             if self.t in one.points:
                 at_point = (one * self.derivation.likelihood).at({self.t: one.points[self.t]})
                 grouped[one.points[self.t]] += integrate([at_point], self._others, self.context)
-        return {point: self.derivation.share(terms) for point, terms in grouped.items()}
+        return {point: self.derivation.normalised(terms) for point, terms in grouped.items()}
 
     @cached_property
     def pieces(self) -> list[Piece]:
@@ -156,7 +160,7 @@ class Shape:
         weights = defaultdict(lambda: sympy.S.Zero, self.atoms)
         for piece in self.pieces:
             for k in map(sympy.Integer, range(piece.low, piece.high + 1)):
-                weights[k] += self.derivation.share([piece.term.at({self.t: k})])
+                weights[k] += self.derivation.normalised([piece.term.at({self.t: k})])
         numbers = all(point.is_number for point in weights)
         return dict(sorted(weights.items(), key=lambda item: item[0]) if numbers else weights)
 

@@ -12,21 +12,21 @@ from bayesdrill.notation.events import Event
 from bayesdrill.notation.laws import Law
 from bayesdrill.notation.statements import Sample
 from bayesdrill.notation.tree import Name, Node, names_in, substitute
-from bayesdrill.solver.numeric.marginal import Marginal
+from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.priors import check_densities, with_explicit_priors
 from bayesdrill.solver.problem import ModelError, Observed, Problem
-from bayesdrill.solver.routes import Bench, Number, Routes, Trial
 from bayesdrill.solver.vectors import all_components, as_scalars, with_dirichlet_priors
 from bayesdrill.solver.verified import Verified
+from bayesdrill.solver.verifier import CheckPoint, Number, Routes, Verifier
 
 _NO_NAMES = "An observed name stands for its value. To predict it, leave it unobserved."
 
 
 @dataclass(frozen=True)
-class Focus:
+class QueryContext:
     """The two routes for one query."""
 
-    bench: Bench
+    verifier: Verifier
     routes: Routes
     components: Mapping[str, Node]
 
@@ -40,20 +40,20 @@ class Focus:
         self,
         what: str,
         derived: Expr,
-        second: Callable[[Marginal, Trial], Number | tuple[Number, Number]],
+        second: Callable[[NumericMarginal, CheckPoint], Number | tuple[Number, Number]],
         method: Method | None = None,
     ) -> Verified:
         routes = self.routes
-        return self.bench.verify(
+        return self.verifier.verify(
             what,
             derived,
-            lambda trial: second(routes.second(trial), trial),
+            lambda check_point: second(routes.numeric(check_point), check_point),
             method or routes.method,
         )
 
 
 @dataclass(frozen=True)
-class Setting:
+class BoundModel:
     stated: Problem
     """As it was typed."""
     problem: Problem
@@ -62,23 +62,23 @@ class Setting:
     """What the model's definitions mean."""
     observations: Mapping[str, Node]
     """Each name observed as one value."""
-    _shared: Bench | None = field(default=None, compare=False)
+    _shared: Verifier | None = field(default=None, compare=False)
     """With no free symbols, all queries share one verifier, and so share their integrals."""
 
     @classmethod
     def of(
         cls, stated: Problem, constants: Mapping[str, Node], observations: Mapping[str, Node]
-    ) -> "Setting":
+    ) -> "BoundModel":
         problem = with_dirichlet_priors(stated)
         scalars, _ = as_scalars(problem, all_components(problem))
-        bench = Bench(scalars)
-        explicit = with_explicit_priors(scalars, bench)
-        check_densities(replace(scalars, unknowns={**scalars.unknowns, **explicit}), bench)
+        verifier = Verifier(scalars)
+        explicit = with_explicit_priors(scalars, verifier)
+        check_densities(replace(scalars, unknowns={**scalars.unknowns, **explicit}), verifier)
         problem = replace(problem, unknowns={**problem.unknowns, **explicit})
-        return cls(stated, problem, constants, observations, None if bench.domains else bench)
+        return cls(stated, problem, constants, observations, None if verifier.domains else verifier)
 
-    def moved_to(self, problem: Problem) -> "Setting":
-        return Setting(problem, problem, self.constants, self.observations)
+    def moved_to(self, problem: Problem) -> "BoundModel":
+        return BoundModel(problem, problem, self.constants, self.observations)
 
     @cached_property
     def names(self) -> list[str]:
@@ -86,17 +86,17 @@ class Setting:
         whole = [name for name, law in self.problem.unknowns.items() if not law.vector]
         return whole + all_components(self.problem)
 
-    def bench(self, symbols: Iterable[str] = (), event: Event | None = None) -> Bench:
+    def verifier(self, symbols: Iterable[str] = (), event: Event | None = None) -> Verifier:
         """One with symbols serves one query, since it gathers what that query assumes."""
         symbols = set(symbols) - set(self.names)
         if self._shared and not symbols:
             return self._shared
         scalars, _ = as_scalars(self.problem, self.names)
-        return Bench(_placing_thresholds(scalars, event) if event else scalars, symbols)
+        return Verifier(_placing_thresholds(scalars, event) if event else scalars, symbols)
 
-    def focus(
+    def context_for(
         self, names: Iterable[str], event: Event | None = None, jointly: bool = False
-    ) -> Focus:
+    ) -> QueryContext:
         names = sorted(names)
         for name in names:
             if name not in self.names and (name in self.problem.unknowns or "[" in name):
@@ -106,9 +106,11 @@ class Setting:
             raise ModelError(f"This names none of the model's unknowns. {hint}")
         scalars, components = as_scalars(self.problem, names, jointly)
         wanted = names_in(*(components.get(x, Name(x)) for x in names)) & scalars.unknowns.keys()
-        bench = self.bench(names, event)
+        verifier = self.verifier(names, event)
         target = next(iter(wanted)) if len(wanted) == 1 else None
-        return Focus(bench, bench.routes(scalars.bearing_on(wanted), target), components)
+        return QueryContext(
+            verifier, verifier.routes(scalars.relevant_to(wanted), target), components
+        )
 
 
 def _placing_thresholds(problem: Problem, event: Event) -> Problem:

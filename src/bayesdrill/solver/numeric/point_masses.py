@@ -6,20 +6,20 @@ import mpmath
 import numpy as np
 
 from bayesdrill.solver.numeric.functions import Array
-from bayesdrill.solver.numeric.panels import Integrand, LogDensity, Total, power_tail
+from bayesdrill.solver.numeric.panels import Integral, Integrand, LogDensity, power_tail
 from bayesdrill.solver.problem import ModelError, TooHardError
 
 _ALL_UP_TO = 2000
 
 
-class Points:
+class PointMasses:
     """`endless` means that the values go on, too thinly to list, past the last."""
 
     def __init__(self, log_density: LogDensity, values: Array, endless: bool = False) -> None:
         self.log_density, self.values, self._endless = log_density, values, endless
         self.logs = log_density(values)
 
-    def integral(self, integrand: Integrand | None, corners: Sequence[float] = ()) -> Total:
+    def integral(self, integrand: Integrand | None, corners: Sequence[float] = ()) -> Integral:
         # An event may lie wholly in a tail that is negligible for the density itself.
         values = self._with_neighbours(corners)
         signed = integrand(values) if integrand else (np.ones(()), self.logs)
@@ -35,13 +35,13 @@ class Points:
                 raise TooHardError("The tail of this count is too long for the check to sum.")
             terms = np.append(terms, signs[last[0]] * tail - terms[last[0]] / 2 if tail else 0)
         scale = mpmath.exp(shift)
-        return Total(scale * float(terms.sum()), scale * float(np.abs(terms).sum()))
+        return Integral(scale * float(terms.sum()), scale * float(np.abs(terms).sum()))
 
     def _with_neighbours(self, corners: Sequence[float]) -> Array:
         return self.values
 
 
-class Counts(Points):
+class CountMasses(PointMasses):
     """The whole numbers from low to high that carry any weight."""
 
     def __init__(self, log_density: LogDensity, low: float, high: float, most: int) -> None:

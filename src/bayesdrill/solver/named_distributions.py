@@ -17,18 +17,18 @@ from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Node, substitute
 from bayesdrill.notation.writing import expression_text
+from bayesdrill.solver.bound_model import BoundModel, QueryContext
 from bayesdrill.solver.numeric import summaries
-from bayesdrill.solver.numeric.marginal import Marginal
+from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.problem import ModelError
-from bayesdrill.solver.routes import Trial
-from bayesdrill.solver.setting import Focus, Setting
+from bayesdrill.solver.symbolic.continuous_forms import Named
 from bayesdrill.solver.symbolic.expressions import tidied
-from bayesdrill.solver.symbolic.forms import Named
 from bayesdrill.solver.symbolic.naming import describe, family_of
 from bayesdrill.solver.symbolic.steps import derivation_steps, is_tabled
 from bayesdrill.solver.symbolic.writing import parameter_notation
 from bayesdrill.solver.vectors import components_of
 from bayesdrill.solver.verified import TOLERANCE, DisagreementError, Verified
+from bayesdrill.solver.verifier import CheckPoint
 
 
 @dataclass(frozen=True)
@@ -40,30 +40,30 @@ class NamedDistribution:
     text: str = ""
 
 
-def named(setting: Setting, name: str) -> NamedDistribution | None:
-    law = setting.problem.unknowns.get(name)
+def named(model: BoundModel, name: str) -> NamedDistribution | None:
+    law = model.problem.unknowns.get(name)
     if law and law.vector:
-        return _dirichlet(setting, name) if law.family == "Dirichlet" else None
-    focus = setting.focus([name])
-    text = describe(focus.routes.shape)
+        return _dirichlet(model, name) if law.family == "Dirichlet" else None
+    context = model.context_for([name])
+    text = describe(context.routes.symbolic)
     if text is None:
         return None
     try:
-        start, law = _read_back(text, name, focus)
+        start, law = _read_back(text, name, context)
     except NotationError:
         return None
-    _hold_to_second_route(focus, name, law, text, start)
+    _hold_to_second_route(context, name, law, text, start)
     latex = (f"{rounded_latex(start)} + " if start else "") + law_latex(law, name, rounded_latex)
-    return NamedDistribution(latex, Check(focus.routes.method), text)
+    return NamedDistribution(latex, Check(context.routes.method), text)
 
 
-def check_kernel(setting: Setting, name: str, law: Law, of_prior: bool) -> Check:
+def check_kernel(model: BoundModel, name: str, law: Law, of_prior: bool) -> Check:
     """Holds an author's kernel to the posterior; or to the prior, which may be improper."""
-    focus, written = setting.focus([name]), dict(law.arguments)["f"]
+    context, written = model.context_for([name]), dict(law.arguments)["f"]
     if not of_prior:
-        _hold_to_second_route(focus, name, law, expression_text(written).replace(POINT, name))
-        return Check(focus.routes.method)
-    prior = setting.problem.unknowns[name]
+        _hold_to_second_route(context, name, law, expression_text(written).replace(POINT, name))
+        return Check(context.routes.method)
+    prior = model.problem.unknowns[name]
     if prior.family != "Density" or prior.names | law.names:
         raise ModelError(
             "Only a Jeffreys or Density prior with no free symbols has a kernel to check."
@@ -74,26 +74,28 @@ def check_kernel(setting: Setting, name: str, law: Law, of_prior: bool) -> Check
         raise DisagreementError(
             f"The prior of {name} is not proportional to the kernel as written."
         )
-    return Check("quadrature" if setting.stated.unknowns[name].family == "Jeffreys" else "formula")
+    return Check("quadrature" if model.stated.unknowns[name].family == "Jeffreys" else "formula")
 
 
 def _hold_to_second_route(
-    focus: Focus, name: str, law: Law, text: str, start: Node | None = None
+    context: QueryContext, name: str, law: Law, text: str, start: Node | None = None
 ) -> None:
-    for trial in focus.bench.trials(f"the posterior of {name}"):
+    for check_point in context.verifier.check_points(f"the posterior of {name}"):
         with np.errstate(all="ignore"):
-            shift = float(evaluate(trial(start))) if start else 0
-            gap = summaries.distance(focus.routes.second(trial), law.map(trial), shift)
+            shift = float(evaluate(check_point(start))) if start else 0
+            gap = summaries.distance(
+                context.routes.numeric(check_point), law.map(check_point), shift
+            )
         if not gap < TOLERANCE:
             raise DisagreementError(
                 f"The two routes disagree on the posterior of {name}: the derivation gives {text}, "
-                f"and {focus.routes.method} gives probabilities that differ by {gap:.3g}."
+                f"and {context.routes.method} gives probabilities that differ by {gap:.3g}."
             )
 
 
-def steps(setting: Setting, name: str, distribution: NamedDistribution | None) -> str:
+def steps(model: BoundModel, name: str, distribution: NamedDistribution | None) -> str:
     """The derivation in Markdown, with this problem's numbers."""
-    law = setting.problem.unknowns.get(name)
+    law = model.problem.unknowns.get(name)
     if law and law.vector:
         text = (
             "The likelihood is a product of each probability raised to its count, and a Dirichlet "
@@ -102,63 +104,63 @@ def steps(setting: Setting, name: str, distribution: NamedDistribution | None) -
             else f"Each count in ${name_latex(name)}$ is binomial, given its own probability."
         )
     else:
-        shape = setting.focus([name]).routes.shape
-        text = derivation_steps(shape, bool(distribution))
-        if is_tabled(shape):
+        symbolic = model.context_for([name]).routes.symbolic
+        text = derivation_steps(symbolic, bool(distribution))
+        if is_tabled(symbolic):
             return text
-    given = r" \mid \text{data}" * bool(setting.problem.observed)
+    given = r" \mid \text{data}" * bool(model.problem.observed)
     return text + (
         f"\n\n$${name_latex(name)}{given} \\sim {distribution.latex}.$$" if distribution else ""
     )
 
 
-def like(focus: Focus, parameters: Sequence[Fraction]) -> NamedDistribution:
-    family, given = _whole_family(focus)
+def like(context: QueryContext, parameters: Sequence[Fraction]) -> NamedDistribution:
+    family, given = _whole_family(context)
     law = Law(family, tuple(zip(given, map(Constant, parameters), strict=True)))
     text = (
         f"{family}({', '.join(f'{name}={x}' for name, x in zip(given, parameters, strict=True))})"
     )
-    return NamedDistribution(law_latex(law, focus.routes.target, rounded_latex), text=text)
+    return NamedDistribution(law_latex(law, context.routes.target, rounded_latex), text=text)
 
 
-def parameter(focus: Focus, name: str) -> Verified:
+def parameter(context: QueryContext, name: str) -> Verified:
     """The second route finds it from the posterior's mean and variance."""
-    family, derived = _whole_family(focus)
+    family, derived = _whole_family(context)
     if family not in ("Beta", "Gamma") or name not in derived:
         known = derived if family in ("Beta", "Gamma") else ["mean()", "var()"]
         raise ModelError(unknown_name(f"{family} parameter", name, known))
 
-    def matched(second: Marginal, _: Trial) -> float:
+    def matched(second: NumericMarginal, _: CheckPoint) -> float:
         mean, var = summaries.mean_and_variance(second)
         var = float(var)
         total = mean * (1 - mean) / var - 1
         by_name = {"a": mean * total, "b": (1 - mean) * total, "shape": mean**2 / var}
         return by_name.get(name, mean / var)
 
-    return focus.verify(f"the parameter {name}", tidied(derived[name]), matched)
+    return context.verify(f"the parameter {name}", tidied(derived[name]), matched)
 
 
-def _whole_family(focus: Focus) -> Named:
-    shape = focus.routes.shape
-    piece = shape.pieces[0] if shape.form else None
+def _whole_family(context: QueryContext) -> Named:
+    symbolic = context.routes.symbolic
+    piece = symbolic.pieces[0] if symbolic.form else None
     found = piece and family_of(piece)
     if not (piece and found and found[1] == (piece.low, piece.high)):
         raise ModelError("This posterior is not one whole standard family.")
     return found[0]
 
 
-def _read_back(text: str, name: str, focus: Focus) -> tuple[Node | None, Law]:
+def _read_back(text: str, name: str, context: QueryContext) -> tuple[Node | None, Law]:
     """Where a shifted count starts, and the law."""
-    taken = {name, *focus.bench.domains}
+    taken = {name, *context.verifier.domains}
     constants = {x: node for x, node in NAMED_CONSTANTS.items() if x not in taken}
     start, law = re.findall(r"^(?:([^()]*) \+ )?(.*)", text)[0]
     shift = parse_expression(start) if start else None
     return shift, parse_law(law, name).map(lambda node: substitute(node, constants))
 
 
-def _dirichlet(setting: Setting, name: str) -> NamedDistribution:
-    focuses = [setting.focus([x]) for x in components_of(setting.problem, name)]
-    parameters = [parameter(focus, "a") for focus in focuses]
+def _dirichlet(model: BoundModel, name: str) -> NamedDistribution:
+    contexts = [model.context_for([x]) for x in components_of(model.problem, name)]
+    parameters = [parameter(context, "a") for context in contexts]
     text = f"Dirichlet([{', '.join(parameter_notation(x.exact) for x in parameters)}])"
-    latex = law_latex(_read_back(text, name, focuses[0])[1], name, rounded_latex)
+    latex = law_latex(_read_back(text, name, contexts[0])[1], name, rounded_latex)
     return NamedDistribution(latex, Check("quadrature"), text)

@@ -14,24 +14,24 @@ from sympy import Expr
 from bayesdrill.checks import Method
 from bayesdrill.notation.laws import Law
 from bayesdrill.notation.tree import Constant, Node, number, substitute
-from bayesdrill.solver.numeric.marginal import Marginal
+from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.problem import InfiniteError, ModelError, Problem
 from bayesdrill.solver.supports import Values
+from bayesdrill.solver.symbol_values import domains_of, sample_parameters
 from bayesdrill.solver.symbolic.derivation import Derivation
 from bayesdrill.solver.symbolic.expressions import evaluated, rational
-from bayesdrill.solver.symbolic.shape import Shape
+from bayesdrill.solver.symbolic.marginal import SymbolicMarginal
 from bayesdrill.solver.verified import DisagreementError, Verified, agree
-from bayesdrill.solver.witnesses import domains_of, witnesses
 
 CHECKS_OF_A_FORMULA = 3
-_MOST_WITNESSES = 60
+_MOST_CHECK_POINTS = 60
 _NOTHING = "nothing unknown"
 
 Number: TypeAlias = mpmath.mpf | float
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class CheckPoint:
     """Values for the free symbols, if there are any, at which the second route runs."""
 
     values: Values
@@ -59,7 +59,7 @@ class Trial:
         return {name: Constant(x) for name, x in self.values.items()}
 
 
-SecondRoute: TypeAlias = Callable[[Trial], Number | tuple[Number, Number]]
+SecondRoute: TypeAlias = Callable[[CheckPoint], Number | tuple[Number, Number]]
 """It gives its value, or that and the natural size of a value that may be zero."""
 
 
@@ -68,35 +68,35 @@ class Routes:
 
     def __init__(self, derivation: Derivation, target: str) -> None:
         self.derivation, self.target = derivation, target
-        self._marginals: dict[Trial, Marginal] = {}
+        self._marginals: dict[CheckPoint, NumericMarginal] = {}
         laws = derivation.problem.unknowns.values()
         self.method: Method = "enumeration" if all(x.is_discrete for x in laws) else "quadrature"
 
     @cached_property
-    def shape(self) -> Shape:
-        return Shape(self.derivation, self.target)
+    def symbolic(self) -> SymbolicMarginal:
+        return SymbolicMarginal(self.derivation, self.target)
 
-    def second(self, trial: Trial) -> Marginal:
-        if trial not in self._marginals:
+    def numeric(self, check_point: CheckPoint) -> NumericMarginal:
+        if check_point not in self._marginals:
             problem = self.derivation.problem
-            problem = problem.map(trial) if trial.values else problem
-            self._marginals[trial] = Marginal(problem, self.target)
-        return self._marginals[trial]
+            problem = problem.map(check_point) if check_point.values else problem
+            self._marginals[check_point] = NumericMarginal(problem, self.target)
+        return self._marginals[check_point]
 
 
-class Bench:
+class Verifier:
     """Makes routes for problems that share free symbols, and holds their answers to each other."""
 
     def __init__(self, problem: Problem, more_symbols: Iterable[str] = ()) -> None:
         self.domains = domains_of(problem, more_symbols)
-        self._source = map(Trial, witnesses(problem, self.domains))
-        self._trials = [next(self._source)]
+        self._source = map(CheckPoint, sample_parameters(problem, self.domains))
+        self._check_points = [next(self._source)]
         self._derivations: dict[object, Derivation] = {}
         self._routes: dict[tuple[int, str], Routes] = {}
 
     @property
-    def witness(self) -> Values:
-        return self._trials[0].values
+    def reference_point(self) -> Values:
+        return self._check_points[0].values
 
     def routes(self, problem: Problem, target: str | None = None) -> Routes:
         if not problem.unknowns:
@@ -108,12 +108,12 @@ class Bench:
         )
         key = tuple(problem.unknowns.items()), problem.observed
         if key not in self._derivations:
-            self._derivations[key] = Derivation(problem, self.domains, self.witness)
+            self._derivations[key] = Derivation(problem, self.domains, self.reference_point)
         derivation = self._derivations[key]
         return self._routes.setdefault((id(derivation), target), Routes(derivation, target))
 
     def verify(self, what: str, derived: Expr, second: SecondRoute, method: Method) -> Verified:
-        results = [x.confirm(what, x.of(derived), second, method) for x in self.trials(what)]
+        results = [x.confirm(what, x.of(derived), second, method) for x in self.check_points(what)]
         conditions = (x for one in self._derivations.values() for x in one.conditions)
         result = replace(results[0], conditions=tuple(dict.fromkeys(conditions)))
         return (
@@ -122,19 +122,19 @@ class Bench:
             else replace(result, value=math.nan, form=derived, beyond_floats="")
         )
 
-    def trials(self, what: str) -> list[Trial]:
+    def check_points(self, what: str) -> list[CheckPoint]:
         """Those at which everything that the derivations assumed is true."""
         if not self.domains:
-            return self._trials
+            return self._check_points
         assumed = [x for one in self._derivations.values() for x in one.context.conditions]
         suitable = (t for t in self._candidates() if all(evaluated(t.of(x)) > 0 for x in assumed))
-        trials = list(islice(suitable, CHECKS_OF_A_FORMULA))
-        if len(trials) < CHECKS_OF_A_FORMULA:
+        check_points = list(islice(suitable, CHECKS_OF_A_FORMULA))
+        if len(check_points) < CHECKS_OF_A_FORMULA:
             raise ModelError(f"The formula for {what} holds too rarely to be checked. Give values.")
-        return trials
+        return check_points
 
-    def _candidates(self) -> Iterator[Trial]:
-        yield from list(self._trials)
-        for trial in islice(self._source, _MOST_WITNESSES - len(self._trials)):
-            self._trials.append(trial)
-            yield trial
+    def _candidates(self) -> Iterator[CheckPoint]:
+        yield from list(self._check_points)
+        for check_point in islice(self._source, _MOST_CHECK_POINTS - len(self._check_points)):
+            self._check_points.append(check_point)
+            yield check_point

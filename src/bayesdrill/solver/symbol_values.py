@@ -52,7 +52,7 @@ def domains_of(problem: Problem, more: Iterable[str] = ()) -> dict[str, Domain]:
     return {name: found.get(name, POSITIVE) for name in sorted({*problem.free, *more})}
 
 
-def witnesses(problem: Problem, domains: Mapping[str, Domain]) -> Iterator[Values]:
+def sample_parameters(problem: Problem, domains: Mapping[str, Domain]) -> Iterator[Values]:
     """Values at which the problem makes sense. They are seeded, so a run can be repeated."""
     if not domains:
         validate(with_natural_bounds(problem, {}), {})

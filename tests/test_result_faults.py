@@ -98,7 +98,7 @@ FAULTS = {
         ("quantile_of_change", "sorted(draws)", "draws"),
     ],
     "sample_size_for_sd": [("sample_size_for_sd", "1 / goal**2 - 1 / before**2", "1 / goal**2")],
-    "shortest_width": [("shortest_width", "ordered[held - 1 :]", "ordered[held:]")],
+    "shortest_width": [("shortest_width", "(values), held)", "(values), held + 1)")],
     "shrinkage_factor": [("shrinkage_factor", "derived = within /", "derived = between /")],
     "stationary_law": [("stationary_law", "Matrix(rows).T", "Matrix(rows)")],
     "value_of_perfect_information": [

@@ -10,6 +10,7 @@ import numpy as np
 
 from bayesdrill.chains import pareto
 from bayesdrill.chains.mixing import Array
+from bayesdrill.chains.statistics import dic_and_penalty
 
 _OBSERVATIONS_AT_ONCE = 16
 
@@ -25,10 +26,9 @@ class Criterion:
 
 
 def dic(logs: Array, logs_at_mean: Array) -> Criterion:
-    """The mean deviance plus pD, which is that less the deviance at the posterior mean."""
-    mean_deviance = float(-2 * logs.sum(-1).mean())
-    penalty = mean_deviance + 2 * float(logs_at_mean.sum())
-    return Criterion(mean_deviance + penalty, penalty)
+    """The deviance information criterion. `logs_at_mean` are taken at the posterior mean."""
+    deviances = float(-2 * logs.sum(-1).mean()), -2 * float(logs_at_mean.sum())
+    return Criterion(*dic_and_penalty(*deviances))
 
 
 def waic(logs: Array) -> Criterion:

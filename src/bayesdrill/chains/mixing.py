@@ -9,6 +9,8 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
+from bayesdrill.chains.statistics import squared_scale_reduction
+
 Array = NDArray[np.float64]
 
 
@@ -29,8 +31,9 @@ def normal_scores(draws: Array) -> Array:
 
 
 def scale_reduction(means: Array, variances: Array, draws: int) -> Array:
-    """sqrt(((n - 1)/n W + B/n) / W), from each chain's mean and variance along the last axis."""
-    return np.asarray(np.sqrt((draws - 1) / draws + means.var(-1, ddof=1) / variances.mean(-1)))
+    """R-hat, from each chain's mean and variance along the last axis."""
+    within, between = variances.mean(-1), draws * means.var(-1, ddof=1)
+    return np.asarray(np.sqrt(squared_scale_reduction(within, between, draws)))
 
 
 def rhat(draws: Array) -> Array:

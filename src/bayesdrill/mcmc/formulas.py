@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from bayesdrill.chains.mixing import Array, autocovariances, scale_reduction
+from bayesdrill.chains.statistics import autocorrelation_time, geweke_difference, shortest_window
 from bayesdrill.solver.problem import ModelError
 
 
@@ -17,7 +18,7 @@ def gelman_rubin(means: Sequence[float], variances: Sequence[float], draws: int)
 
 
 def autocorrelations(chain: Array, lags: int) -> Array:
-    """At lags 1 to `lags`, with the usual divisor n."""
+    """The autocorrelations at lags 1 to `lags`, with the usual divisor n."""
     if not np.ptp(chain):
         raise ModelError("A chain that never moves has no autocorrelation.")
     covariances = autocovariances(chain)
@@ -28,8 +29,9 @@ def effective_size(chain: Array) -> float:
     """N / (1 + 2 Σρ), summing lags in pairs until a pair's sum is negative. It may exceed N."""
     rho = np.append(1, autocorrelations(chain, len(chain)))
     pairs = rho[: len(rho) // 2 * 2].reshape(-1, 2).sum(1)
-    inflation = 2 * float(pairs[np.cumprod(pairs > 0) > 0].sum()) - 1
-    return len(chain) / max(inflation, 1 / len(chain))
+    positive_pairs = int(np.cumprod(pairs > 0).sum())
+    inflation = autocorrelation_time(rho[1 : 2 * positive_pairs].tolist())
+    return len(chain) / max(float(inflation), 1 / len(chain))
 
 
 def geweke(chain: Array, early: float = 0.1, late: float = 0.5) -> float:
@@ -37,8 +39,12 @@ def geweke(chain: Array, early: float = 0.1, late: float = 0.5) -> float:
     parts = chain[: int(early * len(chain))], chain[len(chain) - int(late * len(chain)) :]
     if early + late > 1 or min(map(len, parts)) < 4:
         raise ModelError("Geweke's two parts must not overlap, and each needs at least 4 draws.")
-    variance = sum(part.var(ddof=1) / effective_size(part) for part in parts)
-    return float((parts[0].mean() - parts[1].mean()) / math.sqrt(variance))
+    difference, variance = geweke_difference(
+        [float(part.mean()) for part in parts],
+        [float(part.var(ddof=1)) for part in parts],
+        [effective_size(part) for part in parts],
+    )
+    return difference / math.sqrt(variance)
 
 
 def equal_tailed_interval(draws: Array, level: float) -> tuple[float, float]:
@@ -47,10 +53,9 @@ def equal_tailed_interval(draws: Array, level: float) -> tuple[float, float]:
 
 
 def shortest_interval(draws: Array, level: float) -> tuple[float, float]:
-    """The narrowest that holds at least this share of the draws."""
-    ordered, held = np.sort(draws, axis=None), math.ceil(level * draws.size - 1e-9)
-    start = int(np.argmin(ordered[held - 1 :] - ordered[: draws.size - held + 1]))
-    return float(ordered[start]), float(ordered[start + held - 1])
+    """The narrowest interval that holds at least this share of the draws."""
+    ordered: list[float] = np.sort(draws, axis=None).astype(float).tolist()
+    return shortest_window(ordered, math.ceil(level * draws.size - 1e-9))
 
 
 def predictive_p_value(

@@ -8,6 +8,7 @@ from statistics import mean, variance
 
 import sympy
 
+from bayesdrill.chains.statistics import geweke_difference, squared_scale_reduction
 from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
@@ -44,7 +45,7 @@ def scale_reduction(means: Vector, variances: Vector, *, draws: int) -> ScaleRed
     if draws < 2:
         raise ModelError("Each chain needs at least 2 draws.")
     within, between = mean(spreads), draws * variance(centres)
-    squared = ((draws - 1) * within + between) / draws / within
+    squared = squared_scale_reduction(within, between, draws)
     return ScaleReduction(
         unchecked(within, "formula"), unchecked(between, "formula"), unchecked_root(squared)
     )
@@ -57,9 +58,9 @@ def geweke_score(means: Vector, sds: Vector, effective_sizes: Vector) -> Geweke:
         raise ModelError("Give two means: the early part's, and the late part's.")
     spreads = inputs.one_each("The sds", sds, 2)
     sizes = inputs.one_each("The effective sizes", effective_sizes, 2)
-    squares = sum(sd**2 / size for sd, size in zip(spreads, sizes, strict=True))
-    error = sympy.sqrt(sympy.Rational(squares))
-    score = sympy.Rational(centres[0] - centres[1]) / error
+    difference, squared_error = geweke_difference(centres, [sd**2 for sd in spreads], sizes)
+    error = sympy.sqrt(sympy.Rational(squared_error))
+    score = sympy.Rational(difference) / error
     return Geweke(unchecked(error, "formula"), unchecked(score, "formula"))
 
 

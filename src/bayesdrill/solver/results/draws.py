@@ -3,6 +3,7 @@
 from fractions import Fraction
 from statistics import mean
 
+from bayesdrill.chains.statistics import shortest_window
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.problem import ModelError
@@ -22,11 +23,10 @@ def shortest_width(draws: Vector, held: int) -> Verified:
     values = inputs.vector("The draws", draws)
     if not 1 <= held <= len(values) <= MOST_DRAWS:
         raise ModelError(f"An interval holds from 1 to all of the draws, at most {MOST_DRAWS}.")
-    ordered = sorted(values)
-    derived = min(high - low for low, high in zip(ordered, ordered[held - 1 :], strict=False))
+    low, high = shortest_window(sorted(values), held)
     x = inputs.floats(values)
     second = min(b - a for a in x for b in x if ((a <= x) & (x <= b)).sum() >= held)
-    return agree("the shortest width", derived, second, "enumeration")
+    return agree("the shortest width", high - low, second, "enumeration")
 
 
 def abc_mean(

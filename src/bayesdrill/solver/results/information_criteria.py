@@ -1,10 +1,13 @@
 """DIC, WAIC and paired comparisons of predictive scores, from figures short enough to print."""
 
-import math
 from dataclasses import dataclass
 from fractions import Fraction
 from statistics import variance
 
+import numpy as np
+
+from bayesdrill.chains import criteria
+from bayesdrill.chains.statistics import dic_and_penalty
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
@@ -27,9 +30,8 @@ class Waic(InformationCriterion):
 
 def dic(mean_deviance: Numeric, deviance_at_mean: Numeric) -> InformationCriterion:
     """The mean deviance plus pD, which is that less the deviance at the posterior mean."""
-    mean = as_fraction(mean_deviance)
-    penalty = mean - as_fraction(deviance_at_mean)
-    return InformationCriterion(unchecked(mean + penalty, "formula"), unchecked(penalty, "formula"))
+    value, penalty = dic_and_penalty(as_fraction(mean_deviance), as_fraction(deviance_at_mean))
+    return InformationCriterion(unchecked(value, "formula"), unchecked(penalty, "formula"))
 
 
 def waic(likelihoods: Table) -> Waic:
@@ -38,12 +40,12 @@ def waic(likelihoods: Table) -> Waic:
         [inputs.positive("A likelihood", x) for x in row]
         for row in inputs.table("likelihoods", likelihoods)
     ]
-    draws = len(rows[0])
-    if draws < 2:
+    if len(rows[0]) < 2:
         raise ModelError("WAIC needs two or more draws.")
-    lppd = sum(math.log(sum(row) / draws) for row in rows)
-    penalty = sum(variance(map(math.log, row)) for row in rows)
-    return Waic(*(unchecked(x, "formula") for x in (2 * (penalty - lppd), penalty, lppd)))
+    one_chain = np.log(inputs.floats(rows)).T[np.newaxis]
+    found = criteria.waic(one_chain)
+    lppd = found.penalty - found.value / 2
+    return Waic(*(unchecked(x, "formula") for x in (found.value, found.penalty, lppd)))
 
 
 def elpd_difference(one: Vector, other: Vector) -> tuple[Verified, Verified]:

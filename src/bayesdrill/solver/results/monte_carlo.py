@@ -10,6 +10,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from bayesdrill.chains.statistics import autocorrelation_time
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
@@ -60,4 +61,4 @@ def _inflation(listed: Sequence[Numeric], lag_one: Numeric | None) -> Fraction:
     spectrum = 2 * np.fft.rfft([1.0, *map(float, lags)], 16 * len(lags) + 16).real - 1
     if spectrum.min() < -1e-9 or spectrum[0] < 1e-9:
         raise ModelError("No stationary chain has these autocorrelations.")
-    return 1 + 2 * sum(lags, Fraction(0))
+    return Fraction(autocorrelation_time(lags))

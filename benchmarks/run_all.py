@@ -9,7 +9,7 @@ NAMES = ["cold_worksheet", "solve_cases", "large_class", "study", "many_papers"]
 
 
 def main() -> None:
-    names, missed = NAMES + ["against_pymc"] * bool(find_spec("pymc")), []
+    names, missed = [*NAMES, "against_pymc"] if find_spec("pymc") else NAMES, []
     for name in names:
         print(f"\n== {name}", flush=True)
         options = ["--large"] * (name == "many_papers" and "--quick" not in sys.argv)

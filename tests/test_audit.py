@@ -6,11 +6,14 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
+from bayesdrill.audit.givens import hidden_draw_faults
 from bayesdrill.audit.keys import key_faults
 from bayesdrill.marking.key import KeyPart, KeySlip
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.questions import setting
 from bayesdrill.questions.number_keys import Band
+from bayesdrill.questions.variants import make_variant
+from bayesdrill.solver import DisagreementError
 from bayesdrill.solver.symbolic.derivation import Derivation
 
 SOUND = """
@@ -135,6 +138,14 @@ def test_a_disagreement_between_the_routes_fails(faults, monkeypatch):
     true = Derivation.expectation
     monkeypatch.setattr(Derivation, "expectation", lambda *given: true(*given) * 1001 / 1000)
     assert "routes disagree" in faults(source, variants=2)
+
+
+def test_a_disagreement_in_a_nudged_draw_is_not_taken_for_an_unsuitable_draw(bank, plant):
+    entry = bank["conjugate/germination"]
+    variant = make_variant(entry, SCHEMES["plain"], 0)
+    plant("symbolic.densities:_formula", "(1 - p, n - x)", "(1 - p, n)")
+    with pytest.raises(DisagreementError):
+        list(hidden_draw_faults(entry, variant, 0))
 
 
 def test_a_range_that_misses_the_sheets_rounding_fails(faults, monkeypatch):

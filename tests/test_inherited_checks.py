@@ -9,7 +9,12 @@ from bayesdrill.bank_files import question_paths
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.questions import stated
 from bayesdrill.questions.variants import make_variant
-from bayesdrill.solver import ModelError, Verified, results
+from bayesdrill.render.solution import solution_sections
+from bayesdrill.solver import Model, ModelError, Summary, Verified, results
+from bayesdrill.solver.solution import solve
+
+BETA = Model("t ~ Beta(a, 2); x ~ Binomial(10, t); x = 3")
+NORMAL = Model("t ~ Normal(0, sd=1); y ~ Normal(t, sd=2)")
 
 BUILT_ON = {
     "a number": lambda x: results.posterior_probability(x, prior=0.25),
@@ -22,6 +27,17 @@ BUILT_ON = {
     "a fit's row": lambda x: results.conjugate_regression(ROWS, MEANS).new_at([1, x]),
     "a curve": lambda x: results.ResponseCurve(1, x, 2).top(),
     "a curve's input": lambda x: results.ResponseCurve(1, 9, 2).gain(0, x),
+    "a shrinkage factor": lambda x: results.shrinkage_factor(sampling_var=x, between_var=1),
+    "a sample size": lambda x: results.sample_size_for_sd(1, prior_sd=x, sampling_sd=x),
+    "a quantile statement": lambda x: results.gamma_from_quantiles((0.5, 3), (0.9, x)),
+    "an exposure": lambda x: results.gamma_prior_by_moments([1, 9, 20], exposure=x),
+    "a model's parameter": lambda x: BETA.posterior(a=x).mean(),
+    "a model's list": lambda x: NORMAL.posterior(y=[1, x]).interval(0.9),
+    "a model's summary": lambda x: NORMAL.posterior(y=Summary(n=4, mean=x)).at_score(1),
+    "a posterior's subject": lambda x: BETA.posterior(a=x).of("2*t").sd(),
+    "a subject's keyword": lambda x: BETA.posterior(a=1).of("k*t", k=x).median(),
+    "a query's keyword": lambda x: NORMAL.posterior(y=9).probability("t > c/4", c=x),
+    "a rule's risk": lambda x: results.bayes_risk_of(BETA.posterior(a=x), "x/10", "(t - d)^2"),
 }
 
 
@@ -34,6 +50,22 @@ def test_a_result_takes_the_label_of_an_unverified_input(build):
         found = answers_in(build(eight))
         assert [x.value for x in found] == [x.value for x in verified]
         assert {x.check for x in found} == {eight.check}
+
+
+def test_a_named_posterior_takes_the_label_of_an_unverified_input():
+    posterior = BETA.posterior(a=stated(8)).distribution
+    assert (posterior.text, posterior.check.method) == ("Beta(11, 9)", "stated")
+
+
+@pytest.mark.parametrize("query", ["risk(ybar/2, (t - d)^2)", "bayes_risk((t - d)^2)"])
+def test_a_risk_is_not_verified_where_both_routes_share_the_law_of_a_sample_mean(query):
+    prior = "t ~ Normal(0, sd=1); "
+    single = solve(prior + "ybar ~ Normal(t, sd=1); ybar = 3", [query])
+    sample = solve(prior + "y ~ Normal(t, sd=2); y = [1, 2, 4, 5]", [query])
+    one, many = single.results[0].value, sample.results[0].value
+    assert one.exact == many.exact
+    assert (one.check.method, many.check.method) == ("quadrature", "formula")
+    assert "From a standard formula." in repr(solution_sections(sample, with_figures=False))
 
 
 def test_a_formula_cannot_stand_in_for_a_second_route():

@@ -175,7 +175,7 @@ def _number(value: Verified) -> str:
 def _check(leaves: list[Verified | NamedDistribution], symbolic: bool) -> str:
     check = leaves[0].check
     words = str(check).capitalize()
-    if symbolic:
+    if symbolic and check and check.is_verified:
         return f"{words}, at {CHECKS_OF_A_FORMULA} random values of the symbols."
     if len(leaves) == 1 and check and check.second is not None:
         return f"{words}, which gives {check.second:.9g}."

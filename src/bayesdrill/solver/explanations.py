@@ -123,7 +123,9 @@ def _data(item: Observed) -> str:
         return f"with ${shown[0]}$ independent values whose mean is ${shown[1]}${spread}"
     if len(shown) == 1:
         return f"with ${name_latex(item.name)} = {shown[0]}$"
-    listed = ", ".join(f"${x}$" for x in shown[:_MOST_LISTED]) + ", …" * (len(shown) > _MOST_LISTED)
+    listed = ", ".join(f"${x}$" for x in shown[:_MOST_LISTED])
+    if len(shown) > _MOST_LISTED:
+        listed += ", …"
     return (
         f"with counts {listed}"
         if item.law.vector

@@ -1,6 +1,7 @@
 """A result is verified only if every answer that it was built on is verified too.
 
-Both routes start from the same inputs, so neither can find a fault in one of them.
+Both routes start from the same inputs, so neither can find a fault in one of them. An answer, a
+named distribution and a posterior all carry their label in a field called `check`.
 """
 
 from collections.abc import Callable, Iterable
@@ -9,14 +10,13 @@ from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
 from bayesdrill.checks import Check
-from bayesdrill.solver.verified import Verified
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 
 def inherits_checks(function: Callable[P, T]) -> Callable[P, T]:
-    """Applies `built_on` to a function's result and its arguments."""
+    """Applies `built_on` to a function's result and its arguments, which include `self`."""
 
     @wraps(function)
     def inheriting(*args: P.args, **kwargs: P.kwargs) -> T:
@@ -26,22 +26,26 @@ def inherits_checks(function: Callable[P, T]) -> Callable[P, T]:
 
 
 def built_on(result: T, *given: object) -> T:
-    """The result, with the label of the first input that is an unverified answer, if any is."""
+    """The result, with the label of the first input that is not verified, if there is one."""
     check = _first_unverified(given)
     return _relabelled(result, Check(check.method)) if check else result
 
 
 def _first_unverified(given: Iterable[object]) -> Check | None:
     for item in given:
-        if isinstance(item, Verified) and not item.check.is_verified:
-            return item.check
-        if isinstance(item, list | tuple) and (check := _first_unverified(item)):
+        if isinstance(item, list | tuple):
+            check = _first_unverified(item)
+        else:
+            check = getattr(item, "check", None)
+        if check and not check.is_verified:
             return check
     return None
 
 
 def _relabelled(result: Any, check: Check) -> Any:
-    if isinstance(result, Verified):
+    if isinstance(result, Check):
+        return check
+    if hasattr(result, "check"):
         return replace(result, check=check)
     if isinstance(result, list | tuple):
         # A named tuple is built from a sequence by `_make`.

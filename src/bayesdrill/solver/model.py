@@ -20,6 +20,7 @@ from bayesdrill.notation.tree import (
     subtrees,
 )
 from bayesdrill.solver.bound_model import BoundModel
+from bayesdrill.solver.inheritance import built_on
 from bayesdrill.solver.named_distributions import NamedDistribution
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError, Observed, Problem
@@ -90,7 +91,7 @@ class Model:
     def symbolic_posterior(self, **given: Given) -> Posterior:
         """As `posterior`, but a name with no value stays a symbol, and answers are formulas."""
         supplied = {name: _given_data(value) for name, value in given.items()}
-        return Posterior(self._bound(supplied))
+        return built_on(Posterior(self._bound(supplied)), *map(_numbers_in, given.values()))
 
     def law(self, name: str) -> NamedDistribution:
         """A name's distribution as the model states it, with no values put in."""
@@ -129,12 +130,15 @@ def _as_data(right: Data | Node) -> Data:
     return right if isinstance(right, Sample | SampleSummary) else Sample((right,))
 
 
-def _given_data(value: Given) -> Data:
+def _numbers_in(value: Given) -> list[Numeric]:
     if isinstance(value, Summary):
-        parts = (x for x in (value.n, value.mean, value.sd) if x is not None)
-        return SampleSummary(*(Constant(as_fraction(x)) for x in parts))
-    values = value if isinstance(value, Sequence) else [value]
-    return Sample(tuple(Constant(as_fraction(x)) for x in values))
+        return [x for x in (value.n, value.mean, value.sd) if x is not None]
+    return list(value) if isinstance(value, Sequence) else [value]
+
+
+def _given_data(value: Given) -> Data:
+    numbers = tuple(Constant(as_fraction(x)) for x in _numbers_in(value))
+    return SampleSummary(*numbers) if isinstance(value, Summary) else Sample(numbers)
 
 
 def _one_value(name: str, data: Data) -> Node:

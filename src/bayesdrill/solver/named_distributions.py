@@ -108,7 +108,7 @@ def steps(model: BoundModel, name: str, distribution: NamedDistribution | None) 
         text = derivation_steps(symbolic, bool(distribution))
         if is_tabled(symbolic):
             return text
-    given = r" \mid \text{data}" * bool(model.problem.observed)
+    given = r" \mid \text{data}" if model.problem.observed else ""
     return text + (
         f"\n\n$${name_latex(name)}{given} \\sim {distribution.latex}.$$" if distribution else ""
     )

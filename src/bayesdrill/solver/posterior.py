@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -20,6 +20,7 @@ from bayesdrill.notation.queries import ACTION
 from bayesdrill.notation.tree import Constant, Name, Node, names_in, substitute
 from bayesdrill.solver import evidence, named_distributions, quantiles
 from bayesdrill.solver.bound_model import BoundModel, QueryContext
+from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.named_distributions import NamedDistribution
 from bayesdrill.solver.numeric import summaries
 from bayesdrill.solver.numeric.marginal import NumericMarginal
@@ -33,22 +34,25 @@ from bayesdrill.solver.verified import Verified, agree
 from bayesdrill.solver.verifier import CheckPoint, Number
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Posterior:
-    """Made by `Model.posterior`. Text arguments are in the model notation; their keyword
-    arguments give values to further names, as in `probability("theta > c", c=0.5)`.
+    """The posterior of a model's unknowns, as `Model.posterior` returns it.
+
+    Text arguments are in the model notation. Keyword arguments give values to further names in
+    that text, as in `probability("theta > c", c=0.5)`.
     """
 
-    def __init__(self, model: BoundModel, subject: Node | None = None) -> None:
-        self._model, self._subject = model, subject
+    model: BoundModel
+    _subject: Node | None = None
+    check: Check | None = None
+    """The label of an unverified number that the model was given. Every answer inherits it."""
 
-    @property
-    def model(self) -> BoundModel:
-        return self._model
-
+    @inherits_checks
     def of(self, subject: str | Node, **values: Numeric) -> "Posterior":
         """The posterior of one unknown among several, of a prediction, or of an expression."""
         return Posterior(self.model, self._read(subject, values))
 
+    @inherits_checks
     def conditional(self, name: str) -> "Posterior":
         """The full conditional, in which the other parameters stand as symbols."""
         problem = self.model.problem
@@ -96,6 +100,7 @@ class Posterior:
         return NamedDistribution(law_latex(laws[name], name))
 
     @cached_property
+    @inherits_checks
     def description(self) -> NamedDistribution | None:
         """The posterior in the model notation, where that can say it."""
         return named_distributions.named(self.model, self.unknown)
@@ -112,6 +117,7 @@ class Posterior:
             self._context(), [as_fraction(value) for value in parameters]
         )
 
+    @inherits_checks
     def check_kernel(
         self, kernel: Node, low: Numeric | None, high: Numeric | None, of_prior: bool = False
     ) -> Check:
@@ -127,31 +133,40 @@ class Posterior:
         """The derivation in Markdown, with this problem's numbers."""
         return named_distributions.steps(self.model, self.unknown, self.description)
 
+    @inherits_checks
     def parameter(self, name: str) -> Verified:
         """`a` or `b` of a beta posterior, or `shape` or `rate` of a gamma one."""
         return named_distributions.parameter(self._context(), name)
 
+    @inherits_checks
     def mean(self) -> Verified:
         return self._expectation(self.subject, "mean")
 
+    @inherits_checks
     def var(self) -> Verified:
         return self._of_variance("variance", Fraction(1))
 
+    @inherits_checks
     def sd(self) -> Verified:
         return self._of_variance("sd", Fraction(1, 2))
 
+    @inherits_checks
     def precision(self) -> Verified:
         return self._of_variance("precision", Fraction(-1))
 
+    @inherits_checks
     def at_score(self, z: Numeric) -> Verified:
         """The mean plus z standard deviations: a normal draw, from the standard normal draw z."""
-        score, mean, sd = as_fraction(z), self.mean(), self.sd()
+        # An answer with an inherited label no longer records what the second route found.
+        unlabelled = replace(self, check=None)
+        score, mean, sd = as_fraction(z), unlabelled.mean(), unlabelled.sd()
         derived = mean.as_fraction() + score * sd.as_fraction()
         is_exact = mean.is_rational and sd.is_rational
         second = mean.second + float(score) * sd.second
         method = mean.check.method
         return agree("a draw", derived if is_exact else float(derived), second, method, sd.value)
 
+    @inherits_checks
     def mode(self, jointly: bool = False) -> Verified:
         """Of the marginal; or, `jointly`, this component of a Dirichlet's mode."""
         context = self.model.context_for([self.unknown], jointly=jointly)
@@ -163,19 +178,23 @@ class Posterior:
     def median(self) -> Verified:
         return self.quantile(Fraction(1, 2))
 
+    @inherits_checks
     def quantile(self, p: Numeric) -> Verified:
         """If discrete, the least value at which the distribution function reaches p."""
         return quantiles.quantile(self._context(), self.subject, _level(p))
 
+    @inherits_checks
     def interval(self, p: Numeric) -> Interval:
         """The equal-tailed credible interval."""
         tail = (1 - _level(p)) / 2
         return self.quantile(tail), self.quantile(1 - tail)
 
+    @inherits_checks
     def hpd(self, p: Numeric) -> list[Interval]:
         """The highest-density set. A discrete one's values are each an interval of no length."""
         return quantiles.hpd(self.model.context_for([self.unknown]), _level(p))
 
+    @inherits_checks
     def probability(self, event: str | Event, **values: Numeric) -> Verified:
         event = self._read_event(event, values)
         if whole := self._whole_prediction(event):
@@ -185,21 +204,25 @@ class Posterior:
         derived = context.routes.derivation.probability(event)
 
         def second(marginal: NumericMarginal, check_point: CheckPoint) -> tuple[Number, Number]:
-            return marginal.expectation(event.map(check_point)).value, 1e-3 * (derived == 0)
+            return marginal.expectation(event.map(check_point)).value, 1e-3 if derived == 0 else 0
 
         return context.verify("a probability", derived, second)
 
+    @inherits_checks
     def expectation(self, expression: str | Node, **values: Numeric) -> Verified:
         return self._expectation(self._read(expression, values), "expectation")
 
+    @inherits_checks
     def evidence(self) -> Verified:
         """The marginal probability, or density, of the data, with every constant."""
         return evidence.evidence(self.model)
 
+    @inherits_checks
     def bayes_factor(self, hypothesis: str | Event, **values: Numeric) -> Verified:
         """For a range, against its complement. For a point, against the whole prior."""
         return evidence.bayes_factor(self.model, self._read_event(hypothesis, values))
 
+    @inherits_checks
     def estimate(self, loss: str | Node, **values: Numeric) -> Verified:
         """The action `d` with the least posterior expected loss."""
         node = self.read_loss(loss, values)
@@ -276,7 +299,7 @@ class Posterior:
 
         def second(marginal: NumericMarginal, check_point: CheckPoint) -> tuple[Number, Number]:
             mean, var = summaries.mean_and_variance(marginal, check_point(context.node(node)))
-            return mpmath.mpf(var) ** float(exponent), abs(mean) * (variance == 0)
+            return mpmath.mpf(var) ** float(exponent), abs(mean) if variance == 0 else 0
 
         return context.verify(f"the {noun}", tidied(power(variance, rational(exponent))), second)
 

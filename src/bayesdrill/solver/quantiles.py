@@ -31,7 +31,7 @@ def verify_location(
     def with_spread(marginal: NumericMarginal, check_point: CheckPoint) -> tuple[float, float]:
         # Only a value that may be zero needs the allowance, so no other gets it.
         may_be_zero = derived == 0 or not context.routes.symbolic.t.is_nonnegative
-        return second(marginal, check_point), summaries.spread(marginal) * may_be_zero
+        return second(marginal, check_point), summaries.spread(marginal) if may_be_zero else 0
 
     return context.verify(what, derived, with_spread, method)
 
@@ -60,7 +60,7 @@ def quantile(context: QueryContext, subject: Node, level: Fraction) -> Verified:
     def second(marginal: NumericMarginal, check_point: CheckPoint) -> tuple[float, float]:
         points = np.array([summaries.quantile(marginal, p) for p in (float(level), 0.1, 0.9)])
         value, *others = value_of(check_point(node), {name: points})
-        return value, abs(others[1] - others[0]) * (others[0] * others[1] <= 0)
+        return value, abs(others[1] - others[0]) if others[0] * others[1] <= 0 else 0
 
     return context.verify(what, tidied(context.read(subject).xreplace({symbolic.t: point})), second)
 

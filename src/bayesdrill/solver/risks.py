@@ -6,12 +6,14 @@ from fractions import Fraction
 import mpmath
 import sympy
 
+from bayesdrill.checks import Check
 from bayesdrill.notation.events import compare
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.laws import Law
 from bayesdrill.notation.queries import ACTION
 from bayesdrill.notation.tree import Apply, Constant, Name, Node, names_in, number, substitute
 from bayesdrill.solver.bound_model import BoundModel
+from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError, Observed, Problem
 from bayesdrill.solver.supports import ordinary_point, span_of, trial_points
@@ -34,9 +36,12 @@ class Experiment:
         model = posterior.model
         problem, constants = model.problem, dict(model.constants)
         self.data = [name for name in problem.unknowns if name not in problem.parameters]
-        observations = model.observations
+        observations, self.check = model.observations, posterior.check
         if not self.data:
             fresh = dict(_redrawn(item, constants) for item in problem.observed)
+            if any(item.name not in fresh for item in problem.observed):
+                # Both routes take the distribution of a sample's mean or total on trust.
+                self.check = self.check or Check("formula")
             problem, self.data, observations = (
                 Problem({**problem.unknowns, **fresh}),
                 list(fresh),
@@ -50,6 +55,7 @@ class Experiment:
         }
         self._before = Posterior(BoundModel(problem, problem, constants, observations))
 
+    @inherits_checks
     def risk(self, rule: Node, loss: Node) -> Verified:
         """The mean loss over the data, as a formula in the parameter."""
         problem = self._before.model.problem
@@ -60,6 +66,7 @@ class Experiment:
         given = Posterior(self._before.model.moved_to(problem))
         return given.expectation(Apply("+", (self._loss_of(rule, loss), Name("no data"))))
 
+    @inherits_checks
     def bayes_risk(self, loss: Node, rule: Node | None = None) -> tuple[Verified, Verified | None]:
         """The rule's risk, averaged over the prior. Without one, also the Bayes rule."""
         model = self._before.model

@@ -107,9 +107,8 @@ def _check_law(name: str, law: Law, values: Values, trial: Values, may_close: bo
             f" That is at {other} = {brief(x)}, which its prior allows."
             for other, x in trial.items()
         )
-        remedy = " Narrow the prior, as with lower= and upper=." * bool(
-            trial and "sum" not in fault
-        )
+        can_narrow = trial and "sum" not in fault
+        remedy = " Narrow the prior, as with lower= and upper=." if can_narrow else ""
         raise ModelError(f"In {name} ~ {law.family}, {fault}.{where}{remedy}")
 
 
@@ -203,7 +202,8 @@ def check_summary(
         remedy = "Add sd=" if law.family == "Normal" and not sd else "List the observations"
         raise ModelError(f"The mean of {item.name} is not sufficient here. {remedy}.")
     if not within(mean, span_of(law, point)) or (law.counts and not COUNT.holds(n * mean)):
+        advice = " Give a mean of counts exactly, as total/n." if law.counts else ""
         raise ModelError(
             f"The data are impossible: {n} values of {item.name} ~ {law.family} cannot have mean "
-            f"{brief(mean)}." + " Give a mean of counts exactly, as total/n." * law.counts
+            f"{brief(mean)}.{advice}"
         )

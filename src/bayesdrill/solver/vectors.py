@@ -105,7 +105,7 @@ def _break_stick(
     left: list[Node] = []
     for place in order:
         others = [x for index, x in enumerate(law.vector) if index != place and index not in shares]
-        rest = combine("+", *others, *[number(1 - len(others))] * jointly)
+        rest = combine("+", *others, *([number(1 - len(others))] if jointly else []))
         stick = f"{name}_share{place + 1}" if left else f"{name}[{place + 1}]"
         unknowns[stick] = Law("Beta", (("a", law.vector[place]), ("b", rest)))
         shares[place] = Name(stick)

@@ -123,9 +123,9 @@ def set_above(posterior: NumericMarginal, log_height: float) -> tuple[list[float
     grid = np.unique([*curve.edges, *middles, *curve.troughs()])
     at_low, at_high = clearance(grid[[0, -1]]) > 0
     ends = [
-        *[curve.low][: int(at_low)],
+        *([curve.low] if at_low else []),
         *sign_changes(clearance, grid),
-        *[curve.high][: int(at_high)],
+        *([curve.high] if at_high else []),
     ]
     below = [tail_probability(posterior, x, -1) for x in ends]
     return ends, sum(below[1::2]) - sum(below[::2])

@@ -31,7 +31,7 @@ def null_proportion(above: int, *, tests: int, cut: Numeric) -> Verified:
     derived = min(share / width, Fraction(1))
     if not above or derived == 1:
         return unchecked(derived, "formula")
-    passing = _NULL_P_VALUE.posterior().probability("p > cut", cut=cut).second
+    passing = _NULL_P_VALUE.posterior().probability("p > cut", cut=as_fraction(cut)).second
 
     def slope(nulls: float) -> float:
         return above / nulls - (tests - above) * passing / (1 - nulls * passing)
@@ -55,7 +55,8 @@ def false_discovery_rate(
         raise ModelError("This needs a discovery, a null proportion in (0, 1] and a range of p.")
     derived = min(prior * (as_fraction(up_to) - as_fraction(over)) / share, Fraction(1))
 
-    size = _NULL_P_VALUE.posterior().probability("a < p <= b", a=over, b=up_to).second
+    ends = {"a": as_fraction(over), "b": as_fraction(up_to)}
+    size = _NULL_P_VALUE.posterior().probability("a < p <= b", **ends).second
     false, real = float(tests * prior) * size, float(tests * (1 - prior))
     if not 0 < found - false < real:
         return unchecked(derived, "formula")

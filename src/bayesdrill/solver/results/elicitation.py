@@ -97,7 +97,8 @@ def _with_moments(
 
 def _with_quantiles(model: Model, parameters: tuple[float, float], *statements: Statement) -> Pair:
     prior = _prior(model, parameters)
-    return confirmed(parameters, *((p, prior.probability("theta < x", x=x)) for p, x in statements))
+    targets = ((p, prior.probability("theta < x", x=as_fraction(x))) for p, x in statements)
+    return confirmed(parameters, *targets)
 
 
 def _prior(model: Model, parameters: tuple[Numeric, Numeric]) -> Posterior:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 from scipy.optimize import brentq
 
-from bayesdrill.notation.decimals import Numeric
+from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.model import Model
 from bayesdrill.solver.numeric.functions import Array
@@ -44,7 +44,7 @@ def gamma_prior_by_moments(counts: Vector, *, exposure: Numeric = 1) -> Pair:
     if (excess := variance(ys) - mean(ys)) <= 0:
         raise ModelError(_NO_SPREAD)
     shape, rate = mean(ys) ** 2 / excess, time * mean(ys) / excess
-    return _with_sample_moments(_GAMMA, (shape, rate), ys, exposure=exposure)
+    return _with_sample_moments(_GAMMA, (shape, rate), ys, exposure=as_fraction(exposure))
 
 
 @inherits_checks
@@ -58,7 +58,7 @@ def beta_prior_by_moments(successes: Vector, *, trials: int) -> Pair:
     if correlation >= 1:
         raise ModelError("The counts vary more than any beta prior allows.")
     a, b = (share * (1 / correlation - 1) for share in (p, 1 - p))
-    return _with_sample_moments(_BETA, (a, b), ys, n=trials)
+    return _with_sample_moments(_BETA, (a, b), ys, n=Fraction(trials))
 
 
 @inherits_checks
@@ -118,7 +118,7 @@ def robbins(frequencies: Vector, count: int) -> Verified:
 
 
 def _with_sample_moments(
-    model: Model, parameters: tuple[Fraction, Fraction], sample: list[Fraction], **known: Numeric
+    model: Model, parameters: tuple[Fraction, Fraction], sample: list[Fraction], **known: Fraction
 ) -> Pair:
     """The parameters, if the fitted model gives `y` the moments that NumPy finds in the sample."""
     y = model.posterior(a=parameters[0], b=parameters[1], **known).of("y")

@@ -28,7 +28,7 @@ def sample_size_for_sd(target: Numeric, *, prior_sd: Numeric, sampling_sd: Numer
 
     def excess(n: int) -> float:
         data = {"x": Summary(n=n, mean=0)} if n else {}
-        mu = _NORMAL_MEAN.posterior(prior_sd=prior_sd, sampling_sd=sampling_sd, **data).of("mu")
+        mu = _NORMAL_MEAN.posterior(prior_sd=before, sampling_sd=each, **data).of("mu")
         return mu.sd().second / float(as_fraction(target)) - 1
 
     if excess(size) > _SLACK or (size and excess(size - 1) < -_SLACK):

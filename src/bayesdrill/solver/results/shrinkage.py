@@ -26,7 +26,7 @@ def shrinkage_factor(*, sampling_var: Numeric, between_var: Numeric) -> Verified
     whose overall mean is 1 and whose observation is 0, so that its posterior mean is the weight.
     """
     within, between = as_fraction(sampling_var), as_fraction(between_var)
-    second = _UNIT_GAP.posterior(within=sampling_var, between=between_var).mean().second
+    second = _UNIT_GAP.posterior(within=within, between=between).mean().second
     derived = within / (within + between)
     return agree("the shrinkage factor", derived, second, "quadrature")
 

@@ -117,7 +117,7 @@ def _fitted_variance(y: Array, x: Array, noise: Array, fit: str) -> Verified:
         sd = np.sqrt(noise + between[0])
         scaled = x / sd[:, None]
         squares = ((y / sd - scaled @ np.linalg.lstsq(scaled, y / sd)[0]) ** 2).sum()
-        restriction = np.log(np.linalg.svd(scaled, compute_uv=False)).sum() * (fit == "reml")
+        restriction = np.log(np.linalg.svd(scaled, compute_uv=False)).sum() if fit == "reml" else 0
         return float(-np.log(sd).sum() - squares / 2 - restriction)
 
     # Unequal variances can give several maxima, so each route looks along the whole range.

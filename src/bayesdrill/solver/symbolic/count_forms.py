@@ -70,7 +70,7 @@ class CountForm:
                 raise InfiniteError
             return term([(LazyGamma(a + k), 1), *raised(ratio, k), *raised(1 - ratio, -a - k)])
         # For a free size, the formula is zero of itself wherever the size is below k.
-        room = [Limit(size - k)] * (size.is_number or self.kernel.context.varies(size))
+        room = [Limit(size - k)] if size.is_number or self.kernel.context.varies(size) else []
         ways = term([(LazyGamma(size - k + 1), -1)], room)
         if a is None:
             return ways * term([*raised(ratio, k), *raised(1 + ratio, size - k)])

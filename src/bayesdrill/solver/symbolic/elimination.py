@@ -39,7 +39,7 @@ def _integrate(
             one = one.at({t: one.points[t]})
             return _integrate(one, [x for x in variables if x != t], context, exactly)
     if one.is_zero or not variables:
-        return [one] * (not one.is_zero)
+        return [] if one.is_zero else [one]
     for strictly in (True,) if exactly else (True, False):
         if not strictly and len(variables) == 1:
             return _numerically(one, variables[0], context)

@@ -85,7 +85,7 @@ def roots_between(expression: Expr, t: Symbol, low: Expr, high: Expr) -> list[fl
     slope = expression.diff(t)
     if slope.is_number and slope:
         root = float(-expression.xreplace({t: sympy.S.Zero}) / slope)
-        return [root] * bool(low < root < high)
+        return [root] if low < root < high else []
     grid = SupportTransform(float(low), float(high)).scan_points
     # Two roots may lie between neighbouring points, and then a turning point separates them.
     for derivative in (slope.diff(t), slope):

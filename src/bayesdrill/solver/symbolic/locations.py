@@ -109,7 +109,7 @@ def highest_density_set(marginal: SymbolicMarginal, p: Expr) -> tuple[list[Expr]
     def ends_at(height: float) -> list[float]:
         first, last = (marginal.log_density(x) > height for x in (grid[0], grid[-1]))
         inner = crossings(lambda x: marginal.log_density(x) - height, grid)
-        return [float(outer[0])] * first + inner + [float(outer[1])] * last
+        return ([float(outer[0])] if first else []) + inner + ([float(outer[1])] if last else [])
 
     def surplus(height: float) -> float:
         ends = ends_at(height)

@@ -119,7 +119,8 @@ def _cut(
             first, last = (
                 (_whole(start, 1, True), _whole(stop, -1, True)) if counts else (start, stop)
             )
-            yield from [(first, last)] * bool(first <= last)
+            if first <= last:
+                yield first, last
 
 
 def _exact(root: float, margin: Expr, t: Symbol) -> Expr:

@@ -212,7 +212,7 @@ def _signed_sum(sizes: dict[Expr, Expr], symbol: str) -> str:
         body = (
             f"{shown}/{variable}" if degree < 0 else f"{'' if shown == '1' else shown} {variable}"
         )
-        text += ("-" if negative else "+" * bool(text)) + body
+        text += ("-" if negative else "+" if text else "") + body
     return text
 
 

@@ -9,11 +9,11 @@ from scipy.optimize import brentq
 
 from bayesdrill.checks import Check
 from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.model import Model
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.verified import Verified, agree
 
 Pair = tuple[Verified, Verified]
@@ -97,7 +97,8 @@ def _with_moments(
 
 def _with_quantiles(model: Model, parameters: tuple[float, float], *statements: Statement) -> Pair:
     prior = _prior(model, parameters)
-    return confirmed(parameters, *((p, prior.probability("theta < x", x=x)) for p, x in statements))
+    targets = ((p, prior.probability("theta < x", x=as_fraction(x))) for p, x in statements)
+    return confirmed(parameters, *targets)
 
 
 def _prior(model: Model, parameters: tuple[Numeric, Numeric]) -> Posterior:

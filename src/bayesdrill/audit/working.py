@@ -13,7 +13,7 @@ from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.marking.verdicts import mark_part
 from bayesdrill.notation.decimals import as_fraction, fixed, places_for, rounded
 from bayesdrill.notation.exact import evaluate
-from bayesdrill.notation.laws import parse_law
+from bayesdrill.notation.law_parser import parse_law
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tree import Apply, Constant, Node, fold
 from bayesdrill.questions.authoring import Count, Distribution

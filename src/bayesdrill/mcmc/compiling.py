@@ -52,7 +52,8 @@ class SiteFormula:
         domains |= {
             k: POSITIVE if (scales.low[x] >= 0).all() else REAL for k, x in frame.places.items()
         }
-        domains |= {site.name: COUNT} if site.law.counts else {}
+        if site.law.counts and not site.law.takes_any_integer:
+            domains[site.name] = COUNT
         reference_point: dict[str, Fraction] = {
             k: as_fraction(float(x[0])) for k, x in frame.values(start).items()
         }
@@ -60,7 +61,7 @@ class SiteFormula:
         self.unknowns = [context.symbols[name] for name in frame.places]
         own = context.symbols[site.name]
         context.variables += dict.fromkeys([*self.unknowns, own])
-        self.terms, self.is_proper = prior_terms(site.law, own, context)
+        self.terms, self.is_proper = prior_terms(site.law, own, context, in_cases=False)
         summands = sympy.Add.make_args(_log_of(self.terms, context))
         self.varying = sympy.Add(*(x for x in summands if x.has(*self.unknowns)))
         fixed = self.compile([x for x in summands if not x.has(*self.unknowns)])

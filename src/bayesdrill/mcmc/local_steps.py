@@ -10,6 +10,7 @@ from bayesdrill.mcmc.fusing import group_sums
 from bayesdrill.mcmc.layout import Site
 from bayesdrill.mcmc.metropolis import decide
 from bayesdrill.mcmc.program import can_draw
+from bayesdrill.mcmc.scales import Scales
 from bayesdrill.mcmc.steps import Move, Update
 from bayesdrill.mcmc.target import Target, uses_of
 from bayesdrill.notation.exact import evaluate
@@ -21,11 +22,12 @@ from bayesdrill.solver.numeric.functions import Array
 # One random-walk step is worth about a fifth of an independent draw.
 _WALKS = 3
 _BEST_RATE = 0.44
+_MOST_ENUMERATED = 200
 
 
 class LocalSteps:
     def __init__(self, site: Site, target: Target) -> None:
-        self._site, self._target, self._values = site, target, _few_values(site)
+        self._site, self._target, self._values = site, target, _few_values(site, target.scales)
         uses, size = uses_of(site, target.formulas), len(site.own)
         self._factors = [(use.formula, group_sums(use.entries, size)) for use in uses]
         # Entries can move together unless one row holds two of them.
@@ -58,11 +60,11 @@ class LocalSteps:
                     self._log_steps = self._log_steps + gain * changes
 
     def _enumerate(self, x: Array, entries: slice, rng: Generator) -> Update:
-        own, logs = self._site.own[entries], []
-        for value in self._values:
-            x[:, own] = value
-            logs.append(self._log_density(x, entries))
-        weights = np.exp(logs - np.max(logs, 0))
+        own = self._site.own[entries]
+        trials = np.tile(x, (len(self._values), 1))
+        trials[:, own] = np.repeat(self._values, len(x))[:, None]
+        logs = self._log_density(trials, entries).reshape(len(self._values), len(x), -1)
+        weights = np.exp(logs - logs.max(0))
         x[:, own] = pick(list(weights), list(map(np.asarray, self._values)), rng)
         chances = zip(self._values, weights / weights.sum(0), strict=True)
         names = self._site.frame.labels[entries]
@@ -117,8 +119,11 @@ class LocalSteps:
         return np.where(is_inside, logs, -np.inf)
 
 
-def _few_values(site: Site) -> list[float]:
+def _few_values(site: Site, scales: Scales) -> list[float]:
     """All the values that it can take, if those are few."""
     if site.law.family == "Bernoulli":
         return [0, 1]
+    if site.law.counts and not site.law.components:
+        low, high = np.ceil(scales.low[site.own].min()), np.floor(scales.high[site.own].max())
+        return np.arange(low, high + 1).tolist() if high - low < _MOST_ENUMERATED else []
     return [float(evaluate(x)) for x, _ in site.law.atoms if not names_in(*dict(site.law.atoms))]

@@ -161,4 +161,4 @@ class Program:
 
 
 def can_draw(law: Law) -> bool:
-    return all(one.family not in ("Density", "Flat", "Jeffreys") for one in law.leaves())
+    return all(one.family not in ("Density", "Mass", "Flat", "Jeffreys") for one in law.leaves())

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit, log_expit, logit
 
 from bayesdrill.mcmc.layout import Layout, Site
-from bayesdrill.notation.families import CHANCE, FAMILIES, PROBABILITY, REAL
+from bayesdrill.notation.families import CHANCE, FAMILIES, INTEGER, PROBABILITY, REAL
 from bayesdrill.notation.tree import Apply, Name, Node, names_in, number
 from bayesdrill.solver.numeric.functions import Array, linear_root
 from bayesdrill.solver.numeric.log_densities import ends_of
@@ -22,7 +22,7 @@ def margins_of(site: Site) -> list[Node]:
     margins: list[Node] = [Apply("-", (own, end) if side > 0 else (end, own)) for side, end in ends]
     for law in leaves:
         domains = FAMILIES[law.family].domains
-        margins += [node for name, node in law.arguments if domains[name] is not REAL]
+        margins += [node for name, node in law.arguments if domains[name] not in (REAL, INTEGER)]
         chances = [node for name, node in law.arguments if domains[name] in (PROBABILITY, CHANCE)]
         margins += [Apply("-", (number(1), node)) for node in chances]
     return margins + [w for _, w in site.law.atoms] + [w for w, _ in site.law.components]

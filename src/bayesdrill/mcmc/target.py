@@ -12,6 +12,7 @@ from bayesdrill.mcmc.fusing import Fuser
 from bayesdrill.mcmc.layout import Layout, Places, Site
 from bayesdrill.mcmc.scales import Scales, margins_of
 from bayesdrill.mcmc.scattering import numeric_log_densities, scattered_starts
+from bayesdrill.notation.families import COUNT, FAMILIES, INTEGER
 from bayesdrill.notation.tree import names_in
 from bayesdrill.solver.numeric.functions import Array, value_of
 from bayesdrill.solver.problem import ImpossibleError
@@ -128,8 +129,9 @@ def _check_data(site: Site) -> None:
     for margin in margins_of(site):
         if names_in(margin) <= numbers.keys():
             faulty |= ~(value_of(margin, numbers) >= 0)
-    sizes = [x for name, x in site.law.arguments if name == "n" and names_in(x) <= numbers.keys()]
-    wholes = [value_of(x, numbers) for x in sizes]
+    domains = FAMILIES[site.law.family].domains
+    sizes = [x for name, x in site.law.arguments if domains[name] in (COUNT, INTEGER)]
+    wholes = [value_of(x, numbers) for x in sizes if names_in(x) <= numbers.keys()]
     for whole in [*wholes, numbers[site.name]] if site.is_observed and site.law.counts else wholes:
         faulty |= whole % 1 != 0
     for entry in np.flatnonzero(faulty):

@@ -86,6 +86,11 @@ class Law:
         return FAMILIES[self.family].counts
 
     @property
+    def takes_any_integer(self) -> bool:
+        """Whether its values are whole numbers that may be negative."""
+        return any(law.family in ("DiscreteUniform", "Mass") for law in self.leaves())
+
+    @property
     def is_discrete(self) -> bool:
         if self.components:
             return all(law.is_discrete for _, law in self.components)

@@ -1,6 +1,5 @@
 """The keys of parts whose answer is a distribution, a formula or a kernel."""
 
-import dataclasses
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,16 +12,15 @@ from bayesdrill.errors import counted
 from bayesdrill.marking.key import FollowThrough, KeyPart, KeySlip, Range
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.marking.verdicts import mark_part
-from bayesdrill.notation.conventions import law_text
+from bayesdrill.notation.conventions import in_terms_of, law_text
 from bayesdrill.notation.decimals import as_fraction, exact_text, places_for, terminating
 from bayesdrill.notation.exact import evaluate, value_and_roundings
 from bayesdrill.notation.latex import expression_latex, law_latex, name_latex, rounded_latex
-from bayesdrill.notation.law_parser import parse_law
+from bayesdrill.notation.law_parser import parse_law, read_distribution
 from bayesdrill.notation.laws import Argument, Law
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.simplifying import simplified
 from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Node, names_in, substitute
-from bayesdrill.notation.typed_laws import TypedLaw, read_distribution
 from bayesdrill.notation.writing import expression_text
 from bayesdrill.questions.authoring import Distribution, Formula, Kernel, QuestionError
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
@@ -166,19 +164,18 @@ def _written_parameters(
 ) -> dict[str, Span]:
     """What working `by_hand` by the sheet's rule can give for each of the key's parameters."""
     by_hand, law = read_distribution(hand_text, ()), read_distribution(key, ())
-    formulas = [node for _, node in _parameters(parse_law(part.by_hand, ""))]
+    formulas = parse_law(part.by_hand, "").nodes()
 
     def written(node: Node) -> Span:
         span = working_span(node, values, used)
         return span.rounded(max(part.decimals, places_for(span.low, 2)))
 
     def converted(nodes: Iterable[Node]) -> dict[str, Node]:
-        pairs = zip(by_hand.arguments, nodes, strict=True)
-        arguments = tuple(dataclasses.replace(argument, node=node) for argument, node in pairs)
-        return TypedLaw(by_hand.family, arguments).in_terms_of(law)
+        arguments = list(map(Argument, by_hand.parameters, nodes))
+        return in_terms_of(Law.of(by_hand.family, arguments), law)
 
     ends = {name: [*written(node)] for name, node in converted(formulas).items()}
-    if by_hand.names != law.names:
+    if [*by_hand.parameters] != [*law.parameters]:
         # The student may round an sd, for example, where the key gives a variance.
         for side in zip(*map(written, formulas), strict=True):
             for name, node in converted(map(Constant, side)).items():

@@ -39,7 +39,7 @@ def check_densities(problem: Problem, verifier: Verifier) -> None:
     """A Density that holds an unknown is never rescaled: its constant may hold that unknown too."""
     for name, whole in problem.laws:
         for law in whole.leaves():
-            if law.family != "Density" or law.names.isdisjoint(problem.unknowns):
+            if not law.has_formula or law.names.isdisjoint(problem.unknowns):
                 continue
             for other in sorted(law.names & problem.unknowns.keys()):
                 for point in _points_along(problem, other, verifier):
@@ -60,9 +60,10 @@ def _check_mass(name: str, law: Law, where: str) -> None:
     except InfiniteError:
         mass = np.inf
     if abs(mass - 1) > 1e-7:
+        verb, hint = ("sum", "") if law.counts else ("integrate", " For counts, use Mass.")
         raise ModelError(
-            f"The Density of {name} must integrate to 1, but at {where} it integrates to "
-            f"{mass:.6g}. Check its constant and bounds. For counts, use Discrete or a family."
+            f"The {law.family} of {name} must {verb} to 1, but at {where} it {verb}s to "
+            f"{mass:.6g}. Check its constant and bounds.{hint}"
         )
 
 

@@ -38,6 +38,8 @@ def domains_of(problem: Problem, more: Iterable[str] = ()) -> dict[str, Domain]:
             for name, node in law.arguments:
                 if name not in ("lo", "hi", "f"):
                     note(node, FAMILIES[law.family].domains[name])
+                elif name != "f" and law.counts:
+                    note(node, COUNT)
             for weight in [w for _, w in law.atoms] + [w for w, _ in law.components]:
                 note(weight, PROBABILITY)
     for item in problem.observed:

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from bayesdrill.notation.decimals import brief
 from bayesdrill.notation.exact import OutOfRangeError, evaluate
-from bayesdrill.notation.families import COUNT, FAMILIES, NON_NEGATIVE
+from bayesdrill.notation.families import COUNT, FAMILIES, INTEGER, NON_NEGATIVE
 from bayesdrill.notation.laws import POINT, Law
 from bayesdrill.notation.statements import SampleSummary
 from bayesdrill.notation.tokens import NotationError
@@ -119,6 +119,10 @@ def _faults(law: Law, values: Values, may_close: bool) -> Iterator[str]:
             yield f"{name} must be {domains[name].description}, not {brief(value)}"
     if law.atoms or law.components or law.vector:
         yield from _list_faults(law, values, may_close)
+    if law.family == "Hypergeometric" and not may_close:
+        population, *parts = (evaluate(node, values) for _, node in law.arguments)
+        if max(parts) > population:
+            yield "neither the successes nor the draws can exceed the population"
     if law.is_truncated or "lo" in domains:
         yield from _range_faults(law, values, may_close)
 
@@ -147,8 +151,8 @@ def _range_faults(law: Law, values: Values, may_close: bool) -> Iterator[str]:
     )
     if not may_close and (closed or not trial_points(law, values)):
         yield "the bounds leave no values"
-    if law.family == "Density" and not closed:
-        for x in points_in((low, high))[:5]:
+    if law.has_formula and not closed:
+        for x in trial_points(law, values)[:5]:
             with suppress(OutOfRangeError):
                 if evaluate(law.arguments[0][1], {**values, POINT: x}) < 0:
                     yield f"the density is negative at {brief(x)}"
@@ -172,8 +176,9 @@ def _check_data(item: Observed, problem: Problem, point: Values) -> None:
     ends = [end for one in law.leaves() for end in (*one.natural_ends, one.lower, one.upper)]
     ends += [law.lower, law.upper, *(value for one in law.leaves() for value, _ in one.atoms)]
     fixed = names_in(*filter(None, ends)).isdisjoint(problem.unknowns)
+    whole = INTEGER if law.takes_any_integer else COUNT
     for x in set(observations):
-        if (law.counts and not COUNT.holds(x)) or (fixed and not allows(law, x, point)):
+        if (law.counts and not whole.holds(x)) or (fixed and not allows(law, x, point)):
             raise ImpossibleError(
                 f"The data are impossible: {item.name} ~ {law.family} cannot be {brief(x)}."
             )

@@ -17,12 +17,11 @@ from bayesdrill.solver.numeric.functions import (
     Array,
     Signed,
     Values,
-    kinks_in,
     signed_sum,
     value_of,
 )
 from bayesdrill.solver.numeric.inner_integrals import Rows, integrate_rows, sum_rows
-from bayesdrill.solver.numeric.log_densities import ends_of, log_formula, within_ends
+from bayesdrill.solver.numeric.log_densities import ends_of, kinks_of, log_formula, within_ends
 from bayesdrill.solver.numeric.panels import ContinuousDensity, LogDensity
 from bayesdrill.solver.numeric.point_masses import CountMasses, PointMasses
 from bayesdrill.solver.numeric.search import sign_changes
@@ -126,7 +125,7 @@ def spread_of(law: Law, log_density: LogDensity) -> ContinuousDensity | PointMas
         return None
     if law.counts:
         return CountMasses(log_density, low, high, 10**6)
-    corners = [x for kink in kinks_in(*law.nodes()) for x in roots_of(kink, POINT)]
+    corners = [x for kink in kinks_of(law) for x in roots_of(kink, POINT)]
     return ContinuousDensity(log_density, low, high, numbers_in(law.nodes()), corners)
 
 
@@ -155,7 +154,7 @@ def _log_unscaled(law: Law, x: Array, values: Values) -> Array:
 
 
 def _needs_scaling(law: Law) -> bool:
-    return law.is_truncated or (law.family == "Density" and not law.names)
+    return law.is_truncated or (law.has_formula and not law.names)
 
 
 def _log_normaliser(law: Law, values: Values) -> Array:
@@ -181,7 +180,7 @@ def _log_normaliser(law: Law, values: Values) -> Array:
 
 
 def range_of(law: Law, values: Values) -> tuple[Array, Array]:
-    low, high = np.asarray(0.0 if law.counts else -np.inf), np.asarray(np.inf)
+    low, high = np.asarray(0.0 if law.counts and law.components else -np.inf), np.asarray(np.inf)
     for direction, end in ends_of(law):
         if direction > 0:
             low = np.maximum(low, value_of(end, values))

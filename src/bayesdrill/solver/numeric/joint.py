@@ -21,13 +21,12 @@ from bayesdrill.solver.numeric.functions import (
     Signed,
     Values,
     Weight,
-    kinks_in,
     linear_root,
     signed_sum,
     value_of,
 )
 from bayesdrill.solver.numeric.inner_integrals import Rows, integrate_rows, sum_rows
-from bayesdrill.solver.numeric.log_densities import log_formula
+from bayesdrill.solver.numeric.log_densities import kinks_of, log_formula
 from bayesdrill.solver.problem import Problem, TooHardError
 
 MOST_DEPTH = 3
@@ -95,7 +94,7 @@ class Joint:
         problem = self._problem
         plain = all(
             not law.components
-            and law.family not in ("Density", "StudentT", "Cauchy")
+            and law.family not in ("Density", "Mass", "StudentT", "Cauchy")
             and all(isinstance(node, Name) or not names_in(node) for node in law.nodes())
             for _, law in problem.laws
         )
@@ -116,11 +115,11 @@ class Joint:
         stated: list[tuple[Node, Law]] = [(Name(n), x) for n, x in self._problem.unknowns.items()]
         for item in self._problem.observed:
             values = item.data.values if isinstance(item.data, Sample) else item.data.nodes()[1:2]
-            bends = kinks_in(*item.law.nodes()) or item.law.components
+            bends = kinks_of(item.law) or item.law.components
             stated += [(value, item.law) for value in set(values) if bends]
         kinks = []
         for value, law in stated:
-            found = kinks_in(*law.nodes())
+            found = kinks_of(law)
             for one in law.leaves() if law.components else ():
                 found += unknown_factor(POINT, one).margins
             kinks += [substitute(kink, {POINT: value}) for kink in found]

@@ -5,11 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
-from scipy.special import betaln, gammaln, xlog1py, xlogy
+from scipy.special import betaln, gammaln, log_expit, xlog1py, xlogy
 
 from bayesdrill.notation.laws import POINT, Law
-from bayesdrill.notation.tree import Node
-from bayesdrill.solver.numeric.functions import Array, Values, side_of, signed_log, value_of
+from bayesdrill.notation.tree import Apply, Name, Node, combine
+from bayesdrill.solver.numeric.functions import (
+    Array,
+    Values,
+    kinks_in,
+    side_of,
+    signed_log,
+    value_of,
+)
 from bayesdrill.solver.problem import ModelError
 
 # These hold inside the support. `log_formula` sees to the rest.
@@ -48,6 +55,28 @@ def _beta_binomial(x: Array, n: Array, a: Array, b: Array) -> Array:
     return np.asarray(_log_ways(n, x) + betaln(a + x, b + n - x) - betaln(a, b))
 
 
+def _hypergeometric(x: Array, total: Array, good: Array, n: Array) -> Array:
+    return np.asarray(_log_ways(good, x) + _log_ways(total - good, n - x) - _log_ways(total, n))
+
+
+def _draw_hypergeometric(rng: Generator, total: Array, good: Array, n: Array) -> object:
+    return rng.hypergeometric(good.astype(int), (total - good).astype(int), n.astype(int))
+
+
+def _variance_ratio(x: Array, m: Array, n: Array) -> Array:
+    decay = (m + n) / 2 * np.log1p(m * x / n)
+    return np.asarray(xlogy(m / 2 - 1, m * x / n) + np.log(m / n) - decay - betaln(m / 2, n / 2))
+
+
+def _logistic(x: Array, location: Array, scale: Array) -> Array:
+    z = (x - location) / scale
+    return np.asarray(log_expit(z) + log_expit(-z) - np.log(scale))
+
+
+def _weibull(x: Array, shape: Array, scale: Array) -> Array:
+    return np.asarray(np.log(shape / scale) + xlogy(shape - 1, x / scale) - (x / scale) ** shape)
+
+
 class NumericFamily(NamedTuple):
     log_density: Callable[..., Array]
     """Takes the point and then the parameters."""
@@ -65,6 +94,10 @@ _NUMERIC = {
     "NegativeBinomial": NumericFamily(_negative_binomial, Generator.negative_binomial),
     "BetaBinomial": NumericFamily(
         _beta_binomial, lambda rng, n, a, b: rng.binomial(n.astype(int), rng.beta(a, b))),
+    "DiscreteUniform": NumericFamily(
+        lambda x, low, high: -np.log1p(high - low),
+        lambda rng, low, high: rng.integers(low.astype(int), high.astype(int), endpoint=True)),
+    "Hypergeometric": NumericFamily(_hypergeometric, _draw_hypergeometric),
     "Beta": NumericFamily(
         lambda x, a, b: xlogy(a - 1, x) + xlog1py(b - 1, -x) - betaln(a, b), Generator.beta),
     "Uniform": NumericFamily(lambda x, low, high: -np.log(high - low), Generator.uniform),
@@ -91,6 +124,12 @@ _NUMERIC = {
     "HalfStudentT": NumericFamily(
         lambda x, df, s: np.log(2) + _student(x, df, 0, s),
         lambda rng, df, s: np.abs(s * rng.standard_t(df))),
+    "F": NumericFamily(_variance_ratio, Generator.f),
+    "Laplace": NumericFamily(lambda x, m, s: -np.abs(x - m) / s - np.log(2 * s), Generator.laplace),
+    "Logistic": NumericFamily(_logistic, Generator.logistic),
+    "LogNormal": NumericFamily(
+        lambda x, mu, sd: _normal(np.log(x), mu, sd) - np.log(x), Generator.lognormal),
+    "Weibull": NumericFamily(_weibull, lambda rng, shape, scale: scale * rng.weibull(shape)),
 }  # fmt: skip
 # Every spread above is a scale or an sd.
 _TO_SCALE = {"rate": -1.0, "var": 0.5, "precision": -0.5}
@@ -112,7 +151,7 @@ def log_formula(law: Law, x: Array, values: Values) -> Array:
             for value, weight in law.atoms
         )
         result = np.log(sum(weights, np.zeros(())))
-    elif law.family == "Density":
+    elif law.has_formula:
         result = signed_log(law.arguments[0][1], {**values, POINT: x})[1]
     else:
         family, parameters = numeric_family(law, values)
@@ -134,4 +173,16 @@ def ends_of(law: Law) -> list[tuple[int, Node]]:
     """Its lower ends, with direction 1, and its upper ends, with direction -1."""
     low, high = law.natural_ends
     ends = (1, low), (-1, high), (1, law.lower), (-1, law.upper)
-    return [(direction, end) for direction, end in ends if end]
+    return [(side, x) for side, end in ends if end for x in _separate_ends(side, end)]
+
+
+def _separate_ends(direction: int, end: Node) -> tuple[Node, ...]:
+    """A lower end of max(a, b) is the two ends a and b, each of which may be linear."""
+    tightest = "max" if direction > 0 else "min"
+    return end.arguments if isinstance(end, Apply) and end.function == tightest else (end,)
+
+
+def kinks_of(law: Law) -> list[Node]:
+    """Expressions that are zero wherever the density has a corner."""
+    peaks = [one.arguments[0][1] for one in law.leaves() if one.family == "Laplace"]
+    return kinks_in(*law.nodes(), *(Apply("abs", (combine("-", Name(POINT), x),)) for x in peaks))

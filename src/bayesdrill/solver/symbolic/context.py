@@ -18,6 +18,8 @@ from bayesdrill.solver.symbolic.expressions import (
     to_sympy,
 )
 
+_WHOLE_LINE = ("Normal", "StudentT", "Cauchy", "Laplace", "Logistic", "Density", "Flat", "Jeffreys")
+
 
 class Context:
     """Where a step turns on a sign, it takes the sign at a witness: one value for every symbol.
@@ -82,7 +84,7 @@ class Context:
         ends = [value for value, _ in law.atoms] or [given[x] for x in ("lo", "min") if x in given]
         if ends:
             return all(self.read(end).is_nonnegative for end in ends)
-        return law.family not in ("Normal", "StudentT", "Cauchy", "Density", "Flat", "Jeffreys")
+        return law.family not in _WHOLE_LINE
 
 
 def _symbol(name: str, domain: Domain) -> Symbol:

@@ -182,6 +182,9 @@ class Gamma(Form):
             return ("Gamma", {"shape": shape, "rate": self.rate}), (S.Zero, oo)
         if self.order == -1:
             return ("InverseGamma", {"shape": shape, "scale": self.rate}), (S.Zero, oo)
+        if shape == 1 and self.order.is_positive:
+            scale = power(self.rate, -1 / self.order)
+            return ("Weibull", {"shape": self.order, "scale": scale}), (S.Zero, oo)
         return None
 
     def mode(self) -> Expr:
@@ -219,7 +222,7 @@ class Gamma(Form):
 
 
 @dataclass(frozen=True)
-class _Bell(Form):
+class Bell(Form):
     def mode(self) -> Expr:
         return self._clipped(self.anchor)
 
@@ -233,7 +236,7 @@ class _Bell(Form):
 
 
 @dataclass(frozen=True)
-class Normal(_Bell):
+class Normal(Bell):
     """exp(-precision z^2 / 2)"""
 
     precision: Expr
@@ -273,7 +276,7 @@ class Normal(_Bell):
 
 
 @dataclass(frozen=True)
-class StudentT(_Bell):
+class StudentT(Bell):
     """(offset + z^2)^(-(df + 1)/2)"""
 
     df: Expr

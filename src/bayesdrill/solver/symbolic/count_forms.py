@@ -1,8 +1,10 @@
-"""Sums over a count, where the summand is a Poisson, binomial or negative binomial kernel."""
+"""Sums over a count, where the summand is a standard kernel times a polynomial."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import mpmath
 import sympy
 from sympy import E, Expr, S, oo
 from sympy.functions.combinatorial.numbers import stirling
@@ -12,6 +14,9 @@ from bayesdrill.solver.symbolic.continuous_forms import Named
 from bayesdrill.solver.symbolic.expressions import LazyGamma, NoClosedFormError, factored, power
 from bayesdrill.solver.symbolic.kernels import FactoredKernel
 from bayesdrill.solver.symbolic.terms import Limit, Power, Term, term
+
+# A steeper power law is quickly summed term by term.
+_STEEPEST = 50
 
 
 @dataclass(frozen=True)
@@ -34,20 +39,11 @@ class CountForm:
 
     def total(self) -> list[Term]:
         """Of the whole kernel, with its constants and polynomial, from start to stop."""
-        kernel, t = self.kernel, self.kernel.t
-        lines = {t - root: x for root, x in kernel.below.items()}
-        lines |= {root - t: x for root, x in kernel.above.items()}
-        monomials = kernel.monomials(self.start, 1, lines)
+        kernel = self.kernel
         shift = [(base, size * self.start) for base, size in kernel.growth[S.One]]
         constant = term([*kernel.constants, *shift])
-        # Powers of j, as falling factorials j (j - 1) ... (j - k + 1).
-        sizes = {
-            k: sympy.Add(*(size * stirling(degree, k) for degree, size in monomials.items()))
-            for k in range(max(monomials) + 1)
-        }
-        return [
-            constant * self._falling(k) * term([(size, 1)]) for k, size in sizes.items() if size
-        ]
+        sizes = _in_falling_factorials(kernel, self.start)
+        return [constant * self._falling(k) * term([(size, 1)]) for k, size in sizes.items()]
 
     def named(self) -> Named | None:
         """The law of t - start."""
@@ -58,6 +54,8 @@ class CountForm:
             return "Binomial", {"n": self.size, "p": self.ratio / (1 + self.ratio)}
         if self.a is None:
             return "Poisson", {"mean": self.ratio}
+        if kernel.context.sign(1 - self.ratio) <= 0:
+            return None
         return "NegativeBinomial", {"r": self.a, "p": 1 - self.ratio}
 
     def _falling(self, k: int) -> Term:
@@ -82,6 +80,77 @@ class CountForm:
         for factor in sympy.Mul.make_args(factored(base)):
             inner, own = factor.as_base_exp()
             yield (-inner if self.kernel.context.sign(inner) < 0 else inner), own * exponent
+
+
+def _in_falling_factorials(kernel: FactoredKernel, start: Expr) -> dict[int, Expr]:
+    """The kernel's polynomial in j = t - start, as multiples of j (j - 1) ... (j - k + 1)."""
+    monomials = kernel.monomials(start, 1, kernel.lines)
+    sizes = {
+        k: sympy.Add(*(size * stirling(degree, k) for degree, size in monomials.items()))
+        for k in range(max(monomials) + 1)
+    }
+    return {k: size for k, size in sizes.items() if size}
+
+
+def special_sum(kernel: FactoredKernel) -> list[Term]:
+    """The sum of a polynomial, an endless power law or a hypergeometric kernel."""
+    if kernel.quadratics or kernel.under_exp:
+        raise NoClosedFormError
+    if kernel.gammas:
+        parts = _hypergeometric_sum(kernel)
+    else:
+        parts = [_power_sum(kernel)] if kernel.high == oo else _polynomial_sum(kernel)
+    return [term(kernel.constants) * part for part in parts]
+
+
+def _polynomial_sum(kernel: FactoredKernel) -> list[Term]:
+    count, sizes = kernel.high - kernel.low + 1, _in_falling_factorials(kernel, kernel.low)
+    total = sympy.Add(*(size * sympy.ff(count, k + 1) / (k + 1) for k, size in sizes.items()))
+    return [term([(sympy.factor(total), 1)])]
+
+
+def _power_sum(kernel: FactoredKernel) -> Term:
+    """Hurwitz's zeta function."""
+    if len(kernel.below) != 1 or kernel.polynomial:
+        raise NoClosedFormError
+    ((root, exponent),) = kernel.below.items()
+    if not (exponent.is_number and (first := kernel.low - root).is_number and first > 0):
+        raise NoClosedFormError
+    if exponent >= -1:
+        raise InfiniteError
+    if first == 1 and exponent.is_even:
+        return term([(sympy.zeta(-exponent), 1)])
+    if exponent < -_STEEPEST:
+        raise NoClosedFormError
+    # The error in mpmath's result is absolute, so a small sum needs more digits.
+    with mpmath.workdps(30 + int(-exponent * math.log10(first + 1))):
+        total = mpmath.zeta(mpmath.mpf((-exponent).evalf(30)), mpmath.mpf(first.evalf(30)))
+    return term([(sympy.Float(total, 30), 1)])
+
+
+def _hypergeometric_sum(kernel: FactoredKernel) -> list[Term]:
+    """Vandermonde's identity, for 1/(j! (a - j)! (b - j)! (c + j)!)."""
+    t, ends = kernel.t, dict[Expr, list[Expr]]({1: [], -1: []})
+    for argument, exponent in kernel.gammas.items():
+        if (slope := argument.diff(t)) not in ends or exponent not in (-1, -2):
+            raise NoClosedFormError
+        ends[slope] += [slope * (1 - argument.xreplace({t: S.Zero}))] * int(-exponent)
+    starts, stops = ends.values()
+    if len(starts) != 2 or len(stops) != 2:
+        raise NoClosedFormError
+    if kernel.low not in (*starts, sympy.Max(*starts)) or kernel.high not in (
+        *stops,
+        sympy.Min(*stops),
+    ):
+        raise NoClosedFormError
+    start, other = sorted(starts, key=lambda x: x != 0)
+    parts = []
+    for k, size in _in_falling_factorials(kernel, start).items():
+        a, b, c = stops[0] - start - k, stops[1] - start - k, start - other + k
+        below = [(LazyGamma(x + 1), -1) for x in (a, b, a + c, b + c)]
+        room = [Limit(x) for x in (a, b) if x.is_number or kernel.context.varies(x)]
+        parts.append(term([(size, 1), (LazyGamma(a + b + c + 1), 1), *below], room))
+    return parts
 
 
 def recognise_count(kernel: FactoredKernel) -> CountForm:

@@ -28,9 +28,11 @@ from bayesdrill.solver.symbolic.terms import (
 _HALF = S.Half
 
 
-def prior_terms(law: Law, x: Symbol, context: Context) -> tuple[list[Term], bool]:
+def prior_terms(
+    law: Law, x: Symbol, context: Context, in_cases: bool = True
+) -> tuple[list[Term], bool]:
     """An unknown's density, and whether it is proper."""
-    terms = unscaled_terms(law, x, context)
+    terms = unscaled_terms(law, x, context, in_cases)
     try:
         return expand([terms, [_scale(law, context)]]), True
     except InfiniteError:
@@ -62,7 +64,7 @@ def likelihood_term(item: Observed, context: Context) -> Term:
     return multiply([*each, scale])
 
 
-def unscaled_terms(law: Law, x: Expr, context: Context) -> list[Term]:
+def unscaled_terms(law: Law, x: Expr, context: Context, in_cases: bool = True) -> list[Term]:
     """Cut to the law's bounds, but not yet renormalised."""
     bounds = [x - context.read(law.lower)] if law.lower else []
     bounds += [context.read(law.upper) - x] if law.upper else []
@@ -72,14 +74,21 @@ def unscaled_terms(law: Law, x: Expr, context: Context) -> list[Term]:
         terms = [
             one * term([(context.read(weight), 1)]) * _proper_scale(component, context)
             for weight, component in law.components
-            for one in unscaled_terms(component, x, context)
+            for one in unscaled_terms(component, x, context, in_cases)
         ]
-    elif law.family == "Density":
+    elif law.has_formula:
         given = {name: context.read(node, {POINT: x}) for name, node in law.arguments}
         bounds += [x - given["lo"]] if "lo" in given else []
         bounds += [given["hi"] - x] if "hi" in given else []
         cases = cases_of(given["f"], context) if x in context.variables else [(given["f"], [])]
         terms = [term([(f, 1)], limits) for f, limits in cases]
+    elif law.family == "Laplace" and in_cases and x in context.variables:
+        # Each side of the corner is an exponential kernel.
+        location, scale = (context.read(node) for _, node in law.arguments)
+        terms = [
+            term([(2 * scale, -1), (E, -gap / scale)], [Limit(gap)])
+            for gap in (location - x, x - location)
+        ]
     else:
         powers, margins = _formula(law.family, x, {k: context.read(v) for k, v in law.arguments})
         terms = [term(powers, map(Limit, margins))]
@@ -110,6 +119,13 @@ def _formula(family: str, x: Expr, given: dict[str, Expr]) -> tuple[list[Power],
             n, a, b = given["n"], given["a"], given["b"]
             above, below = (n + 1, a + b, x + a, n - x + b), (x + 1, n - x + 1, a, b, n + a + b)
             return _gamma_ratio(above, below), [x, n - x]
+        case "DiscreteUniform":
+            return [(given["hi"] - given["lo"] + 1, -1)], [x - given["lo"], given["hi"] - x]
+        case "Hypergeometric":
+            total, good, n = given["population"], given["successes"], given["draws"]
+            cells = [x, good - x, n - x, total - good - n + x]
+            above = good + 1, total - good + 1, n + 1, total - n + 1
+            return _gamma_ratio(above, [total + 1, *(cell + 1 for cell in cells)]), cells
         case "Beta":
             a, b = given["a"], given["b"]
             return [*_gamma_ratio([a + b], [a, b]), (x, a - 1), (1 - x, b - 1)], [x, 1 - x]
@@ -129,6 +145,22 @@ def _formula(family: str, x: Expr, given: dict[str, Expr]) -> tuple[list[Power],
         case "InverseChiSquare":
             a = given["df"] / 2
             return _formula("InverseGamma", x, {"shape": a, "scale": a * given["square"]})
+        case "F":
+            a, b = given["df1"] / 2, given["df2"] / 2
+            return [*_gamma_ratio([a + b], [a, b]), (b / a, b), (x, a - 1), (x + b / a, -a - b)], [
+                x
+            ]
+        case "Weibull":
+            k, scale = given["shape"], given["scale"]
+            return [(k, 1), (scale, -k), (x, k - 1), (E, -(x**k) / scale**k)], [x]
+        case "Laplace":
+            return [(2 * given["scale"], -1), (E, -abs(x - given["location"]) / given["scale"])], []
+        case "Logistic":
+            z = (x - given["location"]) / given["scale"]
+            return [(given["scale"], -1), (E, -z), (1 + sympy.exp(-z), -2)], []
+        case "LogNormal":
+            powers, _ = _formula("Normal", sympy.log(x), {**given, "mean": given["mu"]})
+            return [*powers, (x, -1)], [x]
         case "Normal" | "HalfNormal":
             precision, gap = _precision(given), x - given.get("mean", 0)
             powers = [(precision, _HALF), (2 * pi, -_HALF), (E, -precision * gap**2 / 2)]
@@ -184,9 +216,7 @@ def _at_observation(law: Law, x: Expr, context: Context) -> Term:
 
 def _scale(law: Law, context: Context) -> Term:
     """What makes it integrate to 1. A Density that holds an unknown must do so already."""
-    bare = law.family == "Density" and not any(
-        context.varies(context.symbols[x]) for x in law.names
-    )
+    bare = law.has_formula and not any(context.varies(context.symbols[x]) for x in law.names)
     if not (law.is_truncated or bare):
         return ONE
     x = own_variable(law, context)

@@ -8,7 +8,7 @@ from sympy import E, Symbol
 
 from bayesdrill.solver.problem import InfiniteError, TooHardError
 from bayesdrill.solver.symbolic.context import Context
-from bayesdrill.solver.symbolic.count_forms import recognise_count
+from bayesdrill.solver.symbolic.count_forms import recognise_count, special_sum
 from bayesdrill.solver.symbolic.curves import Curve
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError
 from bayesdrill.solver.symbolic.kernels import FactoredKernel
@@ -76,9 +76,7 @@ def _exactly(one: Term, t: Symbol, context: Context) -> list[Term]:
         if t in context.counts:
             parts = _summed(Term(one.powers), t, span, context)
         else:
-            parts = recognise(
-                FactoredKernel(dict(one.powers), t, span.low, span.high, context)
-            ).integral()
+            parts = recognise(dict(one.powers), t, span.low, span.high, context).integral()
         results += [_merged(part * rest, context) for part in parts]
     return results
 
@@ -98,6 +96,8 @@ def _summed(one: Term, t: Symbol, span: Range, context: Context) -> list[Term]:
             head = span.low - form.start
             if form.stop == span.high and (not head or not count.is_Integer):
                 return form.total() + [x * term([(-1, 1)]) for x in listed(form.start, head)]
+        with suppress(NoClosedFormError):
+            return special_sum(FactoredKernel(dict(one.powers), t, span.low, span.high, context))
     return listed(span.low, count)
 
 

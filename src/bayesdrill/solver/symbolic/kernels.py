@@ -62,6 +62,12 @@ class FactoredKernel:
         }
         self.under_exp = {degree: size for degree, size in sums.items() if size != 0}
 
+    @property
+    def lines(self) -> dict[Expr, Expr]:
+        """Each linear factor, with its exponent."""
+        lines = {self.t - root: x for root, x in self.below.items()}
+        return lines | {root - self.t: x for root, x in self.above.items()}
+
     def monomials(self, anchor: Expr, direction: int, more: dict[Expr, Expr]) -> dict[int, Expr]:
         """The polynomial, times more factors, in powers of direction × (t - anchor)."""
         z = sympy.Dummy()
@@ -110,7 +116,8 @@ class FactoredKernel:
                 size, degree = (
                     (summand, S.Zero) if summand.is_Number else summand.as_coeff_exponent(self.t)
                 )
-            if size.has(self.t) or not degree.is_Rational:
+            is_symbol = degree.is_positive and not (degree.is_number or self.context.varies(degree))
+            if size.has(self.t) or not (degree.is_Rational or is_symbol):
                 raise NoClosedFormError
             if degree:
                 self.growth[degree].append((base, size))

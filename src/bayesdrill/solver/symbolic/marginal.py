@@ -45,13 +45,11 @@ class Piece:
 
     @cached_property
     def form(self) -> Form | None:
+        t, context = self.marginal.t, self.marginal.context
         with suppress(NoClosedFormError):
-            if (
-                self.kernel
-                and not self.marginal.counts
-                and (found := recognise(self.kernel)).is_plain
-            ):
-                return found.form
+            if not self.marginal.counts:
+                found = recognise(dict(self.term.powers), t, self.low, self.high, context)
+                return found.form if found.is_plain else None
         return None
 
     @cached_property
@@ -153,7 +151,8 @@ class SymbolicMarginal:
     def listed(self) -> dict[Expr, Expr] | None:
         """Exact probabilities, if the posterior has only a few values."""
         few = self.is_discrete and all(
-            x.high.is_Integer and x.high <= MOST_LISTED for x in self.pieces
+            x.high.is_Integer and x.low.is_Integer and x.high - min(x.low, 0) <= MOST_LISTED
+            for x in self.pieces
         )
         if not few or len(self.atoms) > MOST_LISTED:
             return None

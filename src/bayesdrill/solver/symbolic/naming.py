@@ -42,6 +42,8 @@ def family_of(piece: Piece) -> tuple[Named, tuple[Expr, Expr]] | None:
     """Its family and parameters, and that family's own support."""
     if not piece.marginal.counts:
         return piece.form.named() if piece.form else None
+    if not piece.term.holding(piece.marginal.t) and piece.high.is_finite:
+        return ("DiscreteUniform", {"lo": piece.low, "hi": piece.high}), (piece.low, piece.high)
     with suppress(NoClosedFormError):
         if piece.kernel and (named := (form := recognise_count(piece.kernel)).named()):
             return named, (form.start, form.stop)
@@ -92,7 +94,7 @@ def _law(piece: Piece) -> str | None:
         return f"Density({notation(kernel)}, {', '.join(ends)})"
     (family, parameters), support = found
     shown = parameters_text(family, parameters)
-    start = support[0] if piece.marginal.counts else sympy.S.Zero
+    start = support[0] if piece.marginal.counts and "lo" not in parameters else sympy.S.Zero
     for name, end, natural in zip(
         ("lower", "upper"), (piece.low, piece.high), support, strict=True
     ):

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
-from sympy import E, Expr, S, oo
+import sympy
+from sympy import E, Expr, S, Symbol, oo
 
 from bayesdrill.solver.problem import InfiniteError
-from bayesdrill.solver.symbolic import continuous_forms
+from bayesdrill.solver.symbolic import continuous_forms, transformed_forms
+from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, factored
 from bayesdrill.solver.symbolic.kernels import FactoredKernel, is_whole
 from bayesdrill.solver.symbolic.terms import Power, Term, term
@@ -29,7 +31,54 @@ class Recognised:
         return [self.constant * part for part in parts if not part.is_zero]
 
 
-def recognise(kernel: FactoredKernel) -> Recognised:
+def recognise(
+    powers: dict[Expr, Expr], t: Symbol, low: Expr, high: Expr, context: Context
+) -> Recognised:
+    """The form of a product of powers in t. Raises NoClosedFormError if it has none."""
+    if powers.get(E, S.Zero).has(sympy.log(t)):
+        return _lognormal(powers, t, low, high, context)
+    for base, exponent in powers.items():
+        if exponent == -2 and base.is_Add and isinstance(base - 1, sympy.exp) and base.has(t):
+            return _logistic(powers, base, t, low, high, context)
+    return _standard(FactoredKernel(powers, t, low, high, context))
+
+
+def _lognormal(
+    powers: dict[Expr, Expr], t: Symbol, low: Expr, high: Expr, context: Context
+) -> Recognised:
+    u = sympy.Dummy()
+    exponent = powers[E].xreplace({sympy.log(t): u})
+    if exponent.has(t) or not exponent.is_polynomial(u) or sympy.degree(exponent, u) != 2:
+        raise NoClosedFormError
+    square, linear, constant = sympy.Poly(exponent, u).all_coeffs()
+    rest = FactoredKernel({**powers, E: constant}, t, low, high, context)
+    if context.decide(square) >= 0 or context.sign(low) < 0:
+        raise NoClosedFormError
+    var, rise = factored(-1 / (2 * square)), linear + rest.below.pop(S.Zero, S.Zero) + 1
+    form = transformed_forms.LogNormal(context, low, high, S.Zero, 1, factored(rise * var), var)
+    return _with_polynomial(form, rest)
+
+
+def _logistic(
+    powers: dict[Expr, Expr], base: Expr, t: Symbol, low: Expr, high: Expr, context: Context
+) -> Recognised:
+    line = (base - 1).exp
+    if (slope := line.diff(t)).has(t):
+        raise NoClosedFormError
+    others = {**powers, E: sympy.expand(powers.get(E, S.Zero) - line)}
+    del others[base]
+    centre, scale = factored(-line.xreplace({t: S.Zero}) / slope), context.decide(slope) / slope
+    form = transformed_forms.Logistic(context, low, high, centre, 1, scale)
+    return _with_polynomial(form, FactoredKernel(others, t, low, high, context))
+
+
+def _with_polynomial(form: continuous_forms.Form, rest: FactoredKernel) -> Recognised:
+    if rest.gammas or rest.quadratics or rest.under_exp:
+        raise NoClosedFormError
+    return Recognised(form, term(rest.constants), rest.monomials(form.anchor, 1, rest.lines))
+
+
+def _standard(kernel: FactoredKernel) -> Recognised:
     if kernel.gammas or len(kernel.quadratics) > 1:
         raise NoClosedFormError
     below, above, constants = dict(kernel.below), dict(kernel.above), list(kernel.constants)
@@ -91,6 +140,10 @@ def _form(
         return continuous_forms.Beta(*where, left, 1, a + 1, b + 1, right - left)
     if (low, high) == (-oo, oo):
         raise InfiniteError
+    if len(roots := [root for root, x in below.items() if not is_whole(x)]) == 2:
+        far, near = roots if context.decide(roots[1] - roots[0]) > 0 else roots[::-1]
+        a = below.pop(near) + 1
+        return transformed_forms.BetaPrime(*where, near, 1, a, -below.pop(far) - a, near - far)
     direction = -1 if above or low == -oo else 1
     root, exponent = _take(*((below, low) if direction > 0 else (above, high)))
     return continuous_forms.Power(*where, root, direction, exponent)

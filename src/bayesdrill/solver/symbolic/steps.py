@@ -26,6 +26,11 @@ _KERNELS = {
     "Uniform": "flat",
     "Normal": "a normal kernel, once the square is completed",
     "StudentT": r"a t kernel, $\left(\nu s^2 + (T - m)^2\right)^{-(\nu + 1)/2}$ with scale $s$",
+    "Weibull": "a Weibull kernel, $T^{k-1} e^{-(T/s)^k}$ with shape $k$ and scale $s$",
+    "F": "the kernel of an F distribution",
+    "LogNormal": "a lognormal kernel, since it is a normal kernel in $\\log T$ divided by $T$",
+    "Logistic": "a logistic kernel, $e^{-z}/(1 + e^{-z})^2$ with $z = (T - m)/s$",
+    "DiscreteUniform": "flat",
     "Poisson": "a Poisson kernel, $m^{T} / T!$",
     "Binomial": "a binomial kernel",
     "NegativeBinomial": r"a negative binomial kernel, $\Gamma(T + r) (1 - p)^{T} / T!$",
@@ -96,7 +101,9 @@ def _range(marginal: SymbolicMarginal, symbol: str) -> str:
     piece, *others = marginal.pieces
     found = family_of(piece)
     natural = (
-        found and found[1] == (piece.low, piece.high) and found[0][0] not in ("Pareto", "Uniform")
+        found
+        and found[1] == (piece.low, piece.high)
+        and found[0][0] not in ("Pareto", "Uniform", "DiscreteUniform")
     )
     if others or natural or (piece.low.is_infinite and piece.high.is_infinite):
         return ""
@@ -204,7 +211,7 @@ def _grouped(size: Expr) -> str:
 
 def _signed_sum(sizes: dict[Expr, Expr], symbol: str) -> str:
     text = ""
-    for degree, size in sorted(sizes.items(), reverse=True):
+    for degree, size in sorted(sizes.items(), key=lambda x: sympy.default_sort_key(-x[0])):
         size = size if size.is_number else tidied(size)
         negative = size < 0 if size.is_number else size.could_extract_minus_sign()
         shown = _grouped(-size if negative else size)

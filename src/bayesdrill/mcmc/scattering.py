@@ -56,7 +56,11 @@ def _scattered(
     with suppress(ModelError):
         trials[:, own] = draw(law, site.frame.values(x), trials[:, own].shape, rng)
     if site.law.is_discrete:
-        return np.asarray(np.clip(trials[0, own], scales.low[own], scales.high[own]))
+        start, low, high = trials[0, own], scales.low[own], scales.high[own]
+        if np.isnan(start).any():
+            # A Mass cannot be drawn from, so it starts a little way above its lowest value.
+            start = np.ceil(low + np.minimum(high - low, 20) * rng.random(len(own)))
+        return np.asarray(np.clip(start, low, high))
     lower, middle, upper = np.sort(scales.free(trials)[:, own], 0)[[10, 20, 30]]
     spread, is_bounded = upper - lower, scales.is_bounded[own]
     # A vague or improper prior says nothing about where to look.

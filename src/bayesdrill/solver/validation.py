@@ -107,8 +107,11 @@ def _check_law(name: str, law: Law, values: Values, trial: Values, may_close: bo
             f" That is at {other} = {brief(x)}, which its prior allows."
             for other, x in trial.items()
         )
-        can_narrow = trial and "sum" not in fault
-        remedy = " Narrow the prior, as with lower= and upper=." if can_narrow else ""
+        remedy = ""
+        if "whole number" in fault and any(x.denominator != 1 for x in trial.values()):
+            remedy = " Give it a prior on whole numbers, such as DiscreteUniform or Mass."
+        elif trial and "sum" not in fault:
+            remedy = " Narrow the prior, as with lower= and upper=."
         raise ModelError(f"In {name} ~ {law.family}, {fault}.{where}{remedy}")
 
 

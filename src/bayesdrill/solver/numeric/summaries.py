@@ -229,7 +229,8 @@ def plot_points(
             (float(x), float(before.get(x, 0)), float(p))
             for x, p in zip(points, masses, strict=True)
         ]
-        return rows if len(rows) <= 12 else [row for row in rows if row[2] > 2e-3 * masses.max()]
+        least = 2e-3 * masses.max()
+        return rows if len(rows) <= 12 else [row for row in rows if row[2] > least]
     low, lower, upper, high = (quantile(posterior, p) for p in (0.0005, 0.25, 0.75, 0.9995))
     reach = upper - lower
     low, high = (

@@ -208,7 +208,8 @@ class Gamma(Form):
         return self._at(power(scaled / self.rate, 1 / self.order))
 
     def _shape(self, degree: int) -> Expr:
-        return (self.exponent + degree + 1) / self.order
+        shape = (self.exponent + degree + 1) / self.order
+        return shape if self.order.is_number else sympy.expand(shape)
 
     @property
     def _scaled_ends(self) -> tuple[Expr, Expr]:

@@ -12,9 +12,11 @@ from sympy.functions.combinatorial.numbers import stirling
 from bayesdrill.solver.problem import InfiniteError
 from bayesdrill.solver.symbolic.continuous_forms import Named
 from bayesdrill.solver.symbolic.expressions import LazyGamma, NoClosedFormError, factored, power
-from bayesdrill.solver.symbolic.kernels import FactoredKernel
+from bayesdrill.solver.symbolic.kernels import FactoredKernel, is_whole
 from bayesdrill.solver.symbolic.terms import Limit, Power, Term, term
 
+MOST_LISTED = 300
+"""A sum of no more terms than this is written out, and so stays exact."""
 # A steeper power law is quickly summed term by term.
 _STEEPEST = 50
 
@@ -93,13 +95,15 @@ def _in_falling_factorials(kernel: FactoredKernel, start: Expr) -> dict[int, Exp
 
 
 def special_sum(kernel: FactoredKernel) -> list[Term]:
-    """The sum of a polynomial, an endless power law or a hypergeometric kernel."""
+    """The sum of a polynomial, a power law or a hypergeometric kernel."""
     if kernel.quadratics or kernel.under_exp:
         raise NoClosedFormError
     if kernel.gammas:
         parts = _hypergeometric_sum(kernel)
+    elif kernel.high == oo or not all(map(is_whole, kernel.below.values())):
+        parts = [_power_sum(kernel)]
     else:
-        parts = [_power_sum(kernel)] if kernel.high == oo else _polynomial_sum(kernel)
+        parts = _polynomial_sum(kernel)
     return [term(kernel.constants) * part for part in parts]
 
 
@@ -110,22 +114,27 @@ def _polynomial_sum(kernel: FactoredKernel) -> list[Term]:
 
 
 def _power_sum(kernel: FactoredKernel) -> Term:
-    """Hurwitz's zeta function."""
-    if len(kernel.below) != 1 or kernel.polynomial:
+    """The sum of one power of t - root, by Hurwitz's zeta function."""
+    if len(kernel.below) != 1 or kernel.above or kernel.polynomial:
         raise NoClosedFormError
     ((root, exponent),) = kernel.below.items()
-    if not (exponent.is_number and (first := kernel.low - root).is_number and first > 0):
+    first, stop = kernel.low - root, kernel.high - root + 1
+    if not (all(x.is_number for x in (exponent, first, stop)) and first > 0):
         raise NoClosedFormError
-    if exponent >= -1:
+    if stop == oo and exponent >= -1:
         raise InfiniteError
-    if first == 1 and exponent.is_even:
+    if (first, stop) == (1, oo) and exponent.is_even:
         return term([(sympy.zeta(-exponent), 1)])
-    if exponent < -_STEEPEST:
+    if not -_STEEPEST < exponent < 1 or stop - first <= MOST_LISTED:
         raise NoClosedFormError
+
+    def tail(start: Expr) -> mpmath.mpf:
+        s, a = mpmath.mpf((-exponent).evalf(30)), mpmath.mpf(start.evalf(30))
+        return -mpmath.digamma(a) if s == 1 else mpmath.zeta(s, a)
+
     # The error in mpmath's result is absolute, so a small sum needs more digits.
-    with mpmath.workdps(30 + int(-exponent * math.log10(first + 1))):
-        total = mpmath.zeta(mpmath.mpf((-exponent).evalf(30)), mpmath.mpf(first.evalf(30)))
-    return term([(sympy.Float(total, 30), 1)])
+    with mpmath.workdps(30 + int(abs(exponent) * math.log10(first + 1))):
+        return term([(sympy.Float(tail(first) - (0 if stop == oo else tail(stop)), 30), 1)])
 
 
 def _hypergeometric_sum(kernel: FactoredKernel) -> list[Term]:

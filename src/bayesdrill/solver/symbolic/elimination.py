@@ -8,7 +8,7 @@ from sympy import E, Symbol
 
 from bayesdrill.solver.problem import InfiniteError, TooHardError
 from bayesdrill.solver.symbolic.context import Context
-from bayesdrill.solver.symbolic.count_forms import recognise_count, special_sum
+from bayesdrill.solver.symbolic.count_forms import MOST_LISTED, recognise_count, special_sum
 from bayesdrill.solver.symbolic.curves import Curve
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError
 from bayesdrill.solver.symbolic.kernels import FactoredKernel
@@ -16,7 +16,7 @@ from bayesdrill.solver.symbolic.ranges import Range, ranges_of
 from bayesdrill.solver.symbolic.recognition import recognise
 from bayesdrill.solver.symbolic.terms import MOST_TERMS, Term, ratio, term
 
-_FEW, _MOST_LISTED = 2, 300
+_FEW = 2
 
 
 def integrate(
@@ -83,7 +83,7 @@ def _exactly(one: Term, t: Symbol, context: Context) -> list[Term]:
 
 def _summed(one: Term, t: Symbol, span: Range, context: Context) -> list[Term]:
     def listed(first: sympy.Expr, count: sympy.Expr) -> list[Term]:
-        if not (count.is_Integer and 0 <= count <= _MOST_LISTED):
+        if not (count.is_Integer and 0 <= count <= MOST_LISTED):
             raise NoClosedFormError
         return [one.at({t: first + k}) for k in range(count)]
 

@@ -17,11 +17,12 @@ from bayesdrill.solver.symbolic.continuous_forms import Form
 from bayesdrill.solver.symbolic.curves import Curve
 from bayesdrill.solver.symbolic.derivation import Derivation
 from bayesdrill.solver.symbolic.elimination import integrate
-from bayesdrill.solver.symbolic.expressions import NoClosedFormError, evaluated
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError, evaluated, tidied
 from bayesdrill.solver.symbolic.kernels import FactoredKernel
 from bayesdrill.solver.symbolic.ranges import ranges_of
 from bayesdrill.solver.symbolic.recognition import recognise
 from bayesdrill.solver.symbolic.terms import Limit, Term, ratio, term
+from bayesdrill.solver.symbolic.transformed_forms import Laplace
 
 MOST_LISTED = 30
 _MOST_INTEGRALS = 300
@@ -128,6 +129,11 @@ class SymbolicMarginal:
         with suppress(NoClosedFormError):
             if len(self.pieces) == 1 and not any(self.atoms.values()):
                 return self.pieces[0].form
+            if len(self.pieces) == 2 and not self.atoms:
+                left, right = sorted(self.pieces, key=lambda piece: piece.high == sympy.oo)
+                laplace = Laplace.of(left.form, right.form)
+                if laplace and not tidied(left.probability - right.probability):
+                    return laplace
         return None
 
     @cached_property
@@ -135,17 +141,18 @@ class SymbolicMarginal:
         """Every value that has a probability of its own, in order."""
         if any(not (point + weight).is_number for point, weight in self.atoms.items()):
             raise NoClosedFormError("There is no formula for this in the free symbols.")
-        table: dict[Expr, float] = defaultdict(float)
-        for point, weight in self.atoms.items():
-            table[point] += float(evaluated(weight))
         try:
             pieces = self.pieces if self.counts else []
         except NoClosedFormError:
             return self._table_by_probabilities()
+        counts: dict[int, float] = defaultdict(float)
         for piece in pieces:
             for k in piece.curve.terms:
-                table[sympy.Integer(k)] += piece.sign * math.exp(piece.log_density(k))
-        return dict(sorted(table.items(), key=lambda item: float(item[0])))
+                counts[k] += piece.sign * math.exp(piece.log_density(k))
+        table = {sympy.Integer(k): counts[k] for k in sorted(counts)}
+        for point, weight in self.atoms.items():
+            table[point] = table.get(point, 0) + float(evaluated(weight))
+        return dict(sorted(table.items(), key=lambda item: float(item[0]))) if self.atoms else table
 
     @cached_property
     def listed(self) -> dict[Expr, Expr] | None:

@@ -21,6 +21,8 @@ def describe(marginal: SymbolicMarginal) -> str | None:
         pieces = marginal.pieces
     except NoClosedFormError:
         return None
+    if len(pieces) > 1 and marginal.form and (found := marginal.form.named()):
+        return f"{found[0][0]}({', '.join(parameters_text(*found[0]))})"
     laws = [_law(piece) for piece in pieces] if len(pieces) <= MOST_LISTED else [None]
     atoms = marginal.atoms
     if len(laws) == 1 and laws[0] and not atoms:
@@ -68,7 +70,7 @@ def _without_constant(base: Expr, exponent: Expr, t: sympy.Symbol) -> Expr:
     if not base.has(t):
         return base ** exponent.as_independent(t, as_Add=True)[1]
     size, rest = base.as_independent(t, as_Add=False)
-    return (rest if size.is_positive else base) ** exponent
+    return (rest if size.is_positive and not exponent.has(t) else base) ** exponent
 
 
 def parameters_text(family: str, parameters: dict[str, Expr]) -> list[str]:

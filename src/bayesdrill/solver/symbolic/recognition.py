@@ -140,7 +140,10 @@ def _form(
         return continuous_forms.Beta(*where, left, 1, a + 1, b + 1, right - left)
     if (low, high) == (-oo, oo):
         raise InfiniteError
-    if len(roots := [root for root, x in below.items() if not is_whole(x)]) == 2:
+    roots = [root for root, x in below.items() if not is_whole(x)]
+    if len(roots) == 1 and high == oo and below.keys() - roots == {low}:
+        roots.append(low)
+    if len(roots) == 2:
         far, near = roots if context.decide(roots[1] - roots[0]) > 0 else roots[::-1]
         a = below.pop(near) + 1
         return transformed_forms.BetaPrime(*where, near, 1, a, -below.pop(far) - a, near - far)

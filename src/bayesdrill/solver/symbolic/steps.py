@@ -114,6 +114,8 @@ def _range(marginal: SymbolicMarginal, symbol: str) -> str:
 
 def _recognition(marginal: SymbolicMarginal, symbol: str, named: bool) -> str:
     piece, *others = marginal.pieces
+    if others and marginal.form:
+        return "It falls exponentially, at the same rate on each side of its peak, so"
     if others and not any(law.components for law in marginal.derivation.problem.unknowns.values()):
         return "It takes a different form in each of several cases" + (", so" if named else ".")
     if others or marginal.atoms:

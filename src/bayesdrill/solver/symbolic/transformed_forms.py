@@ -1,12 +1,12 @@
-"""Forms that a change of variable makes standard: the beta prime, lognormal and logistic."""
+"""The forms that are transforms of a standard one: beta prime, lognormal, logistic and Laplace."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import sympy
 from scipy import special
 from sympy import E, Expr, S, oo, pi
 
-from bayesdrill.solver.symbolic.continuous_forms import Bell, Form, Named
+from bayesdrill.solver.symbolic.continuous_forms import Bell, Form, Gamma, Named
 from bayesdrill.solver.symbolic.expressions import LazyGamma, NoClosedFormError
 from bayesdrill.solver.symbolic.probabilities import beta_probability, normal_probability
 from bayesdrill.solver.symbolic.terms import ZERO, Term, term
@@ -102,3 +102,32 @@ class Logistic(Bell):
         if not self.is_symmetric:
             raise NoClosedFormError
         return self.anchor + self.scale * sympy.log(p / (1 - p))
+
+
+@dataclass(frozen=True)
+class Laplace(Bell):
+    """exp(-|z|/scale), on the whole line. A density holds it as two exponential pieces."""
+
+    scale: Expr
+
+    @staticmethod
+    def of(left: Form | None, right: Form | None) -> "Laplace | None":
+        """The form whose halves these are, if they mirror each other."""
+        if not (isinstance(right, Gamma) and (right.exponent, right.order) == (0, 1)):
+            return None
+        mirrored = replace(right, low=-oo, high=right.low, anchor=right.low, direction=-1)
+        if left != mirrored or (right.high, right.direction) != (oo, 1):
+            return None
+        return Laplace(right.context, -oo, oo, right.low, 1, 1 / right.rate)
+
+    def integral(self, degree: int) -> Term:
+        moment = 2 * sympy.factorial(degree)
+        return ZERO if degree % 2 else term([(moment, 1), (self.scale, degree + 1)])
+
+    def named(self) -> tuple[Named, tuple[Expr, Expr]]:
+        return ("Laplace", {"location": self.anchor, "scale": self.scale}), (-oo, oo)
+
+    def quantile(self, p: Expr) -> Expr:
+        if self.context.decide(p - S.Half) <= 0:
+            return self.anchor + self.scale * sympy.log(2 * p)
+        return self.anchor - self.scale * sympy.log(2 * (1 - p))

@@ -289,7 +289,7 @@ def test_an_evidence_too_small_for_a_float_is_not_printed_as_zero(cli):
         ("t ~ Gamma(1, rate=1); x ~ Poisson(t); x = 2.5", "mean", "data are impossible"),
         ("p ~ Dirichlet([1, 1]); x ~ Multinomial(5, p); x = [2, 2]", "mean", "sum to 5"),
         ("t ~ Mixture(0.5: Beta(1, 2), 0.6: Beta(2, 1))", "mean", "sum to 1.1"),
-        ("t ~ Normal(4, 0.25)", "mean", "sd= or var= or precision="),
+        ("t ~ Normal(4, 0.25)", "mean", "Normal(4, sd=0.25) or Normal(4, var=0.25)"),
         ("t ~ Beta(1, 1); x ~ Binomial(10, t); X = 7", "mean", "X is defined, but nothing uses it"),
         ("t ~ Normal(0, sd=1); x ~ Binomial(10, t); x = 2", "mean", "p must be between 0 and 1"),
         ("t ~ Beta(1, 1); x ~ Density(t*x, 0, 1); x = 0.5", "mean", "must integrate to 1"),

@@ -18,7 +18,7 @@ def answer(model, query):
     solved = solve(model, [query])
     assert solution_sections(solved, False)
     (result,) = solution_record(solved)["results"]
-    assert result["check"]["method"] in ("quadrature", "enumeration")
+    assert result["check"].method in ("quadrature", "enumeration")
     return result
 
 

@@ -1,4 +1,4 @@
-"""State a model; get answers that two independent routes agree on.
+"""State a model, and get answers on which two independent routes agree.
 
 >>> model = Model("theta ~ Beta(a, b); x ~ Binomial(n, theta)")
 >>> model.posterior(a=1, b=1, n=10, x=7).mean().exact

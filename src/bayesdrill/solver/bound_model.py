@@ -24,7 +24,7 @@ _NO_NAMES = "An observed name stands for its value. To predict it, leave it unob
 
 @dataclass(frozen=True)
 class QueryContext:
-    """The two routes for one query."""
+    """The verifier and the two routes for the part of a model that one query needs."""
 
     verifier: Verifier
     routes: Routes
@@ -54,10 +54,12 @@ class QueryContext:
 
 @dataclass(frozen=True)
 class BoundModel:
+    """A model together with the numbers and data that it was given."""
+
     stated: Problem
-    """As it was typed."""
+    """The problem as it was typed."""
     problem: Problem
-    """With flat and Jeffreys priors written out."""
+    """The problem with flat and Jeffreys priors written out."""
     constants: Mapping[str, Node]
     """What the model's definitions mean."""
     observations: Mapping[str, Node]
@@ -82,12 +84,12 @@ class BoundModel:
 
     @cached_property
     def names(self) -> list[str]:
-        """Every unknown that is one number."""
+        """The name of every scalar unknown, including the components of vectors."""
         whole = [name for name, law in self.problem.unknowns.items() if not law.vector]
         return whole + all_components(self.problem)
 
     def verifier(self, symbols: Iterable[str] = (), event: Event | None = None) -> Verifier:
-        """One with symbols serves one query, since it gathers what that query assumes."""
+        """A verifier. With symbols it is new, since it gathers what one query assumes."""
         symbols = set(symbols) - set(self.names)
         if self._shared and not symbols:
             return self._shared
@@ -114,7 +116,7 @@ class BoundModel:
 
 
 def _placing_thresholds(problem: Problem, event: Event) -> Problem:
-    """So that the c of P(theta > c) is tried where theta can be, and a range's ends in order."""
+    """The problem with an event's thresholds added, so that they are sampled in the support."""
     new = names_in(*event.nodes()) - problem.unknowns.keys() - set(problem.free)
     placed = [
         Observed(unknown.name, problem.unknowns[unknown.name], Sample((other,)))

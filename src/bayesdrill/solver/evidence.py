@@ -72,7 +72,7 @@ def point_of(hypothesis: Event, model: BoundModel) -> tuple[str, Node] | None:
 
 
 def probability_of_counts(model: BoundModel, name: str, counts: Sequence[Node]) -> Verified:
-    """Of a whole multinomial prediction: the evidence with it, over the evidence without."""
+    """The probability of a multinomial prediction: the evidence with it over that without."""
     problem = model.problem
     unknowns = {other: law for other, law in problem.unknowns.items() if other != name}
     seen = Observed(name, problem.unknowns[name], Sample(tuple(counts)))

@@ -1,4 +1,4 @@
-"""A model's text, checked for sense, and given its numbers."""
+"""A model's text, parsed and validated, and the step that gives it its numbers."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ _LARGEST_EXPRESSION = 2000
 
 @dataclass(frozen=True, kw_only=True)
 class Summary:
-    """Stands for an independent sample. `sd` has divisor n - 1, and is for normal data."""
+    """A summary of an independent sample. `sd` has divisor n - 1, and is for normal data."""
 
     n: Numeric
     mean: Numeric
@@ -89,7 +89,7 @@ class Model:
         return self.symbolic_posterior(**given)
 
     def symbolic_posterior(self, **given: Given) -> Posterior:
-        """As `posterior`, but a name with no value stays a symbol, and answers are formulas."""
+        """The posterior in which a name with no value stays a symbol, so answers are formulas."""
         supplied = {name: _given_data(value) for name, value in given.items()}
         return built_on(Posterior(self._bound(supplied)), *map(_numbers_in, given.values()))
 
@@ -177,7 +177,7 @@ def _definitions(equations: Mapping[str, Data | Node], laws: Iterable[str]) -> d
 
 
 def _refuse_unused(definitions: Mapping[str, Node], used: set[str], laws: Iterable[str]) -> None:
-    """`X = 7`, meant as `x = 7`, would otherwise return the prior without a word."""
+    """Refuses an unused definition, since `X = 7` for `x = 7` would silently give the prior."""
     for name in definitions:
         if name not in used | names_in(*definitions.values()):
             hint = unknown_name("distribution for", name, laws)
@@ -195,7 +195,7 @@ def _inline(definitions: Mapping[str, Node]) -> dict[str, Node]:
 
 
 def dependency_order(needs: Mapping[str, frozenset[str]]) -> list[str]:
-    """As they were written, except that each comes after what it needs."""
+    """The names in their written order, except that each comes after those that it needs."""
     try:
         TopologicalSorter(needs).prepare()
     except CycleError as error:

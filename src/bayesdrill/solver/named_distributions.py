@@ -1,4 +1,4 @@
-"""A posterior by name. What is checked is the very text that is printed."""
+"""A posterior as a named distribution. The check reads back the text that is printed."""
 
 import re
 from collections.abc import Sequence
@@ -58,7 +58,7 @@ def named(model: BoundModel, name: str) -> NamedDistribution | None:
 
 
 def check_kernel(model: BoundModel, name: str, law: Law, of_prior: bool) -> Check:
-    """Holds an author's kernel to the posterior; or to the prior, which may be improper."""
+    """Checks an author's kernel against the posterior, or against a possibly improper prior."""
     context, written = model.context_for([name]), dict(law.arguments)["f"]
     if not of_prior:
         _hold_to_second_route(context, name, law, expression_text(written).replace(POINT, name))
@@ -124,7 +124,7 @@ def like(context: QueryContext, parameters: Sequence[Fraction]) -> NamedDistribu
 
 
 def parameter(context: QueryContext, name: str) -> Verified:
-    """The second route finds it from the posterior's mean and variance."""
+    """A parameter of the posterior, which the check finds from the mean and variance."""
     family, derived = _whole_family(context)
     if family not in ("Beta", "Gamma") or name not in derived:
         known = derived if family in ("Beta", "Gamma") else ["mean()", "var()"]
@@ -150,7 +150,7 @@ def _whole_family(context: QueryContext) -> Named:
 
 
 def _read_back(text: str, name: str, context: QueryContext) -> tuple[Node | None, Law]:
-    """Where a shifted count starts, and the law."""
+    """The printed text parsed again: the start of a shifted count, and the distribution."""
     taken = {name, *context.verifier.domains}
     constants = {x: node for x, node in NAMED_CONSTANTS.items() if x not in taken}
     start, law = re.findall(r"^(?:([^()]*) \+ )?(.*)", text)[0]

@@ -81,7 +81,7 @@ class Posterior:
 
     @property
     def components(self) -> list["Posterior"]:
-        """Those of a Dirichlet or a multinomial. Any other has none."""
+        """The posteriors of a Dirichlet's or multinomial's components. A scalar has none."""
         subject, problem = self.subject, self.model.problem
         whole = isinstance(subject, Name) and subject.name in problem.unknowns
         return [self.of(Name(x)) for x in components_of(problem, self.unknown)] if whole else []
@@ -102,7 +102,7 @@ class Posterior:
     @cached_property
     @inherits_checks
     def description(self) -> NamedDistribution | None:
-        """The posterior in the model notation, where that can say it."""
+        """The posterior in the model notation, or None if the notation cannot express it."""
         return named_distributions.named(self.model, self.unknown)
 
     @property
@@ -121,7 +121,7 @@ class Posterior:
     def check_kernel(
         self, kernel: Node, low: Numeric | None, high: Numeric | None, of_prior: bool = False
     ) -> Check:
-        """Raises DisagreementError unless the density between these ends is proportional to it."""
+        """Raises DisagreementError unless the kernel is proportional to the density."""
         ends = (
             (k, Constant(as_fraction(x))) for k, x in (("lo", low), ("hi", high)) if x is not None
         )
@@ -135,7 +135,7 @@ class Posterior:
 
     @inherits_checks
     def parameter(self, name: str) -> Verified:
-        """`a` or `b` of a beta posterior, or `shape` or `rate` of a gamma one."""
+        """The parameter `a` or `b` of a beta posterior, or `shape` or `rate` of a gamma one."""
         return named_distributions.parameter(self._context(), name)
 
     @inherits_checks
@@ -168,7 +168,7 @@ class Posterior:
 
     @inherits_checks
     def mode(self, jointly: bool = False) -> Verified:
-        """Of the marginal; or, `jointly`, this component of a Dirichlet's mode."""
+        """The marginal mode or, if `jointly`, this component of a Dirichlet's joint mode."""
         context = self.model.context_for([self.unknown], jointly=jointly)
         derived = locations.mode(context.routes.symbolic)
         return quantiles.verify_location(
@@ -180,7 +180,7 @@ class Posterior:
 
     @inherits_checks
     def quantile(self, p: Numeric) -> Verified:
-        """If discrete, the least value at which the distribution function reaches p."""
+        """The least value at which the distribution function reaches p."""
         return quantiles.quantile(self._context(), self.subject, _level(p))
 
     @inherits_checks
@@ -191,7 +191,7 @@ class Posterior:
 
     @inherits_checks
     def hpd(self, p: Numeric) -> list[Interval]:
-        """The highest-density set. A discrete one's values are each an interval of no length."""
+        """The highest-density set. For a discrete unknown, each value is its own interval."""
         return quantiles.hpd(self.model.context_for([self.unknown]), _level(p))
 
     @inherits_checks
@@ -219,7 +219,7 @@ class Posterior:
 
     @inherits_checks
     def bayes_factor(self, hypothesis: str | Event, **values: Numeric) -> Verified:
-        """For a range, against its complement. For a point, against the whole prior."""
+        """The Bayes factor of a range against its complement, or a point against the prior."""
         return evidence.bayes_factor(self.model, self._read_event(hypothesis, values))
 
     @inherits_checks
@@ -253,7 +253,7 @@ class Posterior:
         return node
 
     def curves(self, count: int) -> list[tuple[float, float, float]]:
-        """Points (value, prior, posterior) to plot: all of a discrete one's, or `count`."""
+        """Points (value, prior, posterior) to plot: `count` of them, or each discrete value."""
         context = self.model.context_for([self.unknown])
         derivation, (check_point,) = (
             context.routes.derivation,

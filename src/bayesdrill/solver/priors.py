@@ -24,7 +24,7 @@ from bayesdrill.solver.verifier import CheckPoint, Verifier
 
 
 def with_explicit_priors(problem: Problem, verifier: Verifier) -> dict[str, Law]:
-    """The priors that change."""
+    """Each flat or Jeffreys prior of the problem, written as a density."""
     problem = with_natural_bounds(problem, verifier.reference_point)
     return {
         name: _density(
@@ -36,7 +36,7 @@ def with_explicit_priors(problem: Problem, verifier: Verifier) -> dict[str, Law]
 
 
 def check_densities(problem: Problem, verifier: Verifier) -> None:
-    """A Density that holds an unknown is never rescaled: its constant may hold that unknown too."""
+    """Checks that each Density that holds an unknown integrates to 1, as it is never rescaled."""
     for name, whole in problem.laws:
         for law in whole.leaves():
             if law.family != "Density" or law.names.isdisjoint(problem.unknowns):
@@ -84,7 +84,7 @@ def _density(formula: Node, bounded: Law) -> Law:
 
 
 def _jeffreys(problem: Problem, name: str, verifier: Verifier) -> Node:
-    """The root of the information about this unknown, with any others held fixed."""
+    """The square root of the Fisher information about one unknown, with the others held fixed."""
     sources = [(item.law, item.size) for item in problem.observed if name in item.law.names]
     sources = sources or [(x, number(1)) for x in problem.unknowns.values() if name in x.names]
     if not sources:

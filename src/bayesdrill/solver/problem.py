@@ -15,7 +15,7 @@ class ModelError(BayesdrillError):
 
 
 class InfiniteError(ModelError):
-    """A sum or integral diverges. Whoever asked for it knows what that means."""
+    """A sum or integral diverges. The caller explains what that means for its query."""
 
     def __init__(self, message: str = "The integral that this needs is infinite.") -> None:
         super().__init__(message)
@@ -37,7 +37,7 @@ class Observed:
 
     @property
     def size(self) -> Node:
-        """How many independent observations it stands for."""
+        """The number of independent observations that this item stands for."""
         if isinstance(self.data, SampleSummary):
             return self.data.n
         return number(1 if self.law.vector else len(self.data.values))
@@ -45,10 +45,10 @@ class Observed:
 
 @dataclass(frozen=True)
 class Problem:
-    """Its expressions name only its unknowns, and any symbols left free."""
+    """A model's unknowns and data. Its expressions name only unknowns and free symbols."""
 
     unknowns: Mapping[str, Law]
-    """Each comes after those that it depends on."""
+    """Each unknown comes after those that it depends on."""
     observed: tuple[Observed, ...] = ()
 
     @cached_property
@@ -85,13 +85,13 @@ class Problem:
         return self.map(lambda node: substitute(node, values)) if values else self
 
     def observing(self, values: Mapping[str, Node]) -> "Problem":
-        """With these unknowns known. One given as its own name becomes a free symbol."""
+        """The problem with these unknowns observed. One given as its own name becomes a symbol."""
         seen = (Observed(name, self.unknowns[name], Sample((x,))) for name, x in values.items())
         rest = {name: law for name, law in self.unknowns.items() if name not in values}
         return Problem(rest, (*self.observed, *seen)).given(values)
 
     def relevant_to(self, names: Iterable[str]) -> "Problem":
-        """Without the unknowns and data that cannot change these names' joint posterior."""
+        """The problem without the unknowns and data that cannot affect these names' posterior."""
         kept = self._with_ancestors(names)
         while True:
             linked = [x for x in self.observed if not kept.isdisjoint(self._ancestors_of(x))]
@@ -102,7 +102,7 @@ class Problem:
             kept = grown
 
     def independent_parts(self) -> list["Problem"]:
-        """Problems with no unknown in common, which share out the data."""
+        """The problem split into parts that have no unknown and no data in common."""
         parts: list[Problem] = []
         for item in self.observed:
             if not any(item in part.observed for part in parts):

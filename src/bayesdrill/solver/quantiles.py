@@ -1,4 +1,4 @@
-"""Points and sets on an unknown's own scale, by both routes."""
+"""Quantiles, highest-density sets and other points on an unknown's scale, by both routes."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -37,7 +37,7 @@ def verify_location(
 
 
 def quantile(context: QueryContext, subject: Node, level: Fraction) -> Verified:
-    """Of an unknown, or of an expression that only rises or only falls with it."""
+    """A quantile of an unknown, or of a monotone function of one unknown."""
     symbolic, name, node = context.routes.symbolic, context.routes.target, context.node(subject)
     what = f"the {float(level):g} quantile"
     if node == Name(name):

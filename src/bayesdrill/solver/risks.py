@@ -68,7 +68,7 @@ class Experiment:
 
     @inherits_checks
     def bayes_risk(self, loss: Node, rule: Node | None = None) -> tuple[Verified, Verified | None]:
-        """The rule's risk, averaged over the prior. Without one, also the Bayes rule."""
+        """The rule's risk averaged over the prior, and the Bayes rule if no rule was given."""
         model = self._before.model
         names = names_in(self._before.read_loss(loss, {})) - {ACTION}
         if model.context_for(names).routes.derivation.improper and not model.problem.observed:
@@ -116,7 +116,7 @@ class Experiment:
         return best
 
     def _over_outcomes(self, loss: Node) -> Verified:
-        """Each outcome's least expected loss, weighted by its probability."""
+        """The Bayes risk, as each outcome's least expected loss weighted by its probability."""
         model, name = self._before.model, self.data[0]
         outcomes = _outcomes(model.problem.unknowns[name], model)
         if len(self.data) > 1 or outcomes is None or model.problem.free:
@@ -156,7 +156,7 @@ def _outcomes(law: Law, model: BoundModel) -> list[Fraction] | None:
 
 
 def _redrawn(item: Observed, constants: dict[str, Node]) -> tuple[str, Law]:
-    """An observed name as an unknown again. For a sample, its sufficient total or mean."""
+    """An observed name as an unknown again. A sample becomes its sufficient total or mean."""
     law, n = item.law, item.size
     if n == number(1):
         return item.name, law

@@ -32,7 +32,7 @@ class Result:
 class Solution:
     posterior: Posterior
     marginals: list[Posterior]
-    """Those that are worked out: each parameter's, and each prediction's that a query names."""
+    """The marginals that are shown: those of the parameters, and of predictions in a query."""
     results: list[Result]
     omitted: list[tuple[str, str]]
     """With no query, the usual summaries that this posterior lacks, and why."""
@@ -57,7 +57,7 @@ def solve(model: str, queries: Sequence[str] = ()) -> Solution:
 
 
 def _worked_out(marginal: Posterior) -> Posterior | None:
-    """None if, among several unknowns, this one is beyond the solver. Others may not be."""
+    """The marginal, or None if it is too hard and there are other unknowns to report."""
     try:
         _ = marginal.steps
     except TooHardError:
@@ -114,7 +114,7 @@ def _answer(query: Query, posterior: Posterior) -> Result:
 
 
 def _at_level(query: Query, posterior: Posterior) -> Result:
-    """The level and the unknown may come in either order."""
+    """A quantile, interval or HPD set. The level and the unknown may come in either order."""
     constants = posterior.model.constants
     levels = [x for x in query.arguments if not names_in(substitute(x, constants))]
     subjects: list[Node] = [x for x in query.arguments if x not in levels]

@@ -1,4 +1,4 @@
-"""Where a law lives, and trial points inside it, in exact arithmetic."""
+"""The support of a law, and trial points inside it, in exact arithmetic."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -18,7 +18,7 @@ _DISTANCES = [Fraction(k, 10**4) for k in (13_700, 13, 4_130, 57_100, 1_371_000,
 
 
 def span_of(law: Law, values: Values) -> Span:
-    """For a law that is not a list of values or a mixture. None is no end."""
+    """The ends of the support, with None for no end. The law is not a list or a mixture."""
     low, high = [evaluate(end, values) if end else None for end in law.natural_ends]
     return overlap((low, high), _bounds(law, values)) if law.is_truncated else (low, high)
 
@@ -44,7 +44,7 @@ def allows(law: Law, x: Fraction, values: Values) -> bool:
 
 
 def trial_points(law: Law, values: Values) -> Sequence[Fraction]:
-    """An ordinary value first, then others out to near both ends."""
+    """Values in the support: an ordinary one first, then others out to near both ends."""
     if law.components:
         points = [*dict.fromkeys(x for _, one in law.components for x in trial_points(one, values))]
     elif law.atoms:

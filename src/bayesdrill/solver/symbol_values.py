@@ -26,7 +26,7 @@ _ATTEMPTS = 300
 
 
 def domains_of(problem: Problem, more: Iterable[str] = ()) -> dict[str, Domain]:
-    """Each symbol takes the range of a place where it stands alone. Any other is positive."""
+    """Each symbol's domain: that of a parameter or datum that it stands for, or else positive."""
     found: dict[str, Domain] = {}
 
     def note(node: Node, domain: Domain) -> None:
@@ -53,7 +53,7 @@ def domains_of(problem: Problem, more: Iterable[str] = ()) -> dict[str, Domain]:
 
 
 def sample_parameters(problem: Problem, domains: Mapping[str, Domain]) -> Iterator[Values]:
-    """Values at which the problem makes sense. They are seeded, so a run can be repeated."""
+    """Values of the symbols at which the problem is valid. They are seeded, so runs repeat."""
     if not domains:
         validate(with_natural_bounds(problem, {}), {})
         yield {}
@@ -84,7 +84,7 @@ def _draw(domain: Domain, generator: random.Random, attempt: int) -> Fraction:
 
 
 def _draw_data(problem: Problem, values: dict[str, Fraction], generator: random.Random) -> None:
-    """Symbols that stand for data are moved to where their law could have put them."""
+    """Moves the symbols that stand for data into the support of their law."""
     for item in problem.observed:
         point = ordinary_point(problem.unknowns, values)
         data, law = item.data, item.law

@@ -43,7 +43,7 @@ _ROUNDING = Fraction(1, 10**10)
 
 
 def validate(problem: Problem, free: Values) -> None:
-    """Every law must make sense at trial values of the unknowns, across their priors."""
+    """Raises ModelError unless every law is valid at trial values across the unknowns' priors."""
     for name, law in problem.laws:
         if law.names.isdisjoint(problem.unknowns):
             _check_law(name, law, free, {})
@@ -59,7 +59,7 @@ def validate(problem: Problem, free: Values) -> None:
 
 
 def with_natural_bounds(problem: Problem, free: Values) -> Problem:
-    """Flat and Jeffreys priors, cut to the widest usual range on which the model makes sense."""
+    """The problem with flat and Jeffreys priors cut to the widest usual range that is valid."""
     open_ended = [n for n, law in problem.unknowns.items() if law.family in ("Flat", "Jeffreys")]
     for name in open_ended:
         law = problem.unknowns[name]

@@ -17,7 +17,7 @@ from bayesdrill.solver.validation import check_tallies
 
 
 def with_dirichlet_priors(problem: Problem) -> Problem:
-    """A flat or Jeffreys prior on a multinomial's probabilities is a Dirichlet."""
+    """The problem with a flat or Jeffreys prior on multinomial probabilities as a Dirichlet."""
     unknowns = dict(problem.unknowns)
     for item in problem.observed:
         name = _shared_probabilities(item.law)
@@ -34,7 +34,7 @@ def with_dirichlet_priors(problem: Problem) -> Problem:
 
 
 def components_of(problem: Problem, name: str) -> list[str]:
-    """`p[1]`, `p[2]`, ...; or nothing, if the unknown is one number."""
+    """The component names `p[1]`, `p[2]`, ..., or none if the unknown is a scalar."""
     law = problem.unknowns[name]
     vector = (
         problem.unknowns[shared].vector if (shared := _shared_probabilities(law)) else law.vector
@@ -87,7 +87,7 @@ def _shared_probabilities(law: Law) -> str:
 
 
 def _wanted_places(problem: Problem, names: list[str], wanted: Collection[str]) -> list[int]:
-    """All but the last, if every category is wanted: that one is then what is left."""
+    """The categories that need a variable. If all are wanted, the last is the remainder."""
     listed = [components_of(problem, name) for name in names]
     places = [place for place in range(len(listed[0])) if any(x[place] in wanted for x in listed)]
     return places[: len(listed[0]) - 1]

@@ -110,7 +110,7 @@ def agree(
 
 
 def agree_on_root(what: str, square: Fraction, second: float, method: Method) -> Verified:
-    """For the root of a fraction, which SymPy is slow to put in its simplest form."""
+    """`agree` for the square root of a fraction, which SymPy is slow to simplify."""
     return _with_root(square, lambda root: agree(what, root, second, method))
 
 
@@ -142,7 +142,7 @@ def _real_value(what: str, derived: sympy.Expr) -> mpmath.mpf | float:
 
 
 def _real(number: Fraction) -> mpmath.mpf | float:
-    """A float, where it surely fits in one."""
+    """The number as a float if it surely fits in one, and otherwise as an mpmath number."""
     top, bottom = number.as_integer_ratio()
     fits = abs(top.bit_length() - bottom.bit_length()) < 900
     return top / bottom if fits else mpmath.fdiv(top, bottom)

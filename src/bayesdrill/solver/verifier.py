@@ -1,4 +1,4 @@
-"""Both routes, side by side, and the comparison of their answers."""
+"""The two routes to a posterior, and the comparison of their answers."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
@@ -43,7 +43,7 @@ class CheckPoint:
         return formula.xreplace({x: rational(self.values[x.name]) for x in formula.free_symbols})
 
     def confirm(self, what: str, derived: Expr, second: "SecondRoute", method: Method) -> Verified:
-        """The derived value, if the second route finds the same here."""
+        """The derived value, if the second route finds the same value at this point."""
         try:
             with np.errstate(all="ignore"):
                 found = second(self)
@@ -60,7 +60,7 @@ class CheckPoint:
 
 
 SecondRoute: TypeAlias = Callable[[CheckPoint], Number | tuple[Number, Number]]
-"""It gives its value, or that and the natural size of a value that may be zero."""
+"""A second route returns its value, together with a natural scale if the value may be zero."""
 
 
 class Routes:
@@ -85,7 +85,7 @@ class Routes:
 
 
 class Verifier:
-    """Makes routes for problems that share free symbols, and holds their answers to each other."""
+    """Builds the routes for problems that share free symbols, and compares their answers."""
 
     def __init__(self, problem: Problem, more_symbols: Iterable[str] = ()) -> None:
         self.domains = domains_of(problem, more_symbols)
@@ -123,7 +123,7 @@ class Verifier:
         )
 
     def check_points(self, what: str) -> list[CheckPoint]:
-        """Those at which everything that the derivations assumed is true."""
+        """The check points at which every assumed condition holds."""
         if not self.domains:
             return self._check_points
         assumed = [x for one in self._derivations.values() for x in one.context.conditions]

@@ -80,7 +80,7 @@ def log_density(law: Law, x: Array, values: Values) -> Array:
 
 
 def choices_of(law: Law) -> list[tuple[Callable[[Values], Array], Law]]:
-    """A law as plain ones, each with its log weight and every bound that applies to it."""
+    """A law's plain components, each with its log weight and every bound that applies to it."""
     if not law.components:
         return [(lambda values: -_log_normaliser(law, values), law)]
     return [
@@ -101,7 +101,7 @@ def choices_of(law: Law) -> list[tuple[Callable[[Values], Array], Law]]:
 
 @lru_cache(maxsize=256)
 def log_mass(law: Law) -> float:
-    """Of a law with no unknowns, between its bounds and before renormalising."""
+    """The log probability that a law with no unknowns gives to the range between its bounds."""
     total = mpmath.mpf(0)
     for log_weight, plain in choices_of(law.untruncated) if law.components else [(None, law)]:
         bounded = replace(
@@ -118,7 +118,7 @@ def log_mass(law: Law) -> float:
 
 
 def spread_of(law: Law, log_density: LogDensity) -> ContinuousDensity | PointMasses | None:
-    """Ready to sum over the values of a plain law that has no unknowns."""
+    """The object that sums or integrates over the values of a plain law with no unknowns."""
     if law.atoms:
         return PointMasses(log_density, np.array([float(value_of(x, {})) for x, _ in law.atoms]))
     low, high = (float(end) for end in range_of(law, {}))
@@ -140,7 +140,7 @@ def roots_of(node: Node, name: str, near: Sequence[float] = ()) -> list[float]:
 
 
 def numbers_in(nodes: Sequence[Node]) -> list[float]:
-    """A narrow peak usually lies near one of the model's own numbers."""
+    """The numbers in these expressions. A narrow peak usually lies near one of them."""
     parts = (part for node in nodes for part in subtrees(node) if isinstance(part, Constant))
     sizes = list(dict.fromkeys(abs(float(part.value)) for part in parts))[:40]
     return [sign * size for size in sizes for sign in (1, -1)]

@@ -8,7 +8,7 @@ from bayesdrill.solver.numeric.functions import Array, Signed
 
 
 def information(below: Law, law: Law, above: Law, step: float) -> float:
-    """The laws have no unknowns. The outer two have the parameter moved by the step."""
+    """The information in `law`. `below` and `above` have its parameter moved by the step."""
 
     def squared_score(x: Array) -> Signed:
         score = (log_density(above, x, {}) - log_density(below, x, {})) / (2 * step)

@@ -87,7 +87,7 @@ def signed_log(node: Node, values: Values) -> Signed:
 
 
 def signed_sum(signs: Array, logs: Array) -> Signed:
-    """Along the last axis."""
+    """The sum along the last axis of numbers held as signs and logs, in the same form."""
     top = logs.max(-1, keepdims=True)
     top = np.where(np.isfinite(top), top, 0)
     total = np.where(logs == -np.inf, 0, signs * np.exp(logs - top)).sum(-1)
@@ -113,7 +113,7 @@ def kinks_in(*nodes: Node) -> list[Node]:
 
 
 def _branches(node: Node) -> list[Node]:
-    """The smooth expressions that it follows, one or another, between its corners."""
+    """The smooth expressions that an expression follows between its corners."""
     if not isinstance(node, Apply):
         return [node]
     options = [_branches(argument) for argument in node.arguments]

@@ -24,7 +24,7 @@ _ROUGH = 1e-5
 
 
 def integrate_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
-    """The trapezoid rule, on a scale that widens as sinh away from each row's own peak."""
+    """Each row's integral by the trapezoid rule, on a sinh scale centred on the row's peak."""
     whole_line = bool(np.isinf(low).all() and np.isinf(high).all())
 
     def stretched(rows: Rows, s: Array, weighted: bool) -> Signed:
@@ -53,7 +53,7 @@ def integrate_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
 
 
 def sum_rows(integrand: RowIntegrand, low: Array, high: Array, most: int = 8192) -> Signed:
-    """Over whole numbers, in growing blocks until the terms have died away.
+    """Each row's sum over whole numbers, taken in growing blocks until the terms are negligible.
 
     A row that needs more than `most` terms counts as zero.
     """

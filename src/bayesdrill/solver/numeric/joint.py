@@ -60,7 +60,7 @@ class Joint:
         return [(factor(*choice), choice[1]) for choice in choices_of(self._problem.unknowns[name])]
 
     def marginal(self, own: Factor, x: Array, weight: Weight | None = None) -> Signed:
-        """At each value of the target, under one component of its prior."""
+        """The marginal density at each value of the target, under one component of its prior."""
         if not self._inner and x.size <= _WORK_PER_CALL:
             return self._sum_out((), {self.target: x}, [own, *self._data], weight)
         load = _POINTS_PER_INTEGRAL ** (self.depth - 1) * (len(self._inner) + 1)
@@ -87,11 +87,11 @@ class Joint:
         return (min(spans)[0], max(b for _, b in spans), roots) if spans else None
 
     def corners(self) -> list[float]:
-        """Where the target's density may jump or bend."""
+        """The points at which the target's density may jump or bend."""
         return [x for kink in self._kinks() for x in roots_of(kink, self.target)]
 
     def landmarks(self) -> list[float]:
-        """Where it may have a peak too narrow for a plain scan."""
+        """The points near which the target's density may have a peak too narrow for a scan."""
         problem = self._problem
         plain = all(
             not law.components

@@ -32,6 +32,8 @@ class _Component:
 
 
 class NumericMarginal:
+    """The second route's marginal posterior of one unknown, the `target`."""
+
     def __init__(self, problem: Problem, target: str) -> None:
         self.problem, self.target = problem, target
         self._expectations: dict[Node | Event, Integral] = {}
@@ -44,7 +46,7 @@ class NumericMarginal:
         return total
 
     def expectation(self, source: Node | Event) -> Integral:
-        """The mean of an expression, and of its size; or the probability of an event."""
+        """The mean of an expression and of its absolute value, or an event's probability."""
         if source not in self._expectations:
             self._expectations[source] = self._expectation(Weight(source))
         return self._expectations[source]
@@ -77,7 +79,7 @@ class NumericMarginal:
 
     @cached_property
     def curve(self) -> ContinuousDensity:
-        """The continuous parts together."""
+        """The sum of the continuous parts, as one density."""
         lines = [line for line, _ in self.lines]
         if len(lines) == 1:
             return lines[0]
@@ -107,7 +109,7 @@ class NumericMarginal:
 
     @cached_property
     def _places(self) -> list[float]:
-        """Spread through the mass, to bracket roots that lie close together."""
+        """Points spread through the posterior, to bracket roots that lie close together."""
         return [
             x for line, _ in self.lines for x in line.landmarks(np.linspace(0, 1, 200).tolist())
         ]
@@ -150,7 +152,7 @@ class NumericMarginal:
 
 
 def _remembering(log_density: LogDensity) -> LogDensity:
-    """Most points recur from one query to the next, and each costs a whole integral."""
+    """The log density with a cache of points, since they recur and each costs an integral."""
     known: dict[float, float] = {}
 
     def remembered(x: Array) -> Array:
@@ -163,7 +165,7 @@ def _remembering(log_density: LogDensity) -> LogDensity:
 
 
 def _remembering_grids(log_density: LogDensity) -> LogDensity:
-    """Each query of a posterior walks much the same grids."""
+    """The log density with a cache of grids, since most queries use the same grids."""
     known: dict[bytes, Array] = {}
 
     def remembered(x: Array) -> Array:

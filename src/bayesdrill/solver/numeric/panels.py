@@ -32,7 +32,7 @@ _MOST_PEAKS, _MOST_PANELS, _CROWD = 60, 3000, 16
 
 @dataclass(frozen=True)
 class Integral:
-    """An integral, and that of the integrand's size. Both may lie far outside a float's range."""
+    """The integrals of a function and of its absolute value, which may be too large for floats."""
 
     value: mpmath.mpf
     size: mpmath.mpf
@@ -85,7 +85,7 @@ def power_tail(distances: Array, logs: Array, shift: float) -> tuple[float, floa
 
 
 class ContinuousDensity:
-    """`reach` is the greatest distance that is tried, and its reciprocal the least."""
+    """An unnormalised density on an interval, scanned at distances from 1/`reach` to `reach`."""
 
     def __init__(
         self,
@@ -114,13 +114,13 @@ class ContinuousDensity:
         self.edges = self._inside(*edges)
 
     def integral(self, integrand: Integrand | None, corners: Sequence[float] = ()) -> Integral:
-        """Of the density, or of an integrand that has the density as a factor."""
+        """The integral of the density, or of an integrand that has the density as a factor."""
         pieces = self._integrate(integrand, corners) if integrand else self._own
         masses, scale = np.concatenate([pieces.masses, pieces.tails]), mpmath.exp(pieces.shift)
         return Integral(scale * float(masses.sum()), scale * float(np.abs(masses).sum()))
 
     def tail_probability(self, x: float, direction: int) -> float:
-        """The share of the density's integral above x, or below it if the direction is -1."""
+        """The probability above x, or below x if the direction is -1."""
         own = self._own
         if not self.low < x < self.high:
             return float((x <= self.low) == (direction > 0))
@@ -143,7 +143,7 @@ class ContinuousDensity:
         ]
 
     def landmarks(self, levels: Sequence[float]) -> list[float]:
-        """Rough quantiles, which need no more of the density."""
+        """Rough quantiles, which need no further evaluation of the density."""
         own = self._own
         order = np.argsort(own.starts)
         masses = own.masses[order]

@@ -13,7 +13,7 @@ _ALL_UP_TO = 2000
 
 
 class PointMasses:
-    """`endless` means that the values go on, too thinly to list, past the last."""
+    """Unnormalised masses at given values. If `endless`, a thin tail follows the last value."""
 
     def __init__(self, log_density: LogDensity, values: Array, endless: bool = False) -> None:
         self.log_density, self.values, self._endless = log_density, values, endless
@@ -42,7 +42,7 @@ class PointMasses:
 
 
 class CountMasses(PointMasses):
-    """The whole numbers from low to high that carry any weight."""
+    """The masses at those whole numbers from low to high where they are not negligible."""
 
     def __init__(self, log_density: LogDensity, low: float, high: float, most: int) -> None:
         self._low, self._high = low, high = np.ceil(low - 1e-9), np.floor(high + 1e-9)

@@ -1,4 +1,4 @@
-"""Roots. A minimum is found as the root of a slope, which fixes it more sharply than its height."""
+"""Root finding. A minimum is found as the root of a slope, which locates it most precisely."""
 
 import math
 from collections.abc import Callable
@@ -30,7 +30,7 @@ def sign_changes(function: Callable[[Array], Array], grid: Array) -> list[float]
 
 
 def rising_root(slope: Callable[[float], float], start: float, step: float) -> float:
-    """Where a rising function crosses zero, walking downhill from `start` in growing steps.
+    """The root of a rising function, found by walking from `start` in growing steps.
 
     Where the function is NaN, the walk takes a shorter step.
     """

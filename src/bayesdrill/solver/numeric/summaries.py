@@ -89,7 +89,7 @@ def mode(posterior: NumericMarginal) -> float:
 
 
 def _level_points(curve: ContinuousDensity, near: float) -> list[float]:
-    """Where the slope is zero, beside a peak that the scan has roughly placed."""
+    """The points of zero slope beside a peak that the scan has roughly located."""
     room = min(near - curve.low, curve.high - near, 100 * curve.width)
     steps = 0.9 * room / 2.0 ** np.arange(50)
     above, below = np.split(curve.log_density(np.concatenate([near + steps, near - steps])), 2)
@@ -163,7 +163,7 @@ def estimate(posterior: NumericMarginal, loss: Node) -> float:
     is_real_at_start = not np.isnan(value_of(loss, values))
 
     def slope_where_real(action: float) -> float:
-        """A log's slope exists at negative actions, where the log itself does not."""
+        """The slope, or NaN where the loss is not real, as a log is at a negative action."""
         there = value_of(loss, values | {ACTION: np.asarray(action)})
         return math.nan if is_real_at_start and np.isnan(there) else slope(action)
 
@@ -206,7 +206,7 @@ def direction_of(posterior: NumericMarginal, node: Node) -> int:
 
 
 def distance(one: NumericMarginal, law: Law, shift: float) -> float:
-    """The greatest gap between their distribution functions, beyond what floats can resolve."""
+    """The greatest gap between the distribution functions of a posterior and a shifted law."""
     other = NumericMarginal(Problem({one.target: law}), one.target)
     points, masses = one.table
     places = [x for line, _ in one.lines for x in line.landmarks([0.05, 0.25, 0.5, 0.75, 0.95])]
@@ -221,7 +221,7 @@ def distance(one: NumericMarginal, law: Law, shift: float) -> float:
 def plot_points(
     prior: NumericMarginal | None, posterior: NumericMarginal, count: int
 ) -> list[tuple[float, float, float]]:
-    """Nearly all of the posterior, and as much of the prior as leaves the posterior readable."""
+    """Points that cover nearly all of the posterior, and as much of the prior as fits."""
     if not posterior.lines:
         points, masses = posterior.table
         before = dict(zip(*prior.table, strict=True)) if prior else {}
@@ -247,7 +247,7 @@ def plot_points(
 
 
 def _grain(posterior: NumericMarginal) -> float:
-    """How much probability lies between neighbouring floats, where a narrow peak is far out."""
+    """The probability between neighbouring floats, which matters for a narrow, distant peak."""
     grains = (
         np.spacing(abs(x)) / line.width
         for line, _ in posterior.lines

@@ -28,7 +28,7 @@ class NormalApproximation(NamedTuple):
 
 @inherits_checks
 def normal_for_beta(a: Numeric, b: Numeric) -> NormalApproximation:
-    """With a = x + 1 and b = n - x + 1, these are x/n and its Wald standard error."""
+    """The approximation to Beta(a, b). For Beta(x + 1, n - x + 1), x/n and its Wald error."""
     a, b = as_fraction(a), as_fraction(b)
     if min(a, b) <= 1:
         raise ModelError("A beta has a mode inside (0, 1) only if a and b exceed 1.")
@@ -41,7 +41,7 @@ def normal_for_beta(a: Numeric, b: Numeric) -> NormalApproximation:
 
 @inherits_checks
 def normal_for_gamma(shape: Numeric, rate: Numeric) -> NormalApproximation:
-    """On the scale of the parameter itself, not of its logarithm."""
+    """The approximation to a gamma, on the parameter's own scale and not the log scale."""
     shape, rate = as_fraction(shape), inputs.positive("rate", rate)
     if shape <= 1:
         raise ModelError("A gamma has a positive mode only if its shape exceeds 1.")

@@ -16,14 +16,14 @@ _CHECKED_FEATURE_COUNTS = (1, 2, 5)
 
 
 def naive_bayes_parameters(classes: int, levels: Sequence[int]) -> Verified:
-    """With the class prior. `levels` says how many values each feature takes."""
+    """The count, including the class prior. `levels` gives each feature's number of values."""
     _check_sizes(classes, levels)
     derived = _naive_count(classes, sum(levels), len(levels))
     return agree("a count", derived, _naive_cells(classes, levels), "enumeration")
 
 
 def naive_bayes_formula(classes: int, levels: int, symbol: str = "k") -> Verified:
-    """The same count as a formula in the number of features, each of which has `levels` values."""
+    """The naive Bayes count as a formula in the number of features, each with `levels` values."""
     _check_sizes(classes, [levels])
     k = sympy.Symbol(symbol, positive=True)
     formula = sympy.expand(_naive_count(classes, k * levels, k))
@@ -34,7 +34,7 @@ def naive_bayes_formula(classes: int, levels: int, symbol: str = "k") -> Verifie
 
 
 def full_bayes_parameters(classes: int, levels: Sequence[int]) -> Verified:
-    """With the class prior, and no assumption about how the features depend on one another."""
+    """The count, including the class prior, when features may depend on one another freely."""
     _check_sizes(classes, levels)
     cells = _free_cells([], [classes]) + _free_cells([classes], levels)
     return agree("a count", Fraction(classes * math.prod(levels) - 1), cells, "enumeration")
@@ -49,7 +49,7 @@ def _naive_cells(classes: int, levels: Iterable[int]) -> int:
 
 
 def _free_cells(given: Sequence[int], outcomes: Sequence[int]) -> int:
-    """Walks a conditional table. Each row sums to 1, so its first cell follows from the rest."""
+    """The free cells of a conditional table. Each row sums to 1, so one cell in it is fixed."""
     if math.prod([*given, *outcomes]) > _MOST_CELLS:
         raise ModelError(f"A table of over {_MOST_CELLS:,} cells is too large to check.")
     cells = product(*map(range, [*given, *outcomes]))

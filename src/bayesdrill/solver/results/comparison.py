@@ -63,7 +63,7 @@ def kass_raftery(bayes_factor: Numeric) -> str:
 
 @inherits_checks
 def posterior_probability(bayes_factor: Numeric, *, prior: Numeric) -> Verified:
-    """Of a hypothesis, from its prior probability and the Bayes factor in its favour."""
+    """A hypothesis's posterior probability, from its prior and the Bayes factor in its favour."""
     factor, p = inputs.positive("A Bayes factor", bayes_factor), as_fraction(prior)
     second = _TWO_MODELS.posterior(prior=p, factor=factor).probability("h = 1").second
     return agree("a probability", factor * p / (factor * p + 1 - p), second, "enumeration")

@@ -36,7 +36,7 @@ class Geweke:
 
 
 def scale_reduction(means: Vector, variances: Vector, *, draws: int) -> ScaleReduction:
-    """sqrt(((n - 1)/n W + B/n) / W), unsplit, for chains of n draws.
+    """R-hat without splitting, sqrt(((n - 1)/n W + B/n) / W), for chains of n draws.
 
     The variances have the divisor n - 1.
     """
@@ -52,7 +52,7 @@ def scale_reduction(means: Vector, variances: Vector, *, draws: int) -> ScaleRed
 
 
 def geweke_score(means: Vector, sds: Vector, effective_sizes: Vector) -> Geweke:
-    """Each list is for the early part and then the late one, which are taken as independent."""
+    """Geweke's z-score. Each list gives the early part and then the independent late part."""
     centres = inputs.vector("The means", means)
     if len(centres) != 2:
         raise ModelError("Give two means: the early part's, and the late part's.")
@@ -65,7 +65,7 @@ def geweke_score(means: Vector, sds: Vector, effective_sizes: Vector) -> Geweke:
 
 
 def draws_kept(*, chains: int, iterations: int, warmup: int, thin: int = 1) -> Verified:
-    """`iterations` includes the warm-up. After it, iterations thin, 2 thin, ... are kept."""
+    """The number of draws kept after warm-up and thinning. `iterations` includes the warm-up."""
     _check_run(chains, warmup, thin)
     _check_length(iterations)
     if iterations < warmup:

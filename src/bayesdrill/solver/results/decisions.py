@@ -26,7 +26,7 @@ MOST_RULES = 4096
 
 
 def expected_losses(losses: Table, probabilities: Vector) -> list[Verified]:
-    """Of each action."""
+    """The expected loss of each action."""
     return [unchecked(loss, "formula") for loss in _expected_losses(losses, probabilities)]
 
 
@@ -35,7 +35,7 @@ def bayes_actions(losses: Table, probabilities: Vector) -> list[int]:
 
 
 def minimax_actions(losses: Table) -> list[int]:
-    """Those whose worst loss is least, without randomising."""
+    """The actions whose maximum loss is least, without randomising."""
     return _least(dict(enumerate(map(max, zip(*inputs.table("losses", losses), strict=True)))))
 
 
@@ -46,7 +46,7 @@ def rule_risks(losses: Table, likelihoods: Table) -> dict[Rule, list[Verified]]:
 
 
 def admissible_rules(losses: Table, likelihoods: Table) -> list[Rule]:
-    """Those that no other non-randomised rule beats in one state and matches in the rest."""
+    """The rules that no other non-randomised rule dominates."""
     risks = _risks(losses, likelihoods)
     frontier: list[tuple[Fraction, ...]] = []
     # In sorted order, only an earlier risk can dominate a later one.
@@ -57,13 +57,13 @@ def admissible_rules(losses: Table, likelihoods: Table) -> list[Rule]:
 
 
 def minimax_rules(losses: Table, likelihoods: Table) -> list[Rule]:
-    """Among the non-randomised rules."""
+    """The non-randomised rules whose maximum risk is least."""
     return _least({rule: max(risk) for rule, risk in _risks(losses, likelihoods).items()})
 
 
 @inherits_checks
 def minimax_risk(losses: Table, likelihoods: Table | None = None) -> Verified:
-    """The least worst risk, with randomising allowed.
+    """The least maximum risk, when randomised rules are allowed.
 
     The second route lists no rules. It finds the least favourable prior, whose Bayes risk is the
     same number.
@@ -188,7 +188,7 @@ def _loss_after_sampling(losses: Table, likelihoods: Table, prior: Vector) -> fl
 
 
 def _greatest_bayes_risk(losses: Table, likelihoods: Table) -> float:
-    """Over all priors. The unknowns are the prior, and each outcome's share of the Bayes risk."""
+    """The maximum Bayes risk over all priors, by a linear programme in the prior and outcomes."""
     costs = inputs.floats(inputs.table("losses", losses))
     chances = inputs.floats(inputs.table("likelihoods", likelihoods))
     states, outcomes = chances.shape
@@ -211,7 +211,7 @@ def _greatest_bayes_risk(losses: Table, likelihoods: Table) -> float:
 
 
 def _game(costs: np.typing.NDArray[np.float64]) -> float:
-    """The least worst cost over mixtures of the rows."""
+    """The least maximum cost over mixtures of the rows."""
     rows, columns = costs.shape
     return float(
         linprog(
@@ -227,7 +227,7 @@ def _game(costs: np.typing.NDArray[np.float64]) -> float:
 
 
 def _average(values: Sequence[Fraction], weights: Sequence[Fraction]) -> Fraction:
-    """Over one denominator, since a table of rules needs hundreds of these."""
+    """A weighted mean, over one denominator for speed, since a table of rules needs hundreds."""
     top, bottom = 0, 1
     for x, weight in zip(values, weights, strict=True):
         (a, b), (c, d) = x.as_integer_ratio(), weight.as_integer_ratio()

@@ -44,7 +44,7 @@ def null_proportion(above: int, *, tests: int, cut: Numeric) -> Verified:
 def false_discovery_rate(
     found: int, *, tests: int, nulls: Numeric, up_to: Numeric, over: Numeric = 0
 ) -> Verified:
-    """Of the p-values `found` in (over, up_to], the share expected from true nulls, at most 1.
+    """The expected proportion of true nulls among the p-values `found` in (over, up_to].
 
     `nulls` is the null proportion. A narrow range gives the local rate. The second route integrates
     a null p-value's density over the range, and applies Bayes' rule to two groups, with the power

@@ -16,7 +16,7 @@ MOST_DRAWS = 200
 
 @inherits_checks
 def shortest_width(draws: Vector, held: int) -> Verified:
-    """Of a closed interval that holds at least `held` draws.
+    """The width of the shortest closed interval that holds at least `held` draws.
 
     The first route slides along the sorted draws. The second counts those between every two.
     """
@@ -32,7 +32,7 @@ def shortest_width(draws: Vector, held: int) -> Verified:
 def abc_mean(
     parameters: Vector, statistics: Vector, *, observed: Numeric, tolerance: Numeric
 ) -> Verified:
-    """Of the prior draws whose simulated statistic is within the tolerance, ends included."""
+    """The mean of the prior draws whose statistic is within the tolerance, ends included."""
     values = inputs.vector("The parameters", parameters)
     simulated = inputs.vector("The statistics", statistics)
     if len(values) != len(simulated):

@@ -26,7 +26,7 @@ _NORMAL = Model("theta ~ Normal(a, sd=b)")
 
 @inherits_checks
 def beta_from_moments(mean: Numeric, sd: Numeric) -> Pair:
-    """Its a and b."""
+    """The a and b of the beta distribution with this mean and sd."""
     centre, variance = as_fraction(mean), inputs.positive("sd", sd) ** 2
     size = centre * (1 - centre) / variance - 1
     if size <= 0:
@@ -36,14 +36,14 @@ def beta_from_moments(mean: Numeric, sd: Numeric) -> Pair:
 
 @inherits_checks
 def gamma_from_moments(mean: Numeric, sd: Numeric) -> Pair:
-    """Its shape and rate."""
+    """The shape and rate of the gamma distribution with this mean and sd."""
     centre, variance = inputs.positive("mean", mean), inputs.positive("sd", sd) ** 2
     return _with_moments(_GAMMA, (centre**2 / variance, centre / variance), mean, sd)
 
 
 @inherits_checks
 def beta_from_quantiles(one: Statement, other: Statement) -> Pair:
-    """Its a and b. Each statement is a probability and a value, as in (0.5, 0.2) for a median."""
+    """The a and b that fit two (probability, value) pairs. (0.5, 0.2) is a median of 0.2."""
     (p, x), (q, y) = _ordered(one, other, 0, 1)
 
     def b_for(a: float) -> float:
@@ -55,7 +55,7 @@ def beta_from_quantiles(one: Statement, other: Statement) -> Pair:
 
 @inherits_checks
 def gamma_from_quantiles(one: Statement, other: Statement) -> Pair:
-    """Its shape and rate."""
+    """The shape and rate of the gamma distribution with these two quantiles."""
     (p, x), (q, y) = _ordered(one, other, 0, math.inf)
 
     def rate_for(shape: float) -> float:
@@ -67,7 +67,7 @@ def gamma_from_quantiles(one: Statement, other: Statement) -> Pair:
 
 @inherits_checks
 def normal_from_quantiles(one: Statement, other: Statement) -> Pair:
-    """Its mean and sd."""
+    """The mean and sd of the normal distribution with these two quantiles."""
     (p, x), (q, y) = _ordered(one, other, -math.inf, math.inf)
     sd = (y - x) / float(special.ndtri(q) - special.ndtri(p))
     return _with_quantiles(_NORMAL, (x - sd * float(special.ndtri(p)), sd), one, other)

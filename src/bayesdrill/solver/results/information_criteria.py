@@ -18,7 +18,7 @@ from bayesdrill.solver.verified import Verified, unchecked, unchecked_root
 @dataclass(frozen=True)
 class InformationCriterion:
     value: Verified
-    """On the deviance scale, where smaller is better."""
+    """The criterion on the deviance scale, where smaller is better."""
     penalty: Verified
     """The effective number of parameters."""
 
@@ -29,13 +29,13 @@ class Waic(InformationCriterion):
 
 
 def dic(mean_deviance: Numeric, deviance_at_mean: Numeric) -> InformationCriterion:
-    """The mean deviance plus pD, which is that less the deviance at the posterior mean."""
+    """DIC: the mean deviance plus pD, which is that mean minus the deviance at the mean."""
     value, penalty = dic_and_penalty(as_fraction(mean_deviance), as_fraction(deviance_at_mean))
     return InformationCriterion(unchecked(value, "formula"), unchecked(penalty, "formula"))
 
 
 def waic(likelihoods: Table) -> Waic:
-    """From `likelihoods[observation][draw]`, which are not logs. Variances divide by draws - 1."""
+    """WAIC from `likelihoods[observation][draw]`, not their logs. Variances divide by S - 1."""
     rows = [
         [inputs.positive("A likelihood", x) for x in row]
         for row in inputs.table("likelihoods", likelihoods)

@@ -28,7 +28,7 @@ def vector(name: str, values: Iterable[Numeric], least: int = 1) -> list[Fractio
 
 
 def one_each(name: str, values: Numeric | Vector, count: int) -> list[Fraction]:
-    """Positive numbers. A single one stands for all."""
+    """`count` positive numbers. A single number stands for all of them."""
     listed = list(values) if isinstance(values, Iterable) else [values] * count
     if len(listed) != count:
         raise ModelError(f"{name} needs one value, or {count}.")

@@ -50,7 +50,7 @@ def acceptance_probability(target: Vector, proposal: Table, start: int, end: int
 def move_acceptance(
     here: Numeric, there: Numeric, *, forward: Numeric = 1, reverse: Numeric = 1
 ) -> Verified:
-    """The same for one move, from the target's two heights and the two proposal densities.
+    """One move's acceptance probability, from two target densities and two proposal densities.
 
     The second route finds the greatest chances of a move and its reverse that keep detailed
     balance, as a linear programme.
@@ -115,7 +115,7 @@ def metropolis_matrix(target: Vector, proposal: Table) -> list[list[Verified]]:
 
 @inherits_checks
 def stationary_law(matrix: Table) -> list[Verified]:
-    """Solved exactly. The second route takes the limit of the powers of the lazy chain."""
+    """The stationary distribution, solved exactly and checked by powers of the lazy chain."""
     rows = _stochastic("The transition matrix", matrix)
     solutions = (sympy.Matrix(rows).T - sympy.eye(len(rows))).nullspace()
     if len(solutions) != 1:
@@ -126,7 +126,7 @@ def stationary_law(matrix: Table) -> list[Verified]:
 
 @inherits_checks
 def long_run_shares(matrix: Table, start: int) -> list[Verified]:
-    """The share of time in each state, from a start to which the chain is sure to return.
+    """The long-run proportion of time in each state, from a recurrent starting state.
 
     It is the stationary law of the start's class. The second route takes powers of the whole chain.
     """
@@ -183,7 +183,7 @@ def _balanced_walk(
 
 
 def _lazy_limit(rows: list[list[Fraction]]) -> Array:
-    """Staying put half the time keeps the stationary law, and removes any periodicity."""
+    """The limit of the chain that stays put half the time, which has no periodicity."""
     limit: Array = (inputs.floats(rows) + np.eye(len(rows))) / 2
     for _ in range(200):
         before, limit = limit, limit @ limit

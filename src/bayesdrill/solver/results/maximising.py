@@ -12,7 +12,7 @@ _OFFSETS, _WEIGHTS = np.array([1, 2, 3]), np.array([45, -9, 1]) / 60
 
 
 def maximise(log_likelihood: Callable[[Array], float], start: Array) -> Array:
-    """Over positive parameters. A flat top fixes only half the digits, so slopes fix the rest."""
+    """The positive parameters that maximise the likelihood, refined by its numerical slopes."""
 
     def height(logs: Array) -> float:
         return log_likelihood(np.exp(logs))

@@ -38,7 +38,7 @@ class Regression:
     expected_at: Callable[[Vector], Estimate]
     """The mean response, at one row of covariates."""
     new_at: Callable[[Vector], Estimate]
-    """A new observation there."""
+    """A new observation, at one row of covariates."""
 
     @cached_property
     def coefficients(self) -> list[Estimate]:
@@ -54,7 +54,7 @@ def conjugate_regression(
     prior_precision: Table | None = None,
     variance: Variance = None,
 ) -> Regression:
-    """Include a 1 in each row of `covariates` for an intercept.
+    """The posterior of a regression. Put a 1 in each row of `covariates` for an intercept.
 
     Given the variance v, the coefficients have this prior mean (zero by default) and the precision
     matrix `prior_precision` / v. Without one their prior is flat. `variance` is its known value,
@@ -140,7 +140,7 @@ def nested_effects(*levels: int) -> Verified:
 
 
 def _exact(rows: list[list[Fraction]]) -> DomainMatrix:
-    """SymPy's own Matrix is ten times slower on fractions."""
+    """The rows as an exact matrix. SymPy's own Matrix is ten times slower on fractions."""
     return DomainMatrix.from_list([[x.as_integer_ratio() for x in row] for row in rows], sympy.QQ)
 
 

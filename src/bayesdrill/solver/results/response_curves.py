@@ -57,7 +57,7 @@ class ResponseCurve:
 
     @property
     def _far_end(self) -> Fraction:
-        """Where the parabola is back at its starting height."""
+        """The input at which the parabola returns to its starting height."""
         return self._slope / self._curvature
 
     def _height(self, x: Fraction) -> Fraction:
@@ -69,7 +69,7 @@ class ResponseCurve:
 
 
 def _highest(height: Callable[[Fraction], Fraction], end: Fraction) -> Fraction:
-    """Of a concave function between 0 and `end`. Exact heights resolve a flat top."""
+    """The maximum of a concave function from 0 to `end`. Exact heights resolve a flat top."""
 
     def rise(x: float) -> float:
         return float(height(Fraction(x) + _HAIR) - height(Fraction(x) - _HAIR))

@@ -122,7 +122,7 @@ def james_stein(
 
 
 def _centre(given: Numeric | None, derived: Fraction, second: float, size: float) -> Verified:
-    """A centre that was given is only handed back, so there is nothing to verify."""
+    """The centre with its label. A centre that was given is only returned, and is not verified."""
     if given is not None:
         return unchecked(derived, "formula")
     return agree("the centre", derived, second, "linear-algebra", size)

@@ -38,7 +38,7 @@ def fay_herriot(
     sampling_var: Numeric | Vector,
     between_var: Numeric | Fit = "reml",
 ) -> FayHerriot:
-    """Each row of `covariates` belongs to one area. Include a 1 for an intercept.
+    """The fitted model. Each area has a row of `covariates`, with a 1 for an intercept.
 
     The variance is a root of its score equation, and the second route maximises the likelihood.
     The estimates are weighted averages, and the second route solves Henderson's equations.

@@ -20,7 +20,7 @@ from bayesdrill.solver.symbolic.expressions import (
 
 
 class Context:
-    """Where a step turns on a sign, it takes the sign at a witness: one value for every symbol.
+    """The symbols of a derivation. A step that depends on a sign takes it at a reference point.
 
     A formula holds wherever the recorded `conditions` are all positive.
     """
@@ -44,7 +44,7 @@ class Context:
         return to_sympy(node, {**self.symbols, **more} if more else self.symbols)
 
     def new_variable(self, value: Expr, counts: bool) -> Symbol:
-        """One more symbol to sum or integrate over."""
+        """A new symbol to sum or integrate over, with this value at the reference point."""
         symbol = sympy.Dummy("x", real=True)
         self.variables.append(symbol)
         self.reference_point[symbol] = value
@@ -64,7 +64,7 @@ class Context:
         return int(bool(expression.is_extended_positive)) - bool(expression.is_extended_negative)
 
     def decide(self, expression: Expr) -> int:
-        """Its sign, which the result is then known to rest on."""
+        """The sign of an expression, which is recorded as a condition of the result."""
         sign = self.sign(expression)
         if sign and not expression.is_number and not self.varies(expression):
             claim = sign * expression

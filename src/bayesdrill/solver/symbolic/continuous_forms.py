@@ -31,7 +31,7 @@ class Form(ABC):
 
     @abstractmethod
     def integral(self, degree: int) -> Term:
-        """Of the kernel times z to this power."""
+        """The integral of the kernel times z to this power."""
 
     @abstractmethod
     def named(self) -> tuple[Named, tuple[Expr, Expr]] | None:
@@ -42,7 +42,7 @@ class Form(ABC):
 
     @abstractmethod
     def quantile(self, p: Expr) -> Expr:
-        """Raises NoClosedFormError where no formula or special function gives it."""
+        """The p quantile. Raises NoClosedFormError if no formula or special function gives it."""
 
     @property
     def is_symmetric(self) -> bool:
@@ -63,14 +63,14 @@ class Form(ABC):
         return self.high if self.high.is_finite and self.context.decide(self.high - t) <= 0 else t
 
     def _need_positive(self, parameter: Expr, reaches_end: bool) -> None:
-        """Without it, the integral diverges at an end. If that is cut off, it has no formula."""
+        """Raises an error unless the parameter is positive, as the integral's formula needs."""
         if self.context.decide(parameter) <= 0:
             raise InfiniteError if reaches_end else NoClosedFormError
 
 
 @dataclass(frozen=True)
 class Power(Form):
-    """z^exponent: the uniform and the Pareto."""
+    """The kernel z^exponent, of the uniform and Pareto distributions."""
 
     exponent: Expr
 
@@ -111,7 +111,7 @@ class Power(Form):
 
 @dataclass(frozen=True)
 class Beta(Form):
-    """z^(a - 1) (span - z)^(b - 1)"""
+    """The kernel z^(a - 1) (span - z)^(b - 1)."""
 
     a: Expr
     b: Expr
@@ -159,7 +159,7 @@ class Beta(Form):
 
 @dataclass(frozen=True)
 class Gamma(Form):
-    """z^exponent exp(-rate z^order). An order of -1 is the inverse gamma."""
+    """The kernel z^exponent exp(-rate z^order). An order of -1 gives the inverse gamma."""
 
     exponent: Expr
     rate: Expr
@@ -234,7 +234,7 @@ class _Bell(Form):
 
 @dataclass(frozen=True)
 class Normal(_Bell):
-    """exp(-precision z^2 / 2)"""
+    """The kernel exp(-precision z^2 / 2)."""
 
     precision: Expr
 
@@ -274,7 +274,7 @@ class Normal(_Bell):
 
 @dataclass(frozen=True)
 class StudentT(_Bell):
-    """(offset + z^2)^(-(df + 1)/2)"""
+    """The kernel (offset + z^2)^(-(df + 1)/2)."""
 
     df: Expr
     offset: Expr
@@ -315,7 +315,7 @@ class StudentT(_Bell):
 
 
 def _times_root(score: float, square: Expr) -> Expr:
-    """The result is a float anyway, and SymPy would factorise a fraction for its exact root."""
+    """The score times a square root, in floats, since SymPy is slow to find an exact root."""
     return sympy.Float(score) * sympy.sqrt(
         sympy.Float(square, 20) if square.is_Rational else square
     )

@@ -33,7 +33,7 @@ class CountForm:
         return oo if self.size is None else self.start + self.size
 
     def total(self) -> list[Term]:
-        """Of the whole kernel, with its constants and polynomial, from start to stop."""
+        """The sum of the whole kernel, with its constants and polynomial, from start to stop."""
         kernel, t = self.kernel, self.kernel.t
         lines = {t - root: x for root, x in kernel.below.items()}
         lines |= {root - t: x for root, x in kernel.above.items()}

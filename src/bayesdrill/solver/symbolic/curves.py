@@ -17,7 +17,7 @@ _NEGLIGIBLE = 30
 
 
 class Curve:
-    """The factors that hold t are evaluated. The others stay exact, in `constant`."""
+    """A term as a float function of t. The factors without t stay exact, in `constant`."""
 
     def __init__(self, whole: Term, t: Symbol, low: Expr, high: Expr) -> None:
         self._powers, self._t, self._ends = whole.holding(t), t, (low, high)
@@ -53,7 +53,7 @@ class Curve:
 
     @cached_property
     def terms(self) -> dict[int, float]:
-        """For a count: the log size at each value, out from the peak until it has died away."""
+        """The log size at each value of a count, outwards from the peak until it is negligible."""
         logs: dict[int, float] = {}
         start = self._likeliest_count()
         top = self.log_size(start)
@@ -79,7 +79,7 @@ class Curve:
         return max(range(low, high + 1), key=self.log_size)
 
     def _landmarks(self) -> list[float]:
-        """Each squared gap is least somewhere, and a narrow peak may lie there."""
+        """The points at which a squared difference is zero, since a narrow peak may lie there."""
         squares = {
             x.base
             for power in self._powers.items()

@@ -78,11 +78,11 @@ class Derivation:
 
     @property
     def conditions(self) -> list[Expr]:
-        """Those that the model's own sense does not imply."""
+        """The assumed conditions that do not already follow from the model being valid."""
         return self.context.conditions[self._given :]
 
     def normalised(self, terms: Sequence[Term]) -> Expr:
-        """Terms with no variable left, over the whole mass."""
+        """A sum of terms that have no variable left, divided by the total mass."""
         return tidied(ratio(terms, self.mass, self.context))
 
     def expectation(self, expression: Expr) -> Expr:

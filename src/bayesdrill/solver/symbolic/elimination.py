@@ -22,7 +22,7 @@ _FEW, _MOST_LISTED = 2, 300
 def integrate(
     terms: Sequence[Term], variables: Sequence[Symbol], context: Context, exactly: bool = False
 ) -> list[Term]:
-    """Unless `exactly`, the last variable of each term may be left to floating point."""
+    """The terms integrated over the variables. Unless `exactly`, the last step may be numeric."""
     results: list[Term] = []
     for one in terms:
         results += _integrate(one, variables, context, exactly)
@@ -57,7 +57,7 @@ def _integrate(
 def _integrate_parts(
     parts: list[Term], variables: Sequence[Symbol], context: Context, exactly: bool
 ) -> list[Term]:
-    """Parts of opposite signs may each diverge, and yet their sum converge."""
+    """The integrals of a term's parts, which may each diverge although their sum converges."""
     try:
         return integrate(parts, variables, context, exactly)
     except InfiniteError:
@@ -102,7 +102,7 @@ def _summed(one: Term, t: Symbol, span: Range, context: Context) -> list[Term]:
 
 
 def _merged(one: Term, context: Context) -> Term:
-    """With its exponent over one denominator, so that what completing a square left cancels."""
+    """The term with its exponent over one denominator, so that leftover squares cancel."""
     exponent = one.powers.get(E)
     if exponent is None or not context.varies(exponent) or not exponent.is_rational_function():
         return one

@@ -36,14 +36,14 @@ class LazyGamma(sympy.Function):  # type: ignore[misc]
 
 
 def gamma(x: Expr) -> Expr:
-    """Exact, unless that would run to thousands of digits."""
+    """The gamma function, exactly unless that would take thousands of digits."""
     if x.is_number and not (x.is_Rational and x.q <= 2 and abs(x) <= _MOST_FACTORIAL):
         return sympy.gamma(x.evalf(DIGITS))
     return sympy.gamma(x)
 
 
 def power(base: Expr, exponent: Expr) -> Expr:
-    """Exact, unless that would run to thousands of digits."""
+    """A power, exactly unless that would take thousands of digits."""
     if exponent is sympy.S.One:
         return base
     if base.is_Rational and exponent.is_Integer and base.p:
@@ -58,7 +58,7 @@ def power(base: Expr, exponent: Expr) -> Expr:
 
 
 def substituted(expression: Expr, values: Mapping[Expr, Expr]) -> Expr:
-    """As `xreplace`, which would write out 3^t in full at t = 10^9."""
+    """The expression with values put in. SymPy's `xreplace` would write out 3^(10^9) in full."""
     if expression.is_Atom:
         return values.get(expression, expression)
     parts = tuple(substituted(part, values) for part in expression.args)
@@ -72,7 +72,7 @@ def _inexact(exponent: Expr) -> Expr:
 
 
 def _typed_power(base: Expr, exponent: Expr) -> Expr:
-    """SymPy would work the power out in full at each exact value of the base."""
+    """A power that a user typed. A huge exponent is refused, since SymPy would expand it."""
     if not base.is_number and exponent.is_number and abs(exponent) > _MOST_EXPONENT:
         raise TooHardError(f"An unknown may be raised to a power of at most {_MOST_EXPONENT}.")
     return power(base, exponent)
@@ -118,12 +118,12 @@ def to_fraction(number: Expr) -> Fraction:
 
 
 def evaluated(number: Expr) -> Expr:
-    """To many digits, however much its terms cancel."""
+    """The number to many digits, however much its terms cancel."""
     return number if number.is_Rational else number.evalf(20, maxn=2000)
 
 
 def sign_of(number: Expr) -> int:
-    """Asking SymPy about each new fraction would set off its whole system of assumptions."""
+    """The sign of a number. A fraction's is read directly, since SymPy's assumptions are slow."""
     if number.is_Rational:
         return int(number.p > 0) - int(number.p < 0)
     return int(bool(number > 0)) - bool(number < 0)
@@ -142,14 +142,14 @@ def inner_point(low: Expr, high: Expr) -> Expr:
 
 
 def factored(expression: Expr) -> Expr:
-    """So that equal parameters look equal, and common factors cancel."""
+    """The expression factorised, so that equal parameters look equal and common factors cancel."""
     if expression.is_Atom or expression.is_number:
         return expression
     return sympy.factor(expression)
 
 
 def tidied(formula: Expr) -> Expr:
-    """As a textbook would leave it, where that is quick to find."""
+    """The formula as a textbook would write it, if that form is quick to find."""
     if formula.is_Atom:
         return formula
     formula = formula.replace(LazyGamma, gamma)
@@ -182,7 +182,7 @@ def _is_readable(number: Expr) -> bool:
 
 
 def _without_leading_minus(formula: Expr) -> Expr:
-    """-t (t - 1) as t (1 - t)."""
+    """The formula with a leading minus moved into a bracket: -t (t - 1) becomes t (1 - t)."""
     size, factors = formula.as_coeff_mul()
     bracket = next((x for x in factors if x.is_Add), None)
     if size >= 0 or bracket is None:

@@ -13,7 +13,7 @@ from bayesdrill.solver.symbolic.terms import Term, expand, sum_of, terms_of
 
 
 def information(law: Law, theta: Symbol, context: Context) -> Expr:
-    """In one observation."""
+    """The Fisher information about theta in one observation."""
     x = own_variable(law, context)
     terms, _ = prior_terms(law, x, context)
     if any(

@@ -25,7 +25,7 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
 
 
 def compile_sum(parts: Sequence[Expr], *variables: Symbol) -> Callable[..., float]:
-    """NaN where it has no value. Variables are renamed first, so no typed text is compiled."""
+    """The sum as a float function, NaN where undefined. No name that a user typed is compiled."""
     if any(part.free_symbols - set(variables) for part in parts):
         raise NoClosedFormError(
             "There is no formula for this in the free symbols. Give them values."
@@ -59,7 +59,7 @@ def compile_log(powers: dict[Expr, Expr], t: Symbol) -> Callable[[float], float]
 
 
 def compile_sign(powers: dict[Expr, Expr], t: Symbol) -> Callable[[float], float] | None:
-    """None if the product is never negative."""
+    """The sign of a product as a function of t, or None if it is never negative."""
     signed = [
         factor
         for base, exponent in powers.items()

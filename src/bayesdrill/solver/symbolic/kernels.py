@@ -23,7 +23,7 @@ _MOST_DEGREE, _MOST_SHIFTED_DEGREE = 200, 40
 
 
 class FactoredKernel:
-    """On the range from low to high, the powers multiply to
+    """A term's factors, sorted by how they hold t. From low to high, they multiply to
 
     constants × Π |t - root|^exponent × polynomial × Π quadratic^exponent × exp(Σ size t^degree),
     and for a count also × Π Gamma(...)^exponent. It raises NoClosedFormError if they do not.
@@ -38,10 +38,10 @@ class FactoredKernel:
         self.above: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
         self.polynomial: list[tuple[Expr, Expr]] = []
         self.quadratics: dict[tuple[Expr, Expr], Expr] = defaultdict(lambda: S.Zero)
-        """By the centre and offset of (t - centre)^2 + offset."""
+        """The quadratic factors, by the centre and offset of (t - centre)^2 + offset."""
         self.gammas: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
         self.growth: dict[Expr, list[tuple[Expr, Expr]]] = defaultdict(list)
-        """By degree: each base, with the size of that power of t in its exponent."""
+        """For each degree, the bases whose exponent holds that power of t, with its size."""
         self._poles: dict[Expr, Expr] = {}
         for base, exponent in powers.items():
             self._absorb(base, exponent)
@@ -172,7 +172,7 @@ def is_whole(exponent: Expr) -> bool:
 
 
 def _degree(expression: Expr, t: Symbol) -> int | None:
-    """As written, without multiplying out. None if it is not a polynomial."""
+    """The degree in t as written, without multiplying out, or None if it is not a polynomial."""
     if not expression.has(t) or expression == t:
         return int(expression == t)
     if expression.is_Pow:
@@ -186,7 +186,7 @@ def _degree(expression: Expr, t: Symbol) -> int | None:
 
 
 def _summands(expression: Expr, t: Symbol) -> list[Expr]:
-    """Multiplied out in t. Unlike `expand`, it leaves denominators factorised."""
+    """The summands, multiplied out in t. Unlike `expand`, it keeps denominators factorised."""
     if not expression.has(t):
         return [expression]
     if expression.is_Add:

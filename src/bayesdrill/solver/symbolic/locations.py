@@ -92,7 +92,7 @@ def likeliest_values(marginal: SymbolicMarginal, p: Expr) -> list[Expr]:
 
 
 def highest_density_set(marginal: SymbolicMarginal, p: Expr) -> tuple[list[Expr], Expr]:
-    """The ends of its intervals, and one end at which the density is at the cut-off."""
+    """The ends of the set's intervals, and one end at which the density equals the cut-off."""
     _refuse_mixed(marginal)
     form = marginal.form
     with suppress(ModelError):
@@ -163,7 +163,7 @@ def _turning_points(marginal: SymbolicMarginal) -> tuple[list[float], list[float
 
 
 def _sharpened(marginal: SymbolicMarginal, top: float, bracket: list[float]) -> float:
-    """A flat top fixes its place to only half the digits. Its slope's root fixes them all."""
+    """A maximum refined as the root of the slope, since heights give only half of its digits."""
     height, step = marginal.log_density, min(top - bracket[0], bracket[2] - top, key=abs)
     step = max(step, 1e-3 * (bracket[2] - bracket[0]))
     while not height(top) - min(height(top - 2 * step), height(top + 2 * step)) < 1e-4 and step:
@@ -178,7 +178,7 @@ def _sharpened(marginal: SymbolicMarginal, top: float, bracket: list[float]) -> 
 
 
 def _quantile_by_probabilities(marginal: SymbolicMarginal, level: float) -> Expr:
-    """For a marginal with no formula, whose distribution function is still one integral."""
+    """A quantile of a marginal with no formula, by a search on its distribution function."""
 
     def excess(x: float) -> float:
         event = compare(Name(marginal.t.name), "<=", Constant(as_fraction(x)))

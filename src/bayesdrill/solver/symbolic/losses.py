@@ -38,7 +38,7 @@ def bayes_estimate(loss: Node, marginal: SymbolicMarginal) -> Expr:
 
 
 def textbook_rule(loss: Node, marginal: SymbolicMarginal) -> str:
-    """What the estimate is for any posterior, in Markdown."""
+    """The rule that gives this loss's Bayes estimate for any posterior, in Markdown."""
     if level := _critical_fractile(loss, marginal):
         name = "median" if level == S.Half else f"${latex(tidied(level))}$ quantile"
         return f"The costs of erring on the two sides balance at the posterior {name}."
@@ -57,7 +57,7 @@ def textbook_rule(loss: Node, marginal: SymbolicMarginal) -> str:
 
 
 def _critical_fractile(loss: Node, marginal: SymbolicMarginal) -> Expr | None:
-    """For a loss that is linear on each side, the cost of falling short over the sum of both."""
+    """The level of the best quantile under a loss that is linear on each side."""
     context = marginal.context
     under, over = (
         context.read(loss, {ACTION: _D, marginal.t.name: _D + sign * _GAP}) / _GAP
@@ -109,7 +109,7 @@ def _weights(loss: Expr, marginal: SymbolicMarginal) -> dict[Expr, Expr]:
 
 
 def _level_point(weights: dict[Expr, Expr], mean: Callable[[Expr], Expr]) -> tuple[Expr, Expr]:
-    """Where the expected loss's slope is zero, and that slope."""
+    """The action at which the expected loss has zero slope, and that slope as a formula."""
     slopes: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
     for action, weight in weights.items():
         for part in sympy.Add.make_args(action.diff(_D)) if action != 1 else ():
@@ -124,7 +124,7 @@ def _level_point(weights: dict[Expr, Expr], mean: Callable[[Expr], Expr]) -> tup
 
 
 def _only_finite_action(loss: Expr, marginal: SymbolicMarginal) -> Expr:
-    """A weight with a pole at an end of the support leaves the loss finite for that end alone."""
+    """The end of the support at which the loss's weight has a pole: no other action is finite."""
     for end in (x for piece in marginal.curves for x in (piece.low, piece.high) if x.is_finite):
         at_end = loss.xreplace({_D: end})
         with suppress(InfiniteError):

@@ -93,6 +93,8 @@ class Piece:
 
 
 class SymbolicMarginal:
+    """The first route's marginal posterior of one unknown, whose symbol is `t`."""
+
     def __init__(self, derivation: Derivation, name: str) -> None:
         self.derivation, self.context = derivation, derivation.context
         self.t: Symbol = self.context.symbols[name]
@@ -115,7 +117,7 @@ class SymbolicMarginal:
 
     @cached_property
     def pieces(self) -> list[Piece]:
-        """Raises NoClosedFormError if the other unknowns cannot be integrated out exactly."""
+        """The continuous or counting parts. Raises NoClosedFormError if they have no formula."""
         spread = [one for one in self.derivation.joint if self.t not in one.points]
         return [
             Piece(self, Term(one.powers), span.low, span.high)
@@ -126,7 +128,7 @@ class SymbolicMarginal:
 
     @cached_property
     def form(self) -> Form | None:
-        """Where the whole posterior is one standard form."""
+        """The standard form of the whole posterior, if it has just one."""
         with suppress(NoClosedFormError):
             if len(self.pieces) == 1 and not any(self.atoms.values()):
                 return self.pieces[0].form
@@ -169,7 +171,7 @@ class SymbolicMarginal:
         return [] if self.counts else self.pieces
 
     def _table_by_probabilities(self) -> dict[Expr, float]:
-        """For a count with no formula, each of whose probabilities is still one integral."""
+        """The table of a count with no formula, by one integral for each probability."""
         table: dict[Expr, float] = {}
         while sum(table.values()) < 1 - 1e-9:
             if (k := len(table)) > _MOST_INTEGRALS:

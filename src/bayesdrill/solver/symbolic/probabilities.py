@@ -15,7 +15,7 @@ _MOST_ELEMENTARY = 150
 
 
 class _IntervalProbability(sympy.Function):  # type: ignore[misc]
-    """Takes the parameters, then the two points. Given numbers, it is a float."""
+    """A function of the parameters and two points. Subclasses are named as formulas print them."""
 
     is_nonnegative = True
     tails: ClassVar[Callable[..., tuple[Any, Any]]]

@@ -58,7 +58,7 @@ class SupportTransform:
 
 
 class Integrator:
-    """Integrals are scaled by exp(-log_peak), so that a tiny likelihood does not underflow."""
+    """Integrals of a density, scaled by exp(-log_peak) so that they do not underflow."""
 
     def __init__(
         self,
@@ -104,7 +104,7 @@ class Integrator:
         high: float = math.inf,
         kinks: Iterable[float] = (),
     ) -> float:
-        """Of the density, times `function` if given, from `low` to `high`."""
+        """The integral from `low` to `high` of the density, times `function` if it is given."""
 
         def integrand(u: float) -> float:
             weight = self._weight(u)
@@ -180,7 +180,7 @@ class Integrator:
         ]
 
     def _cuts_round(self, peak: float) -> Iterable[float]:
-        """The peak; the points where the density has clearly fallen; then ever wider steps."""
+        """Cuts at the peak, where the density has clearly fallen, and then at widening steps."""
         yield peak
         first, last = self.transform.limits
         for direction in (-1, 1):
@@ -195,7 +195,7 @@ class Integrator:
 
 
 def _distinct(places: list[float]) -> list[float]:
-    """In order. Two that differ only by rounding would seem to be a level top."""
+    """The places in order, without near duplicates, which would look like a level top."""
     ordered = sorted(places)
     return ordered[:1] + [later for earlier, later in pairwise(ordered) if later - earlier > 1e-12]
 

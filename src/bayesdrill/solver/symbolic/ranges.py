@@ -27,7 +27,7 @@ class Range:
 
 
 def ranges_of(limits: Sequence[Limit], t: Symbol, context: Context) -> Iterator[Range]:
-    """Where an end is the tighter of several that move with other unknowns, each is a case."""
+    """The ranges of t under these limits, with one for each case of which limit is tightest."""
     counts = t in context.counts
     ends: dict[int, list[Expr]] = {1: [], -1: []}
     rest, curved = [], []
@@ -52,7 +52,7 @@ def ranges_of(limits: Sequence[Limit], t: Symbol, context: Context) -> Iterator[
 
 
 def move_inside(limits: Sequence[Limit], t: Symbol, context: Context) -> None:
-    """Moves t's witness to where the data allow, given the variables before it."""
+    """Moves t's reference value to where the data allow, given the variables before it."""
     later = context.variables[context.variables.index(t) + 1 :]
     others = {name: x for name, x in context.reference_point.items() if name != t}
     own = [x for x in limits if x.margin.has(t) and not x.margin.has(*later)]

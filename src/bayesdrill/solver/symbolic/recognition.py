@@ -42,7 +42,7 @@ def recognise(kernel: FactoredKernel) -> Recognised:
 def _form(
     kernel: FactoredKernel, below: dict[Expr, Expr], above: dict[Expr, Expr], constants: list[Power]
 ) -> continuous_forms.Form:
-    """It takes the roots that it uses from `below` and `above`, and adds any constant it leaves."""
+    """The kernel's standard form. It removes the roots that it uses, and adds to `constants`."""
     context, low, high, sizes = kernel.context, kernel.low, kernel.high, kernel.under_exp
     where = context, low, high
     if kernel.quadratics:
@@ -97,6 +97,6 @@ def _form(
 
 
 def _take(roots: dict[Expr, Expr], default: Expr) -> tuple[Expr, Expr]:
-    """The root that cannot join a polynomial, or else any."""
+    """Removes and returns a root, preferring one that cannot be part of a polynomial."""
     root = min(roots, key=lambda root: (is_whole(roots[root]), root != default), default=default)
     return root, roots.pop(root, S.Zero)

@@ -33,7 +33,7 @@ _KERNELS = {
 
 
 def derivation_steps(marginal: SymbolicMarginal, named: bool) -> str:
-    """If `named`, it ends with words that lead into the posterior's name."""
+    """The derivation in Markdown. If `named`, its last words lead into the posterior's name."""
     symbol = name_latex(marginal.t.name)
     try:
         _ = marginal.pieces
@@ -53,7 +53,7 @@ def derivation_steps(marginal: SymbolicMarginal, named: bool) -> str:
 
 
 def is_tabled(marginal: SymbolicMarginal) -> bool:
-    """Whether its working is a table of values, which needs no name after it."""
+    """Whether the working is a table of values, which needs no name after it."""
     with suppress(NoClosedFormError):
         return not marginal.pieces or marginal.listed is not None
     return False
@@ -92,7 +92,7 @@ def _marginal(marginal: SymbolicMarginal, symbol: str) -> str:
 
 
 def _range(marginal: SymbolicMarginal, symbol: str) -> str:
-    """Said only where the data, or a truncation, set an end."""
+    """Words that give the range, if the data or a truncation set an end of it."""
     piece, *others = marginal.pieces
     found = family_of(piece)
     natural = (

@@ -33,7 +33,7 @@ _MOST_RISING = 200
 
 @dataclass(frozen=True)
 class Limit:
-    """`margin` is above zero or, unless `strict`, equal to it."""
+    """The condition that `margin` is above zero or, unless `strict`, equal to zero."""
 
     margin: Expr
     strict: bool = False
@@ -70,7 +70,7 @@ class Term:
         return {b: e for b, e in self.powers.items() if b.has(*variables) or e.has(*variables)}
 
     def value(self, context: Context) -> Expr:
-        """Limits on free symbols alone are taken as they stand at the witness."""
+        """The term as an expression. Limits on free symbols are decided at the reference point."""
         cases = []
         for limit in self.limits:
             if context.varies(limit.margin):
@@ -176,7 +176,7 @@ def terms_of(expression: Expr, context: Context) -> list[Term]:
 
 
 def _summands(expression: Expr, context: Context) -> list[Expr]:
-    """Multiplied out, except for rational parts: those are matched to a kernel whole."""
+    """The summands after multiplying out. Rational parts stay whole, to be matched to a kernel."""
     if expression.is_rational_function(*context.variables):
         return [expression]
     if expression.is_Add:
@@ -191,7 +191,7 @@ def _summands(expression: Expr, context: Context) -> list[Expr]:
 
 
 def _gamma_factors(powers: Mapping[Expr, Expr]) -> Iterator[Expr]:
-    """Gamma(x + k) is written as Gamma(x) times k factors, so that the Gamma(x) can cancel."""
+    """The powers with Gamma(x + k) as Gamma(x) times k factors, so that Gamma(x) can cancel."""
     families: dict[tuple[Expr, Expr], list[tuple[Expr, Expr]]] = defaultdict(list)
     for base, exponent in powers.items():
         if isinstance(base, LazyGamma):

@@ -83,7 +83,7 @@ def notation(expression: Expr) -> str:
 
 
 def parameter_notation(expression: Expr) -> str:
-    """Exact if that is short."""
+    """A parameter in the model notation: exact if that is short, and otherwise a decimal."""
     if not expression.is_number or expression.is_infinite:
         return notation(expression)
     if expression.is_Rational and (decimal := terminating(to_fraction(expression))):
@@ -93,7 +93,7 @@ def parameter_notation(expression: Expr) -> str:
 
 
 def is_elementary(expression: Expr) -> bool:
-    """Whether it is exact, and a calculator could work it out."""
+    """Whether the expression is exact, and a calculator could work it out."""
     return not expression.has(sympy.Float, normal_probability, sympy.atan)
 
 
@@ -110,7 +110,7 @@ def latex(expression: Expr) -> str:
 
 
 def rounded_latex(expression: Expr) -> str:
-    """Numbers as short decimals, for working."""
+    """The expression in LaTeX with its numbers as short decimals, for use in working."""
     if expression.is_number and expression.is_finite:
         return approximate_latex(to_fraction(evaluated(expression)))
     decimals = [x for x in expression.atoms(sympy.Rational) if x.q > 2 and 10**4 % x.q == 0]
@@ -118,7 +118,7 @@ def rounded_latex(expression: Expr) -> str:
 
 
 def to_node(expression: Expr, names: Collection[str]) -> Node:
-    """Back to a tree, through our own parser. `names` are those that are not constants."""
+    """The expression as a tree, read by our own parser. `names` are not taken for constants."""
     constants = {name: node for name, node in NAMED_CONSTANTS.items() if name not in names}
     try:
         return substitute(parse_expression(notation(expression)), constants)

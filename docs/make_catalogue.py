@@ -20,7 +20,7 @@ and no question is copied from one. `python docs/make_catalogue.py` writes this 
 
 def catalogue() -> str:
     entries = load_bank().values()
-    levels = Counter(entry.template.level for entry in entries)
+    levels = Counter(entry.level for entry in entries)
     lines = [OPENING.format(*(levels[level] for level in range(4)), count=len(entries))]
     for topic, own in groupby(entries, lambda entry: entry.topic):
         lines += [
@@ -31,8 +31,8 @@ def catalogue() -> str:
         ]
         for entry in own:
             kinds = dict.fromkeys(x.kind for x in make_variant(entry, SCHEMES["plain"], 0).parts)
-            cells = [f"`{entry.id}`", entry.title, str(entry.template.level), ", ".join(kinds)]
-            lines.append(f"| {' | '.join(cells)} | {', '.join(entry.template.seen_in)} |")
+            cells = [f"`{entry.id}`", entry.title, str(entry.level), ", ".join(kinds)]
+            lines.append(f"| {' | '.join(cells)} | {', '.join(entry.seen_in)} |")
         lines.append("")
     return "\n".join(lines)
 

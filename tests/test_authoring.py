@@ -38,7 +38,7 @@ def show(cli, own_bank):
 
 
 def test_the_guide_names_everything_that_is_public():
-    guide = (ROOT / "docs" / "authors.md").read_text("utf-8")
+    guide = (ROOT / "docs" / "python-questions.md").read_text("utf-8")
     assert [name for name in questions.__all__ if not re.search(rf"\b{name}\b", guide)] == []
 
 
@@ -181,8 +181,8 @@ def test_a_backslash_that_python_ate_is_refused(cli, own_bank, maths):
 
 
 def test_new_writes_the_guides_example_which_passes_the_audit(cli):
-    cli("new", "conjugate/weevils")
-    guide = (ROOT / "docs" / "authors.md").read_text("utf-8")
+    cli("new", "conjugate/weevils", "--python")
+    guide = (ROOT / "docs" / "python-questions.md").read_text("utf-8")
     assert Path("my-bank/conjugate/weevils.py").read_text("utf-8") in guide
     assert "ok   conjugate/weevils" in cli("audit", "--bank", "my-bank", "--variants", 20).stdout
     assert "already in" in cli("new", "conjugate/weevils", ok=False).stderr

@@ -11,13 +11,13 @@ import pytest
 from conftest import ROOT
 
 from bayesdrill.audit.run import audit
-from bayesdrill.bank_files import TOPICS, question_paths
+from bayesdrill.catalogue.files import TOPICS, question_paths
 from bayesdrill.exams.design import Design
 from bayesdrill.exams.printing import shape_of
 from bayesdrill.marking.schemes import SCHEMES, Kind
 from bayesdrill.papers.blueprint import Blueprint, Section
 from bayesdrill.papers.paper import Holder
-from bayesdrill.questions.bank import load_bank, load_entry
+from bayesdrill.questions.bank import run_python
 from bayesdrill.questions.variants import make_variant
 
 # How many skills the syllabus has in each topic.
@@ -105,14 +105,12 @@ def test_the_catalogue_is_up_to_date():
 
 
 def test_a_listed_question_is_described_as_its_file_describes_it(bank):
-    def traits(entry):
-        template = entry.template
-        return entry.title, template.level, template.seen_in, template.has_written_part
-
     for name, entry in bank.items():
-        assert traits(entry) == traits(load_entry(name, entry.path))
+        assert entry.path.suffix == ".md" or entry == run_python(name, entry.path)
 
 
-def test_listing_the_bank_runs_no_question(monkeypatch):
-    monkeypatch.setattr("bayesdrill.questions.bank.load_entry", None)
-    assert len(load_bank()) >= 115
+def test_listing_the_bank_imports_no_solver():
+    command = [sys.executable, "-X", "importtime", "-m", "bayesdrill", "list"]
+    run = subprocess.run(command, capture_output=True, check=True, text=True)
+    assert "conjugate/germination" in run.stdout
+    assert not {line.split("|")[-1].strip() for line in run.stderr.split("\n")} & {"sympy", "numpy"}

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 from result_samples import MEANS, ROWS, answers_in
 
-from bayesdrill.bank_files import question_paths
+from bayesdrill.catalogue.files import question_paths
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.questions import stated
 from bayesdrill.questions.variants import make_variant

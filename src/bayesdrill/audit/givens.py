@@ -46,7 +46,7 @@ def hidden_draw_faults(entry: Entry, variant: Variant, seed: int) -> Iterator[st
     for nth in range(_MOST_NUDGES):
         draw = _Nudged(nth, *keys, "numbers")
         with suppress(UnsuitableNumbersError, BayesdrillError, ArithmeticError, LookupError):
-            question = entry.template.make(draw)
+            question = entry.make(draw)
             if draw.left >= 0:
                 return
             other = set_question(question, entry, SCHEMES["plain"], "Q1", Draw(*keys, "options"))

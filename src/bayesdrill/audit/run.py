@@ -44,7 +44,9 @@ class Audit:
 
 def audit(entry: Entry, count: int) -> Audit:
     try:
-        variants = [make_variant(entry, _ALL_TYPED, seed) for seed in range(count)]
+        variants = [make_variant(entry, _ALL_TYPED, 0)]
+        count = 1 if variants[0].source.is_fixed else count
+        variants += [make_variant(entry, _ALL_TYPED, seed) for seed in range(1, count)]
         faults = list(dict.fromkeys(_faults(entry, variants)))[:_MOST_FAULTS]
     except BayesdrillError as error:
         return Audit(entry.id, False, [str(error)], count)
@@ -63,6 +65,8 @@ def audit(entry: Entry, count: int) -> Audit:
 def _faults(entry: Entry, variants: list[Variant]) -> Iterator[str]:
     few = 1 + len(variants) // _VARIANTS_PER_SLOW_CHECK
     yield from _scheme_faults(variants, _ALL_TYPED, few)
+    if variants[0].source.is_fixed:
+        return
     yield from _shape_faults(variants)
     yield from _first_faults(variants, working_faults)
     yield from _shortcut_faults(variants)

@@ -36,6 +36,8 @@ def text_faults(variant: Variant) -> Iterator[str]:
             parse_prose(text)
         except RenderError as error:
             yield str(error)
+    if variant.source.is_fixed:
+        return
     if not variant.question.hint:
         yield "It has no hint."
     yield from (f"{part.label} has no working." for part in variant.parts if not part.solution)

@@ -24,7 +24,7 @@ from bayesdrill.questions.working import is_z_score, printed_decimal
 
 def working_faults(variant: Variant) -> Iterator[str]:
     """The student goes on from their own rounded answers, and gets no follow-through credit."""
-    values = Values(variant.source.values)
+    values = Values(variant.source.values, variant.source.interpreter)
     printed = variant.question.values
     given = {x: shown for x in printed if (shown := printed_decimal(x, printed)) is not None}
     marks: dict[str, Mark] = {}

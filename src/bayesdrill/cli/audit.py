@@ -33,14 +33,15 @@ def audit(ids: tuple[str, ...], variants: int, banks: tuple[Path, ...], as_json:
     \b
         bayesdrill audit conjugate/germination --variants 50
     """
-    from bayesdrill.bank_files import question_paths
-    from bayesdrill.questions.selection import find_all
+    from bayesdrill.catalogue.files import is_built_in, question_paths
+    from bayesdrill.questions.bank import find_all
 
     if ids:
         names = [entry.id for entry in find_all(ids, banks)]
     else:
-        built_in = question_paths([]) if banks else {}
-        names = [name for name in question_paths(banks) if name not in built_in]
+        names = [
+            name for name, x in question_paths(banks).items() if not (banks and is_built_in(x))
+        ]
     results = []
     work = partial(_audit, variants=variants, banks=banks)
     for one in parallel.spread(work, names, math.ceil(_VARIANTS_WORTH_A_PROCESS / variants)):
@@ -64,6 +65,6 @@ def audit(ids: tuple[str, ...], variants: int, banks: tuple[Path, ...], as_json:
 
 def _audit(name: str, variants: int, banks: Sequence[Path]) -> "Audit":
     from bayesdrill.audit.run import audit
-    from bayesdrill.questions.selection import find_all
+    from bayesdrill.questions.bank import find_all
 
     return audit(find_all([name], banks)[0], variants)

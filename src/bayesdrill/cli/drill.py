@@ -10,7 +10,7 @@ import click
 from bayesdrill.cli import options, terminal
 
 if TYPE_CHECKING:
-    from bayesdrill.questions.selection import Selection
+    from bayesdrill.catalogue.selection import Selection
 
 
 @click.command()

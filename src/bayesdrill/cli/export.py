@@ -12,7 +12,7 @@ from bayesdrill.errors import BayesdrillError, counted, printable
 from bayesdrill.folders import refuse_existing
 
 if TYPE_CHECKING:
-    from bayesdrill.questions.selection import Selection
+    from bayesdrill.catalogue.selection import Selection
 
 _NEXT = {
     "moodle": "In Moodle: Question bank, Import, Moodle XML format. Then add a random question "

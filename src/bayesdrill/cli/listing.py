@@ -9,7 +9,8 @@ from bayesdrill.cli import options, terminal
 from bayesdrill.errors import printable
 
 if TYPE_CHECKING:
-    from bayesdrill.questions.selection import Selection
+    from bayesdrill.catalogue.headings import Heading
+    from bayesdrill.catalogue.selection import Selection
 
 
 @click.command("list")
@@ -25,11 +26,14 @@ def list_questions(
     \b
         bayesdrill list --topic conjugate --level 1
     """
-    from bayesdrill.questions.bank import load_bank
+    from bayesdrill.catalogue.files import question_paths
+    from bayesdrill.catalogue.headings import in_teaching_order, read_heading
 
+    paths = question_paths(banks).items()
+    bank = in_teaching_order(read_heading(*one) or _by_running(*one) for one in paths)
     entries = [
         entry
-        for entry in selection.apply(load_bank(banks))
+        for entry in selection.apply(bank)
         if all(word in f"{entry.id} {entry.title}".casefold() for word in search.casefold().split())
     ]
     if not entries:
@@ -41,8 +45,8 @@ def list_questions(
                     "id": entry.id,
                     "topic": entry.topic,
                     "title": entry.title,
-                    "level": entry.template.level,
-                    "seen_in": entry.template.seen_in,
+                    "level": entry.level,
+                    "seen_in": entry.seen_in,
                 }
                 for entry in entries
             ]
@@ -50,9 +54,15 @@ def list_questions(
         return
     width = max((len(entry.id) for entry in entries), default=0)
     for entry in entries:
-        exams = f" [{', '.join(entry.template.seen_in)}]" if entry.template.seen_in else ""
-        line = f"{entry.id:{width}}  level {entry.template.level}  {entry.title}{exams}"
+        exams = f" [{', '.join(entry.seen_in)}]" if entry.seen_in else ""
+        line = f"{entry.id:{width}}  level {entry.level}  {entry.title}{exams}"
         click.echo(printable(line))
     if entries:
         first = entries[0].id + terminal.repeated_options(None, banks)
         terminal.notify(f"\nTo see one: bayesdrill show {first}")
+
+
+def _by_running(question_id: str, path: Path) -> "Heading":
+    from bayesdrill.questions.bank import run_python
+
+    return run_python(question_id, path)

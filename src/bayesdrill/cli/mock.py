@@ -11,7 +11,7 @@ from bayesdrill.folders import refuse_existing
 from bayesdrill.marking.scheme_names import EXAM_SCHEMES, GATE
 
 if TYPE_CHECKING:
-    from bayesdrill.questions.selection import Selection
+    from bayesdrill.catalogue.selection import Selection
 
 
 @click.command()

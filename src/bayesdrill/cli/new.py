@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from bayesdrill.bank_files import plain_name, question_paths
+from bayesdrill.catalogue.files import is_built_in, plain_name, question_files, question_paths
 from bayesdrill.cli.terminal import quoted
-from bayesdrill.errors import BayesdrillError, printable
+from bayesdrill.errors import BayesdrillError, printable, unknown_name
 from bayesdrill.folders import create_file, make_folder
 
 
@@ -20,11 +20,14 @@ from bayesdrill.folders import create_file, make_folder
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder of your own questions: my-bank by default.",
 )
-def new(question_id: str, bank: Path) -> None:
+@click.option("--python", "as_python", is_flag=True, help="Write it in Python, not in Markdown.")
+@click.option("--copy", is_flag=True, help="Copy the built-in question, which yours then replaces.")
+def new(question_id: str, bank: Path, as_python: bool, copy: bool) -> None:
     """Start a question of your own, as a working file to change.
 
     \b
         bayesdrill new conjugate/weevils --bank my-bank
+        bayesdrill new conjugate/germination --copy --bank my-bank
     """
     from bayesdrill.render.templating import TEMPLATES
 
@@ -33,13 +36,23 @@ def new(question_id: str, bank: Path) -> None:
         raise BayesdrillError(
             "An ID is a topic and a name, in letters, digits and hyphens, as in conjugate/weevils."
         )
-    own = [bank] if any(bank.glob("*/*.py")) else []
-    if taken := question_paths(own).get(question_id):
+    paths = question_paths([bank] if question_files(bank) else [])
+    taken = paths.get(question_id)
+    if taken and not is_built_in(taken):
         raise BayesdrillError(f"{question_id} is already in {taken}. Choose another name.")
+    if taken and not copy:
+        raise BayesdrillError(
+            f"{question_id} is already in the built-in bank. Choose another name, or add --copy to "
+            "reword that question."
+        )
+    if copy and not taken:
+        raise BayesdrillError(unknown_name("built-in question", question_id, paths))
+    source = taken or TEMPLATES / f"new_question.{'py' if as_python else 'md'}"
     topic, name = question_id.split("/")
-    path = bank / topic / f"{name.replace('-', '_')}.py"
+    stem = name.replace("-", "_") if source.suffix == ".py" else name
+    path = bank / topic / f"{stem}{source.suffix}"
     make_folder(path.parent)
-    create_file(path, (TEMPLATES / "new_question.py").read_bytes())
+    create_file(path, source.read_bytes())
     click.echo(printable(f"Wrote {path}. Change it, and then try it:"))
     for command in (f"show {question_id} --solution", f"audit {question_id}"):
         click.echo(f"  bayesdrill {command} --bank {quoted(bank)}")

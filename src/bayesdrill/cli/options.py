@@ -9,7 +9,7 @@ from typing import Any, get_args
 import click
 from click.core import ParameterSource
 
-from bayesdrill.bank_files import TOPICS, AskedIn, Level, question_paths
+from bayesdrill.catalogue.files import TOPICS, AskedIn, Level, question_paths
 from bayesdrill.errors import one_line
 from bayesdrill.marking.scheme_names import EXAM_SCHEMES, PLAIN
 
@@ -40,7 +40,7 @@ bank_option = click.option(
     multiple=True,
     metavar="DIR",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Add your own questions. This runs the Python files in DIR.",
+    help="Add your own questions. Any Python files in DIR are run.",
 )
 history_option = click.option(
     "--history",
@@ -102,7 +102,7 @@ def selection_options(command: Command) -> Command:
 
     @wraps(command)
     def with_selection(**options: Any) -> None:
-        from bayesdrill.questions.selection import Selection
+        from bayesdrill.catalogue.selection import Selection
 
         fields = {name: options.pop(name) for name in Selection.__dataclass_fields__}
         command(selection=Selection(**fields), **options)

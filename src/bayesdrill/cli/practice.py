@@ -11,7 +11,7 @@ from bayesdrill.errors import BayesdrillError, printable
 from bayesdrill.folders import refuse_existing
 
 if TYPE_CHECKING:
-    from bayesdrill.questions.selection import Selection
+    from bayesdrill.catalogue.selection import Selection
 
 
 @click.command()

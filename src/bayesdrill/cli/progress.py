@@ -30,7 +30,7 @@ def progress(
     """
     from dataclasses import replace
 
-    from bayesdrill.bank_files import question_paths
+    from bayesdrill.catalogue.files import question_paths
     from bayesdrill.history.answers import read_progress_file
     from bayesdrill.history.report import progress_report
     from bayesdrill.history.store import History

@@ -31,7 +31,7 @@ def show(
         bayesdrill show conjugate/germination --seed 1 --solution
     """
     from bayesdrill.marking.schemes import find_scheme
-    from bayesdrill.questions.selection import find_all
+    from bayesdrill.questions.bank import find_all
     from bayesdrill.questions.variants import make_variant
     from bayesdrill.questions.working import WORKING_RULE
     from bayesdrill.render.document import build_question

@@ -10,9 +10,9 @@ from bayesdrill.errors import printable
 from bayesdrill.folders import new_folder, save_with_key
 
 if TYPE_CHECKING:
+    from bayesdrill.catalogue.selection import Selection
     from bayesdrill.marking.key import Key
     from bayesdrill.papers.blueprint import Blueprint
-    from bayesdrill.questions.selection import Selection
 
 FORMATS = ("pdf", "html")
 

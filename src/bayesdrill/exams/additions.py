@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from bayesdrill.bank_files import plain_name
+from bayesdrill.catalogue.files import plain_name
 from bayesdrill.errors import BayesdrillError, listed
 from bayesdrill.exams.design import Design
 from bayesdrill.exams.holders import among, newcomers

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from bayesdrill.bank_files import question_paths
+from bayesdrill.catalogue.files import question_paths
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.key import Origin, plain_id
 from bayesdrill.papers.blueprint import Blueprint

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from bayesdrill.bank_files import TOPICS
+from bayesdrill.catalogue.files import TOPICS
 from bayesdrill.history.answers import Answer
 from bayesdrill.history.schedule import Skill, skills_from
 

@@ -87,6 +87,6 @@ def _easy_and_weak_first(new: Sequence[Entry], skills: Mapping[str, Skill]) -> l
     for entry in sorted(new, key=lambda x: x.teaching_order[:3]):
         weakness = (misses[entry.topic] + 1) / (tries[entry.topic] + 2)
         ahead = entry.teaching_order[0] / 8 + taken[entry.topic] / 4
-        places[entry.id] = entry.template.level + ahead - 4 * weakness
+        places[entry.id] = entry.level + ahead - 4 * weakness
         taken[entry.topic] += 1
     return sorted(new, key=lambda entry: places[entry.id])

@@ -6,8 +6,8 @@ from pathlib import Path
 from bayesdrill.lms.items import Item, build_item
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.questions.authoring import Distribution, Formula, Kernel, Multi
+from bayesdrill.questions.bank import find_all
 from bayesdrill.questions.excerpts import excerpt
-from bayesdrill.questions.selection import find_all
 from bayesdrill.questions.setting import UnfitForSchemeError
 from bayesdrill.questions.variants import Variant, distinct_variants
 
@@ -44,7 +44,7 @@ def export_question(
         changes.append(f"A small answer is scaled up, since Canvas keeps {places} decimal places")
     groups = {name: variants}
     # Canvas cannot link draws, and Moodle's cloze cannot hold an essay.
-    if len(first.parts) > 1 and (system == "canvas" or entry.template.has_written_part):
+    if len(first.parts) > 1 and (system == "canvas" or entry.has_written_part):
         changes.append("Each part is its own pool, with earlier parts as unmarked steps")
         groups = {
             f"{name} ({part.label[-1]})": [excerpt(x, index) for x in variants]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import cycle, islice
 
+from bayesdrill.catalogue.selection import NOTHING_FITS, Selection
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.key_file import to_json
 from bayesdrill.pages.bundle import study_page
@@ -15,7 +16,6 @@ from bayesdrill.papers.planning import Chooser
 from bayesdrill.papers.slots import Slot
 from bayesdrill.questions.bank import Entry
 from bayesdrill.questions.draw import Draw
-from bayesdrill.questions.selection import NOTHING_FITS, Selection
 from bayesdrill.render.document import build_sheet
 
 # Each exam's own pace: its minutes over its marks.
@@ -56,12 +56,12 @@ def _slots(chooser: Chooser, selection: Selection) -> Iterator[Slot]:
     scheme, named = chooser.scheme, selection.named(chooser.bank)
 
     def remoteness(entry: Entry) -> tuple[bool, int]:
-        asked_in, level = entry.template.seen_in, entry.template.level
+        asked_in, level = entry.seen_in, entry.level
         handicap = 0 if scheme.name in asked_in else 60 if asked_in else 80 + 20 * (level == 3)
         return entry not in named, handicap + Draw(chooser.seed, entry.id, "mock").integer(0, 100)
 
     for index, entry in enumerate(sorted(chooser.ranked(selection), key=remoteness)):
-        marks = scheme.marks_for(Decimal(entry.template.level))
+        marks = scheme.marks_for(Decimal(entry.level))
         section = Section(questions=(entry.id,), marks=marks, kind=None if index % 3 else "choice")
         why = chooser.why_unfit(section, entry)
         if why and entry in named:

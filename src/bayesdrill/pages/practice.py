@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.pages.content import Data, variant_data
-from bayesdrill.questions.selection import find_all
+from bayesdrill.questions.bank import find_all
 from bayesdrill.questions.setting import UnfitForSchemeError
 from bayesdrill.questions.variants import distinct_variants
 
@@ -23,6 +23,6 @@ def practice_question(name: str, *, size: int, seed: int, banks: tuple[Path, ...
         "id": entry.id,
         "topic": entry.topic,
         "title": entry.title,
-        "level": entry.template.level,
+        "level": entry.level,
         "variants": list(map(variant_data, variants)),
     }

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from bayesdrill.catalogue.selection import Selection
 from bayesdrill.errors import counted
 from bayesdrill.marking.key import Key, KeyQuestion
 from bayesdrill.papers.blueprint import Blueprint, Section
 from bayesdrill.papers.paper import Paper, draw_variants
 from bayesdrill.papers.planning import Chooser, plan_blueprint, plan_sheet
 from bayesdrill.papers.slots import Slot
-from bayesdrill.questions.selection import Selection
 from bayesdrill.questions.setting import UnfitForSchemeError
 from bayesdrill.questions.variants import Variant
 

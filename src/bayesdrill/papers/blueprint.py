@@ -12,7 +12,7 @@ from typing import Annotated, get_args
 import msgspec
 from msgspec import Meta
 
-from bayesdrill.bank_files import AskedIn, Level
+from bayesdrill.catalogue.files import AskedIn, Level
 from bayesdrill.errors import BayesdrillError, unknown_name
 from bayesdrill.marking.files import decode, read_bytes
 from bayesdrill.marking.key_file import compact_json

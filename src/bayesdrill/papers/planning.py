@@ -4,13 +4,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice, zip_longest
 
+from bayesdrill.catalogue.selection import NOTHING_FITS, Selection, find
 from bayesdrill.errors import BayesdrillError, counted
 from bayesdrill.marking.schemes import Scheme
 from bayesdrill.papers.blueprint import Blueprint, Section
 from bayesdrill.papers.slots import Slot, fill
 from bayesdrill.questions.bank import Entry
 from bayesdrill.questions.draw import Draw
-from bayesdrill.questions.selection import NOTHING_FITS, Selection, find
 from bayesdrill.questions.setting import UnfitForSchemeError
 
 
@@ -27,7 +27,7 @@ class Chooser:
         named = selection.named(self.bank)
         others = [x for x in selection.apply(self.bank) if x not in named]
         others = _spread_over_topics([x for x in others if x.id not in self.avoided], self.seed)
-        return named + sorted(others, key=lambda entry: entry.template.has_written_part)
+        return named + sorted(others, key=lambda entry: entry.has_written_part)
 
     def why_unfit(self, section: Section, entry: Entry) -> str:
         try:
@@ -89,7 +89,8 @@ def _candidates(
     )
     ranked = chooser.ranked(selection)
     if len(section.questions) > section.size:
-        return [], _spread_over_topics(ranked, chooser.seed)
+        pool = [entry for entry in ranked if selection.passes(entry, chooser.bank)]
+        return [], _spread_over_topics(pool, chooser.seed)
     named = [find(chooser.bank, name) for name in section.questions]
     for entry in named:
         if why := chooser.why_unfit(section, entry):

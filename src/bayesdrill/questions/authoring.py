@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, InitVar, dataclass, field
-from typing import get_args
+from fractions import Fraction
 
-from bayesdrill.bank_files import AskedIn, Level
+from bayesdrill.catalogue.headings import EXAMS, LEVELS
 from bayesdrill.errors import BayesdrillError, unknown_name
 from bayesdrill.marking.key import Chart
 from bayesdrill.notation.decimals import Numeric, as_fraction
@@ -13,8 +13,6 @@ from bayesdrill.questions.figures import Figure
 from bayesdrill.solver import Posterior
 from bayesdrill.solver.distributions import NamedDistribution
 from bayesdrill.solver.verified import Verified, unchecked
-
-EXAMS, LEVELS = get_args(AskedIn), get_args(Level)
 
 Ends = tuple[Numeric | None, Numeric | None]
 """None is no end."""
@@ -57,6 +55,8 @@ class Number(Count):
     """A rounded number. Its range also holds what `by_hand` gives from rounded inputs."""
 
     decimals: int = 3
+    between: tuple[Fraction, Fraction] | None = None
+    """The author's own range, in place of the one that would be worked out."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,8 @@ class Choice:
     working: str
     slips: Sequence[Slip]
     marks: int = 1
+    place: int | None = None
+    """In a fixed question, the right option's place as it was written. All options are then set."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,10 @@ class Multi:
     true: InitVar[Mapping[str, str] | None] = None
     false: InitVar[Mapping[str, str] | None] = None
     marks: int = 2
+    working: str = ""
+    """Printed after the statements' own reasons."""
+    shows_all: bool = False
+    """Whether every statement is set, in place of four that are drawn."""
 
     def __post_init__(
         self, true: Mapping[str, str] | None, false: Mapping[str, str] | None
@@ -187,6 +193,10 @@ class Question:
     """Working that the parts share. It is printed before their own."""
     figure: Figure | None = None
     """Printed with the solution only."""
+    interpreter: Callable[[str, Mapping[str, object]], object] | None = None
+    """What reads a Markdown question's placeholders, which may hold more than arithmetic."""
+    is_fixed: bool = False
+    """Whether it is meant to be the same every time."""
 
 
 @dataclass(frozen=True)

@@ -1,60 +1,60 @@
-"""Loading questions: one folder a topic, one Python file a question."""
+"""Loading questions: one folder a topic, and one Markdown or Python file a question."""
 
-import ast
 import importlib.util
-import re
 import sys
 import traceback
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import cast
 
-from bayesdrill.bank_files import BUILT_IN, TOPICS, question_paths
-from bayesdrill.errors import BayesdrillError
-from bayesdrill.questions.authoring import QuestionError, Template, question
+from bayesdrill.catalogue.files import plain_name, question_paths, read_source
+from bayesdrill.catalogue.headings import Heading, in_teaching_order, read_heading
+from bayesdrill.catalogue.selection import NEEDS_BANK
+from bayesdrill.errors import BayesdrillError, unknown_name
+from bayesdrill.questions.authoring import Question, QuestionError, Template
 from bayesdrill.questions.carets import refuse_carets
+from bayesdrill.questions.documents.document import Document
+from bayesdrill.questions.draw import Draw
+from bayesdrill.questions.lines import line_of
 
-_BUILT_IN = BUILT_IN.resolve()
-_HEADING = re.compile(r'"""(?P<title>[^\\\n]+?)\.?(?:"""|\n)(?s:.*?)\n@(?P<call>question\(.*\))\n')
 
-
-@dataclass(frozen=True)
-class Entry:
-    id: str
-    topic: str
-    title: str
-    template: Template
-    path: Path
-
-    @property
-    def teaching_order(self) -> tuple[int, str, int, str]:
-        place = TOPICS.index(self.topic) if self.topic in TOPICS else len(TOPICS)
-        return place, self.topic, self.template.level, self.id
+@dataclass(frozen=True, kw_only=True)
+class Entry(Heading):
+    make: Callable[[Draw], Question] = field(compare=False)
 
 
 def load_bank(own: Iterable[Path] = ()) -> dict[str, Entry]:
     """The built-in questions and those in an instructor's own folders, by ID, in teaching order."""
-    entries = [
-        (_listed_entry if path.is_relative_to(_BUILT_IN) else load_entry)(name, path)
-        for name, path in question_paths(own).items()
-    ]
-    return {entry.id: entry for entry in sorted(entries, key=lambda x: x.teaching_order)}
+    return in_teaching_order(load_entry(name, path) for name, path in question_paths(own).items())
 
 
-def describe_fault(path: Path, error: Exception) -> str:
-    """The file, the line if the fault has one, and what went wrong."""
-    frames = traceback.extract_tb(error.__traceback__)
-    lines = [frame.lineno for frame in frames if frame.filename == str(path)]
-    message = str(error)
-    if isinstance(error, SyntaxError):
-        lines, message = [error.lineno], error.msg
-    kind = "" if isinstance(error, BayesdrillError) else f"{type(error).__name__}: "
-    return f"{path}{f', line {lines[-1]}' if lines else ''}: {kind}{message}"
+def find_all(names: Iterable[str], own: Iterable[Path]) -> list[Entry]:
+    """The questions with these IDs or topics. No other question's file is read."""
+    paths, ids = question_paths(own), list[str]()
+    for name in names:
+        if not (found := [x for x in paths if plain_name(name) in (x, x.partition("/")[0])]):
+            raise BayesdrillError(unknown_name("question", name, paths) + NEEDS_BANK)
+        ids += found
+    return [load_entry(one, paths[one]) for one in dict.fromkeys(ids)]
 
 
 def load_entry(question_id: str, path: Path) -> Entry:
+    """Where its heading can be read alone, the rest waits until it is set. A sheet sets few."""
+    heading = read_heading(question_id, path)
+    if heading is None:
+        return run_python(question_id, path)
+
+    @cache
+    def maker() -> Callable[[Draw], Question]:
+        if path.suffix == ".py":
+            return run_python(question_id, path).make
+        return Document(read_source(path)).make
+
+    return Entry(**vars(heading), make=lambda draw: maker()(draw))
+
+
+def run_python(question_id: str, path: Path) -> Entry:
     refuse_carets(path)
     spec = importlib.util.spec_from_file_location(f"bayesdrill question {question_id}", path)
     assert spec and spec.loader
@@ -69,16 +69,16 @@ def load_entry(question_id: str, path: Path) -> Entry:
     if not (module.__doc__ or "").strip():
         raise QuestionError(f"{path} must open with a docstring, which is the question's title.")
     title = str(module.__doc__).strip().splitlines()[0].rstrip(".")
-    return Entry(question_id, question_id.partition("/")[0], title, templates[0], path)
+    return Entry(question_id, path, title, **vars(templates[0]))
 
 
-def _listed_entry(question_id: str, path: Path) -> Entry:
-    """A built-in question, which is not run until it is set. A sheet sets few of them."""
-    found = _HEADING.match(path.read_text("utf-8"))
-    if not found:
-        return load_entry(question_id, path)
-    loaded = cache(lambda: load_entry(question_id, path).template)
-    keywords = cast(ast.Call, ast.parse(found["call"], mode="eval").body).keywords
-    marking = question(**{str(x.arg): ast.literal_eval(x.value) for x in keywords})
-    template = marking(lambda draw: loaded().make(draw))
-    return Entry(question_id, question_id.partition("/")[0], found["title"], template, path)
+def describe_fault(path: Path, error: Exception) -> str:
+    """The file, the line if the fault has one, and what went wrong."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+    line, message = lines[-1] if lines else line_of(error), str(error)
+    if isinstance(error, SyntaxError):
+        line, message = error.lineno, error.msg
+    is_plain = isinstance(error, BayesdrillError) or path.suffix != ".py"
+    kind = "" if is_plain else f"{type(error).__name__}: "
+    return f"{path}{f', line {line}' if line else ''}: {kind}{message}"

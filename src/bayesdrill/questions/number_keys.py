@@ -18,6 +18,7 @@ from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.questions.authoring import Count, Number, QuestionError, Slip
 from bayesdrill.questions.draw import UnsuitableNumbersError
+from bayesdrill.questions.lines import at_line
 from bayesdrill.questions.placeholders import Values
 from bayesdrill.questions.working import Source, Span, working_span
 from bayesdrill.solver import Verified
@@ -87,24 +88,32 @@ class NumberKey:
     distractors: Mapping[Band, tuple[str, ...]]
     """The slips' numbers that no one could mistake for one another, each with all its reasons."""
     follow_through: FollowThrough | None
+    range: Range
 
 
 def number_key(part: Count, values: Values, earlier: Sequence[Source]) -> NumberKey:
     band = band_of(_checked_answer(part), *_places_and_slack(part))
     worked, follow_through = Span(band.value, band.value), None
     if part.by_hand:
-        inputs = values.named_in(part.by_hand)
-        sources = sources_among(inputs, values, earlier)
-        _check_by_hand(part, band, inputs, sources)
+        with at_line(part.by_hand):
+            inputs = values.named_in(part.by_hand)
+            sources = sources_among(inputs, values, earlier)
+            _check_by_hand(part, band, inputs, sources)
         worked = working_span(parse_expression(part.by_hand), values, sources)
         band = band.holding(worked if isinstance(part, Number) else worked.rounded(0))
         if sources:
             follow_through = FollowThrough(
-                part.by_hand,
+                str(part.by_hand),
                 {name: source.label for name, source in sources.items()},
                 {name: exact_text(x) for name, x in inputs.items() if name not in sources},
             )
-    return NumberKey(band, worked.rounded(band.places), *_slips(part, band, values), follow_through)
+    ends = band.range
+    if isinstance(part, Number) and part.between:
+        low, high = (end * 10**band.places for end in part.between)
+        band = Band(band.units, math.ceil(low), math.floor(high), band.places)
+        ends = exact_text(part.between[0]), exact_text(part.between[1])
+    written = worked.rounded(band.places)
+    return NumberKey(band, written, *_slips(part, band, values), follow_through, ends)
 
 
 def sources_among(
@@ -128,6 +137,8 @@ def _checked_answer(part: Count) -> Fraction:
 def _places_and_slack(part: Count) -> tuple[int, int]:
     if not isinstance(part, Number):
         return 0, 0
+    if part.between:
+        return part.decimals, 0
     places = max(part.decimals, places_for(part.answer.as_fraction(), 2))
     if places > _MAX_PLACES:
         raise UnsuitableNumbersError(f"an answer needs over {_MAX_PLACES} decimal places")
@@ -149,7 +160,7 @@ def _check_by_hand(
         _MAX_TABLE_ERROR if is_rounded else _HALF
     ):
         raise QuestionError(
-            f"by_hand={part.by_hand!r} gives {float(careful):.6g}, "
+            f"By hand, {part.by_hand} gives {float(careful):.6g}, "
             f"but the key is {part.answer.value:.6g}."
         )
     if sources:
@@ -163,9 +174,10 @@ def _slips(
 ) -> tuple[tuple[KeySlip, ...], tuple[Band, ...], dict[Band, tuple[str, ...]]]:
     slips, bands, distinct = list[KeySlip](), list[Band](), list[Band]()
     for slip in part.slips:
-        band = band_of(_slip_value(slip, values), key.places, isinstance(part, Number))
+        band = band_of(_slip_value(slip, values), key.places, _places_and_slack(part)[1])
         if band.overlaps(key):
-            raise UnsuitableNumbersError(f"the slip {slip.why!r} would earn the marks")
+            with at_line(slip.value):
+                raise UnsuitableNumbersError(f"the slip {slip.why!r} would earn the marks")
         slips.append(KeySlip(band.text, values.explain(slip.why), band.range))
         bands.append(band)
         if not any(map(band.overlaps, distinct)):

@@ -1,18 +1,37 @@
 """Parts that are set as lettered options: a choice, a multi-select, or coded statements."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from string import ascii_uppercase
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from bayesdrill.marking.key import KeyPart, KeySlip
 from bayesdrill.questions.authoring import Multi, QuestionError, Statement
-from bayesdrill.questions.draw import Draw
+from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
 from bayesdrill.questions.placeholders import Values
 
 _STATEMENTS = 4
+_ABOUT_THE_REST = re.compile(
+    r"\b(none|all|any|both|neither|either|each|one)\b.*\b(above|below|these|them|those|foregoing"
+    r"|preceding|options|choices|answers)\b|^\W*(none|all|both|neither)\W*$",
+    re.IGNORECASE,
+)
+# An option that is made of letters, or text that names an option by its letter or its place.
+_OF_LETTERS = re.compile(
+    r"\W*(?:(?i:both|either|neither|only|all of|options?|not)\s+)*\(?[A-Ea-e]\)?"
+    r"(?:\W*(?i:and|or|nor|but not|&|,)\W*\(?[A-Ea-e]\)?)*"
+    r"(?:\s+(?i:only|both|is|are|true|correct|right|false|above))*\W*"
+)
+_NAMES_AN_OPTION = re.compile(
+    r"(?i:\b(?:options?|choices?|answers?|ans)\b\W+(?:is\W+)?)(?:[A-E]\b|\(?[b-e]\b|\(a\))"
+    r"|(?<![\w\\])\([A-E]\)"
+    r"|\b[A-E] (?:is|are) (?:the )?(?:right|wrong|correct|incorrect|true|false)"
+    r"|(?i:\b(?:first|second|third|fourth|last) (?:two |three )?(?:option|choice))"
+)
 _CODES = {
     (True, False): "1 only",
     (False, True): "2 only",
@@ -26,6 +45,28 @@ class Option:
     text: str
     slips: tuple[str, ...] = ()
     """Each mistake that gives this option. The right option has none."""
+
+
+T = TypeVar("T", bound=Option | Statement)
+
+
+def refers_to_others(text: str) -> bool:
+    """Whether an option is like "None of the above" or "Both A and B"."""
+    is_short = len(text.split()) <= 8
+    return bool((is_short and _ABOUT_THE_REST.search(text)) or _is_of_letters(text))
+
+
+def shuffled(options: Sequence[T], prose: Sequence[str], draw: Draw) -> list[T]:
+    """In a new order, as far as that leaves every option and reason with its meaning."""
+    texts = [option.text for option in options]
+    if any(map(_is_of_letters, texts)) or any(map(_NAMES_AN_OPTION.search, [*texts, *prose])):
+        return list(options)
+    free = next((k for k, text in enumerate(texts) if refers_to_others(text)), len(texts))
+    return [*draw.shuffle(options[:free]), *options[free:]]
+
+
+def _is_of_letters(text: str) -> bool:
+    return "$" not in text and bool(_OF_LETTERS.fullmatch(text))
 
 
 def single_choice(options: Sequence[Option], blank: KeyPart) -> KeyPart:
@@ -42,8 +83,15 @@ def single_choice(options: Sequence[Option], blank: KeyPart) -> KeyPart:
 
 
 def multi_select(part: Multi, blank: KeyPart, values: Values, draw: Draw) -> KeyPart:
-    patterns = [one for one in product((True, False), repeat=_STATEMENTS) if any(one)]
-    chosen = _statements(part, patterns, values, draw)
+    working = values.explain(part.working)
+    if part.shows_all:
+        written = [_filled(statement, values) for statement in part.pool]
+        if not any(statement.true for statement in written):
+            raise UnsuitableNumbersError("no statement is true")
+        chosen = shuffled(written, [blank.prompt, working, *(x.why for x in written)], draw)
+    else:
+        patterns = [one for one in product((True, False), repeat=_STATEMENTS) if any(one)]
+        chosen = _statements(part, patterns, values, draw)
     lettered = dict(zip(ascii_uppercase, chosen, strict=False))
     return replace(
         blank,
@@ -52,7 +100,7 @@ def multi_select(part: Multi, blank: KeyPart, values: Values, draw: Draw) -> Key
         answer=";".join(letter for letter, statement in lettered.items() if statement.true),
         options=tuple(statement.text for statement in chosen),
         slips=tuple(KeySlip(name, _verdict(name, each)) for name, each in lettered.items()),
-        solution="\n\n".join(_verdict(name, each) for name, each in lettered.items()),
+        solution="\n\n".join([*map(_verdict, lettered, chosen), working]).strip(),
     )
 
 
@@ -80,15 +128,16 @@ def _statements(
         truth: draw.shuffle(x for x in part.pool if bool(x.true) == truth)
         for truth in (True, False)
     }
-    if len(part.pool) < _STATEMENTS or not pools[True]:
+    if len(part.pool) < (len(patterns[0]) if part.shows_all else _STATEMENTS) or not pools[True]:
         raise QuestionError(f"A Multi needs {_STATEMENTS} statements, one or more of them true.")
     possible = [one for one in patterns if all(one.count(x) <= len(pools[x]) for x in pools)]
-    return [
-        Statement(" ".join(values.ask(each.text).split()), truth, values.explain(each.why))
-        for truth in draw.choice(possible)
-        for each in [pools[truth].pop()]
-    ]
+    return [_filled(pools[truth].pop(), values) for truth in draw.choice(possible)]
+
+
+def _filled(statement: Statement, values: Values) -> Statement:
+    text = " ".join(values.ask(statement.text).split())
+    return Statement(text, bool(statement.true), values.explain(statement.why))
 
 
 def _verdict(name: str, statement: Statement) -> str:
-    return f"**{name} is {'true' if statement.true else 'false'}.** {statement.why}"
+    return f"**{name} is {'true' if statement.true else 'false'}.** {statement.why}".strip()

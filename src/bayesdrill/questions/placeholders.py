@@ -8,7 +8,7 @@
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache, reduce
 from inspect import cleandoc
@@ -21,15 +21,17 @@ from bayesdrill.notation.latex import approximate_latex, number_latex
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tree import NAMED_CONSTANTS, names_in
 from bayesdrill.questions.authoring import QuestionError
+from bayesdrill.questions.lines import Text, at_line
 from bayesdrill.solver import Posterior
 from bayesdrill.solver.distributions import NamedDistribution
 
-_PLACEHOLDER = re.compile(r"<<(=?)([^<>|]+)(?:\|\s*(\d+|bracket)\s*)?>>")
+_PLACEHOLDER = re.compile(r"<<(=?)((?:(?!<<|>>).)+?)(?:\|\s*(\d+|bracket)\s*)?>>", re.DOTALL)
 _PATH = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*)*")
 # What Python and TOML make of \alpha, \beta, \frac, \rho, \theta and \nu in an ordinary string.
 _EATEN = re.compile(r"[\a\b\f\v]|[\r\t](?=[a-z])|\n(?=(u|eq|abla|ot)(?![a-z]))")
 _NUMBERS = (int, float, Fraction)
 _WORKING_PLACES = 4
+_MOST_NESTING = 2
 _LONGEST_DENOMINATOR = 10_000
 
 
@@ -44,14 +46,20 @@ class _Placeholder(NamedTuple):
 class Values:
     """A question's named values. `printed` records the numbers that the student is shown."""
 
-    def __init__(self, values: Mapping[str, object]) -> None:
-        self._values = dict(values)
+    def __init__(
+        self,
+        values: Mapping[str, object],
+        interpreter: Callable[[str, Mapping[str, object]], object] | None = None,
+    ) -> None:
+        self._values, self._interpreter = dict(values), interpreter
         self._numbers: dict[str, Fraction] = {}
         self.printed: dict[str, str] = {}
 
     def __getitem__(self, name: str) -> object:
         if name not in self._values:
-            raise QuestionError(unknown_name("value called", name, self._values))
+            raise QuestionError(
+                unknown_name("value called", name, filter(str.isidentifier, self._values))
+            )
         return self._values[name]
 
     def __contains__(self, name: str) -> bool:
@@ -68,7 +76,7 @@ class Values:
 
     def number(self, name: str) -> Fraction:
         if name not in self._numbers:
-            self._numbers[name] = _number(name, self[name])
+            self._numbers[name] = number_of(self[name], name)
         return self._numbers[name]
 
     def numbers(self, names: Iterable[str]) -> dict[str, Fraction]:
@@ -79,6 +87,9 @@ class Values:
         return self.numbers(_names_in(formula))
 
     def evaluate(self, formula: str) -> Fraction:
+        if self._interpreter:
+            with at_line(formula):
+                return number_of(self._interpreter(formula, self._values), formula)
         return evaluate(parse_expression(formula), self.named_in(formula))
 
     def ask(self, text: str) -> str:
@@ -89,21 +100,29 @@ class Values:
         """Text of a solution. Long numbers are rounded. `texts` stand for more values."""
         return self._fill(text, texts, asking=False)
 
-    def _fill(self, text: str, texts: Mapping[str, str], asking: bool) -> str:
-        filled, placeholders = _split(text)
+    def _fill(self, text: str, texts: Mapping[str, str], asking: bool, depth: int = 0) -> str:
+        with at_line(text):
+            filled, placeholders = _split(text)
         for one, after in placeholders:
-            value = texts[one.source] if one.source in texts else self._look_up(one)
-            shown = _show(one, value, asking)
+            with at_line(text, one.source):
+                value = texts[one.source] if one.source in texts else self._look_up(one)
+                shown = _show(one, value, asking)
+                # A setting's text may hold placeholders of its own.
+                if isinstance(value, str) and "<<" in value and depth < _MOST_NESTING:
+                    shown = self._fill(value, texts, asking, depth + 1)
             if asking and not isinstance(value, str):
                 self.printed[one.source] = shown
             filled += shown + after
         if ("<<" in filled or ">>" in filled) and (
             stray := re.search("<<.{0,30}|.{0,30}>>", filled)
         ):
-            raise QuestionError(f"Cannot read the placeholder at {stray[0]!r}.")
+            with at_line(text, stray[0][:8] if stray[0].startswith("<<") else stray[0][-8:]):
+                raise QuestionError(f"Cannot read the placeholder at {stray[0]!r}.")
         return filled
 
     def _look_up(self, one: _Placeholder) -> object:
+        if self._interpreter:
+            return self._interpreter(one.source, self._values)
         if not one.path:
             return self.evaluate(one.source)
         return reduce(getattr, one.path[1:], self[one.path[0]])
@@ -118,12 +137,12 @@ def lost_backslash(text: str) -> str:
     return next((found[0] for found in maths_in(text) if _EATEN.search(found[0])), "")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)
 def _split(text: str) -> tuple[str, list[tuple[_Placeholder, str]]]:
     """The opening text, and each placeholder with the text after it."""
     if maths := lost_backslash(text):
         raise QuestionError(f'A backslash is lost in {maths!r}. Make the string raw: r"...".')
-    opening, *rest = _PLACEHOLDER.split(cleandoc(text))
+    opening, *rest = _PLACEHOLDER.split(text if isinstance(text, Text) else cleandoc(text))
     placeholders = []
     for sign, padded, style, after in zip(*(rest[k::4] for k in range(4)), strict=True):
         source = padded.strip()
@@ -145,7 +164,7 @@ def _show(one: _Placeholder, value: object, asking: bool) -> str:
     if isinstance(value, list | tuple):
         unsigned = one._replace(with_sign=False)
         return ", ".join(_show(unsigned, item, asking) for item in value)
-    number = _number(one.source, value)
+    number = number_of(value, one.source)
     if one.style.isdigit():
         text, exact = fixed(number, int(one.style)), 10 ** int(one.style) % number.denominator == 0
     elif asking:
@@ -162,7 +181,18 @@ def _show(one: _Placeholder, value: object, asking: bool) -> str:
     return ("= " if exact else r"\approx ") + text if one.with_sign else text
 
 
-def _number(source: str, value: object) -> Fraction:
-    if not (isinstance(value, _NUMBERS) or hasattr(value, "as_fraction")):
-        raise QuestionError(f"{source} is a {type(value).__name__}, where a number is needed.")
-    return as_fraction(value)
+def is_number(value: object) -> bool:
+    return isinstance(value, _NUMBERS) or hasattr(value, "as_fraction")
+
+
+def number_of(value: object, source: str = "This") -> Fraction:
+    if not is_number(value):
+        kinds = {
+            str: "text",
+            list | tuple: "a list",
+            Posterior: "one of the model's unknowns",
+            NamedDistribution: "a distribution",
+        }
+        kind = next((x for of, x in kinds.items() if isinstance(value, of)), "something else")
+        raise QuestionError(f"{source} is {kind}, where a number is needed.")
+    return as_fraction(value)  # type: ignore[arg-type]

@@ -25,8 +25,16 @@ from bayesdrill.questions.authoring import (
 )
 from bayesdrill.questions.distractors import distractors
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
+from bayesdrill.questions.lines import at_line
 from bayesdrill.questions.number_keys import DISTRACTORS, number_key
-from bayesdrill.questions.options import Option, coded_statements, multi_select, single_choice
+from bayesdrill.questions.options import (
+    Option,
+    coded_statements,
+    multi_select,
+    refers_to_others,
+    shuffled,
+    single_choice,
+)
 from bayesdrill.questions.placeholders import Values
 from bayesdrill.questions.shortcuts import Answers
 from bayesdrill.questions.working import Source
@@ -52,7 +60,8 @@ class PartSetter:
         """The labels of the parts that are worked from an earlier answer."""
 
     def set(self, part: Part, label: str) -> KeyPart:
-        keyed = self._keyed(part, label)
+        with at_line(part.prompt):
+            keyed = self._keyed(part, label)
         self._choices += [label] * (keyed.kind == "choice")
         sources = keyed.follow_through.parts.values() if keyed.follow_through else ()
         # A letter gives no number to work on from.
@@ -70,6 +79,10 @@ class PartSetter:
         )
         match part:
             case Multi():
+                if "multi" not in self._scheme.kinds and any(
+                    refers_to_others(x.text) for x in part.pool
+                ):
+                    raise self._unfit("one of its options refers to the others")
                 setter = multi_select if "multi" in self._scheme.kinds else coded_statements
                 return setter(part, blank, values, self._draw)
             case Choice():
@@ -109,7 +122,7 @@ class PartSetter:
             kind="number",
             prompt=f"{blank.prompt} *({note})*",
             answer=key.band.text,
-            range=key.band.range,
+            range=key.range,
             slips=key.slips,
             follow_through=key.follow_through,
         )
@@ -143,7 +156,13 @@ class PartSetter:
         derived = part.answer.check if isinstance(part.answer, NamedDistribution) else None
         working = self._values.explain(part.working)
         blank = replace(blank, check=derived or blank.check, solution=working)
-        return self._among(right, wrong, blank)
+        if part.place is None:
+            return self._among(right, wrong, blank)
+        options = [*wrong[: part.place], right, *wrong[part.place :]]
+        if self._scheme.choices_only and len(wrong) > DISTRACTORS:
+            raise self._unfit(f"it has more than {DISTRACTORS + 1} options")
+        prose = [blank.prompt, working, *(why for option in wrong for why in option.slips)]
+        return single_choice(shuffled(options, prose, self._draw), blank)
 
     def _option_text(self, value: object) -> str:
         if isinstance(value, NamedDistribution):
@@ -155,6 +174,7 @@ class PartSetter:
     def _among(self, right: Option, wrong: Sequence[Option], blank: KeyPart) -> KeyPart:
         chosen = self._draw.shuffle(wrong)[:DISTRACTORS]
         options = self._draw.shuffle([right, *chosen])
+        options.sort(key=lambda option: refers_to_others(option.text))
         # "(A) Plan 3, (B) Plan 1" would invite a slip of the pen.
         if all(_BARE_NAME.fullmatch(option.text) for option in options):
             options.sort(key=lambda option: option.text)

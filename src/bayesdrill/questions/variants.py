@@ -9,6 +9,7 @@ from bayesdrill.questions.authoring import Question, QuestionError, Written
 from bayesdrill.questions.bank import Entry, describe_fault
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
 from bayesdrill.questions.figures import Figure
+from bayesdrill.questions.lines import line_of
 from bayesdrill.questions.placeholders import Values
 from bayesdrill.questions.setting import PartSetter, UnfitForSchemeError
 from bayesdrill.questions.shortcuts import Shortcut, shortcuts
@@ -59,10 +60,14 @@ def make_variant(
     for attempt in range(MAX_DRAWS):
         keys = (seed, entry.id, occurrence, attempt)
         try:
-            question = entry.template.make(Draw(*keys, "numbers"))
+            question = entry.make(Draw(*keys, "numbers"))
             variant = set_question(question, entry, scheme, label, Draw(*keys, "options"))
             usable.append(replace(variant, attempt=attempt))
-            if not variant.shortcuts or len(usable) == _MAX_DRAWS_WITH_SHORTCUTS:
+            if (
+                question.is_fixed
+                or not variant.shortcuts
+                or len(usable) == _MAX_DRAWS_WITH_SHORTCUTS
+            ):
                 break
         except UnsuitableNumbersError as error:
             reason = error
@@ -74,7 +79,10 @@ def make_variant(
             raise QuestionError(f"{where}: {describe_fault(entry.path, error)}") from error
     if usable:
         return min(usable, key=lambda variant: len(variant.shortcuts))
-    raise QuestionError(f"{where}: none of {MAX_DRAWS} draws was usable. In the last, {reason}.")
+    place = f"{entry.path}, line {line}" if (line := line_of(reason)) else entry.path
+    raise QuestionError(
+        f"{where}: {place}: none of {MAX_DRAWS} draws was usable. In the last, {reason}."
+    )
 
 
 def distinct_variants(entry: Entry, scheme: Scheme, seed: int, count: int) -> list[Variant]:
@@ -93,9 +101,9 @@ def set_question(
 ) -> Variant:
     if not isinstance(question, Question) or not 0 < len(question.parts) <= len(ascii_lowercase):
         raise QuestionError("The function must return a Question with 1 to 26 parts.")
-    if any(isinstance(x, Written) for x in question.parts) != entry.template.has_written_part:
+    if any(isinstance(x, Written) for x in question.parts) != entry.has_written_part:
         raise QuestionError("Give @question has_written_part=True just when a part is Written.")
-    values = Values(question.values)
+    values = Values(question.values, question.interpreter)
     stem = values.ask(question.stem)
     setter = PartSetter(entry.id, values, scheme, draw)
     letters = ascii_lowercase if len(question.parts) > 1 else [""]

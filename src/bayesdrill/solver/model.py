@@ -81,6 +81,16 @@ class Model:
         self._free = used.union(*(law.names for law in laws.values())) - laws.keys()
         self._general: dict[object, GeneralModel] = {}
 
+    @property
+    def open_names(self) -> list[str]:
+        """The names that may be given values: the free ones, and those that may be observed."""
+        return sorted((self._free | self._laws.keys()) - self._data.keys())
+
+    @property
+    def names(self) -> set[str]:
+        """The names that have a distribution or a definition."""
+        return {*self._laws, *(self._meanings.keys() - NAMED_CONSTANTS.keys())}
+
     def posterior(self, **given: Given) -> Posterior:
         """Give each free name a number, and each observed name a number, a list or a `Summary`.
 
@@ -118,7 +128,7 @@ class Model:
 
     def _filled(self, supplied: Mapping[str, Data]) -> tuple[Problem, Meanings, Meanings]:
         """The problem, what its constants mean, and each name that is observed as one value."""
-        open_names = sorted((self._free | self._laws.keys()) - self._data.keys())
+        open_names = self.open_names
         for name in sorted(supplied.keys() - open_names):
             raise ModelError(unknown_name("open name in the model called", name, open_names))
         values = {name: _one_value(name, x) for name, x in supplied.items() if name in self._free}

@@ -50,7 +50,7 @@ def solve(model: str, queries: Sequence[str] = ()) -> Solution:
     marginals = [one for name in shown if (one := _worked_out(posterior.of(Name(name))))]
     for text in _usual_queries(posterior, marginals) if not asked else ():
         try:
-            results.append(_answer(parse_query(text), posterior))
+            results.append(answer(parse_query(text), posterior))
         except ModelError as error:
             omitted.append((text, str(error)))
     return Solution(posterior, marginals, results, omitted)
@@ -78,12 +78,12 @@ def _usual_queries(posterior: Posterior, marginals: Sequence[Posterior]) -> list
 
 def _answer_or_refuse(query: Query, posterior: Posterior) -> Result:
     try:
-        return _answer(query, posterior)
+        return answer(query, posterior)
     except (ModelError, DisagreementError) as error:
         raise type(error)(f"Cannot find {query.text}. {error}") from None
 
 
-def _answer(query: Query, posterior: Posterior) -> Result:
+def answer(query: Query, posterior: Posterior) -> Result:
     kind, arguments = query.kind, query.arguments
     if query.event:
         ask = posterior.probability if kind == "P" else posterior.bayes_factor

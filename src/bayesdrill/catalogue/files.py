@@ -1,0 +1,60 @@
+"""Where questions' files are, and how they are classed. Nothing here runs one."""
+
+from collections.abc import Iterable
+from importlib.resources import files
+from pathlib import Path
+from typing import Literal
+
+from bayesdrill.errors import BayesdrillError
+from bayesdrill.marking.files import decode, read_bytes
+
+BUILT_IN = Path(str(files("bayesdrill.question_bank"))).resolve()
+_MOST_BYTES = 1_000_000
+TOPICS = (
+    "bayes-rule", "conjugate", "priors", "intervals", "prediction", "bayes-factors", "decision",
+    "shrinkage", "empirical-bayes", "sampling", "diagnostics", "model-checking", "regression",
+)  # fmt: skip
+
+Level = Literal[1, 2, 3]
+AskedIn = Literal["gate", "iss", "csir"]
+
+
+def plain_name(typed: str) -> str:
+    """An ID or topic, however its case, hyphens and slash were typed."""
+    return typed.strip().lower().replace("_", "-").replace("\\", "/")
+
+
+def question_paths(own: Iterable[Path]) -> dict[str, Path]:
+    """Each question's file, by ID. An instructor's file replaces a built-in one with its ID."""
+    found: dict[str, Path] = {}
+    for folder in dict.fromkeys(path.resolve() for path in [BUILT_IN, *own]):
+        paths = question_files(folder)
+        if not paths:
+            raise BayesdrillError(f"{folder} holds no question files, such as conjugate/mine.md.")
+        for path in paths:
+            name = plain_name(f"{path.parent.name}/{path.stem}")
+            if name in found and (is_built_in(path) or not is_built_in(found[name])):
+                raise BayesdrillError(f"{path} and {found[name]} have the same ID. Rename one.")
+            found[name] = path
+    return found
+
+
+def question_files(folder: Path) -> list[Path]:
+    return [
+        path
+        for path in sorted([*folder.glob("*.*"), *folder.glob("*/*.*")])
+        if path.suffix.lower() == ".md" or path.suffix == ".py"
+        if path.stem.lower() != "readme"
+        if not any(name.startswith(("_", ".")) for name in path.parts[len(folder.parts) :])
+    ]
+
+
+def is_built_in(path: Path) -> bool:
+    return path.parent.parent == BUILT_IN
+
+
+def read_source(path: Path) -> str:
+    """A question's text, however its editor encoded it and ended its lines."""
+    if is_built_in(path):
+        return path.read_text("utf-8")
+    return "\n".join(decode(read_bytes(path, _MOST_BYTES)).splitlines())

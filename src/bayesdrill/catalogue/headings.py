@@ -1,0 +1,89 @@
+"""A question's title, level and exams, read from the top of its file."""
+
+import ast
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar, get_args
+
+from bayesdrill.catalogue.files import TOPICS, AskedIn, Level, is_built_in, read_source
+from bayesdrill.errors import BayesdrillError, unknown_name
+
+LEVELS, EXAMS = get_args(Level), get_args(AskedIn)
+
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
+_FIELDS = ("title", "level", "seen_in")
+_WRITTEN_PART = re.compile(r"^kind: *written *$", re.IGNORECASE | re.MULTILINE)
+_PYTHON = re.compile(r'"""(?P<title>[^\\\n]+?)\.?(?:"""|\n)(?s:.*?)\n@(?P<call>question\(.*\))\n')
+
+
+@dataclass(frozen=True)
+class Heading:
+    id: str
+    path: Path
+    title: str
+    level: int = 1
+    seen_in: tuple[str, ...] = ()
+    has_written_part: bool = False
+
+    @property
+    def topic(self) -> str:
+        return self.id.partition("/")[0]
+
+    @property
+    def teaching_order(self) -> tuple[int, str, int, str]:
+        place = TOPICS.index(self.topic) if self.topic in TOPICS else len(TOPICS)
+        return place, self.topic, self.level, self.id
+
+
+H = TypeVar("H", bound=Heading)
+
+
+def in_teaching_order(headings: Iterable[H]) -> dict[str, H]:
+    return {one.id: one for one in sorted(headings, key=lambda one: one.teaching_order)}
+
+
+def read_heading(question_id: str, path: Path) -> Heading | None:
+    """None for an instructor's Python file, which must be run to be sure of it."""
+    if path.suffix.lower() == ".md":
+        return _document_heading(question_id, path)
+    found = _PYTHON.match(read_source(path)) if is_built_in(path) else None
+    if not found:
+        return None
+    call = ast.parse(found["call"], mode="eval").body
+    fields = {str(x.arg): ast.literal_eval(x.value) for x in getattr(call, "keywords", ())}
+    fields["seen_in"] = tuple(fields.get("seen_in", ()))
+    return Heading(question_id, path, found["title"], **fields)
+
+
+def front_matter_lines(text: str) -> int:
+    """How many lines come before a document's body."""
+    found = _FRONT_MATTER.match(text)
+    return found[0].count("\n") + 1 if found else 0
+
+
+def _document_heading(question_id: str, path: Path) -> Heading:
+    text = read_source(path)
+    title, level, exams = path.stem.replace("_", " ").replace("-", " ").capitalize(), 1, []
+    if text.lstrip().startswith("---") and not front_matter_lines(text):
+        raise BayesdrillError(f"{path}, line 1: The front matter needs a closing line of ---.")
+    for number, line in enumerate(text.split("\n")[: front_matter_lines(text)], 1):
+        name, _, value = (piece.strip() for piece in line.partition(":"))
+        name, fault = name.lower().replace("-", "_").replace(" ", "_"), ""
+        if not name.strip("_") or name.startswith("#"):
+            continue
+        if name == "title":
+            title = value[1:-1] if re.fullmatch(r"\".*\"|'.*'", value) else value or title
+        elif name == "level" and value in map(str, LEVELS):
+            level = int(value)
+        elif name == "level":
+            fault = "A level is 1, 2 or 3."
+        elif name == "seen_in":
+            exams = re.findall(r"\w+", value.lower())
+            fault = next((unknown_name("exam", x, EXAMS) for x in exams if x not in EXAMS), "")
+        else:
+            fault = unknown_name("field", line.partition(":")[0].strip(), _FIELDS)
+        if fault:
+            raise BayesdrillError(f"{path}, line {number}: {fault}")
+    return Heading(question_id, path, title, level, tuple(exams), bool(_WRITTEN_PART.search(text)))

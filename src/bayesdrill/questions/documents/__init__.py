@@ -1,0 +1,1 @@
+"""Questions written as Markdown documents. They run no Python. See docs/authors.md."""

@@ -20,11 +20,13 @@ MUST_PASS = ("rats", "kidiq")
 MOST_ERRORS = 4
 
 
-def remedied(settings: dict, problems: list[str]) -> dict:
+def remedied(settings: dict, problems: list[str], fit: mcmc.Fit) -> dict:
     text = " ".join(problems)
+    if "--sampler nuts" in text and "Metropolis" in " ".join(fit.conditionals.values()):
+        return settings | {"sampler": "nuts"}
     if "--sampler gibbs --draws 20000" in text:
         return settings | {"sampler": "gibbs", "draws": 20000}
-    factor = re.search(r"about (\d+) times as many", text)
+    factor = re.search(r"(\d+) times as many", text)
     settings = settings | {"draws": settings["draws"] * (int(factor[1]) if factor else 3)}
     return settings | {"acceptance": 0.99} if "--acceptance" in text else settings
 
@@ -52,10 +54,10 @@ def main() -> None:
             for seed in SEEDS:
                 settings = {"seed": seed, "sampler": sampler, "draws": 1000}
                 for tries in range(4):  # noqa: B007
-                    summaries, problems = mcmc.assess(mcmc.sample(program, data, **settings))
+                    summaries, problems = mcmc.assess(fit := mcmc.sample(program, data, **settings))
                     if not problems or not any("--" in x or "more draws" in x for x in problems):
                         break
-                    settings = remedied(settings, problems)
+                    settings = remedied(settings, problems, fit)
                 remedies.append(tries)
                 gaps.append(largest_gap(summaries, published))
             print(

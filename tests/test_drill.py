@@ -54,7 +54,7 @@ def test_a_drill_in_a_real_terminal(cli):
         reply("hint", "Hint.")
         reply("a bit", "Try again")
         reply(f"be({a + x},{b + n - x})", f"Read as Beta({a + x}, {b + n - x})", "Right.")
-        reply(f"{x}/{n}", "Wrong.", "it ignores the prior", "Answer:", "new numbers")
+        reply(f"{x}/{n}", "Wrong.", "ignores the prior", "Answer:", "new numbers")
         terminal.expect(GIVENS)
         assert list(map(int, terminal.match.groups())) != first
         reply("skip", "Question 3 of 10")
@@ -66,7 +66,7 @@ def test_a_drill_in_a_real_terminal(cli):
     assert terminal.exitstatus == 0
     report = progress(cli)
     assert report["due"] == ["conjugate/germination"]
-    assert "it ignores the prior" in report["slips"][0]["slip"]
+    assert "ignores the prior" in report["slips"][0]["slip"]
 
 
 def test_a_missed_question_comes_back_later_and_is_replayed_until_it_is_right(cli, drill):

@@ -231,7 +231,7 @@ def test_practice_checks_explains_renews_and_hands_its_progress_on(visit, cli):
     press(page, "Check")
     page.reload()
     expect(forms.nth(0)).to_contain_text("Right.")
-    for typed, reply in [("<b>0.5", "found “<”. Try again"), (f"{x}/{n}", "it ignores the prior")]:
+    for typed, reply in [("<b>0.5", "found “<”. Try again"), (f"{x}/{n}", "ignores the prior")]:
         page.get_by_label("Answer").fill(typed)
         page.keyboard.press("Enter")
         expect(forms.nth(1)).to_contain_text(reply)
@@ -247,7 +247,7 @@ def test_practice_checks_explains_renews_and_hands_its_progress_on(visit, cli):
         assert f"Added {added} new" in result.stderr
     report = json.loads(result.stdout)
     assert (report["right"], report["due"]) == (1, ["conjugate/germination"])
-    assert "it ignores the prior" in report["slips"][0]["slip"]
+    assert "ignores the prior" in report["slips"][0]["slip"]
 
 
 @pytest.mark.parametrize("scheme", ["gate", "iss"])

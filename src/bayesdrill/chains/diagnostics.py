@@ -12,6 +12,7 @@ MOST_DIVERGENT = 0.001
 MOST_SD_ERROR = 0.15
 # A settled chain almost never starts this much farther out than all its later draws.
 _MOST_START_DISTANCE = 1.5
+_LARGEST_FACTOR = 20
 
 
 def problems(
@@ -52,7 +53,11 @@ def _is_sd_rough(one: Summary) -> bool:
 
 
 def _mixing_problems(summaries: Mapping[str, Summary], sampler: str | None) -> Iterator[str]:
-    slow = " NUTS usually mixes far faster." if sampler in ("metropolis", "gibbs") else ""
+    slow = (
+        " NUTS usually mixes far faster: try --sampler nuts."
+        if sampler in ("metropolis", "gibbs")
+        else ""
+    )
     if all(one.rhat is None for one in summaries.values()):
         yield "Nothing ever moved. Use a smaller step, or check the model."
     if apart := {name: x.rhat for name, x in summaries.items() if x.rhat and x.rhat > MOST_RHAT}:
@@ -79,9 +84,10 @@ def _mixing_problems(summaries: Mapping[str, Summary], sampler: str | None) -> I
         least = min(few.values())
         # With room to spare, since a small ESS is itself poorly estimated.
         factor = math.ceil(3 * LEAST_ESS / least)
+        how_many = f"about {factor}" if factor <= _LARGEST_FACTOR else f"at least {_LARGEST_FACTOR}"
         yield (
             f"The effective sample size is below {LEAST_ESS} for {_listed(few)} (down to "
-            f"{least:.0f}). Take more draws, about {factor} times as many, or centre any "
+            f"{least:.0f}). Take more draws, {how_many} times as many, or centre any "
             f"predictors. Thinning the same run adds nothing.{'' if apart else slow}"
         )
 

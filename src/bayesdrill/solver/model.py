@@ -79,6 +79,16 @@ class Model:
         used = names_in(*(node for one in self._data.values() for node in one.nodes()))
         self._free = used.union(*(law.names for law in laws.values())) - laws.keys()
 
+    @property
+    def open_names(self) -> list[str]:
+        """The names that may be given values: the free ones, and those that may be observed."""
+        return sorted((self._free | self._laws.keys()) - self._data.keys())
+
+    @property
+    def names(self) -> set[str]:
+        """The names that have a distribution or a definition."""
+        return {*self._laws, *(self._meanings.keys() - NAMED_CONSTANTS.keys())}
+
     def posterior(self, **given: Given) -> Posterior:
         """Give each free name a number, and each observed name a number, a list or a `Summary`.
 
@@ -100,7 +110,7 @@ class Model:
         return NamedDistribution(law_latex(self._laws[name], name))
 
     def _bound(self, supplied: Mapping[str, Data]) -> BoundModel:
-        open_names = sorted((self._free | self._laws.keys()) - self._data.keys())
+        open_names = self.open_names
         for name in sorted(supplied.keys() - open_names):
             raise ModelError(unknown_name("open name in the model called", name, open_names))
         values = {name: _one_value(name, x) for name, x in supplied.items() if name in self._free}

@@ -20,7 +20,7 @@ _NO_MODE = "The posterior is flat or U-shaped, so it has no single mode."
 
 
 @dataclass(frozen=True)
-class Form(ABC):
+class ContinuousForm(ABC):
     """A kernel in z = direction × (t - anchor), for t from low to high."""
 
     context: Context
@@ -69,7 +69,7 @@ class Form(ABC):
 
 
 @dataclass(frozen=True)
-class Power(Form):
+class Power(ContinuousForm):
     """The kernel z^exponent, of the uniform and Pareto distributions."""
 
     exponent: Expr
@@ -110,7 +110,7 @@ class Power(Form):
 
 
 @dataclass(frozen=True)
-class Beta(Form):
+class Beta(ContinuousForm):
     """The kernel z^(a - 1) (span - z)^(b - 1)."""
 
     a: Expr
@@ -158,7 +158,7 @@ class Beta(Form):
 
 
 @dataclass(frozen=True)
-class Gamma(Form):
+class Gamma(ContinuousForm):
     """The kernel z^exponent exp(-rate z^order). An order of -1 gives the inverse gamma."""
 
     exponent: Expr
@@ -219,7 +219,7 @@ class Gamma(Form):
 
 
 @dataclass(frozen=True)
-class _Bell(Form):
+class _Bell(ContinuousForm):
     def mode(self) -> Expr:
         return self._clipped(self.anchor)
 

@@ -13,7 +13,7 @@ from sympy import Expr, Symbol
 from bayesdrill.notation.events import compare
 from bayesdrill.notation.tree import Name, number
 from bayesdrill.solver.problem import TooHardError
-from bayesdrill.solver.symbolic.continuous_forms import Form
+from bayesdrill.solver.symbolic.continuous_forms import ContinuousForm
 from bayesdrill.solver.symbolic.curves import Curve
 from bayesdrill.solver.symbolic.derivation import Derivation
 from bayesdrill.solver.symbolic.elimination import integrate
@@ -44,7 +44,7 @@ class Piece:
         return None
 
     @cached_property
-    def form(self) -> Form | None:
+    def form(self) -> ContinuousForm | None:
         with suppress(NoClosedFormError):
             if (
                 self.kernel
@@ -127,7 +127,7 @@ class SymbolicMarginal:
         ]
 
     @cached_property
-    def form(self) -> Form | None:
+    def form(self) -> ContinuousForm | None:
         """The standard form of the whole posterior, if it has just one."""
         with suppress(NoClosedFormError):
             if len(self.pieces) == 1 and not any(self.atoms.values()):

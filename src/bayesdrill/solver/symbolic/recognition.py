@@ -13,7 +13,7 @@ from bayesdrill.solver.symbolic.terms import Power, Term, term
 
 @dataclass(frozen=True)
 class Recognised:
-    form: continuous_forms.Form
+    form: continuous_forms.ContinuousForm
     constant: Term
     monomials: dict[int, Expr]
 
@@ -41,7 +41,7 @@ def recognise(kernel: FactoredKernel) -> Recognised:
 
 def _form(
     kernel: FactoredKernel, below: dict[Expr, Expr], above: dict[Expr, Expr], constants: list[Power]
-) -> continuous_forms.Form:
+) -> continuous_forms.ContinuousForm:
     """The kernel's standard form. It removes the roots that it uses, and adds to `constants`."""
     context, low, high, sizes = kernel.context, kernel.low, kernel.high, kernel.under_exp
     where = context, low, high

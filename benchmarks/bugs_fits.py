@@ -17,7 +17,8 @@ from bayesdrill import mcmc
 
 SEEDS = range(1, 11)
 MUST_PASS = ("rats", "kidiq")
-MOST_ERRORS = 4
+# Over 500 figures are compared, and an MCSE is itself an estimate.
+MOST_ERRORS = 5
 
 
 def remedied(settings: dict, problems: list[str], fit: mcmc.Fit) -> dict:

@@ -8,7 +8,7 @@ from bayesdrill.errors import listed
 
 MOST_RHAT = 1.01
 LEAST_ESS = 400
-MOST_DIVERGENT = 0.001
+MOST_DIVERGENT = 0.0005
 MOST_SD_ERROR = 0.15
 # A settled chain almost never starts this much farther out than all its later draws.
 _MOST_START_DISTANCE = 1.5
@@ -23,7 +23,7 @@ def problems(
     if divergent_share > MOST_DIVERGENT:
         option = "--acceptance" if sampler else "adapt_delta (Stan) or target_accept (PyMC)"
         found.append(
-            f"{divergent_share:.1%} of the iterations diverged, so part of the posterior may be "
+            f"{divergent_share:.2%} of the iterations diverged, so part of the posterior may be "
             f"missed. Raise {option} to 0.99, or write any group effects in non-centred form, as "
             "mu + tau*z with z ~ Normal(0, sd=1)."
         )

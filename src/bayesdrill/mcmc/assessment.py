@@ -35,7 +35,7 @@ def assess(fit: Fit) -> tuple[dict[str, Summary], list[str]]:
     if prefers_gibbs:
         found.insert(
             0,
-            f"{share:.1%} of the iterations diverged, so part of the posterior may be missed. "
+            f"{share:.2%} of the iterations diverged, so part of the posterior may be missed. "
             "Every full conditional of this model is a standard distribution, so use "
             "--sampler gibbs --draws 20000, which is quick and cannot diverge.",
         )

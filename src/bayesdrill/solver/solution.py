@@ -32,7 +32,7 @@ class Result:
 class Solution:
     posterior: Posterior
     marginals: list[Posterior]
-    """Those that are worked out: each parameter's, and each prediction's that a query names."""
+    """The marginals that are shown: those of the parameters, and of predictions in a query."""
     results: list[Result]
     omitted: list[tuple[str, str]]
     """With no query, the usual summaries that this posterior lacks, and why."""
@@ -50,14 +50,14 @@ def solve(model: str, queries: Sequence[str] = ()) -> Solution:
     marginals = [one for name in shown if (one := _worked_out(posterior.of(Name(name))))]
     for text in _usual_queries(posterior, marginals) if not asked else ():
         try:
-            results.append(_answer(parse_query(text), posterior))
+            results.append(answer(parse_query(text), posterior))
         except ModelError as error:
             omitted.append((text, str(error)))
     return Solution(posterior, marginals, results, omitted)
 
 
 def _worked_out(marginal: Posterior) -> Posterior | None:
-    """None if, among several unknowns, this one is beyond the solver. Others may not be."""
+    """The marginal, or None if it is too hard and there are other unknowns to report."""
     try:
         _ = marginal.steps
     except TooHardError:
@@ -78,12 +78,12 @@ def _usual_queries(posterior: Posterior, marginals: Sequence[Posterior]) -> list
 
 def _answer_or_refuse(query: Query, posterior: Posterior) -> Result:
     try:
-        return _answer(query, posterior)
+        return answer(query, posterior)
     except (ModelError, DisagreementError) as error:
         raise type(error)(f"Cannot find {query.text}. {error}") from None
 
 
-def _answer(query: Query, posterior: Posterior) -> Result:
+def answer(query: Query, posterior: Posterior) -> Result:
     kind, arguments = query.kind, query.arguments
     if query.event:
         ask = posterior.probability if kind == "P" else posterior.bayes_factor
@@ -114,7 +114,7 @@ def _answer(query: Query, posterior: Posterior) -> Result:
 
 
 def _at_level(query: Query, posterior: Posterior) -> Result:
-    """The level and the unknown may come in either order."""
+    """A quantile, interval or HPD set. The level and the unknown may come in either order."""
     constants = posterior.model.constants
     levels = [x for x in query.arguments if not names_in(substitute(x, constants))]
     subjects: list[Node] = [x for x in query.arguments if x not in levels]

@@ -20,7 +20,7 @@ _NO_MODE = "The posterior is flat or U-shaped, so it has no single mode."
 
 
 @dataclass(frozen=True)
-class Form(ABC):
+class ContinuousForm(ABC):
     """A kernel in z = direction × (t - anchor), for t from low to high."""
 
     context: Context
@@ -31,7 +31,7 @@ class Form(ABC):
 
     @abstractmethod
     def integral(self, degree: int) -> Term:
-        """Of the kernel times z to this power."""
+        """The integral of the kernel times z to this power."""
 
     @abstractmethod
     def named(self) -> tuple[Named, tuple[Expr, Expr]] | None:
@@ -42,7 +42,7 @@ class Form(ABC):
 
     @abstractmethod
     def quantile(self, p: Expr) -> Expr:
-        """Raises NoClosedFormError where no formula or special function gives it."""
+        """The p quantile. Raises NoClosedFormError if no formula or special function gives it."""
 
     @property
     def is_symmetric(self) -> bool:
@@ -63,14 +63,14 @@ class Form(ABC):
         return self.high if self.high.is_finite and self.context.decide(self.high - t) <= 0 else t
 
     def _need_positive(self, parameter: Expr, reaches_end: bool) -> None:
-        """Without it, the integral diverges at an end. If that is cut off, it has no formula."""
+        """Raises an error unless the parameter is positive, as the integral's formula needs."""
         if self.context.decide(parameter) <= 0:
             raise InfiniteError if reaches_end else NoClosedFormError
 
 
 @dataclass(frozen=True)
-class Power(Form):
-    """z^exponent: the uniform and the Pareto."""
+class Power(ContinuousForm):
+    """The kernel z^exponent, of the uniform and Pareto distributions."""
 
     exponent: Expr
 
@@ -110,8 +110,8 @@ class Power(Form):
 
 
 @dataclass(frozen=True)
-class Beta(Form):
-    """z^(a - 1) (span - z)^(b - 1)"""
+class Beta(ContinuousForm):
+    """The kernel z^(a - 1) (span - z)^(b - 1)."""
 
     a: Expr
     b: Expr
@@ -158,8 +158,8 @@ class Beta(Form):
 
 
 @dataclass(frozen=True)
-class Gamma(Form):
-    """z^exponent exp(-rate z^order). An order of -1 is the inverse gamma."""
+class Gamma(ContinuousForm):
+    """The kernel z^exponent exp(-rate z^order). An order of -1 gives the inverse gamma."""
 
     exponent: Expr
     rate: Expr
@@ -223,7 +223,7 @@ class Gamma(Form):
 
 
 @dataclass(frozen=True)
-class Bell(Form):
+class Bell(ContinuousForm):
     def mode(self) -> Expr:
         return self._clipped(self.anchor)
 
@@ -238,7 +238,7 @@ class Bell(Form):
 
 @dataclass(frozen=True)
 class Normal(Bell):
-    """exp(-precision z^2 / 2)"""
+    """The kernel exp(-precision z^2 / 2)."""
 
     precision: Expr
 
@@ -278,7 +278,7 @@ class Normal(Bell):
 
 @dataclass(frozen=True)
 class StudentT(Bell):
-    """(offset + z^2)^(-(df + 1)/2)"""
+    """The kernel (offset + z^2)^(-(df + 1)/2)."""
 
     df: Expr
     offset: Expr
@@ -319,7 +319,7 @@ class StudentT(Bell):
 
 
 def _times_root(score: float, square: Expr) -> Expr:
-    """The result is a float anyway, and SymPy would factorise a fraction for its exact root."""
+    """The score times a square root, in floats, since SymPy is slow to find an exact root."""
     return sympy.Float(score) * sympy.sqrt(
         sympy.Float(square, 20) if square.is_Rational else square
     )

@@ -40,7 +40,7 @@ class CountForm:
         return oo if self.size is None else self.start + self.size
 
     def total(self) -> list[Term]:
-        """Of the whole kernel, with its constants and polynomial, from start to stop."""
+        """The sum of the whole kernel, with its constants and polynomial, from start to stop."""
         kernel = self.kernel
         shift = [(base, size * self.start) for base, size in kernel.growth[S.One]]
         constant = term([*kernel.constants, *shift])

@@ -13,7 +13,7 @@ from sympy import Expr, Symbol
 from bayesdrill.notation.events import compare
 from bayesdrill.notation.tree import Name, number
 from bayesdrill.solver.problem import TooHardError
-from bayesdrill.solver.symbolic.continuous_forms import Form
+from bayesdrill.solver.symbolic.continuous_forms import ContinuousForm
 from bayesdrill.solver.symbolic.curves import Curve
 from bayesdrill.solver.symbolic.derivation import Derivation
 from bayesdrill.solver.symbolic.elimination import integrate
@@ -45,7 +45,7 @@ class Piece:
         return None
 
     @cached_property
-    def form(self) -> Form | None:
+    def form(self) -> ContinuousForm | None:
         t, context = self.marginal.t, self.marginal.context
         with suppress(NoClosedFormError):
             if not self.marginal.counts:
@@ -92,6 +92,8 @@ class Piece:
 
 
 class SymbolicMarginal:
+    """The first route's marginal posterior of one unknown, whose symbol is `t`."""
+
     def __init__(self, derivation: Derivation, name: str) -> None:
         self.derivation, self.context = derivation, derivation.context
         self.t: Symbol = self.context.symbols[name]
@@ -114,7 +116,7 @@ class SymbolicMarginal:
 
     @cached_property
     def pieces(self) -> list[Piece]:
-        """Raises NoClosedFormError if the other unknowns cannot be integrated out exactly."""
+        """The continuous or counting parts. Raises NoClosedFormError if they have no formula."""
         spread = [one for one in self.derivation.joint if self.t not in one.points]
         return [
             Piece(self, Term(one.powers), span.low, span.high)
@@ -124,8 +126,8 @@ class SymbolicMarginal:
         ]
 
     @cached_property
-    def form(self) -> Form | None:
-        """Where the whole posterior is one standard form."""
+    def form(self) -> ContinuousForm | None:
+        """The standard form of the whole posterior, if it has just one."""
         with suppress(NoClosedFormError):
             if len(self.pieces) == 1 and not any(self.atoms.values()):
                 return self.pieces[0].form
@@ -175,7 +177,7 @@ class SymbolicMarginal:
         return [] if self.counts else self.pieces
 
     def _table_by_probabilities(self) -> dict[Expr, float]:
-        """For a count with no formula, each of whose probabilities is still one integral."""
+        """The table of a count with no formula, by one integral for each probability."""
         table: dict[Expr, float] = {}
         while sum(table.values()) < 1 - 1e-9:
             if (k := len(table)) > _MOST_INTEGRALS:

@@ -15,7 +15,7 @@ from bayesdrill.solver.symbolic.terms import Power, Term, term
 
 @dataclass(frozen=True)
 class Recognised:
-    form: continuous_forms.Form
+    form: continuous_forms.ContinuousForm
     constant: Term
     monomials: dict[int, Expr]
 
@@ -72,7 +72,7 @@ def _logistic(
     return _with_polynomial(form, FactoredKernel(others, t, low, high, context))
 
 
-def _with_polynomial(form: continuous_forms.Form, rest: FactoredKernel) -> Recognised:
+def _with_polynomial(form: continuous_forms.ContinuousForm, rest: FactoredKernel) -> Recognised:
     if rest.gammas or rest.quadratics or rest.under_exp:
         raise NoClosedFormError
     return Recognised(form, term(rest.constants), rest.monomials(form.anchor, 1, rest.lines))
@@ -90,8 +90,8 @@ def _standard(kernel: FactoredKernel) -> Recognised:
 
 def _form(
     kernel: FactoredKernel, below: dict[Expr, Expr], above: dict[Expr, Expr], constants: list[Power]
-) -> continuous_forms.Form:
-    """It takes the roots that it uses from `below` and `above`, and adds any constant it leaves."""
+) -> continuous_forms.ContinuousForm:
+    """The kernel's standard form. It removes the roots that it uses, and adds to `constants`."""
     context, low, high, sizes = kernel.context, kernel.low, kernel.high, kernel.under_exp
     where = context, low, high
     if kernel.quadratics:
@@ -153,6 +153,6 @@ def _form(
 
 
 def _take(roots: dict[Expr, Expr], default: Expr) -> tuple[Expr, Expr]:
-    """The root that cannot join a polynomial, or else any."""
+    """Removes and returns a root, preferring one that cannot be part of a polynomial."""
     root = min(roots, key=lambda root: (is_whole(roots[root]), root != default), default=default)
     return root, roots.pop(root, S.Zero)

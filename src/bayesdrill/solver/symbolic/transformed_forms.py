@@ -6,15 +6,15 @@ import sympy
 from scipy import special
 from sympy import E, Expr, S, oo, pi
 
-from bayesdrill.solver.symbolic.continuous_forms import Bell, Form, Gamma, Named
+from bayesdrill.solver.symbolic.continuous_forms import Bell, ContinuousForm, Gamma, Named
 from bayesdrill.solver.symbolic.expressions import LazyGamma, NoClosedFormError
 from bayesdrill.solver.symbolic.probabilities import beta_probability, normal_probability
 from bayesdrill.solver.symbolic.terms import ZERO, Term, term
 
 
 @dataclass(frozen=True)
-class BetaPrime(Form):
-    """z^(a - 1) (z + gap)^(-a - b), where z/(z + gap) is beta. The F distribution is one."""
+class BetaPrime(ContinuousForm):
+    """The kernel z^(a - 1) (z + gap)^(-a - b), where z/(z + gap) is beta, as in an F."""
 
     a: Expr
     b: Expr
@@ -49,8 +49,8 @@ class BetaPrime(Form):
 
 
 @dataclass(frozen=True)
-class LogNormal(Form):
-    """z^(centre/var - 1) exp(-(log z)^2 / (2 var)), where log z is normal."""
+class LogNormal(ContinuousForm):
+    """The kernel z^(centre/var - 1) exp(-(log z)^2 / (2 var)), where log z is normal."""
 
     centre: Expr
     var: Expr
@@ -80,7 +80,7 @@ class LogNormal(Form):
 
 @dataclass(frozen=True)
 class Logistic(Bell):
-    """exp(-z/scale) / (1 + exp(-z/scale))^2"""
+    """The kernel exp(-z/scale) / (1 + exp(-z/scale))^2."""
 
     scale: Expr
 
@@ -106,12 +106,12 @@ class Logistic(Bell):
 
 @dataclass(frozen=True)
 class Laplace(Bell):
-    """exp(-|z|/scale), on the whole line. A density holds it as two exponential pieces."""
+    """The kernel exp(-|z|/scale), which a density holds as two exponential pieces."""
 
     scale: Expr
 
     @staticmethod
-    def of(left: Form | None, right: Form | None) -> "Laplace | None":
+    def of(left: ContinuousForm | None, right: ContinuousForm | None) -> "Laplace | None":
         """The form whose halves these are, if they mirror each other."""
         if not (isinstance(right, Gamma) and (right.exponent, right.order) == (0, 1)):
             return None

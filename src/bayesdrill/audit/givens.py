@@ -107,7 +107,8 @@ def _inputs(variant: Variant) -> set[Fraction]:
         for one in (
             *problem.unknowns.values(),
             *(x.law for x in problem.observed),
-            *(x.data for x in problem.observed),
+            *(x.data for x in problem.data),
+            *(covariate for x in problem.data for _, covariate in x.covariates),
         )
         for node in one.nodes()
     ]

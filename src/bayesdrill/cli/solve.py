@@ -23,8 +23,8 @@ EXAMPLES = {
         "P(p = 0.6)",
     ),
     "A screening test, 99% right either way, for a disease that 0.5% have:": (
-        "ill ~ Bernoulli(0.005); test ~ Bernoulli(0.99*ill + 0.01*(1 - ill)); test = 1",
-        "P(ill = 1)",
+        "P(ill) = 0.005; P(positive | ill) = 0.99; P(positive | not ill) = 0.01",
+        "P(ill | positive)",
     ),
     "7 of 10 seeds germinate. Estimate the rate, and predict the next 5:": (
         "theta ~ Beta(1, 1); x ~ Binomial(10, theta); x = 7; y ~ Binomial(5, theta)",
@@ -69,7 +69,9 @@ def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bo
     Queries: mean median mode var sd quantile(p) interval(p) hpd(p) evidence
       P(theta > 0.5) E(1/theta) bayes_factor(theta > 0.5) conditional(mu)
       With the action d: estimate(LOSS) risk(RULE, LOSS) bayes_risk(LOSS)
+      posterior prior density(y) density(y = 2) cov(a, b) corr(a, b)
       Among several unknowns, say which: mean(mu), interval(mu, 0.95).
+      A query may end in a condition: E(X | Y = 2), var(X | X < Y).
     """
     from bayesdrill.render import solution as document
     from bayesdrill.render.terminal import sections_terminal
@@ -80,11 +82,15 @@ def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bo
         raise BayesdrillError(f"-o needs a name that ends in .pdf or .html, not {output}.")
     text = user_files.model_text(model)
 
-    with deadline(SECONDS, f"The solver gave up after {SECONDS} seconds."), _refusing_failures():
-        solved = solution.solve(text, queries)
+    solved = solution.solve(text, queries, _guarded)
+    refused = "\n".join(f"Cannot find {x.text}. {x.reason}" for x in solved.refusals)
+    has_answers = not queries or len(solved.refusals) < len(queries)
+    if not (has_answers or as_json):
+        raise BayesdrillError(refused)
+    with _guarded():
         record = document.solution_record(solved)
         sections = document.solution_sections(solved, bool(output)) if output or not as_json else []
-    if output:
+    if output and has_answers:
         from bayesdrill.render.html import html_page
         from bayesdrill.render.pdf import pdf_pages
 
@@ -102,13 +108,16 @@ def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bo
         terminal.print_rich(
             sections_terminal((section.title, section.text) for section in sections)
         )
+    if refused:
+        raise BayesdrillError(refused)
 
 
 @contextmanager
-def _refusing_failures() -> Iterator[None]:
+def _guarded() -> Iterator[None]:
     """A model can take SymPy or floating point anywhere, and the user can only try another."""
     try:
-        yield
+        with deadline(SECONDS, f"The solver gave up after {SECONDS} seconds."):
+            yield
     except BayesdrillError:
         raise
     except Exception as error:

@@ -58,7 +58,7 @@ def criteria_of(fit: Fit) -> dict[str, Criterion]:
     """The criteria that exist. All need the separate observations, and DIC needs a mean."""
     observed = [site for site in fit.target.layout.sites if site.is_observed]
     count = sum(len(site.frame.labels) for site in observed)
-    if not count or any(site.weights is not None for site in observed):
+    if not count or any(site.weights is not None or site.event for site in observed):
         return {}
     # Thinned where all of them would not fit in memory.
     thin = math.ceil(count * fit.positions[..., 0].size / _MOST_LOG_LIKELIHOODS)

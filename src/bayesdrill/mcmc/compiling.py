@@ -19,7 +19,7 @@ from bayesdrill.solver.numeric.functions import Array, linear_root
 from bayesdrill.solver.problem import Problem, TooHardError
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.densities import prior_terms
-from bayesdrill.solver.symbolic.expressions import LazyGamma
+from bayesdrill.solver.symbolic.expressions import INDICATORS, LazyGamma
 from bayesdrill.solver.symbolic.probabilities import (
     beta_area,
     gamma_area,
@@ -38,6 +38,7 @@ _FUNCTIONS = {
     "LazyGamma": special.gamma,
     "polygamma": lambda _, x: special.digamma(x),
     "erfc": special.erfc,
+    **INDICATORS,
 }
 
 

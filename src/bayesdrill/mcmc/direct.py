@@ -10,7 +10,7 @@ from bayesdrill.chains.data_table import DataTable
 from bayesdrill.mcmc.layout import MOST_NUMBERS, Layout
 from bayesdrill.mcmc.program import Program
 from bayesdrill.solver.numeric.draws import draw
-from bayesdrill.solver.numeric.functions import Array
+from bayesdrill.solver.numeric.functions import Array, value_of
 from bayesdrill.solver.problem import ModelError
 
 
@@ -67,6 +67,9 @@ def tolerance_abc(
     for site in layout.sites:
         if site.weights is not None:
             raise ModelError(f"ABC needs the values of {site.name}, not a Summary.")
+        if site.event:
+            close &= value_of(site.event, site.frame.values(x))[:, 0] > 0
+            continue
         with np.errstate(all="ignore"):
             drawn = draw(site.law, site.frame.values(x), (simulations, len(site.frame.labels)), rng)
         if site.is_observed:

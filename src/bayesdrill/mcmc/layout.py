@@ -11,11 +11,12 @@ from bayesdrill.errors import unknown_name
 from bayesdrill.mcmc.program import Program, split_name
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.laws import Law
-from bayesdrill.notation.statements import SampleSummary
+from bayesdrill.notation.statements import Sample, SampleSummary
 from bayesdrill.notation.tree import Node, names_in
 from bayesdrill.solver.numeric.factors import tallies
 from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError, Observed
+from bayesdrill.solver.reading import check_lengths
 
 Places = NDArray[np.intp]
 
@@ -47,6 +48,8 @@ class Site:
     frame: Frame
     weights: Array | None = None
     """For a Summary: how many observations each entry stands for."""
+    event: Node | None = None
+    """For an observed event, whose law is that of its indicator: the proposition."""
 
     @property
     def is_observed(self) -> bool:
@@ -81,6 +84,7 @@ class Layout:
         for name, law in program.laws.items():
             site = self._inline_site(name, law) if name in program.data else self._site(name, law)
             (self.predictions if name in predicted else self.sites).append(site)
+        self.sites += map(self._event_site, program.events)
         if all(site.is_observed for site in self.sites):
             raise ModelError("Every name with a distribution is observed, so nothing is unknown.")
         for name, node in program.derived.items():
@@ -118,6 +122,10 @@ class Layout:
             raise ModelError(f"With {name}, the model has more than {MOST_UNKNOWNS} unknowns.")
 
     def _site(self, name: str, law: Law) -> Site:
+        rows = len(self.table.row_numbers) if self.table else 0
+        for other, covariate in self._lists_in(law).items():
+            if len(covariate.values) != rows:
+                check_lengths(name, None, {other: covariate})
         if name in self.program.leaves and not self._is_column(name):
             by_row = not split_name(name)[1] and any(map(self._varies_by_row, law.names))
             if by_row and self.table:
@@ -134,10 +142,25 @@ class Layout:
             values, weights = tallies(Observed(name, law, data), compress=False)
         else:
             values = np.array([float(evaluate(node)) for node in data.values])
-        shared = self._frame("", law.names)
+        lists = self._lists_in(law)
+        check_lengths(name, data, lists)
+        shared = self._frame("", law.names.difference(lists))
+        numbers = {**shared.numbers, **{other: self._numbers(other) for other in lists}}
         places = {key: np.repeat(place, len(values)) for key, place in shared.places.items()}
         labels = [f"{name} = {value:g}" for value in values]
-        return Site(name, law, Frame(labels, {**shared.numbers, name: values}, places), weights)
+        return Site(name, law, Frame(labels, {**numbers, name: values}, places), weights)
+
+    def _event_site(self, event: Node) -> Site:
+        for name in sorted(filter(self._varies_by_row, names_in(event))):
+            raise ModelError(
+                f"An observed event is about single unknown values, and {name} is not one."
+            )
+        item, frame = Observed.of_event(event), self._frame("", names_in(event))
+        frame = Frame([item.name], {item.name: np.ones(1)}, frame.places)
+        return Site(item.name, item.law, frame, event=event)
+
+    def _lists_in(self, law: Law) -> dict[str, Sample]:
+        return {name: one for name, one in self.program.lists.items() if name in law.names}
 
     def _frame(self, owner: str, names: frozenset[str]) -> Frame:
         """Every name is read row by row. An unknown then keeps one row for each of its levels."""
@@ -168,6 +191,10 @@ class Layout:
 
     def _numbers(self, name: str) -> Array:
         stem = split_name(name)[0]
+        if name in self.program.lists:
+            if self.table and name in self.table.columns:
+                raise ModelError(f"{name} is given both in the model and in the table.")
+            return np.array([float(evaluate(node)) for node in self.program.lists[name].values])
         if not (self.table and (heading := self.table.find(stem))):
             raise self._missing(stem)
         return self.table.numbers(heading)

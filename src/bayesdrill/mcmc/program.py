@@ -1,16 +1,28 @@
 """A model's statements, with its definitions written out, before it meets any table."""
 
+import math
 import re
 from collections.abc import Collection
 from dataclasses import replace
 
 from bayesdrill.errors import unknown_name
+from bayesdrill.notation.events import conjuncts
+from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.laws import Law
-from bayesdrill.notation.statements import Data, Sample, SampleSummary, parse_model
-from bayesdrill.notation.tree import NAMED_CONSTANTS, Name, Node, names_in, number, substitute
+from bayesdrill.notation.statements import Sample, SampleSummary
+from bayesdrill.notation.tree import (
+    NAMED_CONSTANTS,
+    Apply,
+    Name,
+    Node,
+    names_in,
+    number,
+    substitute,
+)
 from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.model import dependency_order
 from bayesdrill.solver.problem import ModelError, Observed, Problem
+from bayesdrill.solver.reading import Reading, check_event, read_statements
 from bayesdrill.solver.validation import check_summary
 
 _DOTTED_NAME = re.compile(r"(?<![\w.])[A-Za-z]\w*(\.\w+)+")
@@ -30,37 +42,34 @@ class Program:
         self._columns = columns
         self.constants: set[str] = set()
         """The names that were read as constants."""
-        laws: dict[str, Law] = {}
-        equations: dict[str, Data | Node] = {}
+        reading = read_statements(self.text)
+        laws = reading.laws
+        if reading.probabilities:
+            raise ModelError("Named events need no sampler. `bayesdrill solve` answers exactly.")
+        for law in (law for law in laws.values() if law.vector):
+            raise ModelError(f"The samplers take no {law.family}. `bayesdrill solve` does.")
         self.declared: dict[str, str] = {}
         """Each stem, with the index that it was stated with."""
-        for statement in parse_model(self.text):
-            name, right = statement.name, statement.right
-            is_repeat = name in (laws if isinstance(right, Law) else equations)
-            if is_repeat or self.declared.setdefault(split_name(name)[0], name) != name:
+        for name in (*laws, *reading.definitions, *reading.lists):
+            if self.declared.setdefault(split_name(name)[0], name) != name:
                 raise ModelError(f"{split_name(name)[0]} is stated twice.")
-            if not isinstance(right, Law):
-                equations[name] = right
-            elif right.vector:
-                raise ModelError(f"The samplers take no {right.family}. `bayesdrill solve` does.")
-            else:
-                laws[name] = right
-        if not laws:
-            raise ModelError("A model needs a distribution, as in theta ~ Beta(2, 3).")
-        self._definitions = self._read_definitions(equations, laws)
+        self._definitions = self._checked_definitions(reading)
         self._fixed: dict[str, Node] = {}
-        self.data = {
-            name: (x if isinstance(x, Sample | SampleSummary) else Sample((x,))).map(self._expand)
-            for name, x in equations.items()
-            if name in laws
-        }
+        self.data = {name: x.map(self._expand) for name, x in reading.data.items()}
+        self.lists = {name: x.map(self._expand) for name, x in reading.lists.items()}
+        """Covariates that the model lists. An observed list can serve as one too."""
+        self.lists |= {name: x for name, x in self.data.items() if isinstance(x, Sample)}
         self._fixed = {name: x.nodes()[0] for name, x in self.data.items() if len(x.nodes()) == 1}
         laws = {name: law.map(self._expand) for name, law in laws.items()}
         needs = {name: self._owners(law.names) for name, law in laws.items()}
         self.laws = {name: laws[name] for name in dependency_order(needs)}
         used = frozenset[str]().union(*needs.values())
         self.leaves = [name for name in self.laws if name not in used]
-        self.predictable = [x for x in self.leaves if needs[x] & laws.keys() and can_draw(laws[x])]
+        self.events = [self._event(x) for event in reading.events for x in conjuncts(event)]
+        """The propositions that were observed to hold."""
+        # A name in an observed event is sampled with the other unknowns, inside that event.
+        free = [name for name in self.leaves if name not in names_in(*self.events)]
+        self.predictable = [x for x in free if needs[x] & laws.keys() and can_draw(laws[x])]
         expanded = {name: self._expand(node) for name, node in self._definitions.items()}
         self.derived = {
             k: x for k, x in expanded.items() if self._owners(names_in(x)) & laws.keys()
@@ -80,28 +89,32 @@ class Program:
         assert isinstance(data, SampleSummary)
         check_summary(Observed(name, law, data), data, unknowns, {})
 
-    def _read_definitions(
-        self, equations: dict[str, Data | Node], laws: dict[str, Law]
-    ) -> dict[str, Node]:
-        definitions: dict[str, Node] = {}
-        nodes = [node for law in laws.values() for node in law.nodes()]
-        for name, right in equations.items():
-            if not isinstance(right, Sample | SampleSummary):
-                nodes.append(right)
-                definitions |= {} if name in laws else {name: right}
-            elif name in laws:
-                nodes += right.nodes()
-            else:
-                raise ModelError(
-                    f"{name} is a sample. {unknown_name('distribution for', name, laws)}"
-                )
-        used = self._owners(names_in(*nodes))
+    def _checked_definitions(self, reading: Reading) -> dict[str, Node]:
+        definitions, laws = reading.definitions, reading.laws
+        used = self._owners(names_in(*reading.nodes()))
         for name, node in definitions.items():
             if name not in used and not self._owners(names_in(node)) & {*laws, *definitions}:
                 hint = unknown_name("distribution for", name, laws)
                 raise ModelError(f"{name} is defined, but nothing uses it. {hint}")
         dependency_order({name: self._owners(names_in(x)) for name, x in definitions.items()})
         return definitions
+
+    def _event(self, typed: Node) -> Node:
+        """An observed event. A count's strict bound moves to the first whole number inside it."""
+        unknowns = {name: law for name, law in self.laws.items() if name not in self.data}
+        event = self._expand(typed)
+        if any(split_name(name)[1] for name in names_in(event)):
+            raise ModelError("An observed event is about single values, so it takes no index.")
+        check_event(event if names_in(event) else typed, unknowns, self.data)
+        match event:
+            case Apply("<" | ">" as sign, (left, right)):
+                low, high = (left, right) if sign == "<" else (right, left)
+                counts = [Name(name) for name, law in unknowns.items() if law.counts]
+                if low in counts and not names_in(high):
+                    return Apply("<=", (low, number(math.ceil(evaluate(high)) - 1)))
+                if high in counts and not names_in(low):
+                    return Apply(">=", (high, number(math.floor(evaluate(low)) + 1)))
+        return event
 
     def _owners(self, names: Collection[str]) -> frozenset[str]:
         return frozenset(self.declared.get(split_name(name)[0], name) for name in names)

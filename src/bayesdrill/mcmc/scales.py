@@ -9,13 +9,15 @@ from scipy.special import expit, log_expit, logit
 from bayesdrill.mcmc.layout import Layout, Site
 from bayesdrill.notation.families import CHANCE, FAMILIES, INTEGER, PROBABILITY, REAL
 from bayesdrill.notation.tree import Apply, Name, Node, names_in, number
-from bayesdrill.solver.numeric.functions import Array, linear_root
+from bayesdrill.solver.numeric.functions import Array, linear_root, margins_within
 from bayesdrill.solver.numeric.log_densities import ends_of
 from bayesdrill.solver.problem import ImpossibleError
 
 
 def margins_of(site: Site) -> list[Node]:
     """Expressions that are never negative: for its support, and for its parameters' ranges."""
+    if site.event:
+        return margins_within(site.event)
     own, leaves = Name(site.name), list(site.law.leaves())
     shared = [end for end in ends_of(leaves[0]) if all(end in ends_of(one) for one in leaves)]
     ends = dict.fromkeys([*ends_of(site.law), *shared])

@@ -1,10 +1,25 @@
-"""Events: `theta > 0.5`, `y = 2`, `1 < theta <= 3`, `a > b and b > 0`."""
+"""Events: `theta > 0.5`, `1 < y <= 3`, `a > b and b > 0`, `A or not B`.
+
+A proposition is an expression tree whose value is 1 or 0, so it is also an indicator.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bayesdrill.notation.parser import Parser
-from bayesdrill.notation.tree import Apply, Name, Node
+from bayesdrill.notation.tokens import NotationError
+from bayesdrill.notation.tree import (
+    COMPARISONS,
+    CONNECTIVES,
+    Apply,
+    Name,
+    Node,
+    is_indicator,
+    number,
+    subtrees,
+)
+from bayesdrill.notation.writing import expression_text
 
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 
@@ -26,7 +41,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Event:
-    """All of these comparisons hold."""
+    """All of these comparisons hold. A part with `or` or `not` is its indicator compared with 1."""
 
     comparisons: tuple[Comparison, ...]
 
@@ -46,28 +61,99 @@ class Event:
         ]
 
 
+class ModelParser(Parser):
+    """Reads the expressions of models and queries, which may hold indicators and `|x|`."""
+
+    def conditions(self) -> Node:
+        """Propositions with commas between them, all of which hold."""
+        return self._joined("and", self.proposition, ",")
+
+    def proposition(self) -> Node:
+        """A proposition, or a plain expression if no comparison or connective comes."""
+        return self._joined("or", lambda: self._joined("and", self._negation, "and"), "or")
+
+    def _joined(self, connective: str, read_part: Callable[[], Node], sign: str) -> Node:
+        parts = [read_part()]
+        while self.accept(sign):
+            parts.append(read_part())
+        return joined(connective, parts)
+
+    def _negation(self) -> Node:
+        is_negated = False
+        while self.accept("not", "~"):
+            is_negated = not is_negated
+        node = self._chain()
+        return Apply("not", (node,)) if is_negated != bool(self.accept("'")) else node
+
+    def _chain(self) -> Node:
+        left, links = self.expression(), list[Node]()
+        while sign := self.accept(*COMPARISONS):
+            if sign == "=" and isinstance(left, Name) and self.accept("["):
+                for index, entry in enumerate(self.separated(self.expression, "]"), 1):
+                    links.append(Apply("=", (Name(f"{left.name}[{index}]"), entry)))
+                break
+            right = self.expression()
+            links.append(Apply(sign, (left, right)))
+            left = right
+        return joined("and", links) if links else left
+
+    def _atom(self) -> Node:
+        if self.accept("|"):
+            node, _ = self.expression(), self.expect("|")
+            return Apply("abs", (node,))
+        if self.peek().text == "I" and self.peek(1).text == "(":
+            factor, node = Name(self.name()), self._atom()
+            return node if is_indicator(node) else Apply("*", (factor, node))
+        if not self.accept("("):
+            return super()._atom()
+        # A bracket takes twice as many calls here, so it counts twice.
+        self._deepen()
+        node, _ = self.proposition(), self.expect(")")
+        return node
+
+
+def joined(connective: str, parts: list[Node]) -> Node:
+    return parts[0] if len(parts) == 1 else Apply(connective, tuple(parts))
+
+
+def conjuncts(proposition: Node) -> list[Node]:
+    """The parts that `and` joins."""
+    if isinstance(proposition, Apply) and proposition.function == "and":
+        return [x for part in proposition.arguments for x in conjuncts(part)]
+    return [proposition]
+
+
+def require_comparisons(node: Node, is_event: bool = False) -> Node:
+    """The node, if all that `and`, `or` and `not` join in it are comparisons, and not numbers."""
+    calls = (x for x in subtrees(node) if isinstance(x, Apply) and x.function in CONNECTIVES)
+    parts = [part for call in calls for part in call.arguments]
+    for part in [node, *parts] if is_event else parts:
+        if not is_indicator(part):
+            raise NotationError(
+                "Expected a comparison, as in theta > 0.5 or 1 < theta < 2, but found "
+                f"{expression_text(part)[:40]}."
+            )
+    return node
+
+
+def event_of(proposition: Node) -> Event:
+    comparisons = []
+    for part in conjuncts(require_comparisons(proposition, is_event=True)):
+        if isinstance(part, Apply) and part.function in COMPARISONS:
+            comparisons.append(Comparison(part.arguments[0], part.function, part.arguments[1]))
+        else:
+            comparisons.append(Comparison(part, "=", number(1)))
+    return Event(tuple(comparisons))
+
+
 def compare(left: Node, sign: str, right: Node) -> Event:
     return Event((Comparison(left, sign, right),))
 
 
-def parse_event(text: str) -> Event:
-    parser = Parser(text)
-    event = read_event(parser)
+@lru_cache(maxsize=4096)
+def parse_proposition(text: str) -> Node:
+    """A proposition, or any other expression of the model notation."""
+    parser = ModelParser(text)
+    node = parser.conditions()
     parser.finish()
-    return event
-
-
-def read_event(parser: Parser) -> Event:
-    comparisons: list[Comparison] = []
-    while not comparisons or parser.accept("and", ","):
-        left, sign = parser.expression(), parser.accept(*_OPPOSITES)
-        if not sign:
-            raise parser.error("Expected a comparison, as in theta > 0.5 or 1 < theta < 2.")
-        if sign == "=" and isinstance(left, Name) and parser.accept("["):
-            for index, entry in enumerate(parser.separated(parser.expression, "]"), 1):
-                comparisons.append(Comparison(Name(f"{left.name}[{index}]"), "=", entry))
-            continue
-        while sign:
-            comparisons.append(Comparison(left, sign, parser.expression()))
-            left, sign = comparisons[-1].right, parser.accept(*_OPPOSITES)
-    return Event(tuple(comparisons))
+    return node

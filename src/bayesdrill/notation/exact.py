@@ -2,6 +2,7 @@
 
 import decimal
 import math
+import operator
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -130,4 +131,13 @@ _FUNCTIONS: dict[str, Callable[..., Fraction | Decimal | int | float]] = {
     "binomial": _binomial,
     "pi": lambda: Decimal("3.141592653589793238462643383279502884197"),
     "e": lambda: _CONTEXT.exp(1),
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+    "and": lambda *truths: all(truths),
+    "or": lambda *truths: any(truths),
+    "not": operator.not_,
 }

@@ -11,9 +11,20 @@ from bayesdrill.notation.families import FAMILIES
 from bayesdrill.notation.laws import POINT, Law
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tokens import GREEK
-from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Name, Node, names_in, substitute
+from bayesdrill.notation.tree import (
+    COMPARISONS,
+    NAMED_CONSTANTS,
+    Apply,
+    Constant,
+    Name,
+    Node,
+    is_indicator,
+    names_in,
+    substitute,
+)
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
+_SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
 _NAMED = {"location", "shape", "scale", "min", "df", "sd", "population", "successes", "draws"}
 
 
@@ -50,6 +61,23 @@ def name_latex(name: str) -> str:
 def expression_latex(node: Node, values: Mapping[str, Fraction] | None = None) -> str:
     """Known values are put in, and arithmetic on them is done where the result is exact."""
     return _printed(node, values or {})[0]
+
+
+def proposition_latex(node: Node, values: Mapping[str, Fraction] | None = None) -> str:
+    """An event, with no sign that it is an indicator."""
+    if not (isinstance(node, Apply) and is_indicator(node)):
+        return expression_latex(node, values)
+    if node.function in COMPARISONS:
+        sign = _SIGNS.get(node.function, node.function)
+        return f" {sign} ".join(expression_latex(x, values) for x in node.arguments)
+    parts = []
+    for part in node.arguments:
+        is_compound = isinstance(part, Apply) and part.function in ("and", "or")
+        text = proposition_latex(part, values)
+        parts.append(f"({text})" if is_compound else text)
+    if node.function == "not":
+        return rf"\text{{not }} {parts[0]}"
+    return rf" \text{{ {node.function} }} ".join(parts)
 
 
 def law_latex(law: Law, variable: str, show: Callable[[Node], str] = expression_latex) -> str:
@@ -97,6 +125,8 @@ def _printed(node: Node, values: Mapping[str, Fraction]) -> tuple[str, int]:
     if isinstance(node, Name):
         return name_latex(node.name), _ATOM
     assert not isinstance(node, Constant)
+    if is_indicator(node):
+        return rf"\mathbf{{1}}({proposition_latex(node, values)})", _ATOM
     parts = [_printed(argument, values) for argument in node.arguments]
 
     def part(index: int, binding: int = _SUM) -> str:

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from bayesdrill.errors import unknown_name
-from bayesdrill.notation.events import Event, read_event
-from bayesdrill.notation.parser import Parser
+from bayesdrill.notation.events import ModelParser, require_comparisons
 from bayesdrill.notation.tree import Node, names_in
 
 ACTION = "d"
@@ -20,6 +19,11 @@ QUERIES: dict[str, tuple[str, tuple[int, ...]]] = {
     "hpd": ("hpd(0.95), or hpd(mu, 0.95)", (1, 2)),
     "P": ("P(theta > 0.5)", (1,)),
     "E": ("E(1/theta)", (1,)),
+    "cov": ("cov(X, Y)", (2,)),
+    "corr": ("corr(X, Y)", (2,)),
+    "posterior": ("posterior, or posterior(mu)", (0, 1)),
+    "prior": ("prior, or prior(mu)", (0, 1)),
+    "density": ("density(Y), or density(Y = 0.5)", (0, 1)),
     "evidence": ("evidence", (0,)),
     "bayes_factor": ("bayes_factor(theta > 0.5)", (1,)),
     "conditional": ("conditional(mu)", (1,)),
@@ -27,7 +31,10 @@ QUERIES: dict[str, tuple[str, tuple[int, ...]]] = {
     "risk": ("risk(RULE, LOSS), as in risk(x/10, (theta - d)^2)", (2,)),
     "bayes_risk": ("bayes_risk(LOSS), or bayes_risk(RULE, LOSS)", (1, 2)),
 }
-_SYNONYMS = {"variance": "var", "pr": "P", "map": "mode", "bf": "bayes_factor"}
+_SYNONYMS = {
+    "variance": "var", "v": "var", "pr": "P", "map": "mode", "bf": "bayes_factor",
+    "covariance": "cov", "cor": "corr", "correlation": "corr", "pdf": "density", "pmf": "density",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -35,28 +42,43 @@ class Query:
     text: str
     kind: str
     arguments: tuple[Node, ...] = ()
-    event: Event | None = None
+    condition: Node | None = None
+    """What follows `|`."""
 
     @property
     def names(self) -> frozenset[str]:
-        return names_in(*self.arguments, *(self.event.nodes() if self.event else ()))
+        return names_in(*self.arguments, *filter(None, [self.condition]))
 
 
 def parse_query(text: str) -> Query:
-    parser = Parser(text)
+    parser = ModelParser(text)
     start, typed = parser.peek(), parser.name()
     kind = ({name.lower(): name for name in QUERIES} | _SYNONYMS).get(typed.lower())
     if kind is None:
         raise parser.error(unknown_name("query", typed, QUERIES), start)
-    arguments, event = [], None
-    if parser.accept("(") and not parser.accept(")"):
-        if kind in ("P", "bayes_factor"):
-            event = read_event(parser)
-            parser.expect(")")
-        else:
-            arguments = parser.separated(parser.expression, ")")
+    arguments, condition = [], None
+    if opening := parser.accept("(", "["):
+        closing = ")" if opening == "(" else "]"
+        if parser.peek().text != closing:
+            arguments = _arguments(parser, kind)
+            condition = _condition(parser)
+        parser.expect(closing)
+    condition = condition or _condition(parser)
     parser.finish()
     usage, counts = QUERIES[kind]
-    if len(arguments) + bool(event) not in counts:
+    if len(arguments) not in counts:
         raise parser.error(f"Write {usage}.", start)
-    return Query(text.strip(), kind, tuple(arguments), event)
+    return Query(text.strip(), kind, tuple(arguments), condition)
+
+
+def _arguments(parser: ModelParser, kind: str) -> list[Node]:
+    if kind in ("P", "bayes_factor"):
+        return [parser.conditions()]
+    arguments = [parser.proposition()]
+    while parser.accept(","):
+        arguments.append(parser.proposition())
+    return list(map(require_comparisons, arguments))
+
+
+def _condition(parser: ModelParser) -> Node | None:
+    return parser.conditions() if parser.accept("|") else None

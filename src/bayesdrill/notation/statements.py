@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from bayesdrill.notation.events import ModelParser, require_comparisons
 from bayesdrill.notation.law_parser import read_argument, read_law
-from bayesdrill.notation.laws import Law
-from bayesdrill.notation.parser import Parser
-from bayesdrill.notation.tree import Node
+from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.tree import NAMED_CONSTANTS, Apply, Name, Node, is_indicator, names_in
 
 
 @dataclass(frozen=True)
@@ -37,35 +37,123 @@ Data = Sample | SampleSummary
 
 
 @dataclass(frozen=True)
-class Statement:
-    """`name ~ law`, or `name = value`."""
+class Distribution:
+    """`name ~ law`, `log(name) ~ law`, or `name | z = 1 ~ law`."""
 
     name: str
-    right: Law | Data | Node
+    law: Law
+    function: Node
+    """What has the law: the name itself, or a function of it."""
+    given: Node | None = None
+
+
+@dataclass(frozen=True)
+class Equation:
+    """`name = value`: an observation, a definition, or a list of covariates."""
+
+    name: str
+    right: Data | Node
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A comparison that stands as a statement, such as `y < 3`."""
+
+    proposition: Node
+
+
+@dataclass(frozen=True)
+class EventProbability:
+    """`P(event) = value`, or `P(event | given) = value`."""
+
+    event: Node
+    given: Node | None
+    value: Node
+
+
+@dataclass(frozen=True)
+class Independence:
+    """`independent(A, B, ...)`, of named events."""
+
+    names: tuple[str, ...]
+
+
+Statement = Distribution | Equation | Condition | EventProbability | Independence
+
+_SUMMARY_KEYS = [
+    {"n", centre, *spread} for centre in ("mean", "sum") for spread in ((), ("sd",), ("var",))
+]
 
 
 def parse_model(text: str) -> list[Statement]:
-    parser = Parser("\n".join(line.partition("#")[0] for line in text.splitlines()))
+    parser = ModelParser("\n".join(line.partition("#")[0] for line in text.splitlines()))
     statements = []
     while parser.peek().kind != "end":
-        if parser.accept(";"):
-            continue
-        name = parser.indexed_name()
-        right = read_law(parser, name) if parser.expect("~", "=") == "~" else _value(parser)
-        statements.append(Statement(name, right))
         if not parser.accept(";"):
-            parser.finish()
+            statements.append(_statement(parser))
+            if not parser.accept(";"):
+                parser.finish()
     return statements
 
 
-def _value(parser: Parser) -> Data | Node:
+def _statement(parser: ModelParser) -> Statement:
+    start = parser.peek()
+    if parser.peek(1).text == "(" and parser.accept("P", "Pr", "p"):
+        return _event_probability(parser)
+    if parser.peek(1).text == "(" and parser.accept("independent"):
+        parser.expect("(")
+        return Independence(tuple(parser.separated(parser.name, ")")))
+    if _is_equation(parser):
+        name, _ = parser.indexed_name(), parser.expect("=")
+        return Equation(name, _value(parser))
+    left = parser.proposition()
+    if is_indicator(left):
+        return Condition(require_comparisons(left))
+    given = parser.conditions() if parser.accept("|") else None
+    parser.expect("~", "=")
+    names = names_in(left) - NAMED_CONSTANTS.keys() or names_in(left)
+    if len(names) != 1:
+        raise parser.error("Before ~, write one name, or a function of one name.", start)
+    (name,) = names
+    law = read_law(parser, name if left == Name(name) else POINT)
+    for node in law.nodes():
+        require_comparisons(node)
+    return Distribution(name, law, left, given)
+
+
+def _is_equation(parser: ModelParser) -> bool:
+    """Whether a name, with any index, and then `=` come next."""
+    ahead = 1
+    if parser.peek(ahead).text == "[":
+        while parser.peek(ahead - 1).text not in ("]", ""):
+            ahead += 1
+    return parser.peek().kind == "name" and parser.peek(ahead).text == "="
+
+
+def _event_probability(parser: ModelParser) -> EventProbability:
+    parser.expect("(")
+    event = parser.conditions()
+    given = parser.conditions() if parser.accept("|") else None
+    parser.expect(")")
+    if not parser.accept("="):
+        raise parser.error("Write P(A) = 0.4 for an event, or theta ~ ... for a distribution.")
+    return EventProbability(event, given, require_comparisons(parser.expression()))
+
+
+def _value(parser: ModelParser) -> Data | Node:
     start = parser.peek()
     if parser.accept("["):
-        return Sample(tuple(parser.separated(parser.expression, "]")))
+        return Sample(tuple(parser.separated(parser.expression, "]"))).map(require_comparisons)
     if not parser.accept("Summary", "summary"):
-        return parser.expression()
+        return require_comparisons(parser.expression())
     parser.expect("(")
     arguments = parser.separated(lambda: read_argument(parser), ")")
-    if sorted(name for name, _ in arguments) not in (["mean", "n"], ["mean", "n", "sd"]):
-        raise parser.error("Write Summary(n=..., mean=...), with sd=... if it is known.", start)
-    return SampleSummary(**dict(arguments))
+    given = dict(arguments)
+    if len(given) < len(arguments) or set(given) not in _SUMMARY_KEYS:
+        raise parser.error(
+            "Write Summary(n=..., mean=...) or Summary(n=..., sum=...), with any sd=...",
+            start,
+        )
+    mean = given.get("mean") or Apply("/", (given["sum"], given["n"]))
+    sd = Apply("sqrt", (given["var"],)) if "var" in given else given.get("sd")
+    return SampleSummary(given["n"], mean, sd)

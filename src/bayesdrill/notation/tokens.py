@@ -22,6 +22,8 @@ _SIGNS = str.maketrans(
         **dict.fromkeys("÷⁄∕", "/"),
         **dict.fromkeys("\u200b\u200e\u200f\ufeff", ""),
         "∼": "~",
+        "∣": "|",
+        "′": "'",
         "≤": "<=",
         "≥": ">=",
         "≠": "!=",
@@ -37,10 +39,11 @@ DOT_DOUBTS: Doubts = (
     (r"(\d)[·⋅∙•](?=\d)", r"\1*", "It is right only if its raised dot means times."),
     (r"(\d) [·⋅∙•] (?=\d)", r"\1.", "It is right only if its raised dot is a decimal point."),
 )
+_SAME_SIGNS = {"**": "^", "==": "=", "\n": ";", "&": "and", "∩": "and", "∪": "or", "¬": "not"}
 _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)"
     rf"|(?P<name>(?:[A-Za-z][A-Za-z0-9_]*|[{''.join(GREEK)}](?:_?[0-9]+)?))"
-    r"|(?P<sign>\*\*|<=|>=|!=|==|[-+*/^!()\[\],:;=~<>√\n])"
+    r"|(?P<sign>\*\*|<=|>=|!=|==|[-+*/^!()\[\],:;=~<>√|&∩∪¬'\n])"
     r"|(?P<space>[^\S\n]+)"
 )
 
@@ -83,14 +86,12 @@ def tokenise(text: str) -> list[Token]:
         word = found[0]
         if found.lastgroup == "number":
             tokens.append(Token("number", word, position))
-        elif word in ("and", "or"):
+        elif word in ("and", "or", "not"):
             tokens.append(Token("sign", word, position))
         elif found.lastgroup == "name":
             tokens.append(Token("name", GREEK.get(word[0], word[0]) + word[1:], position))
         elif found.lastgroup == "sign" and not (word == "\n" and depth):
             depth += (word in "([") - (word in ")]")
-            tokens.append(
-                Token("sign", {"**": "^", "==": "=", "\n": ";"}.get(word, word), position)
-            )
+            tokens.append(Token("sign", _SAME_SIGNS.get(word, word), position))
         position = found.end()
     return [*tokens, Token("end", "", position)]

@@ -40,6 +40,10 @@ Node = Constant | Name | Apply
 # A model may use these as names of its own, as in `pi ~ Beta(1, 1)`.
 NAMED_CONSTANTS: Mapping[str, Node] = {"pi": Apply("pi"), "e": Apply("e")}
 
+# These functions give 1 for true and 0 for false.
+COMPARISONS = ("<", "<=", "=", "!=", ">=", ">")
+CONNECTIVES = ("and", "or", "not")
+
 
 def number(value: int | Fraction) -> Constant:
     return Constant(Fraction(value))
@@ -48,6 +52,10 @@ def number(value: int | Fraction) -> Constant:
 def combine(operator: str, *nodes: Node) -> Node:
     """The nodes joined by an operator, from the left."""
     return reduce(lambda left, right: Apply(operator, (left, right)), nodes)
+
+
+def is_indicator(node: Node) -> bool:
+    return isinstance(node, Apply) and node.function in (*COMPARISONS, *CONNECTIVES)
 
 
 def subtrees(node: Node) -> Iterator[Node]:

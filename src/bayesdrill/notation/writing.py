@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from bayesdrill.notation.decimals import approximate, terminating
-from bayesdrill.notation.tree import Node, fold
+from bayesdrill.notation.tree import COMPARISONS, CONNECTIVES, Node, fold
 
 _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(5)
 # How tightly each operator binds, and how tightly its left and right sides must.
@@ -33,6 +33,10 @@ def _applied(function: str, parts: list[Text]) -> Text:
     if function in _OPERATORS:
         sign, binding, *needs = _OPERATORS[function]
         return sign.join(map(_bracketed, parts, needs)), binding
+    if function == "not":
+        return f"(not {parts[0][0]})", _ATOM
+    if function in (*COMPARISONS, *CONNECTIVES):
+        return f"({f' {function} '.join(text for text, _ in parts)})", _ATOM
     if function == "neg":
         return f"-{_bracketed(parts[0], _POWER)}", _SIGNED
     return function + f"({', '.join(text for text, _ in parts)})" * bool(parts), _ATOM

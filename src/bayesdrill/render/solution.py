@@ -10,14 +10,16 @@ from fractions import Fraction
 import sympy
 
 from bayesdrill.notation.decimals import fixed, places_for, terminating
-from bayesdrill.notation.latex import approximate_latex
+from bayesdrill.notation.latex import approximate_latex, name_latex
 from bayesdrill.questions.figures import prior_and_posterior
 from bayesdrill.render.figures import draw_figure
 from bayesdrill.render.prose import Prose, parse_prose
 from bayesdrill.solver import ModelError, Posterior, Verified
+from bayesdrill.solver.event_explanations import INDEPENDENT_TESTS
+from bayesdrill.solver.event_posterior import EventPosterior
 from bayesdrill.solver.explanations import reason, what_was_read
 from bayesdrill.solver.named_distributions import NamedDistribution
-from bayesdrill.solver.solution import Result, Solution, Value
+from bayesdrill.solver.solution import Refusal, Result, Solution, Value
 from bayesdrill.solver.symbolic.writing import is_elementary, is_short, latex, notation
 from bayesdrill.solver.verifier import CHECKS_OF_A_FORMULA
 
@@ -41,12 +43,13 @@ def solution_sections(solution: Solution, with_figures: bool) -> list[SolutionSe
         title = f"{stage} of {name}" if name in problem.parameters else f"Prediction of {name}"
         figure = _figure(marginal) if with_figures else ""
         sections.append(SolutionSection(title, parse_prose(marginal.steps), figure))
-    for result in solution.results:
-        title = " ".join(result.query.text.split())
-        sections.append(SolutionSection(title, parse_prose(_worked(result, solution.posterior))))
-    return sections + [
-        SolutionSection(text, parse_prose(_as_prose(why))) for text, why in solution.omitted
-    ]
+    for result in (*solution.results, *solution.omitted):
+        if isinstance(result, Refusal):
+            title, text = result.text, _as_prose(result.reason.partition("\n")[0])
+        else:
+            title, text = result.query.text, _worked(result, solution.posterior)
+        sections.append(SolutionSection(" ".join(title.split()), parse_prose(text)))
+    return sections
 
 
 def solution_record(solution: Solution) -> dict[str, object]:
@@ -54,13 +57,16 @@ def solution_record(solution: Solution) -> dict[str, object]:
     named = {x.unknown: x.description.text for x in solution.marginals if x.description}
     parameters = [f"{name} ~ {named[name]}" for name in problem.parameters if name in named]
     single = len(problem.parameters) == 1
+    posterior = solution.posterior
+    events = posterior.events if isinstance(posterior, EventPosterior) else None
     return {
+        **({"events": events.names, "partitions": events.partitions} if events else {}),
         "unknown": problem.parameters,
         "predicted": [name for name in problem.unknowns if name not in problem.parameters],
-        "observed": [item.name for item in problem.observed],
-        "free": problem.free,
+        "observed": [item.name for item in posterior.model.stated.observed],
+        "free": sorted(events.free) if events else problem.free,
         "posterior": named.get(problem.parameters[0]) if single else "; ".join(parameters) or None,
-        "results": [_result_record(result) for result in solution.results],
+        "results": [_result_record(result, posterior) for result in solution.results],
     }
 
 
@@ -70,7 +76,9 @@ def _leaves(value: Value) -> list[Verified | NamedDistribution]:
     )
 
 
-def _result_record(result: Result) -> dict[str, object]:
+def _result_record(result: Result | Refusal, posterior: Posterior) -> dict[str, object]:
+    if isinstance(result, Refusal):
+        return {"query": result.text, "error": result.reason}
     leaves = _leaves(result.value)
     numbers = [leaf for leaf in leaves if isinstance(leaf, Verified)]
     record = {
@@ -85,6 +93,11 @@ def _result_record(result: Result) -> dict[str, object]:
     }
     if conditions := _conditions(numbers):
         record["provided"] = [f"{notation(x)} > 0" for x in conditions]
+    posterior = result.given or posterior
+    if isinstance(posterior, EventPosterior) and posterior.needs_independence(
+        result.query.arguments[0]
+    ):
+        record["assumed"] = INDEPENDENT_TESTS
     return record
 
 
@@ -120,8 +133,15 @@ def _worked(result: Result, posterior: Posterior) -> str:
     leaves, why = _leaves(result.value), reason(result, posterior)
     if isinstance(result.value, NamedDistribution):
         assert result.about
-        check = _check(leaves, bool(result.about.model.problem.free))
-        return f"{why}\n\n{result.about.steps}\n\n*{check}*"
+        about = result.about.variable
+        check = _check(leaves, bool(about.model.problem.free))
+        # The working of a plain posterior has a section of its own.
+        is_shown = result.query.kind == "posterior" and about is result.about and not result.given
+        if is_shown or result.query.kind == "prior":
+            return (
+                f"{why}\n\n$${name_latex(about.unknown)} \\sim {result.value.latex}$$\n\n*{check}*"
+            )
+        return f"{why}\n\n{about.steps}\n\n*{check}*"
     numbers = [leaf for leaf in leaves if isinstance(leaf, Verified)]
     conditions = " and ".join(f"${latex(x)} > 0$" for x in _conditions(numbers))
     provided = f"Provided that {conditions}. " if conditions else ""
@@ -174,7 +194,7 @@ def _number(value: Verified) -> str:
 
 def _check(leaves: list[Verified | NamedDistribution], symbolic: bool) -> str:
     check = leaves[0].check
-    words = str(check).capitalize()
+    words = str(check).capitalize() if check else "As the model states it"
     if symbolic and check and check.is_verified:
         return f"{words}, at {CHECKS_OF_A_FORMULA} random values of the symbols."
     if len(leaves) == 1 and check and check.second is not None:

@@ -12,9 +12,11 @@ from bayesdrill.notation.events import Event
 from bayesdrill.notation.laws import Law
 from bayesdrill.notation.statements import Sample
 from bayesdrill.notation.tree import Name, Node, names_in, substitute
+from bayesdrill.solver.change_of_variable import check_jacobians
 from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.priors import check_densities, with_explicit_priors
 from bayesdrill.solver.problem import ModelError, Observed, Problem
+from bayesdrill.solver.reading import Transformed
 from bayesdrill.solver.vectors import all_components, as_scalars, with_dirichlet_priors
 from bayesdrill.solver.verified import Verified
 from bayesdrill.solver.verifier import CheckPoint, Number, Routes, Verifier
@@ -66,18 +68,31 @@ class BoundModel:
     """Each name observed as one value."""
     _shared: Verifier | None = field(default=None, compare=False)
     """With no free symbols, all queries share one verifier, and so share their integrals."""
+    transformed: Mapping[str, Transformed] = field(default_factory=dict)
+    """The names whose distribution was stated for a function of them."""
 
     @classmethod
     def of(
-        cls, stated: Problem, constants: Mapping[str, Node], observations: Mapping[str, Node]
+        cls,
+        stated: Problem,
+        constants: Mapping[str, Node],
+        observations: Mapping[str, Node],
+        transformed: Mapping[str, Transformed] | None = None,
     ) -> "BoundModel":
-        problem = with_dirichlet_priors(stated)
+        problem, transformed = with_dirichlet_priors(stated.row_by_row()), transformed or {}
         scalars, _ = as_scalars(problem, all_components(problem))
         verifier = Verifier(scalars)
+        check_jacobians(scalars, transformed, verifier.reference_point)
         explicit = with_explicit_priors(scalars, verifier)
         check_densities(replace(scalars, unknowns={**scalars.unknowns, **explicit}), verifier)
         problem = replace(problem, unknowns={**problem.unknowns, **explicit})
-        return cls(stated, problem, constants, observations, None if verifier.domains else verifier)
+        shared = None if verifier.domains else verifier
+        return cls(stated, problem, constants, observations, shared, transformed)
+
+    def restated(self, problem: Problem) -> "BoundModel":
+        """The model with another problem, which is validated and can answer many queries."""
+        model = BoundModel.of(problem, self.constants, self.observations)
+        return replace(model, transformed=self.transformed)
 
     def moved_to(self, problem: Problem) -> "BoundModel":
         return BoundModel(problem, problem, self.constants, self.observations)

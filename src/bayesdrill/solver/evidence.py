@@ -121,6 +121,13 @@ def _ratio(
 def _need_data(model: BoundModel) -> None:
     if not model.problem.observed:
         raise ModelError("Nothing is observed, so there is no evidence. Add data, as in x = 7.")
+    used = frozenset[str]().union(*(law.names for law in model.problem.unknowns.values()))
+    used = used.union(*(item.law.names for item in model.problem.data))
+    for name in sorted(names_in(*model.problem.events) & used & model.problem.unknowns.keys()):
+        raise ModelError(
+            f"The event about {name} may be part of the data or part of the prior, and this "
+            f"answer depends on which. For a prior, give {name} bounds with lower= and upper=."
+        )
 
 
 def _need_proper(parts: Sequence[Routes]) -> None:

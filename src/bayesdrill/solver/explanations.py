@@ -1,23 +1,27 @@
 """A solution in words, as Markdown: what was read, and why each answer is what it is."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
-from bayesdrill.notation.events import Event
+from bayesdrill.notation.events import event_of
 from bayesdrill.notation.families import POSITIVE, REAL
-from bayesdrill.notation.latex import expression_latex, law_latex, name_latex
+from bayesdrill.notation.latex import expression_latex, law_latex, name_latex, proposition_latex
 from bayesdrill.notation.laws import POINT, Law
 from bayesdrill.notation.queries import ACTION
 from bayesdrill.notation.statements import SampleSummary
-from bayesdrill.notation.tree import Name, names_in, substitute
+from bayesdrill.notation.tree import Name, Node, names_in, substitute
+from bayesdrill.solver.event_explanations import event_readings, event_reason
+from bayesdrill.solver.event_posterior import EventPosterior
 from bayesdrill.solver.evidence import point_of
 from bayesdrill.solver.posterior import Posterior
-from bayesdrill.solver.problem import Observed
+from bayesdrill.solver.problem import ModelError, Observed
+from bayesdrill.solver.reading import Transformed
 from bayesdrill.solver.solution import Result
 from bayesdrill.solver.symbolic.losses import textbook_rule
 from bayesdrill.solver.symbolic.writing import latex
 
 _MOST_LISTED = 12
-_SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
+_ON_ITS_OWN_SCALE = ("mode", "hpd", "posterior", "prior", "density")
 _FAMILIES = {
     "Beta": "a beta with parameters $a$ and $b$",
     "Gamma": "a gamma with shape $a$ and rate $b$",
@@ -51,20 +55,48 @@ _DEFINITIONS = {
     "interval": "The equal-tailed interval leaves half of the remaining probability on each side.",
     "hpd": "Lower a level line over the posterior until the values above it hold that probability.",
     "evidence": "The evidence is the likelihood, with all its constants, averaged over the prior.",
+    "cov": "The covariance is the mean of the product, less the product of the means.",
+    "corr": "The correlation is the covariance, divided by the two standard deviations.",
+    "posterior": "The posterior is likelihood times prior, rescaled to a total of 1.",
+    "prior": "This is the distribution before any data are seen.",
+    "density": "The density is likelihood times prior, with any other unknowns summed or "
+    "integrated out, divided by its total. For a discrete variable, it is a probability.",
     "conditional": "Hold the other unknowns fixed, and keep only the factors that hold this one.",
 }
 
 
 def what_was_read(posterior: Posterior) -> str:
-    return "\n".join(f"- {line}" for line in _readings(posterior))
+    lines = (
+        event_readings(posterior.events)
+        if isinstance(posterior, EventPosterior)
+        else _readings(posterior)
+    )
+    return "\n".join(f"- {line}" for line in lines)
 
 
 def reason(result: Result, posterior: Posterior) -> str:
+    query, posterior = result.query, result.given or posterior
+    if isinstance(posterior, EventPosterior):
+        return event_reason(query.arguments[0], posterior)
+    steps = []
+    if result.given and query.condition:
+        steps.append(f"Take ${proposition_latex(query.condition)}$ as known.")
+    about = result.about
+    if about and query.kind in _ON_ITS_OWN_SCALE and not isinstance(about.subject, Name):
+        with suppress(ModelError):
+            steps.append(
+                f"Change the variable to ${name_latex(about.variable.unknown)} = "
+                f"{expression_latex(about.subject)}$, which multiplies the density by a Jacobian."
+            )
+    return " ".join([*steps, _method(result, posterior)])
+
+
+def _method(result: Result, posterior: Posterior) -> str:
     query = result.query
     shown = [expression_latex(node) for node in query.arguments]
-    if query.event:
-        return _event_reason(query.kind, query.event, posterior)
     match query.kind:
+        case "P" | "bayes_factor":
+            return _event_reason(query.kind, query.arguments[0], posterior)
         case "E":
             return f"Average ${shown[0]}$ over the posterior."
         case "estimate":
@@ -89,13 +121,25 @@ def _readings(posterior: Posterior) -> Iterator[str]:
     stated, problem = model.stated, model.problem
     for name, law in stated.unknowns.items():
         role = "Unknown" if name in problem.parameters else "Not observed, so predicted"
+        if name not in problem.parameters and name in names_in(*problem.events):
+            role = "Known only through an event"
+        if name in model.transformed:
+            yield f"{role}: {_changed(model.transformed[name], problem.unknowns[name])}."
+            continue
         meaning = (
             _written_out(name, problem.unknowns[name]) if law != problem.unknowns[name] else ""
         )
         yield f"{role}: ${name_latex(name)} \\sim {law_latex(law, name)}${meaning}."
-    for item in stated.observed:
-        law_shown = law_latex(item.law, item.name)
-        yield f"Observed: ${name_latex(item.name)} \\sim {law_shown}$, {_data(item)}."
+    for item in stated.data:
+        law_shown = f"${name_latex(item.name)} \\sim {law_latex(item.law, item.name)}$"
+        if item.name in model.transformed:
+            law_shown = _changed(model.transformed[item.name], item.law)
+        yield f"Observed: {law_shown}, {_data(item)}."
+        for name, covariate in item.covariates:
+            listed = _listed(covariate.nodes())
+            yield f"Known: ${name_latex(name)}$, with one value for each observation: {listed}."
+    for event in stated.events:
+        yield f"Observed: the event ${proposition_latex(event)}$."
     if not stated.observed:
         yield "Nothing is observed, so these are prior answers. To observe a symbol, write `x = k`."
     by_domain: dict[str, list[str]] = {}
@@ -116,6 +160,22 @@ def _written_out(name: str, law: Law) -> str:
     return f", a density proportional to ${given['f']}${source} on $({low}, {high})$"
 
 
+def _changed(stated: Transformed, law: Law) -> str:
+    """A distribution that was stated for a function of a name, and what it means for the name."""
+    name, transform = stated.transform.name, stated.transform
+    own = stated.law.map(lambda node: substitute(node, {POINT: transform.function}))
+    return (
+        f"${expression_latex(transform.function)} \\sim {law_latex(own, name)}$. With the Jacobian "
+        f"${expression_latex(transform.slope)}$, this is ${name_latex(name)} \\sim "
+        f"{law_latex(law, name)}$"
+    )
+
+
+def _listed(nodes: list[Node]) -> str:
+    listed = ", ".join(f"${expression_latex(node)}$" for node in nodes[:_MOST_LISTED])
+    return f"{listed}, …" if len(nodes) > _MOST_LISTED else listed
+
+
 def _data(item: Observed) -> str:
     shown = [expression_latex(node) for node in item.data.nodes()]
     if isinstance(item.data, SampleSummary):
@@ -123,9 +183,7 @@ def _data(item: Observed) -> str:
         return f"with ${shown[0]}$ independent values whose mean is ${shown[1]}${spread}"
     if len(shown) == 1:
         return f"with ${name_latex(item.name)} = {shown[0]}$"
-    listed = ", ".join(f"${x}$" for x in shown[:_MOST_LISTED])
-    if len(shown) > _MOST_LISTED:
-        listed += ", …"
+    listed = _listed(item.data.nodes())
     return (
         f"with counts {listed}"
         if item.law.vector
@@ -133,14 +191,11 @@ def _data(item: Observed) -> str:
     )
 
 
-def _event_reason(kind: str, event: Event, posterior: Posterior) -> str:
-    where = " and ".join(
-        f"${expression_latex(x.left)} {_SIGNS.get(x.sign, x.sign)} {expression_latex(x.right)}$"
-        for x in event.comparisons
-    )
+def _event_reason(kind: str, event: Node, posterior: Posterior) -> str:
+    where = f"${proposition_latex(event)}$"
     if kind == "P":
         return f"Add up the posterior probability where {where}."
-    if point_of(event, posterior.model):
+    if point_of(event_of(substitute(event, posterior.model.constants)), posterior.model):
         return (
             f"This is the probability of the data if {where}, over their probability averaged "
             "across the whole prior."

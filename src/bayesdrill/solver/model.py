@@ -1,7 +1,8 @@
 """A model's text, parsed and validated, and the step that gives it its numbers."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
 from bayesdrill.errors import unknown_name
@@ -9,7 +10,7 @@ from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.latex import law_latex
 from bayesdrill.notation.laws import Law
-from bayesdrill.notation.statements import Data, Sample, SampleSummary, parse_model
+from bayesdrill.notation.statements import Data, Sample, SampleSummary
 from bayesdrill.notation.tree import (
     NAMED_CONSTANTS,
     Constant,
@@ -20,13 +21,18 @@ from bayesdrill.notation.tree import (
     subtrees,
 )
 from bayesdrill.solver.bound_model import BoundModel
+from bayesdrill.solver.event_posterior import EventPosterior
 from bayesdrill.solver.inheritance import built_on
 from bayesdrill.solver.named_distributions import NamedDistribution
+from bayesdrill.solver.named_events import NamedEvents
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError, Observed, Problem
+from bayesdrill.solver.reading import check_event, check_lengths, read_statements
+from bayesdrill.solver.restating import check_event_of
 
 MOST_OBSERVATIONS = 5000
 MOST_STATEMENTS = 100
+MOST_ROWS = 200
 _LARGEST_EXPRESSION = 2000
 
 
@@ -49,35 +55,29 @@ class Model:
     """
 
     def __init__(self, text: str, also_used: Iterable[str] = ()) -> None:
-        statements = parse_model(text)
-        if len(statements) > MOST_STATEMENTS:
-            raise ModelError(f"A model has at most {MOST_STATEMENTS} statements.")
-        laws: dict[str, Law] = {}
-        equations: dict[str, Data | Node] = {}
-        for statement in statements:
-            name, right = statement.name, statement.right
+        reading = read_statements(text, MOST_STATEMENTS)
+        laws, definitions = reading.laws, reading.definitions
+        for name in (*laws, *definitions, *reading.lists):
             if "[" in name:
                 raise ModelError(f"{name} has an index, which needs `bayesdrill sample --data`.")
-            if name in (laws if isinstance(right, Law) else equations):
-                raise ModelError(f"{name} is stated twice.")
-            if isinstance(right, Law):
-                laws[name] = right
-            else:
-                equations[name] = right
-        if not laws:
-            raise ModelError("A model needs a distribution, as in theta ~ Beta(2, 3).")
-        data = {name: _as_data(right) for name, right in equations.items() if name in laws}
-        definitions = _definitions({n: x for n, x in equations.items() if n not in laws}, laws)
-        nodes = [node for one in (*laws.values(), *data.values()) for node in one.nodes()]
-        _refuse_unused(definitions, {*names_in(*nodes), *also_used}, laws)
-        constants = {name: node for name, node in NAMED_CONSTANTS.items() if name not in laws}
+        _refuse_unused(definitions, {*names_in(*reading.nodes()), *also_used}, laws)
+        own = {*laws, *reading.lists}
+        constants = {name: node for name, node in NAMED_CONSTANTS.items() if name not in own}
         self._meanings = _inline({**constants, **definitions})
         laws = {name: law.map(self._expand) for name, law in laws.items()}
         order = dependency_order({name: law.names for name, law in laws.items()})
         self._laws = {name: laws[name] for name in order}
-        self._data = {name: one.map(self._expand) for name, one in data.items()}
-        used = names_in(*(node for one in self._data.values() for node in one.nodes()))
-        self._free = used.union(*(law.names for law in laws.values())) - laws.keys()
+        self._transformed = reading.transformed
+        stated = {**reading.data, **reading.lists}
+        self._data = {name: one.map(self._expand) for name, one in stated.items()}
+        self._events = list(map(self._expand, reading.events))
+        self._named_events = NamedEvents.of(
+            (replace(one, value=self._expand(one.value)) for one in reading.probabilities),
+            (one.names for one in reading.independent),
+        )
+        used = names_in(*self._events, *(x for one in self._data.values() for x in one.nodes()))
+        used = used.union(self._named_events.free, *(law.names for law in laws.values()))
+        self._free = used - own
 
     @property
     def open_names(self) -> list[str]:
@@ -86,8 +86,9 @@ class Model:
 
     @property
     def names(self) -> set[str]:
-        """The names that have a distribution or a definition."""
-        return {*self._laws, *(self._meanings.keys() - NAMED_CONSTANTS.keys())}
+        """The names that have a distribution or a definition, and those of named events."""
+        defined = self._meanings.keys() - NAMED_CONSTANTS.keys()
+        return {*self._laws, *defined, *self._named_events.names}
 
     def posterior(self, **given: Given) -> Posterior:
         """Give each free name a number, and each observed name a number, a list or a `Summary`.
@@ -101,7 +102,15 @@ class Model:
     def symbolic_posterior(self, **given: Given) -> Posterior:
         """The posterior in which a name with no value stays a symbol, so answers are formulas."""
         supplied = {name: _given_data(value) for name, value in given.items()}
-        return built_on(Posterior(self._bound(supplied)), *map(_numbers_in, given.values()))
+        open_names = self.open_names
+        for name in sorted(supplied.keys() - open_names):
+            raise ModelError(unknown_name("open name in the model called", name, open_names))
+        if self._laws:
+            posterior = Posterior(self._bound(supplied))
+        else:
+            values = {name: _one_value(name, x) for name, x in supplied.items()}
+            posterior = EventPosterior(events=self._named_events.given(values))
+        return built_on(posterior, *map(_numbers_in, given.values()))
 
     def law(self, name: str) -> NamedDistribution:
         """A name's distribution as the model states it, with no values put in."""
@@ -110,34 +119,69 @@ class Model:
         return NamedDistribution(law_latex(self._laws[name], name))
 
     def _bound(self, supplied: Mapping[str, Data]) -> BoundModel:
-        open_names = self.open_names
-        for name in sorted(supplied.keys() - open_names):
-            raise ModelError(unknown_name("open name in the model called", name, open_names))
-        values = {name: _one_value(name, x) for name, x in supplied.items() if name in self._free}
-        data = {**self._data, **{name: x for name, x in supplied.items() if name in self._laws}}
-        data = {name: one.map(lambda node: substitute(node, values)) for name, one in data.items()}
+        values = {
+            name: _one_value(name, x)
+            for name, x in supplied.items()
+            if name in self._free and not _is_list(x)
+        }
+        put_in = partial(substitute, replacements=values)
+        given = {name: x.map(put_in) for name, x in {**self._data, **supplied}.items()}
+        given = {name: x for name, x in given.items() if name not in values}
+        data = {name: x for name, x in given.items() if name in self._laws}
         unknowns = {name: law for name, law in self._laws.items() if name not in data}
         if not unknowns:
             raise ModelError("Every name with a distribution is observed, so nothing is unknown.")
-        for name, one in data.items():
-            _check_observation(name, one, self._laws.keys() - {name})
+        for name, one in given.items():
+            _check_observation(name, one, {*self._laws, *given} - {name})
         used = frozenset[str]().union(*(law.names for law in self._laws.values()))
+        lists = {
+            name: x
+            for name, x in given.items()
+            if name in used and isinstance(x, Sample) and _is_list(x)
+        }
         single = {
             name: _one_value(name, x)
-            for name, x in data.items()
-            if name in used or len(x.nodes()) == 1
+            for name, x in given.items()
+            if name not in lists and (name in used or len(x.nodes()) == 1)
         }
-        observed = tuple(Observed(name, self._laws[name], one) for name, one in data.items())
-        problem = Problem(unknowns, observed).given({**values, **single}).map(_in_range)
-        constants = {name: substitute(node, values) for name, node in self._meanings.items()}
-        return BoundModel.of(problem, {**constants, **values}, single)
+        observed = _with_covariates(self._laws, data, lists)
+        known = {**values, **single}
+        problem = Problem(unknowns, observed).given(known)
+        for event in self._events:
+            check_event(event, unknowns, data)
+            check_event_of(problem, substitute(event, known))
+        events = (Observed.of_event(substitute(event, known)) for event in self._events)
+        problem = replace(problem, observed=(*problem.observed, *events)).map(_in_range)
+        transformed = {
+            name: replace(x, law=x.law.map(lambda node: substitute(self._expand(node), known)))
+            for name, x in self._transformed.items()
+        }
+        constants = {name: put_in(node) for name, node in self._meanings.items()}
+        return BoundModel.of(problem, {**constants, **values}, single, transformed)
 
     def _expand(self, node: Node) -> Node:
         return substitute(node, self._meanings)
 
 
-def _as_data(right: Data | Node) -> Data:
-    return right if isinstance(right, Sample | SampleSummary) else Sample((right,))
+def _is_list(data: Data) -> bool:
+    return isinstance(data, Sample) and len(data.values) > 1
+
+
+def _with_covariates(
+    laws: Mapping[str, Law], data: Mapping[str, Data], lists: Mapping[str, Sample]
+) -> tuple[Observed, ...]:
+    """The observed names, each with the lists that its distribution uses."""
+    used = {name: {x: lists[x] for x in lists if x in law.names} for name, law in laws.items()}
+    for name, covariates in used.items():
+        check_lengths(name, data.get(name), covariates)
+        if covariates and laws[name].vector:
+            raise ModelError(f"Write the list of {name}'s probabilities inside its distribution.")
+        if any(len(one.values) > MOST_ROWS for one in covariates.values()):
+            raise ModelError(
+                f"A list of covariates has at most {MOST_ROWS} values. For more, use "
+                "`bayesdrill sample`."
+            )
+    return tuple(Observed(x, laws[x], one, tuple(used[x].items())) for x, one in data.items())
 
 
 def _numbers_in(value: Given) -> list[Numeric]:
@@ -176,20 +220,10 @@ def _in_range(node: Node) -> Node:
     return node
 
 
-def _definitions(equations: Mapping[str, Data | Node], laws: Iterable[str]) -> dict[str, Node]:
-    definitions = {}
-    for name, right in equations.items():
-        if isinstance(right, Sample | SampleSummary):
-            hint = unknown_name("distribution for", name, laws)
-            raise ModelError(f"{name} is given as a sample. {hint}")
-        definitions[name] = right
-    return definitions
-
-
 def _refuse_unused(definitions: Mapping[str, Node], used: set[str], laws: Iterable[str]) -> None:
     """Refuses an unused definition, since `X = 7` for `x = 7` would silently give the prior."""
     for name in definitions:
-        if name not in used | names_in(*definitions.values()):
+        if name not in used:
             hint = unknown_name("distribution for", name, laws)
             raise ModelError(f"{name} is defined, but nothing uses it. {hint}")
 

@@ -16,7 +16,7 @@ from bayesdrill.notation.law_parser import parse_law
 from bayesdrill.notation.laws import POINT, Law
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tokens import NotationError
-from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Node, substitute
+from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Name, Node, substitute
 from bayesdrill.notation.writing import expression_text
 from bayesdrill.solver.bound_model import BoundModel, QueryContext
 from bayesdrill.solver.numeric import summaries
@@ -112,6 +112,18 @@ def steps(model: BoundModel, name: str, distribution: NamedDistribution | None) 
     given = r" \mid \text{data}" if model.problem.observed else ""
     return text + (
         f"\n\n$${name_latex(name)}{given} \\sim {distribution.latex}.$$" if distribution else ""
+    )
+
+
+def improper_prior(model: BoundModel, name: str) -> NamedDistribution:
+    """An improper prior, as it was written out. Only a derived one has a check."""
+    law = model.problem.unknowns[name]
+    own = {POINT: Name(name)}
+    given = {key: expression_text(substitute(node, own)) for key, node in law.arguments}
+    text = f"{law.family}({given['f']}, {given.get('lo', '-inf')}, {given.get('hi', 'inf')})"
+    is_derived = model.stated.unknowns[name].family == "Jeffreys" or name in model.transformed
+    return NamedDistribution(
+        law_latex(law, name), Check("quadrature") if is_derived else None, text
     )
 
 

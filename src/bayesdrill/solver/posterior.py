@@ -8,17 +8,24 @@ from functools import cached_property
 
 import mpmath
 import numpy as np
+import sympy
 
 from bayesdrill.checks import Check
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.decimals import Numeric, as_fraction
-from bayesdrill.notation.events import Event, parse_event
+from bayesdrill.notation.events import (
+    Event,
+    compare,
+    event_of,
+    parse_proposition,
+    require_comparisons,
+)
 from bayesdrill.notation.latex import law_latex
 from bayesdrill.notation.laws import POINT, Law
-from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.queries import ACTION
-from bayesdrill.notation.tree import Constant, Name, Node, names_in, substitute
-from bayesdrill.solver import evidence, named_distributions, quantiles
+from bayesdrill.notation.tree import Apply, Constant, Name, Node, names_in, substitute, subtrees
+from bayesdrill.notation.writing import expression_text
+from bayesdrill.solver import evidence, marginal_density, named_distributions, quantiles, restating
 from bayesdrill.solver.bound_model import BoundModel, QueryContext
 from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.named_distributions import NamedDistribution
@@ -63,15 +70,50 @@ class Posterior:
         }
         return Posterior(self.model.moved_to(problem.observing(others)), Name(name))
 
+    @inherits_checks
+    def given(self, condition: str | Node, **values: Numeric) -> "Posterior":
+        """The posterior under a further condition, such as `Y = 2` or `X < Y`."""
+        model = restating.conditioned(self.model, _with_values(condition, values))
+        if model is self.model:
+            return self
+        return Posterior(model, self._subject and substitute(self._subject, model.observations))
+
+    @inherits_checks
+    def before_data(self, subject: str | Node | None = None) -> "Posterior":
+        """The prior of an unknown or an expression, or the prior predictive of an observed name."""
+        node = (
+            substitute(_with_values(subject, {}), self.model.constants) if subject else self.subject
+        )
+        return Posterior(restating.before_data(self.model, node), node)
+
+    @cached_property
+    @inherits_checks
+    def variable(self) -> "Posterior":
+        """This posterior with its subject as an unknown, by a change of variable if need be."""
+        if isinstance(self.subject, Name):
+            return self
+        model, name = restating.reparameterised(self.model, self.subject)
+        return Posterior(model, Name(name))
+
     @cached_property
     def subject(self) -> Node:
         names = self.model.problem.parameters
+        if self._subject is None and not names:
+            raise ModelError("The condition gives the value of every unknown.")
         if self._subject is None and len(names) > 1:
             raise ModelError(
                 f"There are several unknowns ({', '.join(names)}). Say which, as in "
                 f"mean({names[0]}) or interval({names[0]}, 0.95)."
             )
-        return self._subject or Name(names[0])
+        if self._subject:
+            return self._subject
+        stated = self.model.transformed.get(names[0])
+        if stated and any(_is_power(x) for x in subtrees(stated.transform.function)):
+            raise ModelError(
+                f"This may be about {names[0]} or about {stated.transform.text}. Say which, as in "
+                f"mean({names[0]}) or mean({stated.transform.text})."
+            )
+        return Name(names[0])
 
     @property
     def unknown(self) -> str:
@@ -107,9 +149,22 @@ class Posterior:
 
     @property
     def distribution(self) -> NamedDistribution:
-        if self.description is None:
-            raise ModelError(f"The posterior of {self.unknown} has no short form.")
-        return self.description
+        description = self.variable.description
+        if description is None:
+            raise ModelError(f"The posterior of {expression_text(self.subject)} has no short form.")
+        return description
+
+    @inherits_checks
+    def density(self, at: Numeric | Node | None = None) -> Verified:
+        """The density, or the mass if discrete: at a point, or as a formula in the unknown."""
+        if at is None:
+            return marginal_density.density_formula(self.variable.model, self.variable.unknown)
+        value = self._read(at if isinstance(at, Node) else Constant(as_fraction(at)), {})
+        if not names_in(value).isdisjoint(self.model.names):
+            raise ModelError("A density is found at a number or a symbol, as in density(Y = 0.5).")
+        if self._has_single_values:
+            return self.probability(compare(self.subject, "=", value))
+        return marginal_density.density_at(self.variable.model, self.variable.unknown, value)
 
     def like(self, *parameters: Numeric) -> NamedDistribution:
         """The posterior's family with other parameters: a wrong option that looks right."""
@@ -155,6 +210,14 @@ class Posterior:
         return self._of_variance("precision", Fraction(-1))
 
     @inherits_checks
+    def cov(self, one: str | Node, other: str | Node) -> Verified:
+        return self._of_covariance(one, other, is_scaled=False)
+
+    @inherits_checks
+    def corr(self, one: str | Node, other: str | Node) -> Verified:
+        return self._of_covariance(one, other, is_scaled=True)
+
+    @inherits_checks
     def at_score(self, z: Numeric) -> Verified:
         """The mean plus z standard deviations: a normal draw, from the standard normal draw z."""
         # An answer with an inherited label no longer records what the second route found.
@@ -169,7 +232,7 @@ class Posterior:
     @inherits_checks
     def mode(self, jointly: bool = False) -> Verified:
         """The marginal mode or, if `jointly`, this component of a Dirichlet's joint mode."""
-        context = self.model.context_for([self.unknown], jointly=jointly)
+        context = self.variable.model.context_for([self.variable.unknown], jointly=jointly)
         derived = locations.mode(context.routes.symbolic)
         return quantiles.verify_location(
             context, "the mode", derived, lambda x, _: summaries.mode(x)
@@ -192,10 +255,10 @@ class Posterior:
     @inherits_checks
     def hpd(self, p: Numeric) -> list[Interval]:
         """The highest-density set. For a discrete unknown, each value is its own interval."""
-        return quantiles.hpd(self.model.context_for([self.unknown]), _level(p))
+        return quantiles.hpd(self.variable._context(), _level(p))
 
     @inherits_checks
-    def probability(self, event: str | Event, **values: Numeric) -> Verified:
+    def probability(self, event: str | Node | Event, **values: Numeric) -> Verified:
         event = self._read_event(event, values)
         if whole := self._whole_prediction(event):
             return evidence.probability_of_counts(self.model, *whole)
@@ -218,7 +281,7 @@ class Posterior:
         return evidence.evidence(self.model)
 
     @inherits_checks
-    def bayes_factor(self, hypothesis: str | Event, **values: Numeric) -> Verified:
+    def bayes_factor(self, hypothesis: str | Node | Event, **values: Numeric) -> Verified:
         """The Bayes factor of a range against its complement, or a point against the prior."""
         return evidence.bayes_factor(self.model, self._read_event(hypothesis, values))
 
@@ -274,6 +337,13 @@ class Posterior:
         derivation = self._context().routes.derivation
         return bool(derivation.problem.observed) and not derivation.improper
 
+    @property
+    def _has_single_values(self) -> bool:
+        """Whether every unknown in the subject is discrete."""
+        context = self._context()
+        laws = context.routes.derivation.problem.unknowns
+        return all(laws[x].is_discrete for x in names_in(context.node(self.subject)) & laws.keys())
+
     def _context(self) -> QueryContext:
         return self.model.context_for(names_in(self.subject))
 
@@ -303,6 +373,26 @@ class Posterior:
 
         return context.verify(f"the {noun}", tidied(power(variance, rational(exponent))), second)
 
+    def _of_covariance(self, one: str | Node, other: str | Node, is_scaled: bool) -> Verified:
+        nodes = [self._read(text, {}) for text in (one, other)]
+        context = self.model.context_for(names_in(*nodes))
+        derivation, expressions = context.routes.derivation, list(map(context.read, nodes))
+        with _finite("The covariance needs finite variances, and an integral for them diverges."):
+            variances = sympy.Mul(*map(derivation.variance, expressions))
+            derived = derivation.covariance(*expressions)
+        if is_scaled:
+            if variances == 0:
+                raise ModelError("One of the two is constant, so they have no correlation.")
+            derived = tidied(derived / sympy.sqrt(variances))
+
+        def second(marginal: NumericMarginal, check_point: CheckPoint) -> tuple[Number, Number]:
+            value, scale = summaries.covariance(
+                marginal, *(check_point(context.node(node)) for node in nodes)
+            )
+            return (value / scale, 1) if is_scaled else (value, scale)
+
+        return context.verify("the correlation" if is_scaled else "the covariance", derived, second)
+
     def _whole_prediction(self, event: Event) -> tuple[str, list[Node]] | None:
         for name, law in self.model.problem.unknowns.items():
             equations = [(Name(x), "=") for x in components_of(self.model.problem, name)]
@@ -313,14 +403,22 @@ class Posterior:
         return None
 
     def _read(self, text: str | Node, values: Mapping[str, Numeric]) -> Node:
-        given = {name: Constant(as_fraction(value)) for name, value in values.items()}
-        node = parse_expression(text) if isinstance(text, str) else text
-        node = substitute(node, {**self.model.constants, **given})
+        node = substitute(require_comparisons(_with_values(text, values)), self.model.constants)
         return substitute(node, self.model.observations)
 
-    def _read_event(self, text: str | Event, values: Mapping[str, Numeric]) -> Event:
-        event = parse_event(text) if isinstance(text, str) else text
-        return event.map(lambda node: self._read(node, values))
+    def _read_event(self, text: str | Node | Event, values: Mapping[str, Numeric]) -> Event:
+        if isinstance(text, Event):
+            return text.map(lambda node: self._read(node, values))
+        return event_of(self._read(text, values))
+
+
+def _with_values(text: str | Node, values: Mapping[str, Numeric]) -> Node:
+    given = {name: Constant(as_fraction(value)) for name, value in values.items()}
+    return substitute(parse_proposition(text) if isinstance(text, str) else text, given)
+
+
+def _is_power(node: Node) -> bool:
+    return isinstance(node, Apply) and node.function == "^"
 
 
 @contextmanager

@@ -86,7 +86,7 @@ def _density(formula: Node, bounded: Law) -> Law:
 
 def _jeffreys(problem: Problem, name: str, verifier: Verifier) -> Node:
     """The square root of the Fisher information about one unknown, with the others held fixed."""
-    sources = [(item.law, item.size) for item in problem.observed if name in item.law.names]
+    sources = [(item.law, item.size) for item in problem.data if name in item.law.names]
     sources = sources or [(x, number(1)) for x in problem.unknowns.values() if name in x.names]
     if not sources:
         raise ModelError(

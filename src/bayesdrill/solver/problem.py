@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.notation.laws import Law
 from bayesdrill.notation.statements import Data, Sample, SampleSummary
 from bayesdrill.notation.tree import Node, names_in, number, substitute
+from bayesdrill.notation.writing import expression_text
 
 
 class ModelError(BayesdrillError):
@@ -34,6 +35,33 @@ class Observed:
     name: str
     law: Law
     data: Data
+    covariates: tuple[tuple[str, Sample], ...] = ()
+    """The lists that its law names, each with one value for each observation."""
+    is_event: bool = False
+
+    @classmethod
+    def of_event(cls, proposition: Node) -> "Observed":
+        """An observed event, as a success of the Bernoulli variable that is its indicator."""
+        law = Law("Bernoulli", (("p", proposition),))
+        return cls(expression_text(proposition)[1:-1], law, Sample((number(1),)), is_event=True)
+
+    @property
+    def event(self) -> Node | None:
+        return self.law.arguments[0][1] if self.is_event else None
+
+    def map(self, change: Callable[[Node], Node]) -> "Observed":
+        lists = tuple((name, one.map(change)) for name, one in self.covariates)
+        return replace(self, law=self.law.map(change), data=self.data.map(change), covariates=lists)
+
+    def rows(self) -> list["Observed"]:
+        """The item with its covariates put in: one item for each distinct law that results."""
+        if not self.covariates:
+            return [self]
+        groups: dict[Law, list[Node]] = {}
+        for row, value in enumerate(self.data.nodes()):
+            own = {name: one.values[row] for name, one in self.covariates}
+            groups.setdefault(self.law.map(partial(substitute, replacements=own)), []).append(value)
+        return [Observed(self.name, law, Sample(tuple(values))) for law, values in groups.items()]
 
     @property
     def size(self) -> Node:
@@ -41,6 +69,16 @@ class Observed:
         if isinstance(self.data, SampleSummary):
             return self.data.n
         return number(1 if self.law.vector else len(self.data.values))
+
+
+@dataclass(frozen=True)
+class Constraint:
+    """P(event | given) = value, for named events, whichever of the `others` occur."""
+
+    event: Node
+    given: Node
+    value: Node
+    others: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -56,6 +94,15 @@ class Problem:
         return [*self.unknowns.items(), *((item.name, item.law) for item in self.observed)]
 
     @property
+    def data(self) -> list[Observed]:
+        """The observed values, without the observed events."""
+        return [item for item in self.observed if not item.is_event]
+
+    @property
+    def events(self) -> list[Node]:
+        return [item.event for item in self.observed if item.event]
+
+    @property
     def free(self) -> list[str]:
         in_data = names_in(*(node for item in self.observed for node in item.data.nodes()))
         used = in_data.union(*(law.names for _, law in self.laws))
@@ -64,7 +111,8 @@ class Problem:
     @cached_property
     def parameters(self) -> list[str]:
         """The unknowns that are not predictions: each has a dependant, or depends on none."""
-        used = frozenset[str]().union(*(law.names for _, law in self.laws))
+        laws = [*self.unknowns.values(), *(item.law for item in self.data)]
+        used = frozenset[str]().union(*(law.names for law in laws))
         return [
             name
             for name, law in self.unknowns.items()
@@ -78,11 +126,14 @@ class Problem:
     def map(self, change: Callable[[Node], Node]) -> "Problem":
         return Problem(
             {name: law.map(change) for name, law in self.unknowns.items()},
-            tuple(Observed(x.name, x.law.map(change), x.data.map(change)) for x in self.observed),
+            tuple(item.map(change) for item in self.observed),
         )
 
     def given(self, values: Mapping[str, Node]) -> "Problem":
         return self.map(lambda node: substitute(node, values)) if values else self
+
+    def row_by_row(self) -> "Problem":
+        return replace(self, observed=tuple(row for item in self.observed for row in item.rows()))
 
     def observing(self, values: Mapping[str, Node]) -> "Problem":
         """The problem with these unknowns observed. One given as its own name becomes a symbol."""

@@ -1,5 +1,6 @@
 """Risk and Bayes risk: expected losses before the data are seen."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 
@@ -36,6 +37,11 @@ class Experiment:
         model = posterior.model
         problem, constants = model.problem, dict(model.constants)
         self.data = [name for name in problem.unknowns if name not in problem.parameters]
+        if problem.events or (not self.data and any(x.covariates for x in model.stated.data)):
+            raise ModelError(
+                "A risk averages over data that are not yet seen, so its model can have no "
+                "observed event and no list of covariates."
+            )
         observations, self.check = model.observations, posterior.check
         if not self.data:
             fresh = dict(_redrawn(item, constants) for item in problem.observed)
@@ -56,15 +62,16 @@ class Experiment:
         self._before = Posterior(BoundModel(problem, problem, constants, observations))
 
     @inherits_checks
-    def risk(self, rule: Node, loss: Node) -> Verified:
-        """The mean loss over the data, as a formula in the parameter."""
-        problem = self._before.model.problem
-        fixed = {name: Name(name) for name in problem.unknowns if name not in self.data}
+    def risk(self, rule: Node, loss: Node, at: Mapping[str, Node] | None = None) -> Verified:
+        """The mean loss over the data, as a formula in each parameter that `at` gives no value."""
+        problem, at = self._before.model.problem, at or {}
+        fixed = {x: at.get(x, Name(x)) for x in problem.unknowns if x not in self.data}
         problem = problem.observing(fixed)
         # A rule that ignores the data still needs an unknown to be averaged over.
         problem = replace(problem, unknowns={**problem.unknowns, "no data": _CERTAIN})
         given = Posterior(self._before.model.moved_to(problem))
-        return given.expectation(Apply("+", (self._loss_of(rule, loss), Name("no data"))))
+        loss = substitute(self._loss_of(rule, loss), fixed)
+        return given.expectation(Apply("+", (loss, Name("no data"))))
 
     @inherits_checks
     def bayes_risk(self, loss: Node, rule: Node | None = None) -> tuple[Verified, Verified | None]:

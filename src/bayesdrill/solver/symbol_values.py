@@ -17,7 +17,7 @@ from bayesdrill.notation.families import (
 from bayesdrill.notation.laws import Law
 from bayesdrill.notation.statements import SampleSummary
 from bayesdrill.notation.tokens import NotationError
-from bayesdrill.notation.tree import Name, Node
+from bayesdrill.notation.tree import Apply, Name, Node
 from bayesdrill.solver.problem import ModelError, Problem
 from bayesdrill.solver.supports import Values, ordinary_point, span_of, trial_points
 from bayesdrill.solver.validation import validate, with_natural_bounds
@@ -46,6 +46,8 @@ def domains_of(problem: Problem, more: Iterable[str] = ()) -> dict[str, Domain]:
         data, law = item.data, item.law
         if isinstance(data, SampleSummary):
             note(data.n, COUNT)
+            if (total := _total(data)) and (law.counts or law.family == "Normal"):
+                note(total, COUNT if law.counts else REAL)
         for node in [data.mean] if isinstance(data, SampleSummary) else data.values:
             whole_numbers = (law.counts or law.vector) and not isinstance(data, SampleSummary)
             signed = any(FAMILIES[one.family].support[0] != "0" for one in law.leaves())
@@ -75,6 +77,14 @@ def sample_parameters(problem: Problem, domains: Mapping[str, Domain]) -> Iterat
         raise ModelError(f"No values of {', '.join(domains)} suit this model. {faults[0]}")
 
 
+def _total(data: SampleSummary) -> Node | None:
+    """The sum, if the summary gives that in place of the mean."""
+    match data.mean:
+        case Apply("/", (total, n)) if n == data.n:
+            return total
+    return None
+
+
 def _draw(domain: Domain, generator: random.Random, attempt: int) -> Fraction:
     if domain is COUNT:
         return Fraction(3 + int(10 * generator.random()))
@@ -91,9 +101,11 @@ def _draw_data(problem: Problem, values: dict[str, Fraction], generator: random.
         point = ordinary_point(problem.unknowns, values)
         data, law = item.data, item.law
         if isinstance(data, SampleSummary):
-            if isinstance(data.mean, Name) and law.counts:
+            symbol = _total(data) or data.mean
+            if isinstance(symbol, Name) and law.counts:
                 n = evaluate(data.n, values)
-                values[data.mean.name] = Fraction(1 + int((n - 1) * generator.random())) / n
+                total = Fraction(1 + int((n - 1) * generator.random()))
+                values[symbol.name] = total / n if symbol == data.mean else total
         elif law.vector:
             if isinstance(size := law.arguments[0][1], Name):
                 values[size.name] = sum((evaluate(x, values) for x in data.values), Fraction(0))

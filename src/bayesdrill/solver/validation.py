@@ -90,7 +90,7 @@ def _check_dependants(problem: Problem, values: Values, moved: str) -> None:
     for name, law in problem.laws:
         if moved in law.names:
             # Data rule out the values of an unknown end that would leave no room for them.
-            _check_law(name, law, values, {moved: values[moved]}, bool(problem.observed))
+            _check_law(name, law, values, {moved: values[moved]}, bool(problem.data))
 
 
 def _check_law(name: str, law: Law, values: Values, trial: Values, may_close: bool = False) -> None:

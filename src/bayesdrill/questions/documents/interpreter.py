@@ -23,7 +23,6 @@ Names = Mapping[str, object]
 MODEL = "the model"
 """The name under which the model with no name of its own is kept."""
 
-_BARE = {*QUERIES, "posterior"}
 _MOST_WORK = 2_000_000
 _CONSTANTS = {"true": True, "false": False, "none": None}
 _OF_A_POSTERIOR = {
@@ -87,7 +86,7 @@ class Interpreter:
         if name in names:
             return names[name]
         model = names.get(MODEL)
-        if isinstance(model, DocumentModel) and (name in model.model.names or name in _BARE):
+        if isinstance(model, DocumentModel) and (name in model.model.names or name in QUERIES):
             return self._of_model(model, name, names)
         if name in ("pi", "e"):
             return functions.operate(name)
@@ -153,7 +152,7 @@ class Interpreter:
     def _of_model(self, model: DocumentModel, name: str, names: Names) -> object:
         if name in model.model.names:
             return model.posterior(names).of(name)
-        if name not in _BARE:
+        if name not in QUERIES:
             raise QuestionError(unknown_name("name in the model called", name, model.model.names))
         return model.ask(name, "", names)
 

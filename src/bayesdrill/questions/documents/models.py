@@ -57,8 +57,6 @@ class DocumentModel:
         posterior = self.posterior(values)
         if query == "sampling":
             return posterior.sampling(arguments)
-        if query == "posterior":
-            return (posterior.of(arguments) if arguments else posterior).distribution
         known = ChainMap(dict(self.changes), values)  # type: ignore[arg-type]
         reserved = {*self.model.names, *([ACTION] if query in _LOSS_QUERIES else [])}
 

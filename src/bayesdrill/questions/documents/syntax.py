@@ -138,7 +138,7 @@ class _Parser:
         """A name, a call or a query, by itself or after a full stop."""
         if self._word != "(":
             return form("name", name) if owner is None else form("attribute", owner, name)
-        if name in QUERIES or name in ("sampling", "posterior"):
+        if name in QUERIES or name == "sampling":
             return form("query", owner, name, self._raw_arguments())
         self._expect("(")
         arguments = self._separated(self._argument, ")")

@@ -17,6 +17,7 @@ from bayesdrill.solver.numeric.functions import (
     Array,
     Signed,
     Values,
+    margins_within,
     signed_sum,
     value_of,
 )
@@ -44,6 +45,8 @@ def unknown_factor(name: str, law: Law) -> Factor:
 
 
 def observed_factor(item: Observed, compress: bool) -> Factor:
+    if event := item.event:
+        return Factor(lambda values: np.log(value_of(event, values)), margins_within(event))
     exact = [evaluate(node) for node in item.data.nodes()]
     seen = exact[1:2] if isinstance(item.data, SampleSummary) else exact
     margins = [

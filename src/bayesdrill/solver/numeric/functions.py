@@ -10,8 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from bayesdrill.notation.events import Event
-from bayesdrill.notation.tree import Apply, Constant, Name, Node, names_in, subtrees
+from bayesdrill.notation.events import Event, event_of
+from bayesdrill.notation.tree import (
+    COMPARISONS,
+    Apply,
+    Constant,
+    Name,
+    Node,
+    is_indicator,
+    names_in,
+    number,
+    subtrees,
+)
 
 Array = NDArray[np.float64]
 Values = Mapping[str, Array]
@@ -39,6 +49,10 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "binomial": special.binom,
     "pi": lambda: np.pi,
     "e": lambda: np.e,
+    **{sign: lambda a, b, sign=sign: 1.0 * _SIDES[sign](side_of(a, b), 0) for sign in COMPARISONS},
+    "and": lambda *truths: reduce(np.minimum, truths),
+    "or": lambda *truths: reduce(np.maximum, truths),
+    "not": lambda truth: 1 - truth,
 }
 _MOST_BRANCHES = 16
 _SIDES: dict[str, Callable[..., Any]] = {
@@ -101,21 +115,34 @@ def side_of(left: Array, right: Array) -> Array:
 
 
 def kinks_in(*nodes: Node) -> list[Node]:
-    """Expressions that are zero wherever one of these has a corner."""
+    """Expressions that are zero wherever one of these has a corner or a jump."""
     kinks: list[Node] = []
     for part in (part for node in nodes for part in subtrees(node) if isinstance(part, Apply)):
         if part.function in ("abs", "sign"):
             kinks += part.arguments
-        elif part.function in ("min", "max"):
+        elif part.function in ("min", "max", *COMPARISONS):
             pairs = enumerate(part.arguments)
             kinks += [Apply("-", (a, b)) for index, a in pairs for b in part.arguments[:index]]
     return [branch for kink in dict.fromkeys(kinks) for branch in _branches(kink)]
+
+
+def margins_within(proposition: Node) -> list[Node]:
+    """Expressions that are never negative where a proposition holds."""
+    margins: list[Node] = []
+    for one in event_of(proposition).comparisons:
+        if one.sign in (">", ">=", "="):
+            margins.append(one.gap)
+        if one.sign in ("<", "<=", "="):
+            margins.append(Apply("-", (one.right, one.left)))
+    return [margin for margin in margins if not kinks_in(margin)]
 
 
 def _branches(node: Node) -> list[Node]:
     """The smooth expressions that an expression follows between its corners."""
     if not isinstance(node, Apply):
         return [node]
+    if is_indicator(node):
+        return [number(0), number(1)]
     options = [_branches(argument) for argument in node.arguments]
     if node.function in ("min", "max"):
         return [branch for option in options for branch in option]

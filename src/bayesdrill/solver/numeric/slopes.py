@@ -1,6 +1,6 @@
 """Derivatives of expression trees, by the chain rule and without SymPy."""
 
-from bayesdrill.notation.tree import Apply, Name, Node, combine, names_in, number
+from bayesdrill.notation.tree import Apply, Name, Node, combine, is_indicator, names_in, number
 from bayesdrill.solver.problem import TooHardError
 
 _ONE, _TWO = number(1), number(2)
@@ -9,6 +9,8 @@ _ONE, _TWO = number(1), number(2)
 def slope_of(node: Node, name: str) -> Node:
     if not isinstance(node, Apply) or name not in names_in(node):
         return number(node == Name(name))
+    if is_indicator(node):
+        return number(0)
     if node.function in ("min", "max") and len(node.arguments) > 2:
         return slope_of(combine(node.function, *node.arguments), name)
     terms = [

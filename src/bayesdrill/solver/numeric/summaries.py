@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 
 import mpmath
@@ -17,6 +17,7 @@ from bayesdrill.notation.tree import (
     Constant,
     Name,
     Node,
+    is_indicator,
     names_in,
     number,
     substitute,
@@ -30,6 +31,7 @@ from bayesdrill.solver.numeric.slopes import slope_of
 from bayesdrill.solver.problem import InfiniteError, ModelError, Problem
 
 _TIE = 1e-11
+_MOST_ACTIONS = 500
 
 
 def tail_probability(posterior: NumericMarginal, x: float, direction: int) -> float:
@@ -149,8 +151,15 @@ def estimate(posterior: NumericMarginal, loss: Node) -> float:
     def expected(action: float) -> float:
         return math.inf if math.isnan(value := mean_loss(action)) else value
 
+    jumps = [x for x in subtrees(loss) if is_indicator(x) and ACTION in names_in(x)]
+    if jumps and posterior.lines and not len(posterior.table[0]):
+        slope = partial(_slope_by_differences, mean_loss, spread(posterior) / 1000)
+    elif jumps and all(isinstance(x, Apply) and x.function in ("=", "!=") for x in jumps):
+        points, masses = posterior.table
+        return float(min(points[np.argsort(-masses)[:_MOST_ACTIONS]], key=expected))
+
     # A bounded loss may have several minima, so the walk starts from the best of many actions.
-    levels = np.linspace(0.02, 0.98, 13) if _may_be_bounded(loss) else [0.5]
+    levels = np.linspace(0.02, 0.98, 13) if jumps or _may_be_bounded(loss) else [0.5]
     starts = sorted({quantile(posterior, level) for level in levels})
     start = min(starts, key=expected) if len(starts) > 1 else starts[0]
     if math.isnan(slope(start)):
@@ -168,6 +177,12 @@ def estimate(posterior: NumericMarginal, loss: Node) -> float:
         return math.nan if is_real_at_start and np.isnan(there) else slope(action)
 
     return rising_root(slope_where_real, start, spread(posterior) / 8)
+
+
+def _slope_by_differences(function: Callable[[float], float], step: float, x: float) -> float:
+    """The slope of an expected loss, which holds a term for each jump in the loss itself."""
+    weights = {-2: 1, -1: -8, 1: 8, 2: -1}
+    return sum(weight * function(x + k * step) for k, weight in weights.items()) / (12 * step)
 
 
 def _may_be_bounded(loss: Node) -> bool:
@@ -190,6 +205,16 @@ def mean_and_variance(
     gap = Apply("-", (node, Constant(Fraction(f"{mean:.11g}"))))
     offset, squares = (posterior.expectation(x).value for x in (gap, Apply("^", (gap, number(2)))))
     return mean, max(squares - offset**2, 0)
+
+
+def covariance(posterior: NumericMarginal, one: Node, other: Node) -> tuple[mpmath.mpf, mpmath.mpf]:
+    """The covariance, and the product of the two standard deviations."""
+    (mean, variance), (other_mean, other_variance) = (
+        mean_and_variance(posterior, node) for node in (one, other)
+    )
+    gaps = (Apply("-", (x, Constant(Fraction(m)))) for x, m in ((one, mean), (other, other_mean)))
+    product = posterior.expectation(Apply("*", tuple(gaps))).value
+    return product, mpmath.sqrt(variance * other_variance)
 
 
 def direction_of(posterior: NumericMarginal, node: Node) -> int:

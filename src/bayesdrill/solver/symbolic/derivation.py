@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import sympy
-from sympy import Expr
+from sympy import Expr, Symbol
 
 from bayesdrill.notation.events import Comparison, Event
 from bayesdrill.notation.families import Domain
@@ -20,8 +20,10 @@ from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.densities import likelihood_term, prior_terms
 from bayesdrill.solver.symbolic.elimination import integrate
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, tidied
-from bayesdrill.solver.symbolic.ranges import move_inside
+from bayesdrill.solver.symbolic.planes import plane_integral
+from bayesdrill.solver.symbolic.ranges import between_jumps, move_inside
 from bayesdrill.solver.symbolic.terms import (
+    CORNERS,
     Limit,
     Term,
     cases_of,
@@ -46,8 +48,13 @@ class Derivation:
         }
         self.improper = [name for name, (_, proper) in priors.items() if not proper]
         self.prior = expand([terms for terms, _ in priors.values()])
-        self.likelihood = multiply([likelihood_term(item, context) for item in problem.observed])
-        self.joint = expand([self.prior, [self.likelihood]])
+        self.likelihood = multiply([likelihood_term(item, context) for item in problem.data])
+        """The likelihood of the observed values, without the observed events."""
+        self.events = expand([terms_of(context.read(x), context) for x in problem.events])
+        """The cases in which the observed events hold."""
+        self.joint = expand([self.prior, [self.likelihood], self.events])
+        for t, law in zip(self.unknowns, problem.unknowns.values(), strict=True):
+            self.joint = [x for one in self.joint for x in between_jumps(one, t, law.is_discrete)]
         for t in self.unknowns if self.joint else ():
             move_inside(self.joint[0].limits, t, context)
         self._given = len(context.conditions)
@@ -56,7 +63,7 @@ class Derivation:
     @cached_property
     def mass(self) -> list[Term]:
         try:
-            terms = integrate(self.joint, self.unknowns, self.context)
+            terms = self.integral(self.joint, self.unknowns)
         except InfiniteError:
             if not self.improper:
                 raise TooHardError(
@@ -81,6 +88,15 @@ class Derivation:
         """The assumed conditions that do not already follow from the model being valid."""
         return self.context.conditions[self._given :]
 
+    def integral(self, terms: Sequence[Term], variables: Sequence[Symbol]) -> list[Term]:
+        """The terms integrated, over a plane in floating point if no other way is found."""
+        try:
+            return integrate(terms, variables, self.context)
+        except NoClosedFormError:
+            if len(variables) != 2 or self.problem.free or self.context.counts & {*variables}:
+                raise
+        return [x for one in terms for x in plane_integral(one, variables, self.context)]
+
     def normalised(self, terms: Sequence[Term]) -> Expr:
         """A sum of terms that have no variable left, divided by the total mass."""
         return tidied(ratio(terms, self.mass, self.context))
@@ -94,7 +110,7 @@ class Derivation:
         try:
             return self._expectation_of(terms_of(expression, self.context))
         except NoClosedFormError:
-            if not expression.has(sympy.Abs, sympy.Min, sympy.Max):
+            if not expression.has(*CORNERS):
                 raise
         # A short sum needs no cases: it can hold each |...| as it is.
         return self._expectation_of([term([(expression, 1)])])
@@ -109,16 +125,24 @@ class Derivation:
             if not second.has(sympy.Float):
                 return tidied(second - mean**2)
         # About the mean, since floats would lose a narrow spread in E(x^2) - E(x)^2.
-        in_range = mean.is_number and 1e-300 < abs(mean) < 1e300
-        gap = expression - (sympy.Rational(str(mean.evalf(12))) if in_range else mean)
+        gap = self._centred(expression)
         return self.expectation(gap**2) - self.expectation(gap) ** 2
+
+    def covariance(self, one: Expr, other: Expr) -> Expr:
+        if (self.expectation(one) * self.expectation(other)).has(sympy.Float):
+            one, other = self._centred(one), self._centred(other)
+        means = self.expectation(one) * self.expectation(other)
+        return tidied(self.expectation(one * other) - means)
+
+    def _centred(self, expression: Expr) -> Expr:
+        mean = self.expectation(expression)
+        in_range = mean.is_number and 1e-300 < abs(mean) < 1e300
+        return expression - (sympy.Rational(str(mean.evalf(12))) if in_range else mean)
 
     def _expectation_of(self, weights: Sequence[Term]) -> Expr:
         # First, so that an improper posterior is not reported as an infinite mean.
         _ = self.mass
-        return self.normalised(
-            integrate(expand([self.joint, weights]), self.unknowns, self.context)
-        )
+        return self.normalised(self.integral(expand([self.joint, weights]), self.unknowns))
 
     def _limits(self, comparison: Comparison) -> list[Term]:
         return [

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from typing import Any
 
 import sympy
 from sympy import Expr
@@ -33,6 +34,44 @@ class LazyGamma(sympy.Function):  # type: ignore[misc]
 
     def _eval_evalf(self, precision: int) -> Expr:
         return sympy.gamma(self.args[0].evalf(DIGITS))._eval_evalf(precision)
+
+
+class Indicator(sympy.Function):  # type: ignore[misc]
+    """1 if the argument has one of the `signs`, and otherwise 0."""
+
+    is_nonnegative = True
+    signs: tuple[int, ...]
+    relation: str
+
+    @classmethod
+    def eval(cls, margin: Expr) -> Expr | None:
+        if margin.is_number and margin.is_extended_real:
+            return sympy.Integer(int(sign_of(evaluated(margin)) in cls.signs))
+        return None
+
+    def fdiff(self, argindex: int = 1) -> Expr:
+        """The slope everywhere but at the jump."""
+        return sympy.S.Zero
+
+
+class IsPositive(Indicator):
+    signs, relation = (1,), ">"
+
+
+class IsNonNegative(Indicator):
+    signs, relation = (0, 1), ">="
+
+
+class IsZero(Indicator):
+    signs, relation = (0,), "="
+
+
+INDICATORS: dict[str, Callable[..., Any]] = {
+    "IsPositive": lambda x: 1.0 * (x > 0),
+    "IsNonNegative": lambda x: 1.0 * (x >= 0),
+    "IsZero": lambda x: 1.0 * (x == 0),
+}
+"""The indicators as functions of floats or arrays, for compiled formulas."""
 
 
 def gamma(x: Expr) -> Expr:
@@ -102,6 +141,15 @@ _FUNCTIONS: dict[str, Callable[..., Expr]] = {
     "binomial": lambda n, k: _gamma_of(n + 1) / _gamma_of(k + 1) / _gamma_of(n - k + 1),
     "pi": lambda: sympy.pi,
     "e": lambda: sympy.E,
+    "<": lambda a, b: IsPositive(b - a),
+    "<=": lambda a, b: IsNonNegative(b - a),
+    "=": lambda a, b: IsZero(a - b),
+    "!=": lambda a, b: 1 - IsZero(a - b),
+    ">=": lambda a, b: IsNonNegative(a - b),
+    ">": lambda a, b: IsPositive(a - b),
+    "and": sympy.Mul,
+    "or": lambda *truths: 1 - sympy.Mul(*(1 - x for x in truths)),
+    "not": lambda truth: 1 - truth,
 }
 
 

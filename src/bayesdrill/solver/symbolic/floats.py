@@ -8,7 +8,12 @@ import scipy
 import sympy
 from sympy import Expr, Symbol
 
-from bayesdrill.solver.symbolic.expressions import LazyGamma, NoClosedFormError
+from bayesdrill.solver.symbolic.expressions import (
+    INDICATORS,
+    Indicator,
+    LazyGamma,
+    NoClosedFormError,
+)
 from bayesdrill.solver.symbolic.probabilities import log_normal_probability, normal_probability
 from bayesdrill.solver.symbolic.quadpack import SupportTransform
 
@@ -21,6 +26,7 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     "log_normal_probability": log_normal_probability,
     "LazyGamma": math.gamma,
     "Heaviside": lambda x, *_: float(x > 0) if x else 0.5,
+    **INDICATORS,
 }
 
 
@@ -49,7 +55,7 @@ def compile_sum(parts: Sequence[Expr], *variables: Symbol) -> Callable[..., floa
 
 def compile_log(powers: dict[Expr, Expr], t: Symbol) -> Callable[[float], float]:
     """The log of a product's size. Where it has no value, the product counts as zero."""
-    function = compile_sum([x for power in powers.items() for x in _logs(*power)], t)
+    function = compile_sum([x for power in powers.items() for x in log_parts(*power)], t)
 
     def log_size(x: float) -> float:
         value = function(x)
@@ -60,21 +66,26 @@ def compile_log(powers: dict[Expr, Expr], t: Symbol) -> Callable[[float], float]
 
 def compile_sign(powers: dict[Expr, Expr], t: Symbol) -> Callable[[float], float] | None:
     """The sign of a product as a function of t, or None if it is never negative."""
-    signed = [
-        factor
-        for base, exponent in powers.items()
-        for factor in sympy.Mul.make_args(base)
-        if exponent.is_odd and not factor.is_nonnegative
-    ]
+    signed = signed_factors(powers)
     if not signed:
         return None
     functions = [compile_sum([factor], t) for factor in signed]
     return lambda x: -1.0 if sum(function(x) < 0 for function in functions) % 2 else 1.0
 
 
+def signed_factors(powers: dict[Expr, Expr]) -> list[Expr]:
+    """The factors that may make a product negative."""
+    return [
+        factor
+        for base, exponent in powers.items()
+        for factor in sympy.Mul.make_args(base)
+        if exponent.is_odd and not factor.is_nonnegative
+    ]
+
+
 def corners_of(expression: Expr) -> list[Expr]:
     """Expressions that are zero wherever this one jumps or bends."""
-    corners = [x.args[0] for x in expression.atoms(sympy.Abs)]
+    corners = [x.args[0] for x in expression.atoms(sympy.Abs, Indicator)]
     corners += [x.lhs - x.rhs for x in expression.atoms(sympy.core.relational.Relational)]
     for x in expression.atoms(sympy.Min, sympy.Max):
         corners += [a - b for index, a in enumerate(x.args) for b in x.args[:index]]
@@ -111,7 +122,7 @@ def root(function: Callable[[float], float], low: float, high: float) -> float:
     )
 
 
-def _logs(base: Expr, exponent: Expr) -> Iterator[Expr]:
+def log_parts(base: Expr, exponent: Expr) -> Iterator[Expr]:
     if base is sympy.E or isinstance(base, sympy.exp):
         yield from sympy.Add.make_args(exponent * base.as_base_exp()[1])
     elif isinstance(base, LazyGamma | sympy.gamma):
@@ -119,9 +130,9 @@ def _logs(base: Expr, exponent: Expr) -> Iterator[Expr]:
     elif isinstance(base, normal_probability):
         yield exponent * sympy.Function("log_normal_probability")(*base.args)
     elif base.is_Pow:
-        yield from _logs(base.base, base.exp * exponent)
+        yield from log_parts(base.base, base.exp * exponent)
     elif base.is_Mul:
-        yield from (x for factor in base.args for x in _logs(factor, exponent))
+        yield from (x for factor in base.args for x in log_parts(factor, exponent))
     elif isinstance(1 - base, sympy.exp):
         yield exponent * _LOG_SIZE(_EXPM1((1 - base).exp))
     else:

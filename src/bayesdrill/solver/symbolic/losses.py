@@ -11,10 +11,18 @@ from sympy import Expr, S, Symbol
 from bayesdrill.notation.queries import ACTION
 from bayesdrill.notation.tree import Node
 from bayesdrill.solver.problem import InfiniteError, ModelError
-from bayesdrill.solver.symbolic.expressions import NoClosedFormError, evaluated, power, tidied
+from bayesdrill.solver.symbolic.expressions import (
+    Indicator,
+    IsZero,
+    NoClosedFormError,
+    evaluated,
+    power,
+    tidied,
+)
 from bayesdrill.solver.symbolic.floats import compile_sum, corners_of, crossings, root
 from bayesdrill.solver.symbolic.locations import TIE, quantile
 from bayesdrill.solver.symbolic.marginal import SymbolicMarginal
+from bayesdrill.solver.symbolic.terms import CORNERS
 from bayesdrill.solver.symbolic.writing import latex
 
 _D = Symbol(ACTION, real=True)
@@ -26,6 +34,11 @@ def bayes_estimate(loss: Node, marginal: SymbolicMarginal) -> Expr:
     if level := _critical_fractile(loss, marginal):
         return _balance_costs(level, marginal)
     formula = marginal.context.read(loss, {ACTION: _D})
+    if not marginal.is_discrete and _jumps(formula) and _only_compares(formula):
+        raise ModelError(
+            f"No action has any probability of being exactly right, since {marginal.t} is "
+            "continuous. Ask for the mode, which is the limit of the estimate under 0-1 loss."
+        )
     try:
         return tidied(_by_expectations(formula, marginal))
     except InfiniteError:
@@ -34,6 +47,14 @@ def bayes_estimate(loss: Node, marginal: SymbolicMarginal) -> Expr:
         pass
     if formula.free_symbols - {marginal.t, _D} or marginal.derivation.problem.free:
         raise NoClosedFormError("The solver finds no formula for the estimate under this loss.")
+    if _jumps(formula) and marginal.table:
+        if _only_compares(formula) and marginal.is_discrete:
+            return _best_value(formula, marginal)
+        if not _is_continuous(formula, marginal.t):
+            raise ModelError(
+                f"This loss jumps, and {marginal.t} has single values, so there may be no best "
+                f"action. Compare the actions that you have, with E(LOSS) for each value of {_D}."
+            )
     return _by_search(formula, marginal)
 
 
@@ -52,6 +73,8 @@ def textbook_rule(loss: Node, marginal: SymbolicMarginal) -> str:
             _weights(marginal.context.read(loss, {ACTION: _D}), marginal), in_symbols
         )
     except ModelError:
+        if _jumps(marginal.context.read(loss, {ACTION: _D})):
+            return "A numerical search finds the least expected loss."
         return "A numerical search finds where its derivative is zero."
     return f"Its derivative is zero at $d = {latex(rule)}$, where $E$ is the posterior mean."
 
@@ -60,11 +83,50 @@ def _critical_fractile(loss: Node, marginal: SymbolicMarginal) -> Expr | None:
     """The level of the best quantile under a loss that is linear on each side."""
     context = marginal.context
     under, over = (
-        context.read(loss, {ACTION: _D, marginal.t.name: _D + sign * _GAP}) / _GAP
+        _off_by(context.read(loss, {ACTION: _D, marginal.t.name: _D + sign * _GAP})) / _GAP
         for sign in (1, -1)
     )
     constant = not (under + over).has(_D, _GAP, *context.variables)
     return under / (under + over) if constant and under.is_positive and over.is_positive else None
+
+
+def _off_by(loss: Expr) -> Expr:
+    """A loss in the positive error _GAP, with the indicators settled that depend only on that."""
+    settled = {
+        x: x.xreplace({_GAP: S.One}) for x in loss.atoms(Indicator) if (x.args[0] / _GAP).is_number
+    }
+    return loss.xreplace(settled)
+
+
+def _jumps(loss: Expr) -> list[Expr]:
+    """The indicators that hold the action."""
+    return [x for x in loss.atoms(Indicator) if x.has(_D)]
+
+
+def _only_compares(loss: Expr) -> bool:
+    """Whether the loss asks of the action only whether it equals something."""
+    return not loss.xreplace(dict.fromkeys(loss.atoms(IsZero), sympy.Dummy())).has(_D)
+
+
+def _is_continuous(loss: Expr, t: Symbol) -> bool:
+    """Whether the loss changes its form only at d = t, and has no jump there."""
+    sides = (_off_by(loss.xreplace({_D: t + side * _GAP})) for side in (-1, 0, 1))
+    limits = {x if x.has(Indicator) else x.xreplace({_GAP: S.Zero}) for x in sides}
+    return len(limits) == 1
+
+
+def _best_value(loss: Expr, marginal: SymbolicMarginal) -> Expr:
+    """The best of the unknown's own values, under a loss such as 0-1 loss."""
+    if any(x.xreplace({_D: marginal.t}) != 1 for x in _jumps(loss)):
+        raise NoClosedFormError
+    at, table = compile_sum([loss], marginal.t, _D), marginal.table
+    # Choosing a value saves only what a miss would cost at that value.
+    savings = {x: p * (at(float(x), math.inf) - at(float(x), float(x))) for x, p in table.items()}
+    most = max(savings.values())
+    best = [x for x, saving in savings.items() if saving >= most * (1 - TIE)]
+    if len(best) != 1:
+        raise ModelError("Several actions tie for the least expected loss.")
+    return best[0]
 
 
 def _balance_costs(level: Expr, marginal: SymbolicMarginal) -> Expr:
@@ -97,7 +159,7 @@ def _by_expectations(loss: Expr, marginal: SymbolicMarginal) -> Expr:
 
 def _weights(loss: Expr, marginal: SymbolicMarginal) -> dict[Expr, Expr]:
     """The loss as a sum of (a function of d) × (a function of the unknowns)."""
-    if loss.has(sympy.Abs, sympy.Min, sympy.Max) or sympy.count_ops(loss) > 200:
+    if loss.has(*CORNERS) or sympy.count_ops(loss) > 200:
         raise NoClosedFormError
     weights: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
     for summand in _separated(loss):
@@ -157,6 +219,16 @@ def _solved(function: Expr, value: Expr) -> Expr:
     raise NoClosedFormError
 
 
+def _differenced(expected: Callable[[float], float], step: float) -> Callable[[float], float]:
+    """The slope of the expected loss. Where a loss jumps, its own derivative misses the jump."""
+
+    def slope(d: float) -> float:
+        near, far = (expected(d + k * step) - expected(d - k * step) for k in (1, 2))
+        return (8 * near - far) / (12 * step)
+
+    return slope
+
+
 def _by_search(loss: Expr, marginal: SymbolicMarginal) -> Expr:
     bends = [compile_sum([bend], marginal.t, _D) for bend in corners_of(loss)]
 
@@ -176,6 +248,8 @@ def _by_search(loss: Expr, marginal: SymbolicMarginal) -> Expr:
     loss_at = compile_sum([loss], marginal.t, _D)
     expected, slope = mean_of(loss), mean_of(loss.diff(_D))
     actions = sorted({float(quantile(marginal, sympy.Rational(k, 32))) for k in range(1, 32, 2)})
+    if _jumps(loss) and not _is_continuous(loss, marginal.t):
+        slope = _differenced(expected, (actions[-1] - actions[0]) / 4000)
     values = {d: value for d in actions if math.isfinite(value := expected(d))}
     if not values:
         raise ModelError("The expected loss is infinite, or not real, for every likely action.")

@@ -107,11 +107,13 @@ class SymbolicMarginal:
     @cached_property
     def atoms(self) -> dict[Expr, Expr]:
         """The values that a Discrete law lists, each with its posterior probability."""
-        grouped: dict[Expr, list[Term]] = defaultdict(list)
-        for one in self.derivation.prior:
+        grouped: dict[Expr, list[Term]] = {
+            one.points[self.t]: [] for one in self.derivation.prior if self.t in one.points
+        }
+        for one in self.derivation.joint:
             if self.t in one.points:
-                at_point = (one * self.derivation.likelihood).at({self.t: one.points[self.t]})
-                grouped[one.points[self.t]] += integrate([at_point], self._others, self.context)
+                at_point = one.at({self.t: one.points[self.t]})
+                grouped[one.points[self.t]] += self.derivation.integral([at_point], self._others)
         return {point: self.derivation.normalised(terms) for point, terms in grouped.items()}
 
     @cached_property

@@ -9,6 +9,7 @@ from sympy import Expr, S, Symbol, oo
 
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.expressions import (
+    Indicator,
     NoClosedFormError,
     inner_point,
     slope_in,
@@ -51,6 +52,28 @@ def ranges_of(limits: Sequence[Limit], t: Symbol, context: Context) -> Iterator[
             yield from (Range(start, stop, provided) for start, stop in spans)
 
 
+def between_jumps(one: Term, t: Symbol, is_discrete: bool) -> list[Term]:
+    """The term, split at the change points in t so that no part holds an indicator of t alone."""
+    roots = {
+        jump: -jump.args[0].xreplace({t: S.Zero}) / slope
+        for power in one.holding(t).items()
+        for jump in sympy.Tuple(*power).atoms(Indicator)
+        if jump.free_symbols == {t} and (slope := slope_in(jump.args[0], t)).is_number
+    }
+    if not roots or t in one.points:
+        return [one]
+    cuts = sorted(set(roots.values()))
+    cells = [(x, x) for x in cuts] if is_discrete else []
+    parts = []
+    for low, high in [*cells, *pairwise([-oo, *cuts, oo])]:
+        values = {jump: jump.xreplace({t: inner_point(low, high)}) for jump in roots}
+        limits = [Limit(t - low, is_discrete and low != high)] if low.is_finite else []
+        limits += [Limit(high - t, low != high)] if high.is_finite else []
+        powers = ((b.xreplace(values), e.xreplace(values)) for b, e in one.powers.items())
+        parts.append(term(powers, [*one.limits, *limits], one.points))
+    return [part for part in parts if not part.is_zero]
+
+
 def move_inside(limits: Sequence[Limit], t: Symbol, context: Context) -> None:
     """Moves t's reference value to where the data allow, given the variables before it."""
     later = context.variables[context.variables.index(t) + 1 :]
@@ -64,6 +87,8 @@ def move_inside(limits: Sequence[Limit], t: Symbol, context: Context) -> None:
 
 
 def _solved(margin: Expr, t: Symbol, context: Context) -> tuple[int, Expr] | None:
+    if any(jump.has(t) for jump in margin.atoms(Indicator)):
+        return None
     slope = slope_in(margin, t)
     if slope.has(t):
         top, bottom = sympy.fraction(sympy.together(margin))

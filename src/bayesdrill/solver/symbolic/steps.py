@@ -66,7 +66,7 @@ def is_tabled(marginal: SymbolicMarginal) -> bool:
 
 def _product(marginal: SymbolicMarginal, symbol: str) -> str:
     derivation = marginal.derivation
-    if len(derivation.prior) > 1:
+    if len(derivation.joint) > 1 or len(derivation.prior) > 1:
         return (
             "By Bayes' theorem the posterior is proportional to likelihood times prior, where\n\n"
             rf"$$\text{{likelihood}} \propto {_kernel(derivation.likelihood, marginal)}.$$"
@@ -265,8 +265,9 @@ def _prior_likelihood_product(marginal: SymbolicMarginal, point: Expr) -> list[E
     others = [x for x in derivation.unknowns if x != t]
     own = [x.at({t: point}) for x in derivation.prior if x.points.get(t, point) == point]
     likelihood = derivation.likelihood.at({t: point})
+    joint = [x.at({t: point}) for x in derivation.joint if x.points.get(t, point) == point]
     prior, product = (
         sum_of(integrate(terms, others, marginal.context), marginal.context)
-        for terms in (own, [x * likelihood for x in own])
+        for terms in (own, joint)
     )
     return [prior, product / prior if prior else likelihood.value(marginal.context), product]

@@ -17,6 +17,7 @@ from sympy import Expr, S, Symbol
 from bayesdrill.solver.problem import InfiniteError, TooHardError
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.expressions import (
+    Indicator,
     LazyGamma,
     evaluated,
     gamma,
@@ -27,6 +28,7 @@ from bayesdrill.solver.symbolic.expressions import (
 
 Power = tuple[Expr | int, Expr | int]
 
+CORNERS = (sympy.Abs, sympy.Min, sympy.Max, Indicator)
 MOST_TERMS = 5000
 _MOST_RISING = 200
 
@@ -145,18 +147,30 @@ def ratio(top: Sequence[Term], bottom: Sequence[Term], context: Context) -> Expr
 
 
 def cases_of(expression: Expr, context: Context) -> list[tuple[Expr, list[Limit]]]:
-    """The expression with no abs, min or max of an unknown, between the limits of each case."""
-    corners = [x for x in expression.atoms(sympy.Abs, sympy.Min, sympy.Max) if context.varies(x)]
+    """The expression with no corner or jump in an unknown, between the limits of each case."""
+    corners = [x for x in expression.atoms(*CORNERS) if context.varies(x)]
     if not corners:
         return [(expression, [])]
     corner = min(corners, key=lambda x: (sympy.count_ops(x), sympy.default_sort_key(x)))
-    options = [*corner.args, -corner.args[0]] if isinstance(corner, sympy.Abs) else corner.args
-    direction = -1 if isinstance(corner, sympy.Min) else 1
     return [
-        (plain, [*limits, *winning(index, options, direction)])
-        for index, option in enumerate(options)
+        (plain, [*limits, *own])
+        for option, own in _sides(corner)
         for plain, limits in cases_of(expression.xreplace({corner: option}), context)
     ]
+
+
+def _sides(corner: Expr) -> list[tuple[Expr, list[Limit]]]:
+    """Each form that a corner or an indicator takes, with the limits under which it does."""
+    margin = corner.args[0]
+    if isinstance(corner, Indicator) and corner.signs == (0,):
+        unequal = [(S.Zero, [Limit(side * margin, strict=True)]) for side in (1, -1)]
+        return [(S.One, [Limit(margin), Limit(-margin)]), *unequal]
+    if isinstance(corner, Indicator):
+        strict = 0 not in corner.signs
+        return [(S.One, [Limit(margin, strict)]), (S.Zero, [Limit(-margin, not strict)])]
+    options = [margin, -margin] if isinstance(corner, sympy.Abs) else corner.args
+    direction = -1 if isinstance(corner, sympy.Min) else 1
+    return [(x, list(winning(index, options, direction))) for index, x in enumerate(options)]
 
 
 def winning(index: int, options: Sequence[Expr], direction: int) -> Iterator[Limit]:

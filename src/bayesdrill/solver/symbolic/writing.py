@@ -8,11 +8,12 @@ from sympy.printing.latex import LatexPrinter
 from sympy.printing.str import StrPrinter
 
 from bayesdrill.notation.decimals import terminating
+from bayesdrill.notation.events import parse_proposition
 from bayesdrill.notation.latex import approximate_latex, name_latex
-from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import NAMED_CONSTANTS, Node, substitute
 from bayesdrill.solver.symbolic.expressions import (
+    Indicator,
     LazyGamma,
     NoClosedFormError,
     evaluated,
@@ -48,6 +49,9 @@ class _Notation(StrPrinter):  # type: ignore[misc]
         )
 
     def _print_Function(self, call: Expr) -> str:  # noqa: N802
+        if isinstance(call, Indicator):
+            left, right = map(self._print, _sides(call))
+            return f"({left} {call.relation} {right})"
         name = call.func.__name__
         return f"{_NAMES.get(name, name)}({self.stringify(call.args, ', ')})"
 
@@ -62,11 +66,22 @@ class _Latex(LatexPrinter):  # type: ignore[misc]
         return str(super()._print_Float(sympy.Float(number, 6)))
 
     def _print_Function(self, call: Expr, exp: str | None = None) -> str:  # noqa: N802
+        if isinstance(call, Indicator):
+            left, right = map(self._print, _sides(call))
+            relation = call.relation.replace(">=", r"\ge")
+            return rf"\mathbf{{1}}({left} {relation} {right})"
         if not isinstance(call, beta_area | gamma_area | t_area):
             return str(super()._print_Function(call, exp))
         name = call.func.__name__.replace("_", r"\_")
         text = rf"\operatorname{{{name}}}({', '.join(map(self._print, call.args))})"
         return f"{text}^{{{exp}}}" if exp else text
+
+
+def _sides(indicator: Indicator) -> tuple[Expr, Expr]:
+    """The two sides of its comparison, so that x - 1 > 0 is written as x > 1."""
+    margin = indicator.args[0]
+    right = -sympy.Add(*(x for x in sympy.Add.make_args(margin) if x.could_extract_minus_sign()))
+    return margin + right, right
 
 
 def _with_phi(expression: Expr) -> Expr:
@@ -121,6 +136,6 @@ def to_node(expression: Expr, names: Collection[str]) -> Node:
     """The expression as a tree, read by our own parser. `names` are not taken for constants."""
     constants = {name: node for name, node in NAMED_CONSTANTS.items() if name not in names}
     try:
-        return substitute(parse_expression(notation(expression)), constants)
+        return substitute(parse_proposition(notation(expression)), constants)
     except NotationError:
         raise NoClosedFormError from None

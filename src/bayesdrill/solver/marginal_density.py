@@ -1,0 +1,103 @@
+"""One unknown's marginal density or mass function, at a point or as a formula."""
+
+import math
+from collections import defaultdict
+
+import mpmath
+import numpy as np
+import sympy
+from sympy import Expr
+
+from bayesdrill.checks import Check
+from bayesdrill.notation.decimals import as_fraction
+from bayesdrill.notation.events import compare
+from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.tree import Name, Node, names_in
+from bayesdrill.solver.bound_model import BoundModel
+from bayesdrill.solver.numeric import summaries
+from bayesdrill.solver.numeric.marginal import NumericMarginal
+from bayesdrill.solver.problem import ModelError
+from bayesdrill.solver.symbolic.expressions import (
+    IsNonNegative,
+    IsPositive,
+    IsZero,
+    NoClosedFormError,
+)
+from bayesdrill.solver.symbolic.marginal import SymbolicMarginal
+from bayesdrill.solver.symbolic.terms import Term
+from bayesdrill.solver.verified import Verified, agree
+from bayesdrill.solver.verifier import CheckPoint
+
+# Unround, so that no point falls on a join between two pieces.
+_LEVELS = (0.013, 0.137, 0.291, 0.413, 0.577, 0.709, 0.863, 0.987)
+
+
+def density_at(model: BoundModel, name: str, value: Node) -> Verified:
+    """The density of a continuous unknown at one point."""
+    context = model.context_for({name, *names_in(value)}, compare(Name(name), "=", value))
+    marginal = context.routes.symbolic
+    _refuse_mixed(marginal)
+    derivation, point = marginal.derivation, {marginal.t: context.read(value)}
+    others = [x for x in derivation.unknowns if x != marginal.t]
+    terms = [one.at(point) for one in derivation.joint]
+    derived = derivation.normalised(derivation.integral(terms, others))
+    return context.verify(
+        "a density", derived, lambda second, at: _height(second, float(evaluate(at(value))))
+    )
+
+
+def density_formula(model: BoundModel, name: str) -> Verified:
+    """The density as a formula in the unknown's own name. It is checked across its range."""
+    context = model.context_for([name])
+    routes = context.routes
+    _refuse_mixed(routes.symbolic)
+    try:
+        formula, conditions = _formula(routes.symbolic)
+    except NoClosedFormError:
+        raise ModelError(
+            f"The solver finds no formula for it. Ask for its value, as in density({name} = 1)."
+        ) from None
+    for check_point in context.verifier.check_points("the density"):
+        second = routes.numeric(check_point)
+        with np.errstate(all="ignore"):
+            for x in {summaries.quantile(second, level) for level in _LEVELS}:
+                point = CheckPoint({**check_point.values, name: as_fraction(x)})
+                checked = agree("the density", point.of(formula), _height(second, x), routes.method)
+    conditions = (*conditions, *routes.derivation.conditions)
+    return Verified(math.nan, formula, Check(checked.check.method), conditions)
+
+
+def _formula(marginal: SymbolicMarginal) -> tuple[Expr, tuple[Expr, ...]]:
+    """The formula, and what must be positive for it to hold. Several ranges take indicators."""
+    t, slack = marginal.t, int(marginal.counts)
+    by_range: dict[tuple[Expr, Expr], list[Term]] = defaultdict(list)
+    for piece in marginal.pieces:
+        by_range[piece.low, piece.high].append(piece.term)
+    parts = {ends: marginal.derivation.normalised(terms) for ends, terms in by_range.items()}
+    if len(parts) == 1 and not marginal.atoms:
+        (((low, high), formula),) = parts.items()
+        margins = (t - low + slack, high - t + slack)
+        return formula, tuple(x for x in margins if not x.has(sympy.oo, -sympy.oo))
+    total = sympy.Add(*(weight * IsZero(t - x) for x, weight in marginal.atoms.items()))
+    for (low, high), formula in parts.items():
+        if not low.is_infinite:
+            formula *= IsNonNegative(t - low)
+        if not high.is_infinite:
+            formula *= (IsNonNegative if marginal.counts else IsPositive)(high - t)
+        total += formula
+    return total, ()
+
+
+def _height(marginal: NumericMarginal, x: float) -> mpmath.mpf:
+    if marginal.lines:
+        return mpmath.exp(float(marginal.log_density(np.array([x]))[0]))
+    points, masses = marginal.table
+    return mpmath.mpf(float(masses[points == x].sum()))
+
+
+def _refuse_mixed(marginal: SymbolicMarginal) -> None:
+    law = marginal.derivation.problem.unknowns[marginal.t.name]
+    if not law.is_discrete and any(one.atoms for one in law.leaves()):
+        raise ModelError(
+            f"{marginal.t} mixes single values and a density. Ask for a probability in its place."
+        )

@@ -1,0 +1,211 @@
+"""A model's statements, sorted by kind, with the textbook's forms rewritten as plain ones.
+
+The solver and the samplers both start from this.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from bayesdrill.errors import unknown_name
+from bayesdrill.notation.events import conjuncts, joined, require_comparisons
+from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.statements import (
+    Condition,
+    Data,
+    Distribution,
+    Equation,
+    EventProbability,
+    Independence,
+    Sample,
+    SampleSummary,
+    parse_model,
+)
+from bayesdrill.notation.transforms import Transform
+from bayesdrill.notation.tree import Apply, Name, Node, is_indicator, names_in, substitute
+from bayesdrill.notation.writing import expression_text
+from bayesdrill.solver.problem import ModelError
+
+
+@dataclass(frozen=True)
+class Transformed:
+    """A distribution as it was stated: for a function of a name."""
+
+    transform: Transform
+    law: Law
+
+
+@dataclass
+class Reading:
+    laws: dict[str, Law] = field(default_factory=dict)
+    """The distribution of each name itself, even if the model stated that of a function of it."""
+    transformed: dict[str, Transformed] = field(default_factory=dict)
+    data: dict[str, Data] = field(default_factory=dict)
+    definitions: dict[str, Node] = field(default_factory=dict)
+    lists: dict[str, Sample] = field(default_factory=dict)
+    """Covariates: the lists that have no distribution."""
+    events: list[Node] = field(default_factory=list)
+    """The propositions that were observed to hold."""
+    probabilities: list[EventProbability] = field(default_factory=list)
+    independent: list[Independence] = field(default_factory=list)
+
+    def nodes(self) -> list[Node]:
+        """Every expression that a name can be used in."""
+        stated = [*self.laws.values(), *self.data.values(), *self.lists.values()]
+        nodes = [node for one in stated for node in one.nodes()]
+        values = [one.value for one in self.probabilities]
+        return [*nodes, *self.definitions.values(), *self.events, *values]
+
+
+def read_statements(text: str, most: int | None = None) -> Reading:
+    statements = parse_model(text)
+    if most and len(statements) > most:
+        raise ModelError(f"A model has at most {most} statements.")
+    reading = Reading()
+    distributions: dict[str, list[Distribution]] = defaultdict(list)
+    equations: list[Equation] = []
+    for statement in statements:
+        match statement:
+            case Distribution():
+                distributions[statement.name].append(statement)
+            case Equation():
+                equations.append(statement)
+            case EventProbability():
+                reading.probabilities.append(statement)
+            case Independence():
+                reading.independent.append(statement)
+    known = {*distributions, *(equation.name for equation in equations)}
+    for condition in (x.proposition for x in statements if isinstance(x, Condition)):
+        if solved := _as_definition(condition, known):
+            equations.append(solved)
+        else:
+            reading.events.append(condition)
+    for cases in distributions.values():
+        _add_law(reading, cases, known)
+    for equation in equations:
+        _add_equation(reading, equation)
+    _check_kinds(reading)
+    return reading
+
+
+def check_lengths(name: str, data: Data | None, lists: Mapping[str, Sample]) -> None:
+    """Refuses a name that uses lists, unless it has one observed value for each entry."""
+    for other, covariate in lists.items():
+        count = len(covariate.values)
+        if not isinstance(data, Sample) or len(data.values) != count:
+            raise ModelError(
+                f"The distribution of {name} uses {other}, which lists {count} values, so {name} "
+                f"must be observed as a list of {count} values. Where you mean one value of "
+                f"{other}, as in a prediction, write that number in its place."
+            )
+
+
+def check_event(event: Node, unknowns: Mapping[str, Law], observed: Collection[str]) -> None:
+    """Refuses an event that is about no unknown, or that sets a continuous quantity exactly."""
+    for part in conjuncts(event):
+        text, names = expression_text(part)[1:-1], names_in(part)
+        held = sorted(names & unknowns.keys())
+        for name in sorted(names & set(observed)) if not held else ():
+            raise ModelError(
+                f"{name} is observed, so {text} adds nothing. If this is a further observation, "
+                f"give it a name of its own, with the same distribution as {name}."
+            )
+        if not held:
+            hint = unknown_name("distribution for", min(names), unknowns) if names else ""
+            raise ModelError(f"The event {text} must be about a name with a distribution. {hint}")
+        is_continuous = (
+            not any(one.is_discrete for one in unknowns[name].leaves()) for name in held
+        )
+        if isinstance(part, Apply) and part.function == "=" and any(is_continuous):
+            raise ModelError(
+                f"The event {text} has probability zero, so it does not define a conditional "
+                "distribution. Give the value of one name, as in y = 2, or give a range."
+            )
+
+
+def _as_definition(condition: Node, known: Collection[str]) -> Equation | None:
+    """`sigma^2 = 4` as a definition of sigma, if sigma is not otherwise stated."""
+    match condition:
+        case Apply("=", (left, right)) if len(names_in(left)) == 1:
+            (name,) = names_in(left)
+            if name not in known:
+                return Equation(name, Transform.of(left, name).inverse(right))
+    return None
+
+
+def _add_law(reading: Reading, cases: Sequence[Distribution], known: Collection[str]) -> None:
+    name, function = cases[0].name, cases[0].function
+    weighted = [_case(case, known) for case in cases]
+    weights = [weight for weight, _ in weighted if weight]
+    if len(cases) > 1 and (len({*weights}) < len(cases) or len({x.function for x in cases}) > 1):
+        raise ModelError(f"{name} is stated twice.")
+    law = weighted[0][1]
+    if weights:
+        laws = [one for _, one in weighted]
+        if len(laws) < 2 or any(x.vector or x.family in ("Flat", "Jeffreys") for x in laws):
+            raise ModelError(
+                f"{name} needs a proper distribution of one value in every case, as in "
+                f"{name} | z = 0 ~ Poisson(1); {name} | z = 1 ~ Poisson(3)."
+            )
+        law = Law("Mixture", components=tuple(zip(weights, laws, strict=True)))
+    if function != Name(name):
+        transform = Transform.of(function, name)
+        if law.has_formula:
+            law = law.map(lambda node: substitute(node, {name: transform.inverse(Name(POINT))}))
+        if name in law.names:
+            raise ModelError(f"{name} depends on itself.")
+        reading.transformed[name] = Transformed(transform, law)
+        law = transform.law_of_name(law)
+    reading.laws[name] = law
+
+
+def _case(statement: Distribution, known: Collection[str]) -> tuple[Node | None, Law]:
+    """The case in which a distribution holds, or None if its `|` only names what it depends on."""
+    law, parts = statement.law, []
+    for part in conjuncts(statement.given) if statement.given else ():
+        match part:
+            case Name():
+                pass
+            case Apply("=", (Name() as other, Name(value))) if value in law.names - set(known):
+                law = law.map(lambda node, given={value: other}: substitute(node, given))  # type: ignore[misc]
+            case Apply() if len(names_in(part)) == 1 and not is_indicator(part):
+                # As in y | mu, sigma^2.
+                pass
+            case _:
+                parts.append(require_comparisons(part, is_event=True))
+    return joined("and", parts) if parts else None, law
+
+
+def _add_equation(reading: Reading, equation: Equation) -> None:
+    name, right = equation.name, equation.right
+    if name in reading.data or name in reading.definitions or name in reading.lists:
+        raise ModelError(f"{name} is stated twice.")
+    if name in reading.laws:
+        reading.data[name] = right if isinstance(right, Data) else Sample((right,))
+    elif isinstance(right, SampleSummary):
+        hint = unknown_name("distribution for", name, reading.laws)
+        raise ModelError(f"{name} is given as a sample. {hint}")
+    elif isinstance(right, Sample):
+        reading.lists[name] = right
+    else:
+        reading.definitions[name] = right
+
+
+def _check_kinds(reading: Reading) -> None:
+    if not (reading.laws or reading.probabilities):
+        raise ModelError("A model needs a distribution, as in theta ~ Beta(2, 3).")
+    if reading.independent and not reading.probabilities:
+        raise ModelError(
+            "independent(...) is for named events. Names with distributions are already "
+            "independent, given the names that those distributions use."
+        )
+    if reading.probabilities and (reading.laws or reading.events):
+        raise ModelError(
+            "A model states either the probabilities of named events, or distributions. To use "
+            "both, write the event as A ~ Bernoulli(0.4), and its cases as y | A = 1 ~ ... and "
+            "y | A = 0 ~ ..."
+        )
+    used = names_in(*reading.nodes())
+    for name in sorted(reading.lists.keys() - used):
+        hint = unknown_name("distribution for", name, reading.laws)
+        raise ModelError(f"{name} is given as a sample. {hint}")

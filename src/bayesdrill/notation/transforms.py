@@ -141,7 +141,7 @@ class Transform:
 
     def _preimage(self, ends: Ends, may_cut: bool) -> Ends:
         for step in self._steps:
-            inside = []
+            inside: list[Node | None] = []
             for side, end, edge in zip((-1, 1), ends, step.image, strict=True):
                 if edge and (end is None or _is_beyond(end, edge, side)):
                     if not may_cut:
@@ -172,9 +172,9 @@ def _outermost(node: Node) -> tuple[_Step, Node] | None:
             slope = Apply("*", (chance, Apply("expit", (Apply("neg", (_X,)),))))
             return _Step(chance, Apply("logit", (_X,)), slope, image=_UNIT), inner
         case Apply("/", (inner, Apply("-", (one, again)))) if (one, again) == (_ONE, inner):
-            odds, chance = _over(_X, _less(_ONE, _X)), _over(_X, Apply("+", (_ONE, _X)))
+            odds, back = _over(_X, _less(_ONE, _X)), _over(_X, Apply("+", (_ONE, _X)))
             slope = Apply("^", (_less(_ONE, _X), number(-2)))
-            return _Step(odds, chance, slope, _UNIT, _POSITIVE), inner
+            return _Step(odds, back, slope, _UNIT, _POSITIVE), inner
         case Apply("sqrt", (inner,)):
             return _power(Fraction(1, 2)), inner
         case Apply("neg", (inner,)):

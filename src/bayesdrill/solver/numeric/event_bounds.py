@@ -9,7 +9,7 @@ from bayesdrill.notation.tree import Node
 from bayesdrill.solver.numeric.functions import Array, value_of
 from bayesdrill.solver.problem import Constraint
 
-_TOLERANCES = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
+_TOLERANCE = 1e-10
 
 
 def probability_bounds(
@@ -35,7 +35,7 @@ def probability_bounds(
     wanted, bounds = truth(event) * truth(given), []
     for direction in (1, -1):
         found = scipy.optimize.linprog(
-            direction * wanted, A_eq=matrix, b_eq=totals, options=_TOLERANCES
+            direction * wanted, A_eq=matrix, b_eq=totals, options={"primal_feasibility_tolerance": _TOLERANCE, "dual_feasibility_tolerance": _TOLERANCE}
         )
         if not found.success:
             return None

@@ -120,12 +120,25 @@ class SymbolicMarginal:
     def pieces(self) -> list[Piece]:
         """The continuous or counting parts. Raises NoClosedFormError if they have no formula."""
         spread = [one for one in self.derivation.joint if self.t not in one.points]
-        return [
+        pieces = [
             Piece(self, Term(one.powers), span.low, span.high)
             for one in integrate(spread, self._others, self.context, exactly=True)
             for span in ranges_of(one.limits, self.t, self.context)
             if span.provided.value(self.context)
         ]
+        is_difference = not self.counts and any(_is_subtracted(piece.term) for piece in pieces)
+        return self._added_up(pieces) if is_difference else pieces
+
+    def _added_up(self, pieces: Sequence[Piece]) -> list[Piece]:
+        """One piece for each range. A tail such as 1 - P(y = 0) is no mixture of its terms."""
+        by_range: dict[tuple[Expr, Expr], list[Term]] = defaultdict(list)
+        for piece in pieces:
+            by_range[piece.low, piece.high].append(piece.term)
+        whole = []
+        for ends, terms in by_range.items():
+            first = min(terms, key=_is_subtracted)
+            whole.append(Piece(self, first * term([(ratio(terms, [first], self.context), 1)]), *ends))
+        return whole
 
     @cached_property
     def form(self) -> ContinuousForm | None:
@@ -196,3 +209,7 @@ class SymbolicMarginal:
     def probability_between(self, low: float, high: float) -> float:
         single = sum(p for point, p in self.table.items() if low <= float(point) <= high)
         return single + sum(piece.expect(None, low, high) for piece in self.curves)
+
+
+def _is_subtracted(one: Term) -> bool:
+    return sum(bool(b.is_number and b < 0 and e.is_odd) for b, e in one.powers.items()) % 2 == 1

@@ -127,13 +127,16 @@ def _integral(surface: Surface) -> tuple[float, float]:
 def _peak(height: Callable[[Array], float], start: Array) -> tuple[Array, Array, float]:
     """The highest point, the axes of a normal approximation there, and the height."""
     simplex = start + np.array([[0, 0], [1, 0], [0, 1]]) * (0.2 + 0.2 * np.abs(start))
-    found = scipy.optimize.minimize(
+    centre = scipy.optimize.fmin(
         lambda point: min(-height(point), 1e300),
         start,
-        method="Nelder-Mead",
-        options={"initial_simplex": simplex, "xatol": np.inf, "fatol": 1e-6, "maxfev": 1000},
+        xtol=np.inf,
+        ftol=1e-6,
+        maxfun=1000,
+        disp=False,
+        initial_simplex=simplex,
     )
-    centre, top = found.x, -float(found.fun)
+    top = height(centre)
 
     def fall(step: Array) -> float:
         return 2 * top - height(centre + step) - height(centre - step)

@@ -50,8 +50,7 @@ class _Notation(StrPrinter):  # type: ignore[misc]
 
     def _print_Function(self, call: Expr) -> str:  # noqa: N802
         if isinstance(call, Indicator):
-            left, right = map(self._print, _sides(call))
-            return f"({left} {call.relation} {right})"
+            return f"({' '.join(map(self._print, _comparison(call)))})"
         name = call.func.__name__
         return f"{_NAMES.get(name, name)}({self.stringify(call.args, ', ')})"
 
@@ -67,9 +66,9 @@ class _Latex(LatexPrinter):  # type: ignore[misc]
 
     def _print_Function(self, call: Expr, exp: str | None = None) -> str:  # noqa: N802
         if isinstance(call, Indicator):
-            left, right = map(self._print, _sides(call))
-            relation = call.relation.replace(">=", r"\ge")
-            return rf"\mathbf{{1}}({left} {relation} {right})"
+            left, sign, right = _comparison(call)
+            sign = {">=": r"\ge", "<=": r"\le"}.get(sign, sign)
+            return rf"\mathbf{{1}}({self._print(left)} {sign} {self._print(right)})"
         if not isinstance(call, beta_area | gamma_area | t_area):
             return str(super()._print_Function(call, exp))
         name = call.func.__name__.replace("_", r"\_")
@@ -77,11 +76,12 @@ class _Latex(LatexPrinter):  # type: ignore[misc]
         return f"{text}^{{{exp}}}" if exp else text
 
 
-def _sides(indicator: Indicator) -> tuple[Expr, Expr]:
-    """The two sides of its comparison, so that x - 1 > 0 is written as x > 1."""
+def _comparison(indicator: Indicator) -> tuple[Expr, str, Expr]:
+    """An indicator's two sides and sign, so that 1 - x > 0 is written as x < 1."""
     margin = indicator.args[0]
     right = -sympy.Add(*(x for x in sympy.Add.make_args(margin) if x.could_extract_minus_sign()))
-    return margin + right, right
+    left, sign = margin + right, indicator.relation
+    return (right, sign.replace(">", "<"), left) if left.is_number else (left, sign, right)
 
 
 def _with_phi(expression: Expr) -> Expr:

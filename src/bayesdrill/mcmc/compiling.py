@@ -26,7 +26,7 @@ from bayesdrill.solver.symbolic.probabilities import (
     normal_probability,
     t_area,
 )
-from bayesdrill.solver.symbolic.terms import Term
+from bayesdrill.solver.symbolic.terms import Term, term
 
 CALL = sympy.Function("call")
 """Its first argument is a symbol that stands for a Python function."""
@@ -62,7 +62,10 @@ class SiteFormula:
         self.unknowns = [context.symbols[name] for name in frame.places]
         own = context.symbols[site.name]
         context.variables += dict.fromkeys([*self.unknowns, own])
-        self.terms, self.is_proper = prior_terms(site.law, own, context, in_cases=False)
+        if site.event:
+            self.terms, self.is_proper = [term([(context.read(site.event), 1)])], True
+        else:
+            self.terms, self.is_proper = prior_terms(site.law, own, context, in_cases=False)
         summands = sympy.Add.make_args(_log_of(self.terms, context))
         self.varying = sympy.Add(*(x for x in summands if x.has(*self.unknowns)))
         fixed = self.compile([x for x in summands if not x.has(*self.unknowns)])

@@ -39,6 +39,9 @@ def density_at(model: BoundModel, name: str, value: Node) -> Verified:
     _refuse_mixed(marginal)
     derivation, point = marginal.derivation, {marginal.t: context.read(value)}
     others = [x for x in derivation.unknowns if x != marginal.t]
+    for base, exponent in (power for one in derivation.joint for power in one.powers.items()):
+        if base.xreplace(point) == 0 and exponent.is_negative:
+            raise ModelError("The formula for the density divides by zero at that point.")
     terms = [one.at(point) for one in derivation.joint]
     derived = derivation.normalised(derivation.integral(terms, others))
     return context.verify(

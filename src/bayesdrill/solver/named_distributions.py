@@ -26,7 +26,7 @@ from bayesdrill.solver.symbolic.continuous_forms import Named
 from bayesdrill.solver.symbolic.expressions import tidied
 from bayesdrill.solver.symbolic.naming import describe, family_of
 from bayesdrill.solver.symbolic.steps import derivation_steps, is_tabled
-from bayesdrill.solver.symbolic.writing import parameter_notation
+from bayesdrill.solver.symbolic.writing import notation, parameter_notation
 from bayesdrill.solver.vectors import components_of
 from bayesdrill.solver.verified import TOLERANCE, DisagreementError, Verified
 from bayesdrill.solver.verifier import CheckPoint
@@ -117,13 +117,17 @@ def steps(model: BoundModel, name: str, distribution: NamedDistribution | None) 
 
 def improper_prior(model: BoundModel, name: str) -> NamedDistribution:
     """An improper prior, as it was written out. Only a derived one has a check."""
-    law = model.problem.unknowns[name]
-    own = {POINT: Name(name)}
-    given = {key: expression_text(substitute(node, own)) for key, node in law.arguments}
+    law, context = model.problem.unknowns[name], model.context_for([name])
+    given = {
+        key: notation(tidied(context.read(substitute(node, {POINT: Name(name)}))))
+        for key, node in law.arguments
+    }
     text = f"{law.family}({given['f']}, {given.get('lo', '-inf')}, {given.get('hi', 'inf')})"
     is_derived = model.stated.unknowns[name].family == "Jeffreys" or name in model.transformed
     return NamedDistribution(
-        law_latex(law, name), Check("quadrature") if is_derived else None, text
+        law_latex(_read_back(text, name, context)[1], name),
+        Check("quadrature") if is_derived else None,
+        text,
     )
 
 

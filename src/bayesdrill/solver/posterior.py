@@ -99,7 +99,7 @@ class Posterior:
     def subject(self) -> Node:
         names = self.model.problem.parameters
         if self._subject is None and not names:
-            raise ModelError("The condition gives the value of every unknown.")
+            raise ModelError("Nothing is unknown.")
         if self._subject is None and len(names) > 1:
             raise ModelError(
                 f"There are several unknowns ({', '.join(names)}). Say which, as in "

@@ -120,6 +120,11 @@ class Problem:
         ]
 
     @property
+    def has_covariates(self) -> bool:
+        """Whether some name's observations differ in their law, once taken row by row."""
+        return len({item.name for item in self.data}) < len(self.data)
+
+    @property
     def summarised(self) -> bool:
         return any(isinstance(item.data, SampleSummary) for item in self.observed)
 

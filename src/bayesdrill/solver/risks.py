@@ -37,7 +37,7 @@ class Experiment:
         model = posterior.model
         problem, constants = model.problem, dict(model.constants)
         self.data = [name for name in problem.unknowns if name not in problem.parameters]
-        if problem.events or (not self.data and any(x.covariates for x in model.stated.data)):
+        if problem.events or (not self.data and problem.has_covariates):
             raise ModelError(
                 "A risk averages over data that are not yet seen, so its model can have no "
                 "observed event and no list of covariates."

@@ -135,8 +135,9 @@ def _usual_queries(posterior: Posterior, marginals: Sequence[Posterior]) -> list
         return [*totals, *(f"P({cause} | {event})" for cause, event in pairs)]
     problem, transformed = posterior.model.problem, posterior.model.transformed
     solved = [one.unknown for one in marginals]
-    queries = [f"posterior({transformed[x].transform.text})" for x in solved if x in transformed]
-    if len(problem.unknowns) == 1 and not queries:
+    stated = [transformed[x] for x in solved if x in transformed]
+    queries = [f"posterior({x.transform.text})" for x in stated if x.law.family != "Flat"]
+    if len(problem.unknowns) == 1 and not stated:
         return [text.replace("({})", "").replace("{}, ", "") for text in _USUAL]
     summaries = _USUAL if len(problem.unknowns) == 1 else _USUAL[:2]
     queries += [text.format(name) for name in solved for text in summaries]
@@ -159,6 +160,8 @@ def answer(query: Query, posterior: Posterior) -> Result:
     if query.kind == "risk":
         return replace(_risk_at(query, posterior, given), given=given)
     _check_condition(query, posterior)
+    if posterior.model.problem.unknowns and not given.model.problem.unknowns:
+        raise ModelError("The condition gives the value of every unknown.")
     try:
         return replace(_answer(query, given), given=given)
     except ImpossibleError:

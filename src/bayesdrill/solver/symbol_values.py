@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 
+from bayesdrill.notation.events import event_of
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.families import (
     CHANCE,
@@ -17,7 +18,7 @@ from bayesdrill.notation.families import (
 from bayesdrill.notation.laws import Law
 from bayesdrill.notation.statements import SampleSummary
 from bayesdrill.notation.tokens import NotationError
-from bayesdrill.notation.tree import Apply, Name, Node
+from bayesdrill.notation.tree import Apply, Name, Node, names_in
 from bayesdrill.solver.problem import ModelError, Problem
 from bayesdrill.solver.supports import Values, ordinary_point, span_of, trial_points
 from bayesdrill.solver.validation import validate, with_natural_bounds
@@ -53,6 +54,11 @@ def domains_of(problem: Problem, more: Iterable[str] = ()) -> dict[str, Domain]:
             signed = any(FAMILIES[one.family].support[0] != "0" for one in law.leaves())
             if whole_numbers or (signed and law.family not in ("Uniform", "Pareto", "Density")):
                 note(node, COUNT if whole_numbers else REAL)
+    counts = {name for name, law in problem.unknowns.items() if law.counts}
+    for one in (x for event in problem.events for x in event_of(event).comparisons):
+        for side, other in ((one.left, one.right), (one.right, one.left)):
+            if names_in(side) and names_in(side) <= counts:
+                note(other, COUNT)
     return {name: found.get(name, POSITIVE) for name in sorted({*problem.free, *more})}
 
 

@@ -35,7 +35,13 @@ def probability_bounds(
     wanted, bounds = truth(event) * truth(given), []
     for direction in (1, -1):
         found = scipy.optimize.linprog(
-            direction * wanted, A_eq=matrix, b_eq=totals, options={"primal_feasibility_tolerance": _TOLERANCE, "dual_feasibility_tolerance": _TOLERANCE}
+            direction * wanted,
+            A_eq=matrix,
+            b_eq=totals,
+            options={
+                "primal_feasibility_tolerance": _TOLERANCE,
+                "dual_feasibility_tolerance": _TOLERANCE,
+            },
         )
         if not found.success:
             return None

@@ -21,6 +21,7 @@ _SCAN = np.concatenate([-_HALF_SCAN[::-1], [0], _HALF_SCAN])
 _RULES = [(1 / k, np.arange(-5 * k, 5 * k + 1) / k) for k in (8, 16)]
 # Halving the step about squares the error, so this gap from twice the step means 1e-10.
 _ROUGH = 1e-5
+_LONGEST_HEAD = 479
 
 
 def integrate_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
@@ -75,6 +76,22 @@ def sum_rows(integrand: RowIntegrand, low: Array, high: Array, most: int = 8192)
         rows, done, size = rows[(x[:, -1] < high[rows]) & ~dead & ~hopeless], done + size, 2 * size
     logs[rows] = -np.inf
     return signs, logs
+
+
+def sum_with_tails(integrand: RowIntegrand, low: Array, high: Array) -> list[Signed]:
+    """The parts of each row's sum: its first terms, and an integral in place of all the others.
+
+    A count that is known only to be large has its weight in just the rows that `sum_rows` drops.
+    """
+    last = np.ceil(low - 1e-9) + _LONGEST_HEAD
+    head = sum_rows(integrand, low, np.minimum(high, last))
+    if not (high > last).any():
+        return [head]
+    # The Euler-Maclaurin formula adds a 24th of the slope at the join.
+    signs, logs = integrand(np.arange(len(low)), last[:, None] + np.arange(2), True)
+    signs, logs = signed_sum(signs * np.array([-1, 1]), logs - np.log(24))
+    tail = integrate_rows(integrand, last + 0.5, np.floor(high + 1e-9) + 0.5)
+    return [head, (signs, np.where(high > last, logs, -np.inf)), tail]
 
 
 def _stretch(u: Array, low: Array, high: Array) -> tuple[Array, Array]:

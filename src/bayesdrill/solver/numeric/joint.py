@@ -25,7 +25,7 @@ from bayesdrill.solver.numeric.functions import (
     signed_sum,
     value_of,
 )
-from bayesdrill.solver.numeric.inner_integrals import Rows, integrate_rows, sum_rows
+from bayesdrill.solver.numeric.inner_integrals import Rows, integrate_rows, sum_rows, sum_with_tails
 from bayesdrill.solver.numeric.log_densities import kinks_of, log_formula
 from bayesdrill.solver.problem import Problem, TooHardError
 
@@ -44,6 +44,12 @@ class Joint:
             raise TooHardError(
                 f"This needs a sum over {len(problem.unknowns)} unknowns at once, which is more "
                 "than the check can do. Full conditionals, as in conditional(mu), still work."
+            )
+        continuous = sum(not law.is_discrete for law in problem.unknowns.values())
+        if continuous >= MOST_DEPTH and problem.has_covariates:
+            raise TooHardError(
+                "With a list of covariates, the check can integrate over only two continuous "
+                "unknowns. `bayesdrill sample` takes the same model."
             )
         self._data = [observed_factor(item, bool(self._inner)) for item in problem.observed]
 
@@ -169,6 +175,8 @@ class Joint:
                 low = np.where(slope > 0, np.maximum(low, root), low)
                 high = np.where(slope < 0, np.minimum(high, root), high)
         if law.counts:
+            if name in names_in(*self._problem.events) and self.depth < MOST_DEPTH:
+                return sum_with_tails(integrand, low, high)
             return [sum_rows(integrand, low, high, 8192 if self.depth < MOST_DEPTH else 200)]
         kinks = [*self._kinks(), *(weight.kinks if weight else ())]
         crossings = filter(None, (linear_root(kink, name, values) for kink in kinks))

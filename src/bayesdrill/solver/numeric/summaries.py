@@ -209,12 +209,15 @@ def mean_and_variance(
 
 def covariance(posterior: NumericMarginal, one: Node, other: Node) -> tuple[mpmath.mpf, mpmath.mpf]:
     """The covariance, and the product of the two standard deviations."""
-    (mean, variance), (other_mean, other_variance) = (
-        mean_and_variance(posterior, node) for node in (one, other)
-    )
-    gaps = (Apply("-", (x, Constant(Fraction(m)))) for x, m in ((one, mean), (other, other_mean)))
-    product = posterior.expectation(Apply("*", tuple(gaps))).value
-    return product, mpmath.sqrt(variance * other_variance)
+    sds = [mpmath.sqrt(mean_and_variance(posterior, node)[1]) for node in (one, other)]
+    if not all(sds):
+        return mpmath.mpf(0), mpmath.mpf(0)
+    # From the variance of a sum, since a mean product of zero would have no digits to converge to.
+    scales = [Fraction(f"{k / float(sd):.3g}") for k, sd in zip((1, 2), sds, strict=True)]
+    parts = (Apply("*", (Constant(k), x)) for k, x in zip(scales, (one, other), strict=True))
+    _, total = mean_and_variance(posterior, Apply("+", tuple(parts)))
+    a, b = map(float, scales)
+    return (total - (a * sds[0]) ** 2 - (b * sds[1]) ** 2) / (2 * a * b), sds[0] * sds[1]
 
 
 def direction_of(posterior: NumericMarginal, node: Node) -> int:

@@ -229,6 +229,10 @@ def _differenced(expected: Callable[[float], float], step: float) -> Callable[[f
     return slope
 
 
+def _is_trough(expected: Callable[[float], float], d: float, step: float) -> bool:
+    return min(expected(d - step), expected(d + step)) > expected(d) + 1e-9 * abs(expected(d))
+
+
 def _by_search(loss: Expr, marginal: SymbolicMarginal) -> Expr:
     bends = [compile_sum([bend], marginal.t, _D) for bend in corners_of(loss)]
 
@@ -248,7 +252,8 @@ def _by_search(loss: Expr, marginal: SymbolicMarginal) -> Expr:
     loss_at = compile_sum([loss], marginal.t, _D)
     expected, slope = mean_of(loss), mean_of(loss.diff(_D))
     actions = sorted({float(quantile(marginal, sympy.Rational(k, 32))) for k in range(1, 32, 2)})
-    if _jumps(loss) and not _is_continuous(loss, marginal.t):
+    is_broken = bool(_jumps(loss)) and not _is_continuous(loss, marginal.t)
+    if is_broken:
         slope = _differenced(expected, (actions[-1] - actions[0]) / 4000)
     values = {d: value for d in actions if math.isfinite(value := expected(d))}
     if not values:
@@ -260,6 +265,8 @@ def _by_search(loss: Expr, marginal: SymbolicMarginal) -> Expr:
         there = math.nan if math.isnan(loss_at(actions[0], end)) else direction * slope(end)
         if there >= 0:
             best = root(slope, min(start, end), max(start, end))
+            if is_broken and not _is_trough(expected, best, (actions[-1] - actions[0]) / 100):
+                raise ModelError("The expected loss has no single minimum.")
             exact = (
                 x
                 for x in marginal.table

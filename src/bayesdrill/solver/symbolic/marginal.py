@@ -137,7 +137,9 @@ class SymbolicMarginal:
         whole = []
         for ends, terms in by_range.items():
             first = min(terms, key=_is_subtracted)
-            whole.append(Piece(self, first * term([(ratio(terms, [first], self.context), 1)]), *ends))
+            whole.append(
+                Piece(self, first * term([(ratio(terms, [first], self.context), 1)]), *ends)
+            )
         return whole
 
     @cached_property

@@ -90,6 +90,9 @@ def _with_phi(expression: Expr) -> Expr:
             return _PHI(sympy.factor(-low))
         return _PHI(sympy.factor(high)) - (0 if low == -sympy.oo else _PHI(sympy.factor(low)))
 
+    if any(x.name == "pi" for x in expression.free_symbols):
+        # The model has taken the constant's name.
+        expression = expression.xreplace({sympy.pi: sympy.pi.evalf(15)})
     return expression.replace(normal_probability, by_phi)
 
 

@@ -63,59 +63,91 @@ def map_class(draw: Draw) -> Question:
     (p0, p1, p2), (l0, l1, l2) = priors, (row[w] for row in likelihoods)
     top_sum = " + ".join(map(exact_text, tops))
     by_class: Rows = [[classes[c], priors[c], *likelihoods[c]] for c in range(3)]
-    by_reading: Rows = [[readings[x], *joint[x], sums[x], classes[rule[x]]] for x in range(3)]
+    by_reading: Rows = [[readings[x], *joint[x], classes[rule[x]]] for x in range(3)]
     given = table(["Class", "Prior", *(f"P({x} given class)" for x in readings)], *by_class)
-    products = table(["Reading", *classes, "Sum", "Largest"], *by_reading)
+    heading = ["Reading", *classes, "MAP class"]
+    products, two_rows = table(heading, *by_reading), table(heading, by_reading[u], by_reading[v])
 
     def option(at_u: int, at_v: int) -> str:
         return f"{classes[at_u]} for “{first}”, and {classes[at_v]} for “{second}”"
 
     def misjudged(x: int) -> str:
-        lure = ", though its likelihood is the largest" * (rival[x] == x)
-        return f"At “{readings[x]}”, {classes[rival[x]]} has a smaller product{lure}."
+        lure = " has the largest likelihood, but it" if rival[x] == x else ""
+        return (
+            f"For “{readings[x]}”, the class {classes[rival[x]]}{lure} does not have the largest "
+            "product of prior and likelihood."
+        )
 
+    advice = "Choose the class with the largest product."
     return Question(
         stem="""
             A << unit >> belongs to one of three classes. A classifier takes one reading, from the
-            << unit >>'s << feature >>, and assigns the maximum a posteriori (MAP) class.
+            << unit >>'s << feature >>. It assigns the maximum a posteriori (MAP) class, which is
+            the class with the largest posterior probability.
 
             << given >>""",
         values=locals(),
-        hint="Tabulate prior times likelihood for every class and reading. The classifier is "
-        "wrong whenever the true class is not the one that it picks.",
-        working="""
-            Prior times likelihood is the joint probability of a class and a reading:
-
-            << products >>""",
+        hint="Multiply the prior by the likelihood for every class and reading. The classifier is "
+        "wrong whenever the true class is not the one that it assigns.",
         parts=[
             Choice(
                 "Which classes are assigned for the readings “<< first >>” and “<< second >>”?",
                 option(rule[u], rule[v]),
                 working="""
-                    A reading's posterior is its row divided by the row's sum, so the MAP class is
-                    the one with the largest product in that row.""",
+                    By Bayes' theorem, the posterior probability of a class is its prior times its
+                    likelihood, divided by the probability of the reading. The divisor is the same
+                    for all three classes, so the MAP class is the one with the largest product of
+                    prior and likelihood. The table gives these products.
+
+                    << two_rows >>""",
                 slips=[
-                    Slip(option(rival[u], rule[v]), misjudged(u)),
-                    Slip(option(rule[u], rival[v]), misjudged(v)),
-                    Slip(option(rival[u], rival[v]), f"{misjudged(u)} {misjudged(v)}"),
+                    Slip(option(rival[u], rule[v]), f"{misjudged(u)} {advice}"),
+                    Slip(option(rule[u], rival[v]), f"{misjudged(v)} {advice}"),
+                    Slip(option(rival[u], rival[v]), f"{misjudged(u)} {misjudged(v)} {advice}"),
                 ],
             ),
             Number(
                 """
-                The reading is “<< third >>”. Find the probability that the class assigned to it is
-                not the true one.""",
+                The reading is “<< third >>”. Find the probability that the assigned class is not
+                the true class.""",
                 MODEL.posterior(p0=p0, p1=p1, p2=p2, l0=l0, l1=l1, l2=l2).probability(
                     "c != pick", pick=rule[w]
                 ),
                 by_hand="1 - top/seen",
-                working="""
-                    The classifier picks << chosen >>, and errs with the posterior probability of
-                    the other two classes: $1 - << top >>/<< seen >> << answer >>$.""",
+                working=r"""
+                    By the law of total probability, the probability of this reading is the sum of
+                    prior times likelihood over the three classes:
+
+                    $$<< p0 >> \times << l0 >> + << p1 >> \times << l1 >> + << p2 >> \times << l2 >>
+                    = << seen >>.$$
+
+                    The largest term is << top >>, for << chosen >>, so that class is assigned. By
+                    Bayes' theorem, its posterior probability is $<< top >>/<< seen >>$. The
+                    classifier is wrong if the true class is either of the other two, which has
+                    probability $1 - << top >>/<< seen >> << answer >>$.""",
                 slips=[
-                    Slip("top/seen", "That is the probability that it is right."),
-                    Slip("seen - top", "That is a joint probability: divide it by << seen >>."),
-                    Slip("1 - top", "That takes the product for the posterior, unnormalised."),
-                    Slip("1 - max(l0, l1, l2)/(l0 + l1 + l2)", "That ignores the priors."),
+                    Slip(
+                        "top/seen",
+                        "This is the probability that the class is right. Subtract it from 1.",
+                    ),
+                    Slip(
+                        "seen - top",
+                        """
+                        This is the joint probability of this reading and an error. Divide it by
+                        the probability of the reading, << seen >>.""",
+                    ),
+                    Slip(
+                        "1 - top",
+                        """
+                        You used the prior times the likelihood as a posterior probability. Divide
+                        it by the probability of the reading before you subtract it from 1.""",
+                    ),
+                    Slip(
+                        "1 - max(l0, l1, l2)/(l0 + l1 + l2)",
+                        """
+                        You treated the three classes as equally common. Multiply each likelihood
+                        by its prior probability.""",
+                    ),
                 ],
             ),
             Number(
@@ -124,22 +156,38 @@ def map_class(draw: Draw) -> Question:
                 decimals=4,
                 by_hand="1 - right",
                 working="""
-                    The classifier is right in just the largest cell of each row, so it errs with
-                    probability $1 - (<< top_sum >>) << answer >>$. No rule based on this reading
-                    errs less often.""",
+                    The joint probability of a class and a reading is the prior times the
+                    likelihood. For each reading, the classifier assigns the class with the largest
+                    joint probability.
+
+                    << products >>
+
+                    The classifier is right only when the true class is the assigned one, so we add
+                    the largest entry of each row and subtract the sum from 1:
+                    $1 - (<< top_sum >>) << answer >>$. This is called the Bayes error rate. No
+                    other rule that uses this reading has a smaller probability of error.""",
                 slips=[
-                    Slip(right, "That is the probability that it is classified correctly."),
+                    Slip(
+                        right,
+                        "This is the probability of a correct classification. Subtract it from 1.",
+                    ),
                     Slip(
                         1 - sum(joint[x][x] for x in range(3)),
-                        "That is the error of picking the largest likelihood, ignoring the priors.",
+                        """
+                        You assigned the class with the largest likelihood. Assign the class with
+                        the largest product of prior and likelihood.""",
                     ),
                     Slip(
                         1 - sum(t / s for t, s in zip(tops, sums, strict=True)) / Fraction(3),
-                        "That averages the errors as if the three readings were equally common.",
+                        """
+                        You averaged the error probabilities as if the three readings were equally
+                        common. Weight each by the probability of its reading.""",
                     ),
                     Slip(
                         1 - sum(likelihoods[rule[x]][x] for x in range(3)) / Fraction(3),
-                        "That averages the errors as if the three classes were equally common.",
+                        """
+                        You averaged the error probabilities as if the three classes were equally
+                        common. Weight each by the prior probability of its class.""",
                     ),
                 ],
             ),

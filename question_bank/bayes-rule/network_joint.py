@@ -110,10 +110,12 @@ def network_joint(draw: Draw) -> Question:
     root_text, rival_text = net.text({"a": state["a"]}), net.text(flipped(three, "a"))
     product_text, other_text = net.multiplied(state), net.multiplied(flipped(state, hidden))
     rival_sum = " + ".join(net.multiplied(flipped(state, x)) for x in ("a", "a" + hidden))
+    other_state, own_sum = net.text(flipped(state, hidden)), f"{product_text} + {other_text}"
     return Question(
         stem="""
-            The variables << names >> stand in turn for << meanings >>. Each is 1 if its event
-            occurs, and 0 if not. They form a Bayesian network whose only edges are << edges >>.
+            The variables << names >> represent << meanings >>, in that order. Each is 1 if its
+            event occurs, and 0 if not. They form a Bayesian network whose only edges are
+            << edges >>.
 
             << listing >>""",
         values=locals(),
@@ -126,23 +128,40 @@ def network_joint(draw: Draw) -> Question:
                 decimals=4,
                 by_hand="f1*f2*f3*f4",
                 working="""
-                    Each node gives one factor, conditional on its parents alone:
+                    The parents of a node are the nodes with an edge into it. By the chain rule for
+                    a Bayesian network, the joint probability is a product with one factor for each
+                    node, conditional only on its parents:
 
                     $$<< chain >>.$$
 
-                    Where a node is 0, its factor is 1 minus the listed value. The product is
+                    The question lists the probability that each node is 1. Where a node is 0, its
+                    factor is 1 minus the listed value. The product is
                     $<< product_text >> << answer >>$.""",
                 slips=[
                     Slip(
                         prod(net.entry(x, state) for x in "abcd"),
-                        "That uses the listed values throughout. A 0 needs the complement.",
+                        """
+                        You used the listed values for all four nodes. For a node that is 0, use 1
+                        minus the listed value.""",
                     ),
                     Slip(
                         prod(net.chance({x: state[x]}) for x in state),
-                        "That multiplies the four marginals, as if the nodes were independent.",
+                        """
+                        You multiplied the four marginal probabilities, as if the nodes were
+                        independent. Use each node's probability given its parents.""",
                     ),
-                    Slip("f2*f3*f4", "That leaves out the factor for $<< root >>$."),
-                    Slip("f1*f2*f3*(1 - f4)", "That gives the last node the wrong value."),
+                    Slip(
+                        "f2*f3*f4",
+                        """
+                        You left out the factor for $<< root >>$. A node with no parents also gives
+                        a factor, so multiply by $P(<< root_text >>)$.""",
+                    ),
+                    Slip(
+                        "f1*f2*f3*(1 - f4)",
+                        """
+                        You used the wrong value of the last node. Use the listed probability if
+                        the node is 1, and 1 minus it if the node is 0.""",
+                    ),
                 ],
             ),
             Number(
@@ -151,18 +170,41 @@ def network_joint(draw: Draw) -> Question:
                 decimals=4,
                 by_hand="joint + other_term",
                 working="""
-                    No value is stated for $<< summed >>$, so add the joint probabilities for both
-                    of its values. One is known, and the other is
-                    $<< other_text >> = << other_term >>$. The sum is
-                    $<< joint >> + << other_term >> << answer >>$.""",
+                    No value is stated for $<< summed >>$. By the law of total probability, we add
+                    the joint probabilities for both of its values. Each joint probability has one
+                    factor for each node, conditional on its parents:
+
+                    $$P(<< all_text >>) = << product_text >> = << joint >>,$$
+
+                    $$P(<< other_state >>) = << other_text >> = << other_term >>.$$
+
+                    The sum is $<< joint >> + << other_term >> << answer >>$.""",
                 slips=[
-                    Slip(other_term, "That is the term for just one value of $<< summed >>$."),
-                    Slip("marginal/2", "That averages the two terms, which should be added."),
+                    Slip(
+                        other_term,
+                        """
+                        This is the term for only one value of $<< summed >>$. Add the term for its
+                        other value.""",
+                    ),
+                    Slip(
+                        "marginal/2",
+                        """
+                        You averaged the two terms. Each already includes the probability of its
+                        value of $<< summed >>$, so add them.""",
+                    ),
                     Slip(
                         prod(net.chance({x: state[x]}) for x in three),
-                        "That multiplies the three marginals, as if the nodes were independent.",
+                        """
+                        You multiplied the three marginal probabilities, as if the nodes were
+                        independent. Add the joint probabilities for both values of
+                        $<< summed >>$.""",
                     ),
-                    Slip("marginal/prior", "That leaves out the factor for $<< root >>$."),
+                    Slip(
+                        "marginal/prior",
+                        """
+                        You left out the factor for $<< root >>$. Multiply by
+                        $P(<< root_text >>)$.""",
+                    ),
                 ],
             ),
             Number(
@@ -170,18 +212,41 @@ def network_joint(draw: Draw) -> Question:
                 posterior,
                 by_hand="marginal/(marginal + rival)",
                 working="""
-                    The condition can also arise with the other value of $<< root >>$. Summing over
-                    $<< summed >>$ again, $P(<< rival_text >>)$ is
-                    $<< rival_sum >> = << rival >>$. So the conditional probability is
+                    The condition can occur with either value of $<< root >>$, so we need the
+                    probability of each case. For each, we multiply the four nodes' probabilities
+                    given their parents, and add over both values of $<< summed >>$.
+
+                    - $P(<< three_text >>)$ is $<< own_sum >> = << marginal >>$.
+                    - $P(<< rival_text >>)$ is $<< rival_sum >> = << rival >>$.
+
+                    The sum of these is the probability of the condition. By Bayes' theorem, the
+                    conditional probability is
                     $<< marginal >>/(<< marginal >> + << rival >>) << answer >>$.""",
                 slips=[
-                    Slip(prior, "That is the prior. Evidence flows against the arrows too."),
-                    Slip("marginal/prior", "That is the reverse conditional probability."),
+                    Slip(
+                        prior,
+                        """
+                        This is the prior probability. The observed nodes also give information
+                        about $<< root >>$, so update it with Bayes' theorem.""",
+                    ),
+                    Slip(
+                        "marginal/prior",
+                        r"""
+                        This is $P(<< two_text >> \mid << root_text >>)$. Use Bayes' theorem to
+                        reverse the condition.""",
+                    ),
                     Slip(
                         "(marginal/prior)/(marginal/prior + rival/(1 - prior))",
-                        "That treats the two values of $<< root >>$ as equally likely.",
+                        """
+                        You treated the two values of $<< root >>$ as equally likely. Multiply each
+                        likelihood by its prior probability.""",
                     ),
-                    Slip("1 - posterior", "That is for the other value of $<< root >>$."),
+                    Slip(
+                        "1 - posterior",
+                        """
+                        This is the probability of the other value of $<< root >>$. Subtract it
+                        from 1.""",
+                    ),
                 ],
             ),
         ],

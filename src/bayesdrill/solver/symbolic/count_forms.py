@@ -8,9 +8,9 @@ from sympy import E, Expr, S, oo
 from sympy.functions.combinatorial.numbers import stirling
 
 from bayesdrill.solver.problem import InfiniteError
+from bayesdrill.solver.symbolic.continuous_forms import Named
 from bayesdrill.solver.symbolic.expressions import LazyGamma, NoClosedFormError, factored, power
-from bayesdrill.solver.symbolic.forms import Named
-from bayesdrill.solver.symbolic.kernels import Kernel
+from bayesdrill.solver.symbolic.kernels import FactoredKernel
 from bayesdrill.solver.symbolic.terms import Limit, Power, Term, term
 
 
@@ -21,7 +21,7 @@ class CountForm:
     Each of a, size and b may be absent, and its factor with it.
     """
 
-    kernel: Kernel
+    kernel: FactoredKernel
     start: Expr
     ratio: Expr
     a: Expr | None
@@ -33,7 +33,7 @@ class CountForm:
         return oo if self.size is None else self.start + self.size
 
     def total(self) -> list[Term]:
-        """Of the whole kernel, with its constants and polynomial, from start to stop."""
+        """The sum of the whole kernel, with its constants and polynomial, from start to stop."""
         kernel, t = self.kernel, self.kernel.t
         lines = {t - root: x for root, x in kernel.below.items()}
         lines |= {root - t: x for root, x in kernel.above.items()}
@@ -70,7 +70,7 @@ class CountForm:
                 raise InfiniteError
             return term([(LazyGamma(a + k), 1), *raised(ratio, k), *raised(1 - ratio, -a - k)])
         # For a free size, the formula is zero of itself wherever the size is below k.
-        room = [Limit(size - k)] * (size.is_number or self.kernel.context.varies(size))
+        room = [Limit(size - k)] if size.is_number or self.kernel.context.varies(size) else []
         ways = term([(LazyGamma(size - k + 1), -1)], room)
         if a is None:
             return ways * term([*raised(ratio, k), *raised(1 + ratio, size - k)])
@@ -84,7 +84,7 @@ class CountForm:
             yield (-inner if self.kernel.context.sign(inner) < 0 else inner), own * exponent
 
 
-def recognise_count(kernel: Kernel) -> CountForm:
+def recognise_count(kernel: FactoredKernel) -> CountForm:
     t = kernel.t
     found: dict[tuple[Expr, Expr], Expr] = {}
     for argument, exponent in kernel.gammas.items():

@@ -18,9 +18,9 @@ SETTINGS = [
     ("weed seeds in a packet", "seed lots"),
     ("breakdowns in a season", "pumping stations"),
 ]
-IS_MEAN = "That is the mean, the estimate under squared-error loss."
-IS_MEDIAN = "That is the median, the estimate under absolute-error loss."
-IS_MODE = "That is the mode, the estimate under 0–1 loss."
+IS_MEAN = "This is the posterior mean, which is the Bayes estimate under squared-error loss."
+IS_MEDIAN = "This is the posterior median, which is the Bayes estimate under absolute-error loss."
+IS_MODE = "This is the posterior mode, which is the Bayes estimate under 0–1 loss."
 
 
 @question(level=1, seen_in=["iss"])
@@ -41,13 +41,20 @@ def three_losses(draw: Draw) -> Question:
         decimals=2,
         by_hand="a1/b1",
         working=r"""
-            The expected loss is $\operatorname{Var}(\lambda) + (E\lambda - d)^2$, which is least
-            at the mean: $d = << a1 >>/<< b1 >> << answer >>$.""",
+            The posterior expected loss is $\operatorname{Var}(\lambda) + [E(\lambda) - d]^2$. The
+            first term does not depend on $d$, and the second is zero when $d = E(\lambda)$. So the
+            Bayes estimate under squared-error loss is the posterior mean. The mean of a gamma
+            distribution is its shape divided by its rate, so
+            $d = << a1 >>/<< b1 >> << answer >>$.""",
         slips=[
-            Slip("middle1/(2*b1)", IS_MEDIAN),
-            Slip("(a1 - 1)/b1", IS_MODE),
-            Slip("a1*b1", "That reads the rate as a scale."),
-            Slip("a1/b1^2", "That is the least expected loss, not the $d$ that attains it."),
+            Slip("middle1/(2*b1)", f"{IS_MEDIAN} Use the mean."),
+            Slip("(a1 - 1)/b1", f"{IS_MODE} Use the mean."),
+            Slip("a1*b1", "You read the rate as a scale. Divide the shape by the rate."),
+            Slip(
+                "a1/b1^2",
+                """This is the posterior variance, which is the smallest expected loss. Give the
+                estimate that attains it, which is the mean.""",
+            ),
         ],
     )
     absolute = Number(
@@ -58,14 +65,23 @@ def three_losses(draw: Draw) -> Question:
         decimals=2,
         by_hand="middle2/(2*b2)",
         working=r"""
-            Moving $d$ helps until half the posterior lies on each side, so $d$ is the median.
-            Here $<< 2*b2 >>\lambda$ is chi-square with << 2*a2 >> degrees of freedom, so
+            A small increase in $d$ raises the loss if $\lambda < d$, and lowers it by the same
+            amount if $\lambda > d$. So the posterior expected loss has the derivative
+            $P(\lambda < d) - P(\lambda > d)$, which rises through zero at the posterior median.
+            Here $<< 2*b2 >>\lambda$ is chi-square with << 2*a2 >> degrees of freedom, and the table
+            gives its median as << middle2 | 3 >>. So
             $d = << middle2 | 3 >>/<< 2*b2 >> << answer >>$.""",
         slips=[
-            Slip("a2/b2", IS_MEAN),
-            Slip("(a2 - 1)/b2", IS_MODE),
-            Slip("middle2/b2", "That divides by the rate, not by twice the rate."),
-            Slip("half_middle/(2*b2)", "That takes the shape as the degrees of freedom."),
+            Slip("a2/b2", f"{IS_MEAN} Use the median."),
+            Slip("(a2 - 1)/b2", f"{IS_MODE} Use the median."),
+            Slip(
+                "middle2/b2",
+                "You divided the chi-square median by the rate. Divide it by twice the rate.",
+            ),
+            Slip(
+                "half_middle/(2*b2)",
+                "You took the shape as the degrees of freedom. Use twice the shape, << 2*a2 >>.",
+            ),
         ],
     )
     all_or_nothing = Number(
@@ -77,14 +93,20 @@ def three_losses(draw: Draw) -> Question:
         decimals=2,
         by_hand="(a3 - 1)/b3",
         working=r"""
-            The best narrow window sits where the density is highest. The log density is
-            $<< a3 - 1 >> \log \lambda - << b3 >> \lambda$ plus a constant, and its slope is zero
-            at the mode: $d = << a3 - 1 >>/<< b3 >> << answer >>$.""",
+            The posterior expected loss is $1 - P(\lvert \lambda - d \rvert < \varepsilon)$. For a
+            small $\varepsilon$, this probability is about $2\varepsilon$ times the posterior
+            density at $d$. So the Bayes estimate tends to the point of highest density, which is
+            the posterior mode. The log density is $<< a3 - 1 >> \log \lambda - << b3 >> \lambda$
+            plus a constant. Its derivative, $<< a3 - 1 >>/\lambda - << b3 >>$, is zero at
+            $\lambda = << a3 - 1 >>/<< b3 >> << answer >>$.""",
         slips=[
-            Slip("a3/b3", IS_MEAN),
-            Slip("middle3/(2*b3)", IS_MEDIAN),
-            Slip("a3/(b3 - 1)", "That takes the 1 from the rate, not from the shape."),
-            Slip("(a3 - 1)*b3", "That reads the rate as a scale."),
+            Slip("a3/b3", f"{IS_MEAN} Use the mode."),
+            Slip("middle3/(2*b3)", f"{IS_MEDIAN} Use the mode."),
+            Slip(
+                "a3/(b3 - 1)",
+                "You subtracted 1 from the rate. To get the mode, subtract 1 from the shape.",
+            ),
+            Slip("(a3 - 1)*b3", "You read the rate as a scale. Divide << a3 - 1 >> by the rate."),
         ],
     )
     return Question(
@@ -92,10 +114,10 @@ def three_losses(draw: Draw) -> Question:
             The mean number $\lambda$ of << counted >> is to be estimated separately for different
             << places >>. If $\lambda$ is gamma with shape $a$ and rate $b$, then $2b\lambda$ is
             chi-square with $\nu = 2a$ degrees of freedom. The table gives the chi-square value
-            with probability $p$ below it.
+            that has probability $p$ below it.
 
             << points >>""",
         values=locals(),
-        hint="Each loss is least, on average, at a different summary of the posterior's centre.",
+        hint="Each expected loss is minimised by a different measure of the posterior's centre.",
         parts=draw.shuffle([squared, absolute, all_or_nothing]),
     )

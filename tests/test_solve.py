@@ -36,11 +36,11 @@ def find(cli):
     return run
 
 
-def assert_values(record, expected):
+def assert_values(record, expected, methods=("quadrature", "enumeration", "minimisation")):
     assert [result["query"] for result in record["results"]] == list(expected)
     for result, value in zip(record["results"], expected.values(), strict=True):
         np.testing.assert_allclose(result["value"], value, rtol=1e-7, err_msg=result["query"])
-        assert result["check"]["method"] in ("quadrature", "enumeration", "minimisation")
+        assert result["check"]["method"] in methods
         if isinstance(result["exact"], str):
             assert float(evaluate(parse_expression(result["exact"]))) == pytest.approx(value)
 
@@ -199,7 +199,11 @@ KINDS = {
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_kind_of_model(find, kind):
     model, expected = KINDS[kind]
-    assert_values(find(model, *expected), expected)
+    if kind == "risks":
+        # Its data are a sample, and both routes share the distribution of that sample's mean.
+        assert_values(find(model, *expected), expected, methods=["formula"])
+    else:
+        assert_values(find(model, *expected), expected)
 
 
 @pytest.mark.parametrize(
@@ -289,7 +293,7 @@ def test_an_evidence_too_small_for_a_float_is_not_printed_as_zero(cli):
         ("t ~ Gamma(1, rate=1); x ~ Poisson(t); x = 2.5", "mean", "data are impossible"),
         ("p ~ Dirichlet([1, 1]); x ~ Multinomial(5, p); x = [2, 2]", "mean", "sum to 5"),
         ("t ~ Mixture(0.5: Beta(1, 2), 0.6: Beta(2, 1))", "mean", "sum to 1.1"),
-        ("t ~ Normal(4, 0.25)", "mean", "sd= or var= or precision="),
+        ("t ~ Normal(4, 0.25)", "mean", "Normal(4, sd=0.25) or Normal(4, var=0.25)"),
         ("t ~ Beta(1, 1); x ~ Binomial(10, t); X = 7", "mean", "X is defined, but nothing uses it"),
         ("t ~ Normal(0, sd=1); x ~ Binomial(10, t); x = 2", "mean", "p must be between 0 and 1"),
         ("t ~ Beta(1, 1); x ~ Density(t*x, 0, 1); x = 0.5", "mean", "must integrate to 1"),

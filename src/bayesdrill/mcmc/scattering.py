@@ -7,8 +7,8 @@ from numpy.random import Generator
 
 from bayesdrill.mcmc.layout import Layout, Site
 from bayesdrill.mcmc.scales import Scales, margins_of
-from bayesdrill.mcmc.simulation import draw
 from bayesdrill.notation.laws import Law
+from bayesdrill.solver.numeric.draws import draw
 from bayesdrill.solver.numeric.factors import choices_of, log_density
 from bayesdrill.solver.numeric.functions import Array, value_of
 from bayesdrill.solver.problem import ImpossibleError, ModelError
@@ -56,7 +56,11 @@ def _scattered(
     with suppress(ModelError):
         trials[:, own] = draw(law, site.frame.values(x), trials[:, own].shape, rng)
     if site.law.is_discrete:
-        return np.asarray(np.clip(trials[0, own], scales.low[own], scales.high[own]))
+        start, low, high = trials[0, own], scales.low[own], scales.high[own]
+        if np.isnan(start).any():
+            # A Mass cannot be drawn from, so it starts a little way above its lowest value.
+            start = np.ceil(low + np.minimum(high - low, 20) * rng.random(len(own)))
+        return np.asarray(np.clip(start, low, high))
     lower, middle, upper = np.sort(scales.free(trials)[:, own], 0)[[10, 20, 30]]
     spread, is_bounded = upper - lower, scales.is_bounded[own]
     # A vague or improper prior says nothing about where to look.

@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 import sympy
 
-from bayesdrill.mcmc.compiling import Formula
+from bayesdrill.mcmc.compiling import SiteFormula
 from bayesdrill.mcmc.fusing import Fuser
 from bayesdrill.mcmc.layout import Layout, Places, Site
 from bayesdrill.mcmc.scales import Scales, margins_of
 from bayesdrill.mcmc.scattering import numeric_log_densities, scattered_starts
+from bayesdrill.notation.families import COUNT, FAMILIES, INTEGER
 from bayesdrill.notation.tree import names_in
 from bayesdrill.solver.numeric.functions import Array, value_of
 from bayesdrill.solver.problem import ImpossibleError
@@ -25,7 +26,7 @@ _MOST_AT_ONCE = 50_000
 class Use:
     """A statement that holds an unknown under this name, with the entry that each row holds."""
 
-    formula: Formula
+    formula: SiteFormula
     name: str
     entries: Places
 
@@ -42,7 +43,7 @@ class Target:
         self.discrete = [site for site in self.unknowns if site.law.is_discrete]
         (self.point,) = scattered_starts(layout, self.scales, 1, np.random.default_rng(0))
         """Any point of positive density."""
-        self.formulas = [Formula(site, self.scales, self.point) for site in layout.sites]
+        self.formulas = [SiteFormula(site, self.scales, self.point) for site in layout.sites]
         self.rows = max(len(site.frame.labels) for site in layout.sites)
         for formula in (formula for formula in self.formulas if formula.is_proper):
             # The solver's two sets of densities must agree here too.
@@ -67,7 +68,7 @@ class Target:
         return self.log_density(self.scales.bound(u)) + log_jacobian
 
     def gradient_of(
-        self, formulas: Sequence[Formula], unknowns: Sequence[Site]
+        self, formulas: Sequence[SiteFormula], unknowns: Sequence[Site]
     ) -> Callable[[Array], Array]:
         """The slopes of these statements' log densities in these unknowns, on their own scale."""
         fuser, slopes = Fuser(), []
@@ -108,7 +109,7 @@ class Target:
         return fuser.compile([sympy.Add(*totals), *margins])
 
 
-def uses_of(site: Site, formulas: Iterable[Formula]) -> list[Use]:
+def uses_of(site: Site, formulas: Iterable[SiteFormula]) -> list[Use]:
     return [
         Use(formula, name, places - site.own[0])
         for formula in formulas
@@ -128,8 +129,9 @@ def _check_data(site: Site) -> None:
     for margin in margins_of(site):
         if names_in(margin) <= numbers.keys():
             faulty |= ~(value_of(margin, numbers) >= 0)
-    sizes = [x for name, x in site.law.arguments if name == "n" and names_in(x) <= numbers.keys()]
-    wholes = [value_of(x, numbers) for x in sizes]
+    domains = FAMILIES[site.law.family].domains
+    sizes = [x for name, x in site.law.arguments if domains[name] in (COUNT, INTEGER)]
+    wholes = [value_of(x, numbers) for x in sizes if names_in(x) <= numbers.keys()]
     for whole in [*wholes, numbers[site.name]] if site.is_observed and site.law.counts else wholes:
         faulty |= whole % 1 != 0
     for entry in np.flatnonzero(faulty):

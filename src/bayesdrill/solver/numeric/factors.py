@@ -17,14 +17,13 @@ from bayesdrill.solver.numeric.functions import (
     Array,
     Signed,
     Values,
-    kinks_in,
     signed_sum,
     value_of,
 )
-from bayesdrill.solver.numeric.inner import Rows, integrate_rows, sum_rows
-from bayesdrill.solver.numeric.log_densities import ends_of, log_formula, within_ends
-from bayesdrill.solver.numeric.panels import Line, LogDensity
-from bayesdrill.solver.numeric.points import Counts, Points
+from bayesdrill.solver.numeric.inner_integrals import Rows, integrate_rows, sum_rows
+from bayesdrill.solver.numeric.log_densities import ends_of, kinks_of, log_formula, within_ends
+from bayesdrill.solver.numeric.panels import ContinuousDensity, LogDensity
+from bayesdrill.solver.numeric.point_masses import CountMasses, PointMasses
 from bayesdrill.solver.numeric.search import sign_changes
 from bayesdrill.solver.problem import InfiniteError, Observed
 
@@ -80,7 +79,7 @@ def log_density(law: Law, x: Array, values: Values) -> Array:
 
 
 def choices_of(law: Law) -> list[tuple[Callable[[Values], Array], Law]]:
-    """A law as plain ones, each with its log weight and every bound that applies to it."""
+    """A law's plain components, each with its log weight and every bound that applies to it."""
     if not law.components:
         return [(lambda values: -_log_normaliser(law, values), law)]
     return [
@@ -101,7 +100,7 @@ def choices_of(law: Law) -> list[tuple[Callable[[Values], Array], Law]]:
 
 @lru_cache(maxsize=256)
 def log_mass(law: Law) -> float:
-    """Of a law with no unknowns, between its bounds and before renormalising."""
+    """The log probability that a law with no unknowns gives to the range between its bounds."""
     total = mpmath.mpf(0)
     for log_weight, plain in choices_of(law.untruncated) if law.components else [(None, law)]:
         bounded = replace(
@@ -117,17 +116,17 @@ def log_mass(law: Law) -> float:
     return float(mpmath.log(total))
 
 
-def spread_of(law: Law, log_density: LogDensity) -> Line | Points | None:
-    """Ready to sum over the values of a plain law that has no unknowns."""
+def spread_of(law: Law, log_density: LogDensity) -> ContinuousDensity | PointMasses | None:
+    """The object that sums or integrates over the values of a plain law with no unknowns."""
     if law.atoms:
-        return Points(log_density, np.array([float(value_of(x, {})) for x, _ in law.atoms]))
+        return PointMasses(log_density, np.array([float(value_of(x, {})) for x, _ in law.atoms]))
     low, high = (float(end) for end in range_of(law, {}))
     if low > high or (low == high and not law.counts):
         return None
     if law.counts:
-        return Counts(log_density, low, high, 10**6)
-    corners = [x for kink in kinks_in(*law.nodes()) for x in roots_of(kink, POINT)]
-    return Line(log_density, low, high, numbers_in(law.nodes()), corners)
+        return CountMasses(log_density, low, high, 10**6)
+    corners = [x for kink in kinks_of(law) for x in roots_of(kink, POINT)]
+    return ContinuousDensity(log_density, low, high, numbers_in(law.nodes()), corners)
 
 
 def roots_of(node: Node, name: str, near: Sequence[float] = ()) -> list[float]:
@@ -140,7 +139,7 @@ def roots_of(node: Node, name: str, near: Sequence[float] = ()) -> list[float]:
 
 
 def numbers_in(nodes: Sequence[Node]) -> list[float]:
-    """A narrow peak usually lies near one of the model's own numbers."""
+    """The numbers in these expressions. A narrow peak usually lies near one of them."""
     parts = (part for node in nodes for part in subtrees(node) if isinstance(part, Constant))
     sizes = list(dict.fromkeys(abs(float(part.value)) for part in parts))[:40]
     return [sign * size for size in sizes for sign in (1, -1)]
@@ -155,7 +154,7 @@ def _log_unscaled(law: Law, x: Array, values: Values) -> Array:
 
 
 def _needs_scaling(law: Law) -> bool:
-    return law.is_truncated or (law.family == "Density" and not law.names)
+    return law.is_truncated or (law.has_formula and not law.names)
 
 
 def _log_normaliser(law: Law, values: Values) -> Array:
@@ -181,7 +180,7 @@ def _log_normaliser(law: Law, values: Values) -> Array:
 
 
 def range_of(law: Law, values: Values) -> tuple[Array, Array]:
-    low, high = np.asarray(0.0 if law.counts else -np.inf), np.asarray(np.inf)
+    low, high = np.asarray(0.0 if law.counts and law.components else -np.inf), np.asarray(np.inf)
     for direction, end in ends_of(law):
         if direction > 0:
             low = np.maximum(low, value_of(end, values))

@@ -3,10 +3,11 @@
 from fractions import Fraction
 from statistics import mean
 
+from bayesdrill.chains.statistics import shortest_window
 from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.results.inputs import Vector
 from bayesdrill.solver.verified import Verified, agree, unchecked
 
@@ -15,24 +16,23 @@ MOST_DRAWS = 200
 
 @inherits_checks
 def shortest_width(draws: Vector, held: int) -> Verified:
-    """Of a closed interval that holds at least `held` draws.
+    """The width of the shortest closed interval that holds at least `held` draws.
 
     The first route slides along the sorted draws. The second counts those between every two.
     """
     values = inputs.vector("The draws", draws)
     if not 1 <= held <= len(values) <= MOST_DRAWS:
         raise ModelError(f"An interval holds from 1 to all of the draws, at most {MOST_DRAWS}.")
-    ordered = sorted(values)
-    derived = min(high - low for low, high in zip(ordered, ordered[held - 1 :], strict=False))
+    low, high = shortest_window(sorted(values), held)
     x = inputs.floats(values)
     second = min(b - a for a in x for b in x if ((a <= x) & (x <= b)).sum() >= held)
-    return agree("the shortest width", derived, second, "enumeration")
+    return agree("the shortest width", high - low, second, "enumeration")
 
 
 def abc_mean(
     parameters: Vector, statistics: Vector, *, observed: Numeric, tolerance: Numeric
 ) -> Verified:
-    """Of the prior draws whose simulated statistic is within the tolerance, ends included."""
+    """The mean of the prior draws whose statistic is within the tolerance, ends included."""
     values = inputs.vector("The parameters", parameters)
     simulated = inputs.vector("The statistics", statistics)
     if len(values) != len(simulated):

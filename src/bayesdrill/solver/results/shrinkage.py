@@ -6,11 +6,11 @@ from fractions import Fraction
 import numpy as np
 
 from bayesdrill.notation.decimals import Numeric, as_fraction
+from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.model import Model
 from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.results.inputs import Vector
 from bayesdrill.solver.verified import Verified, agree, unchecked
 
@@ -26,7 +26,7 @@ def shrinkage_factor(*, sampling_var: Numeric, between_var: Numeric) -> Verified
     whose overall mean is 1 and whose observation is 0, so that its posterior mean is the weight.
     """
     within, between = as_fraction(sampling_var), as_fraction(between_var)
-    second = _UNIT_GAP.posterior(within=sampling_var, between=between_var).mean().second
+    second = _UNIT_GAP.posterior(within=within, between=between).mean().second
     derived = within / (within + between)
     return agree("the shrinkage factor", derived, second, "quadrature")
 
@@ -122,7 +122,7 @@ def james_stein(
 
 
 def _centre(given: Numeric | None, derived: Fraction, second: float, size: float) -> Verified:
-    """A centre that was given is only handed back, so there is nothing to verify."""
+    """The centre with its label. A centre that was given is only returned, and is not verified."""
     if given is not None:
         return unchecked(derived, "formula")
     return agree("the centre", derived, second, "linear-algebra", size)

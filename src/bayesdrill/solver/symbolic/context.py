@@ -18,15 +18,19 @@ from bayesdrill.solver.symbolic.expressions import (
     to_sympy,
 )
 
+_WHOLE_LINE = ("Normal", "StudentT", "Cauchy", "Laplace", "Logistic", "Density", "Flat", "Jeffreys")
+
 
 class Context:
-    """Where a step turns on a sign, it takes the sign at a witness: one value for every symbol.
+    """The symbols of a derivation. A step that depends on a sign takes it at a reference point.
 
     A formula holds wherever the recorded `conditions` are all positive.
     """
 
-    def __init__(self, problem: Problem, domains: Mapping[str, Domain], witness: Values) -> None:
-        point = ordinary_point(problem.unknowns, witness)
+    def __init__(
+        self, problem: Problem, domains: Mapping[str, Domain], reference_point: Values
+    ) -> None:
+        point = ordinary_point(problem.unknowns, reference_point)
         self.symbols = {name: _symbol(name, domain) for name, domain in domains.items()}
         for name, law in problem.unknowns.items():
             kind = "nonnegative" if law.is_discrete else "positive"
@@ -35,17 +39,17 @@ class Context:
             )
         self.variables = [self.symbols[name] for name in problem.unknowns]
         self.counts = {self.symbols[name] for name, law in problem.unknowns.items() if law.counts}
-        self.witness = {self.symbols[name]: rational(x) for name, x in point.items()}
+        self.reference_point = {self.symbols[name]: rational(x) for name, x in point.items()}
         self.conditions: list[Expr] = []
 
     def read(self, node: Node, more: Mapping[str, Expr] | None = None) -> Expr:
         return to_sympy(node, {**self.symbols, **more} if more else self.symbols)
 
-    def new_variable(self, witness: Expr, counts: bool) -> Symbol:
-        """One more symbol to sum or integrate over."""
+    def new_variable(self, value: Expr, counts: bool) -> Symbol:
+        """A new symbol to sum or integrate over, with this value at the reference point."""
         symbol = sympy.Dummy("x", real=True)
         self.variables.append(symbol)
-        self.witness[symbol] = witness
+        self.reference_point[symbol] = value
         self.counts |= {symbol} if counts else set()
         return symbol
 
@@ -54,13 +58,15 @@ class Context:
 
     def sign(self, expression: Expr, moved: Mapping[Symbol, Expr] | None = None) -> int:
         if not expression.is_Number:
-            expression = evaluated(substituted(expression, {**self.witness, **(moved or {})}))
+            expression = evaluated(
+                substituted(expression, {**self.reference_point, **(moved or {})})
+            )
         if expression.is_Rational:
             return sign_of(expression)
         return int(bool(expression.is_extended_positive)) - bool(expression.is_extended_negative)
 
     def decide(self, expression: Expr) -> int:
-        """Its sign, which the result is then known to rest on."""
+        """The sign of an expression, which is recorded as a condition of the result."""
         sign = self.sign(expression)
         if sign and not expression.is_number and not self.varies(expression):
             claim = sign * expression
@@ -78,7 +84,7 @@ class Context:
         ends = [value for value, _ in law.atoms] or [given[x] for x in ("lo", "min") if x in given]
         if ends:
             return all(self.read(end).is_nonnegative for end in ends)
-        return law.family not in ("Normal", "StudentT", "Cauchy", "Density", "Flat", "Jeffreys")
+        return law.family not in _WHOLE_LINE
 
 
 def _symbol(name: str, domain: Domain) -> Symbol:

@@ -8,21 +8,21 @@ from sympy import E, Symbol
 
 from bayesdrill.solver.problem import InfiniteError, TooHardError
 from bayesdrill.solver.symbolic.context import Context
-from bayesdrill.solver.symbolic.count_forms import recognise_count
+from bayesdrill.solver.symbolic.count_forms import MOST_LISTED, recognise_count, special_sum
 from bayesdrill.solver.symbolic.curves import Curve
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError
-from bayesdrill.solver.symbolic.kernels import Kernel
+from bayesdrill.solver.symbolic.kernels import FactoredKernel
 from bayesdrill.solver.symbolic.ranges import Range, ranges_of
 from bayesdrill.solver.symbolic.recognition import recognise
 from bayesdrill.solver.symbolic.terms import MOST_TERMS, Term, ratio, term
 
-_FEW, _MOST_LISTED = 2, 300
+_FEW = 2
 
 
 def integrate(
     terms: Sequence[Term], variables: Sequence[Symbol], context: Context, exactly: bool = False
 ) -> list[Term]:
-    """Unless `exactly`, the last variable of each term may be left to floating point."""
+    """The terms integrated over the variables. Unless `exactly`, the last step may be numeric."""
     results: list[Term] = []
     for one in terms:
         results += _integrate(one, variables, context, exactly)
@@ -39,7 +39,7 @@ def _integrate(
             one = one.at({t: one.points[t]})
             return _integrate(one, [x for x in variables if x != t], context, exactly)
     if one.is_zero or not variables:
-        return [one] * (not one.is_zero)
+        return [] if one.is_zero else [one]
     for strictly in (True,) if exactly else (True, False):
         if not strictly and len(variables) == 1:
             return _numerically(one, variables[0], context)
@@ -57,7 +57,7 @@ def _integrate(
 def _integrate_parts(
     parts: list[Term], variables: Sequence[Symbol], context: Context, exactly: bool
 ) -> list[Term]:
-    """Parts of opposite signs may each diverge, and yet their sum converge."""
+    """The integrals of a term's parts, which may each diverge although their sum converges."""
     try:
         return integrate(parts, variables, context, exactly)
     except InfiniteError:
@@ -76,29 +76,33 @@ def _exactly(one: Term, t: Symbol, context: Context) -> list[Term]:
         if t in context.counts:
             parts = _summed(Term(one.powers), t, span, context)
         else:
-            parts = recognise(Kernel(dict(one.powers), t, span.low, span.high, context)).integral()
+            parts = recognise(dict(one.powers), t, span.low, span.high, context).integral()
         results += [_merged(part * rest, context) for part in parts]
     return results
 
 
 def _summed(one: Term, t: Symbol, span: Range, context: Context) -> list[Term]:
     def listed(first: sympy.Expr, count: sympy.Expr) -> list[Term]:
-        if not (count.is_Integer and 0 <= count <= _MOST_LISTED):
+        if not (count.is_Integer and 0 <= count <= MOST_LISTED):
             raise NoClosedFormError
         return [one.at({t: first + k}) for k in range(count)]
 
     count = span.high - span.low + 1
     if not (count.is_Integer and count <= _FEW):
         with suppress(NoClosedFormError):
-            form = recognise_count(Kernel(dict(one.powers), t, span.low, span.high, context))
+            form = recognise_count(
+                FactoredKernel(dict(one.powers), t, span.low, span.high, context)
+            )
             head = span.low - form.start
             if form.stop == span.high and (not head or not count.is_Integer):
                 return form.total() + [x * term([(-1, 1)]) for x in listed(form.start, head)]
+        with suppress(NoClosedFormError):
+            return special_sum(FactoredKernel(dict(one.powers), t, span.low, span.high, context))
     return listed(span.low, count)
 
 
 def _merged(one: Term, context: Context) -> Term:
-    """With its exponent over one denominator, so that what completing a square left cancels."""
+    """The term with its exponent over one denominator, so that leftover squares cancel."""
     exponent = one.powers.get(E)
     if exponent is None or not context.varies(exponent) or not exponent.is_rational_function():
         return one

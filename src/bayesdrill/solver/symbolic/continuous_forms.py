@@ -8,7 +8,7 @@ from scipy import special
 from sympy import Expr, S, oo, pi
 
 from bayesdrill.solver.problem import InfiniteError, ModelError
-from bayesdrill.solver.symbolic import areas
+from bayesdrill.solver.symbolic import probabilities
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.expressions import LazyGamma, NoClosedFormError, power
 from bayesdrill.solver.symbolic.terms import ZERO, Term, term
@@ -20,7 +20,7 @@ _NO_MODE = "The posterior is flat or U-shaped, so it has no single mode."
 
 
 @dataclass(frozen=True)
-class Form(ABC):
+class ContinuousForm(ABC):
     """A kernel in z = direction × (t - anchor), for t from low to high."""
 
     context: Context
@@ -31,7 +31,7 @@ class Form(ABC):
 
     @abstractmethod
     def integral(self, degree: int) -> Term:
-        """Of the kernel times z to this power."""
+        """The integral of the kernel times z to this power."""
 
     @abstractmethod
     def named(self) -> tuple[Named, tuple[Expr, Expr]] | None:
@@ -42,7 +42,7 @@ class Form(ABC):
 
     @abstractmethod
     def quantile(self, p: Expr) -> Expr:
-        """Raises NoClosedFormError where no formula or special function gives it."""
+        """The p quantile. Raises NoClosedFormError if no formula or special function gives it."""
 
     @property
     def is_symmetric(self) -> bool:
@@ -63,14 +63,14 @@ class Form(ABC):
         return self.high if self.high.is_finite and self.context.decide(self.high - t) <= 0 else t
 
     def _need_positive(self, parameter: Expr, reaches_end: bool) -> None:
-        """Without it, the integral diverges at an end. If that is cut off, it has no formula."""
+        """Raises an error unless the parameter is positive, as the integral's formula needs."""
         if self.context.decide(parameter) <= 0:
             raise InfiniteError if reaches_end else NoClosedFormError
 
 
 @dataclass(frozen=True)
-class Power(Form):
-    """z^exponent: the uniform and the Pareto."""
+class Power(ContinuousForm):
+    """The kernel z^exponent, of the uniform and Pareto distributions."""
 
     exponent: Expr
 
@@ -110,8 +110,8 @@ class Power(Form):
 
 
 @dataclass(frozen=True)
-class Beta(Form):
-    """z^(a - 1) (span - z)^(b - 1)"""
+class Beta(ContinuousForm):
+    """The kernel z^(a - 1) (span - z)^(b - 1)."""
 
     a: Expr
     b: Expr
@@ -121,9 +121,9 @@ class Beta(Form):
         a, b, (near, far) = self.a + degree, self.b, self._ends
         self._need_positive(a, near == 0)
         self._need_positive(b, far == self.span)
-        share = areas.beta_share(a, b, near / self.span, far / self.span)
+        probability = probabilities.beta_probability(a, b, near / self.span, far / self.span)
         whole = [(LazyGamma(a), 1), (LazyGamma(b), 1), (LazyGamma(a + b), -1)]
-        return term([*whole, (self.span, a + b - 1), (share, 1)])
+        return term([*whole, (self.span, a + b - 1), (probability, 1)])
 
     def named(self) -> tuple[Named, tuple[Expr, Expr]] | None:
         standard = (self.anchor, self.span) == (0, 1) and self._is_proper
@@ -158,8 +158,8 @@ class Beta(Form):
 
 
 @dataclass(frozen=True)
-class Gamma(Form):
-    """z^exponent exp(-rate z^order). An order of -1 is the inverse gamma."""
+class Gamma(ContinuousForm):
+    """The kernel z^exponent exp(-rate z^order). An order of -1 gives the inverse gamma."""
 
     exponent: Expr
     rate: Expr
@@ -169,8 +169,10 @@ class Gamma(Form):
         shape, (near, far) = self._shape(degree), self._scaled_ends
         self._need_positive(self.rate, far in (oo, -oo))
         self._need_positive(shape, near == 0)
-        share = areas.gamma_share(shape, near, far)
-        return term([(LazyGamma(shape), 1), (self.rate, -shape), (abs(self.order), -1), (share, 1)])
+        probability = probabilities.gamma_probability(shape, near, far)
+        return term(
+            [(LazyGamma(shape), 1), (self.rate, -shape), (abs(self.order), -1), (probability, 1)]
+        )
 
     def named(self) -> tuple[Named, tuple[Expr, Expr]] | None:
         shape, sign = self._shape(0), self.context.sign
@@ -180,6 +182,9 @@ class Gamma(Form):
             return ("Gamma", {"shape": shape, "rate": self.rate}), (S.Zero, oo)
         if self.order == -1:
             return ("InverseGamma", {"shape": shape, "scale": self.rate}), (S.Zero, oo)
+        if shape == 1 and self.order.is_positive:
+            scale = power(self.rate, -1 / self.order)
+            return ("Weibull", {"shape": self.order, "scale": scale}), (S.Zero, oo)
         return None
 
     def mode(self) -> Expr:
@@ -203,7 +208,8 @@ class Gamma(Form):
         return self._at(power(scaled / self.rate, 1 / self.order))
 
     def _shape(self, degree: int) -> Expr:
-        return (self.exponent + degree + 1) / self.order
+        shape = (self.exponent + degree + 1) / self.order
+        return shape if self.order.is_number else sympy.expand(shape)
 
     @property
     def _scaled_ends(self) -> tuple[Expr, Expr]:
@@ -217,7 +223,7 @@ class Gamma(Form):
 
 
 @dataclass(frozen=True)
-class _Bell(Form):
+class Bell(ContinuousForm):
     def mode(self) -> Expr:
         return self._clipped(self.anchor)
 
@@ -231,8 +237,8 @@ class _Bell(Form):
 
 
 @dataclass(frozen=True)
-class Normal(_Bell):
-    """exp(-precision z^2 / 2)"""
+class Normal(Bell):
+    """The kernel exp(-precision z^2 / 2)."""
 
     precision: Expr
 
@@ -248,7 +254,7 @@ class Normal(_Bell):
                 2 * pi
             )
 
-        moments = [areas.normal_area(near, far)]
+        moments = [probabilities.normal_probability(near, far)]
         for k in range(degree):
             moments.append(edges(k) + (k * moments[k - 1] if k else 0))
         return term([(2 * pi, _HALF), (self.precision, -(degree + 1) * _HALF), (moments[-1], 1)])
@@ -271,8 +277,8 @@ class Normal(_Bell):
 
 
 @dataclass(frozen=True)
-class Student(_Bell):
-    """(offset + z^2)^(-(df + 1)/2)"""
+class StudentT(Bell):
+    """The kernel (offset + z^2)^(-(df + 1)/2)."""
 
     df: Expr
     offset: Expr
@@ -284,13 +290,15 @@ class Student(_Bell):
         if self.is_symmetric and degree % 2:
             return ZERO
         if self.is_symmetric or (near, far) in ((0, oo), (-oo, 0)):
-            share = S.One if self.is_symmetric else _HALF * (1 if near == 0 else -1) ** degree
+            probability = S.One if self.is_symmetric else _HALF * (1 if near == 0 else -1) ** degree
         elif degree:
             raise NoClosedFormError
         else:
-            share = areas.student_share(self.df, *self._standard_ends(self._scale))
+            probability = probabilities.student_probability(
+                self.df, *self._standard_ends(self._scale)
+            )
         whole = [(LazyGamma(a), 1), (LazyGamma(b), 1), (LazyGamma(a + b), -1)]
-        return term([*whole, (self.offset, -b), (share, 1)])
+        return term([*whole, (self.offset, -b), (probability, 1)])
 
     def named(self) -> tuple[Named, tuple[Expr, Expr]] | None:
         named = "StudentT", {"df": self.df, "location": self.anchor, "scale": self._scale}
@@ -311,7 +319,7 @@ class Student(_Bell):
 
 
 def _times_root(score: float, square: Expr) -> Expr:
-    """The result is a float anyway, and SymPy would factorise a fraction for its exact root."""
+    """The score times a square root, in floats, since SymPy is slow to find an exact root."""
     return sympy.Float(score) * sympy.sqrt(
         sympy.Float(square, 20) if square.is_Rational else square
     )

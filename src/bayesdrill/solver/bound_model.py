@@ -12,21 +12,21 @@ from bayesdrill.notation.events import Event
 from bayesdrill.notation.laws import Law
 from bayesdrill.notation.statements import Sample
 from bayesdrill.notation.tree import Name, Node, names_in, substitute
-from bayesdrill.solver.numeric.marginal import Marginal
+from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.priors import check_densities, with_explicit_priors
 from bayesdrill.solver.problem import ModelError, Observed, Problem
-from bayesdrill.solver.routes import Bench, Number, Routes, Trial
 from bayesdrill.solver.vectors import all_components, as_scalars, with_dirichlet_priors
 from bayesdrill.solver.verified import Verified
+from bayesdrill.solver.verifier import CheckPoint, Number, Routes, Verifier
 
 _NO_NAMES = "An observed name stands for its value. To predict it, leave it unobserved."
 
 
 @dataclass(frozen=True)
-class Focus:
-    """The two routes for one query."""
+class QueryContext:
+    """The verifier and the two routes for the part of a model that one query needs."""
 
-    bench: Bench
+    verifier: Verifier
     routes: Routes
     components: Mapping[str, Node]
 
@@ -40,62 +40,65 @@ class Focus:
         self,
         what: str,
         derived: Expr,
-        second: Callable[[Marginal, Trial], Number | tuple[Number, Number]],
+        second: Callable[[NumericMarginal, CheckPoint], Number | tuple[Number, Number]],
         method: Method | None = None,
     ) -> Verified:
         routes = self.routes
-        return self.bench.verify(
+        return self.verifier.verify(
             what,
             derived,
-            lambda trial: second(routes.second(trial), trial),
+            lambda check_point: second(routes.numeric(check_point), check_point),
             method or routes.method,
         )
 
 
 @dataclass(frozen=True)
-class Setting:
+class BoundModel:
+    """A model together with the numbers and data that it was given."""
+
     stated: Problem
-    """As it was typed."""
+    """The problem as it was typed."""
     problem: Problem
-    """With flat and Jeffreys priors written out."""
+    """The problem with flat and Jeffreys priors written out."""
     constants: Mapping[str, Node]
     """What the model's definitions mean."""
     observations: Mapping[str, Node]
     """Each name observed as one value."""
-    _benches: list[Bench] = field(default_factory=list, compare=False)
+    _shared: Verifier | None = field(default=None, compare=False)
+    """With no free symbols, all queries share one verifier, and so share their integrals."""
 
     @classmethod
     def of(
         cls, stated: Problem, constants: Mapping[str, Node], observations: Mapping[str, Node]
-    ) -> "Setting":
+    ) -> "BoundModel":
         problem = with_dirichlet_priors(stated)
         scalars, _ = as_scalars(problem, all_components(problem))
-        bench = Bench.of(scalars)
-        explicit = with_explicit_priors(scalars, bench)
-        check_densities(replace(scalars, unknowns={**scalars.unknowns, **explicit}), bench)
+        verifier = Verifier(scalars)
+        explicit = with_explicit_priors(scalars, verifier)
+        check_densities(replace(scalars, unknowns={**scalars.unknowns, **explicit}), verifier)
         problem = replace(problem, unknowns={**problem.unknowns, **explicit})
-        return cls(stated, problem, constants, observations, [bench] * (not bench.domains))
+        return cls(stated, problem, constants, observations, None if verifier.domains else verifier)
 
-    def moved_to(self, problem: Problem) -> "Setting":
-        return Setting(problem, problem, self.constants, self.observations)
+    def moved_to(self, problem: Problem) -> "BoundModel":
+        return BoundModel(problem, problem, self.constants, self.observations)
 
     @cached_property
     def names(self) -> list[str]:
-        """Every unknown that is one number."""
+        """The name of every scalar unknown, including the components of vectors."""
         whole = [name for name, law in self.problem.unknowns.items() if not law.vector]
         return whole + all_components(self.problem)
 
-    def bench(self, symbols: Iterable[str] = (), event: Event | None = None) -> Bench:
-        """One with symbols serves one query, since it gathers what that query assumes."""
+    def verifier(self, symbols: Iterable[str] = (), event: Event | None = None) -> Verifier:
+        """A verifier. With symbols it is new, since it gathers what one query assumes."""
         symbols = set(symbols) - set(self.names)
-        if self._benches and not symbols:
-            return self._benches[0]
+        if self._shared and not symbols:
+            return self._shared
         scalars, _ = as_scalars(self.problem, self.names)
-        return Bench.of(_placing_thresholds(scalars, event) if event else scalars, symbols)
+        return Verifier(_placing_thresholds(scalars, event) if event else scalars, symbols)
 
-    def focus(
+    def context_for(
         self, names: Iterable[str], event: Event | None = None, jointly: bool = False
-    ) -> Focus:
+    ) -> QueryContext:
         names = sorted(names)
         for name in names:
             if name not in self.names and (name in self.problem.unknowns or "[" in name):
@@ -105,13 +108,15 @@ class Setting:
             raise ModelError(f"This names none of the model's unknowns. {hint}")
         scalars, components = as_scalars(self.problem, names, jointly)
         wanted = names_in(*(components.get(x, Name(x)) for x in names)) & scalars.unknowns.keys()
-        bench = self.bench(names, event)
+        verifier = self.verifier(names, event)
         target = next(iter(wanted)) if len(wanted) == 1 else None
-        return Focus(bench, bench.routes(scalars.bearing_on(wanted), target), components)
+        return QueryContext(
+            verifier, verifier.routes(scalars.relevant_to(wanted), target), components
+        )
 
 
 def _placing_thresholds(problem: Problem, event: Event) -> Problem:
-    """So that the c of P(theta > c) is tried where theta can be, and a range's ends in order."""
+    """The problem with an event's thresholds added, so that they are sampled in the support."""
     new = names_in(*event.nodes()) - problem.unknowns.keys() - set(problem.free)
     placed = [
         Observed(unknown.name, problem.unknowns[unknown.name], Sample((other,)))

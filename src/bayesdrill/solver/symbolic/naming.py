@@ -21,6 +21,8 @@ def describe(marginal: SymbolicMarginal) -> str | None:
         pieces = marginal.pieces
     except NoClosedFormError:
         return None
+    if len(pieces) > 1 and marginal.form and (found := marginal.form.named()):
+        return f"{found[0][0]}({', '.join(parameters_text(*found[0]))})"
     laws = [_law(piece) for piece in pieces] if len(pieces) <= MOST_LISTED else [None]
     atoms = marginal.atoms
     if len(laws) == 1 and laws[0] and not atoms:
@@ -42,6 +44,8 @@ def family_of(piece: Piece) -> tuple[Named, tuple[Expr, Expr]] | None:
     """Its family and parameters, and that family's own support."""
     if not piece.marginal.counts:
         return piece.form.named() if piece.form else None
+    if not piece.term.holding(piece.marginal.t) and piece.high.is_finite:
+        return ("DiscreteUniform", {"lo": piece.low, "hi": piece.high}), (piece.low, piece.high)
     with suppress(NoClosedFormError):
         if piece.kernel and (named := (form := recognise_count(piece.kernel)).named()):
             return named, (form.start, form.stop)
@@ -66,7 +70,7 @@ def _without_constant(base: Expr, exponent: Expr, t: sympy.Symbol) -> Expr:
     if not base.has(t):
         return base ** exponent.as_independent(t, as_Add=True)[1]
     size, rest = base.as_independent(t, as_Add=False)
-    return (rest if size.is_positive else base) ** exponent
+    return (rest if size.is_positive and not exponent.has(t) else base) ** exponent
 
 
 def parameters_text(family: str, parameters: dict[str, Expr]) -> list[str]:
@@ -92,7 +96,7 @@ def _law(piece: Piece) -> str | None:
         return f"Density({notation(kernel)}, {', '.join(ends)})"
     (family, parameters), support = found
     shown = parameters_text(family, parameters)
-    start = support[0] if piece.marginal.counts else sympy.S.Zero
+    start = support[0] if piece.marginal.counts and "lo" not in parameters else sympy.S.Zero
     for name, end, natural in zip(
         ("lower", "upper"), (piece.low, piece.high), support, strict=True
     ):

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from bayesdrill.notation.transforms import Transform
+from bayesdrill.notation.tree import number
 from bayesdrill.solver import DisagreementError
 from bayesdrill.solver.solution import solve
 
@@ -65,6 +67,56 @@ def test_a_planted_fault_stops_a_worksheet(cli, plant, question, fault):
             "mean",
             ("symbolic.continuous_forms:Gamma.named", '"rate": self.rate', '"rate": 1 / self.rate'),
         ),
+        (
+            "t ~ Beta(4, 4); y ~ Binomial(10, t); y < 3",
+            "mean",
+            ("symbolic.terms:_sides", "strict = 0 not in corner.signs", "strict = False"),
+        ),
+        (
+            "X ~ Exponential(rate=1); Y ~ Exponential(rate=2)",
+            "E(X | X < Y)",
+            ("symbolic.terms:_sides", "[Limit(margin, strict)])", "[Limit(-margin, strict)])"),
+        ),
+        (
+            "k ~ DiscreteUniform(1, 3); t = [1, 2, 3]; y ~ Poisson(1 + (t <= k)); y = [4, 3, 0]",
+            "mean",
+            ("symbolic.ranges:between_jumps", "is_discrete and low != high", "False"),
+        ),
+        (
+            "P(D) = 0.1; P(T | D) = 0.9; P(T | not D) = 0.2",
+            "P(D | T)",
+            ("symbolic.event_algebra:EventAlgebra.__init__", "case)) - value", "case)) - value**2"),
+        ),
+        (
+            "X ~ Uniform(0, 1); Y ~ Uniform(0, X)",
+            "cov(X, Y)",
+            ("symbolic.derivation:Derivation.covariance", "other) - means", "other) + means"),
+        ),
+        (
+            "t ~ Gamma(3, rate=2)",
+            "density(t)",
+            ("marginal_density:_formula", "return formula, ", "return formula * t, "),
+        ),
+        (
+            "t ~ Gamma(3, rate=2)",
+            "density(t = 1)",
+            ("marginal_density:density_at", "context.read(value)}", "context.read(value) + 1}"),
+        ),
+        (
+            "t ~ Discrete(1: 0.3, 2: 0.25, 5: 0.45)",
+            "estimate(d != t)",
+            ("symbolic.losses:_best_value", "x: p * (at", "x: (1 - p) * (at"),
+        ),
+        (
+            "t ~ Gamma(3, rate=1)",
+            "estimate((t - d)^2 + (d < t))",
+            ("symbolic.losses:_by_search", "    if is_broken:\n", "    if is_broken := False:\n"),
+        ),
+        (
+            "a ~ N(0, 1); b ~ N(0, 1); x = [0, 1]; y ~ Poisson(exp(a + b*x)); y = [2, 5]",
+            "mean(b)",
+            ("symbolic.planes:_integral", "abs(np.linalg.det(axes))", "1"),
+        ),
     ],
 )
 def test_a_planted_fault_stops_solve(plant, model, query, fault):
@@ -72,3 +124,15 @@ def test_a_planted_fault_stops_solve(plant, model, query, fault):
     plant(*fault)
     with pytest.raises(DisagreementError):
         solve(model, [query])
+
+
+@pytest.mark.parametrize(
+    ("name", "fault"),
+    [("slope", property(lambda _: number(1))), ("_preimage", lambda *_, **__: (number(1), None))],
+)
+def test_a_wrong_jacobian_or_range_stops_solve(monkeypatch, name, fault):
+    model = "1/sigma^2 ~ Gamma(2, rate=3); y ~ N(0, sigma^2); y = 1"
+    solve(model, ["mean(sigma)"])
+    monkeypatch.setattr(Transform, name, fault)
+    with pytest.raises(DisagreementError):
+        solve(model, ["mean(sigma)"])

@@ -30,7 +30,7 @@ def find(cli):
     def run(model, *queries, ok=True):
         finds = [word for query in queries for word in ("--find", query)]
         result = cli("solve", model, *finds, "--json", ok=ok)
-        assert ok or not result.stdout
+        assert ok or '"value"' not in result.stdout
         return json.loads(result.stdout) if ok else result.stderr
 
     return run

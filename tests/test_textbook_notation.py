@@ -8,6 +8,7 @@ import pytest
 from conftest import read_cases
 from scipy import integrate, optimize, special, stats
 
+from bayesdrill.mcmc import sample
 from bayesdrill.notation.events import parse_proposition
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.tree import names_in, substitute
@@ -343,3 +344,86 @@ PROBLEMS = {
 def test_problems_as_books_write_them(find, title):
     model, expected = PROBLEMS[title]
     assert_answers(find(model, *expected), expected)
+
+
+@pytest.mark.parametrize(
+    ("model", "query", "words"),
+    [
+        ("P(A) = 0.3; P(B) = 0.5", "P(A and B)", "do not determine"),
+        ("P(A)=.5; P(B)=.5; P(A, B)=.2; P(D|A)=.1; P(D|B)=.2", "P(A | D)", "do not determine"),
+        (
+            "P(D)=.1; P(Y|D)=.9; P(N|D)=.1; P(Y|not D)=.2; P(N|not D)=.8",
+            "P(D | Y or N)",
+            "do not determine",
+        ),
+        ("P(A) = 0.3; P(A and B) = 0.5", "P(B)", "contradict"),
+        ("P(A) = 1.3", "P(A)", "between 0 and 1"),
+        ("P(A) = 0.3", "mean", "only probabilities"),
+        ("P(A) = 0.3; y ~ N(0, 1)", "P(A)", "Bernoulli(0.4)"),
+        ("sigma^2 ~ InverseGamma(3, 2)", "mean", "mean(sigma) or mean(sigma^2)"),
+        ("sigma^2 ~ N(0, 1)", "mean(sigma)", "lower=0"),
+        ("abs(x) ~ Exp(1)", "mean", "monotone"),
+        (SEEDS + "; y < 9", "mean", "a name of its own"),
+        (SEEDS, "mean | y = 6", "contradicts"),
+        (SEEDS + "; theta > 0.5", "evidence", "part of the data or part of the prior"),
+        (SEEDS, "estimate(d != theta)", "Ask for the mode"),
+        (SEEDS, "estimate(d < theta)", "no single minimum"),
+        ("x ~ Poisson(theta); theta > 0", "mean", "a name with a distribution"),
+        ("t ~ Exp(1); x = [1, 2]; y ~ Poisson(x*t); y = [1, 2, 3]", "mean", "a list of 2 values"),
+        ("X ~ U(0, 1); Y ~ U(0, 1)", "E(X | X + Y = 1)", "probability zero"),
+        ("X ~ U(0, 1)", "E(X | X > 2)", "The condition is impossible"),
+        ("X ~ N(0, 1)", "P(X > 1 | X^2 = 4)", "probability zero"),
+        ("z ~ Bernoulli(0.5); y | z = 1 ~ N(0, 1); y = 1", "mean", "every case"),
+        ("mu ~ Flat; y ~ N(mu, 1); y > 2", "mean", "improper"),
+        (
+            "a ~ Flat; b ~ Flat; x = [-1, 0, 1]; y ~ Bin(5, expit(a + b*x)); y = [0, 3, 5]",
+            "mean(b)",
+            "may be infinite",
+        ),
+    ],
+)
+def test_what_is_ambiguous_or_undetermined_is_refused(find, model, query, words):
+    assert words in find(model, query, ok=False)
+
+
+def test_a_refused_query_leaves_the_other_answers(cli):
+    arguments = ["solve", SEEDS, "--find", "E(1/theta^9)", "--find", "meen", "--find", "mean"]
+    result = cli(*arguments, "--json", ok=False)
+    infinite, misspelt, mean = json.loads(result.stdout)["results"]
+    assert set(infinite) == set(misspelt) == {"query", "error"}
+    assert "infinite" in infinite["error"]
+    assert mean["exact"] == "2/3"
+    assert "Cannot find meen" in result.stderr
+    assert "2/3" in cli(*arguments, ok=False).stdout
+
+
+def test_what_is_assumed_of_named_events_is_stated(cli, find):
+    one, both = find(SCREENING, "P(D | T1)", "P(D | T1 and T2)")["results"]
+    assert "assumed" not in one
+    assert "independent" in both["assumed"]
+    bowls = PROBLEMS["cookies from two bowls"][0]
+    assert find(bowls, "P(V)")["partitions"] == [["B1", "B2"]]
+    assert "partition" in cli("solve", bowls).stdout
+
+
+def test_numbers_and_lists_can_be_given_as_values():
+    events = Model("P(D) = p; P(T | D) = s; P(T | not D) = 1 - s")
+    assert events.open_names == ["p", "s"]
+    assert events.posterior(p=0.2, s=0.9).given("T").probability("D").value == pytest.approx(9 / 13)
+    counts = Model("t ~ Gamma(a, rate=1); y ~ Poisson(x*t); z ~ Exponential(rate=t); z > c")
+    assert counts.posterior(a=2, x=[1, 3], y=[2, 5], c=4).mean().value == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("model", "sampler", "name", "mean"),
+    [
+        (PROBLEMS["a change point"][0], "gibbs", "a", CHANGE_MEAN),
+        (PROBLEMS["exposures"][0], "nuts", "theta", 10 / 9.5),
+        (PROBLEMS["a censored lifetime"][0], "nuts", "theta", 0.01),
+        ("theta ~ Beta(4, 4); y | theta ~ Bin(10, theta); y < 3", "gibbs", "theta", 39 / 128),
+        (PROBLEMS["a prior on a precision"][0] + "; h = 1/sigma^2", "nuts", "h", 3.5 / 7.5),
+    ],
+)
+def test_the_samplers_take_the_same_notation(model, sampler, name, mean):
+    draws = sample(model, sampler=sampler, seed=1, draws=500, warmup=200).draws[name]
+    assert draws.mean() == pytest.approx(mean, abs=0.15 * draws.std())

@@ -25,7 +25,7 @@ def model_text(model: str) -> str:
     # Unlike Path.is_file, this takes a long model for what it is, not for a faulty name.
     if os.path.isfile(model):  # noqa: PTH113
         model = decode(read_bytes(Path(model)))
-    elif not set(model) & set("~∼"):
+    elif not set(model) & set("~∼="):
         raise BayesdrillError(
             f"{model[:80]!r} is neither a file nor a model. Put a model in quotation marks, as in "
             '"theta ~ Beta(1, 1); x ~ Binomial(10, theta); x = 7".'

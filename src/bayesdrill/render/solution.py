@@ -11,6 +11,7 @@ import sympy
 
 from bayesdrill.notation.decimals import fixed, places_for, terminating
 from bayesdrill.notation.latex import approximate_latex, name_latex
+from bayesdrill.notation.tree import names_in
 from bayesdrill.questions.figures import prior_and_posterior
 from bayesdrill.render.figures import draw_figure
 from bayesdrill.render.prose import Prose, parse_prose
@@ -40,7 +41,8 @@ def solution_sections(solution: Solution, with_figures: bool) -> list[SolutionSe
     for marginal in solution.marginals:
         name = marginal.unknown
         stage = "Posterior" if problem.observed else "Prior"
-        title = f"{stage} of {name}" if name in problem.parameters else f"Prediction of {name}"
+        is_predicted = name not in {*problem.parameters, *names_in(*problem.events)}
+        title = f"Prediction of {name}" if is_predicted else f"{stage} of {name}"
         figure = _figure(marginal) if with_figures else ""
         sections.append(SolutionSection(title, parse_prose(marginal.steps), figure))
     for result in (*solution.results, *solution.omitted):
@@ -146,7 +148,10 @@ def _worked(result: Result, posterior: Posterior) -> str:
     conditions = " and ".join(f"${latex(x)} > 0$" for x in _conditions(numbers))
     provided = f"Provided that {conditions}. " if conditions else ""
     symbolic = any(x.is_formula for x in numbers) or bool(posterior.model.problem.free)
-    return f"{why}\n\n{_answer(result)}\n\n{provided}*{_check(leaves, symbolic)}*"
+    check = _check(leaves, symbolic)
+    if result.query.kind == "density" and symbolic:
+        check = f"{str(leaves[0].check).capitalize()}, at several points."
+    return f"{why}\n\n{_answer(result)}\n\n{provided}*{check}*"
 
 
 def _answer(result: Result) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+import sympy
+
 from bayesdrill.notation.events import event_of
 from bayesdrill.notation.families import POSITIVE, REAL
 from bayesdrill.notation.latex import expression_latex, law_latex, name_latex, proposition_latex
@@ -17,6 +19,7 @@ from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError, Observed
 from bayesdrill.solver.reading import Transformed
 from bayesdrill.solver.solution import Result
+from bayesdrill.solver.symbolic.expressions import tidied, to_sympy
 from bayesdrill.solver.symbolic.losses import textbook_rule
 from bayesdrill.solver.symbolic.writing import latex
 
@@ -164,10 +167,20 @@ def _changed(stated: Transformed, law: Law) -> str:
     """A distribution that was stated for a function of a name, and what it means for the name."""
     name, transform = stated.transform.name, stated.transform
     own = stated.law.map(lambda node: substitute(node, {POINT: transform.function}))
+    shown = f"${expression_latex(transform.function)} \\sim {law_latex(own, name)}$"
+    if own.family == "Jeffreys":
+        return f"{shown}, which is the same on every scale{_written_out(name, law)}"
+    if own.atoms:
+        return shown
+    jacobian = tidied(to_sympy(transform.slope, {name: sympy.Symbol(name, positive=True)}))
+    low, high = law.natural_ends
+    low, high = law.lower or low, law.upper or high
+    above = rf"{expression_latex(low)} < " if low else ""
+    below = rf" < {expression_latex(high)}" if high else ""
+    where = f" for ${above}{name_latex(name)}{below}$" if low or high else ""
     return (
-        f"${expression_latex(transform.function)} \\sim {law_latex(own, name)}$. With the Jacobian "
-        f"${expression_latex(transform.slope)}$, this is ${name_latex(name)} \\sim "
-        f"{law_latex(law, name)}$"
+        f"{shown}, so the density of ${name_latex(name)}$ is that density times the Jacobian "
+        f"${latex(jacobian)}${where}"
     )
 
 

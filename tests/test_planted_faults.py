@@ -80,7 +80,11 @@ def test_a_planted_fault_stops_a_worksheet(cli, plant, question, fault):
         (
             "k ~ DiscreteUniform(1, 3); t = [1, 2, 3]; y ~ Poisson(1 + (t <= k)); y = [4, 3, 0]",
             "mean",
-            ("symbolic.ranges:between_jumps", "is_discrete and low != high", "False"),
+            (
+                "symbolic.ranges:between_jumps",
+                "{t: inner_point(low, high)}",
+                "{t: inner_point(low, high) - 1}",
+            ),
         ),
         (
             "P(D) = 0.1; P(T | D) = 0.9; P(T | not D) = 0.2",

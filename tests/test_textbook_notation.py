@@ -12,6 +12,7 @@ from bayesdrill.mcmc import sample
 from bayesdrill.notation.events import parse_proposition
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.tree import names_in, substitute
+from bayesdrill.solver import Model
 
 CASES = read_cases("textbook.jsonl")
 

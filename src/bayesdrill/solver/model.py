@@ -1,4 +1,4 @@
-"""A model's text, checked for sense, and given its numbers."""
+"""A model's text, parsed and validated, and the step that gives it its numbers."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,11 +19,11 @@ from bayesdrill.notation.tree import (
     substitute,
     subtrees,
 )
-from bayesdrill.solver.distributions import NamedDistribution
+from bayesdrill.solver.bound_model import BoundModel
+from bayesdrill.solver.inheritance import built_on
+from bayesdrill.solver.named_distributions import NamedDistribution
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError, Observed, Problem
-from bayesdrill.solver.recall import GeneralModel
-from bayesdrill.solver.setting import Setting
 
 MOST_OBSERVATIONS = 5000
 MOST_STATEMENTS = 100
@@ -32,7 +32,7 @@ _LARGEST_EXPRESSION = 2000
 
 @dataclass(frozen=True, kw_only=True)
 class Summary:
-    """Stands for an independent sample. `sd` has divisor n - 1, and is for normal data."""
+    """A summary of an independent sample. `sd` has divisor n - 1, and is for normal data."""
 
     n: Numeric
     mean: Numeric
@@ -40,7 +40,6 @@ class Summary:
 
 
 Given = Numeric | Sequence[Numeric] | Summary
-Meanings = dict[str, Node]
 
 
 class Model:
@@ -79,7 +78,6 @@ class Model:
         self._data = {name: one.map(self._expand) for name, one in data.items()}
         used = names_in(*(node for one in self._data.values() for node in one.nodes()))
         self._free = used.union(*(law.names for law in laws.values())) - laws.keys()
-        self._general: dict[object, GeneralModel] = {}
 
     @property
     def open_names(self) -> list[str]:
@@ -98,27 +96,12 @@ class Model:
         """
         if missing := sorted(self._free - given.keys()):
             raise ModelError(f"The model needs a value for {', '.join(missing)}.")
-        supplied = {name: _given_data(value) for name, value in given.items()}
-        symbols = tuple((name, _symbols_for(name, data)) for name, data in supplied.items())
-        if symbols not in self._general:
-            stand_ins = {name: _stand_in(supplied[name], names) for name, names in symbols}
-            problem, constants, observations = self._filled(stand_ins)
-            self._general[symbols] = GeneralModel(
-                Setting(problem, problem, constants, observations)
-            )
-        if not (general := self._general[symbols]).is_worth_deriving:
-            return Posterior(Setting.of(*self._filled(supplied)))
-        values = {
-            symbol: evaluate(node)
-            for name, names in symbols
-            for symbol, node in zip(names, supplied[name].nodes(), strict=True)
-        }
-        return general.posterior(values, lambda: Setting.of(*self._filled(supplied)))
+        return self.symbolic_posterior(**given)
 
     def symbolic_posterior(self, **given: Given) -> Posterior:
-        """As `posterior`, but a name with no value stays a symbol, and answers are formulas."""
+        """The posterior in which a name with no value stays a symbol, so answers are formulas."""
         supplied = {name: _given_data(value) for name, value in given.items()}
-        return Posterior(Setting.of(*self._filled(supplied)))
+        return built_on(Posterior(self._bound(supplied)), *map(_numbers_in, given.values()))
 
     def law(self, name: str) -> NamedDistribution:
         """A name's distribution as the model states it, with no values put in."""
@@ -126,8 +109,7 @@ class Model:
             raise ModelError(unknown_name("distribution for", name, self._laws))
         return NamedDistribution(law_latex(self._laws[name], name))
 
-    def _filled(self, supplied: Mapping[str, Data]) -> tuple[Problem, Meanings, Meanings]:
-        """The problem, what its constants mean, and each name that is observed as one value."""
+    def _bound(self, supplied: Mapping[str, Data]) -> BoundModel:
         open_names = self.open_names
         for name in sorted(supplied.keys() - open_names):
             raise ModelError(unknown_name("open name in the model called", name, open_names))
@@ -148,7 +130,7 @@ class Model:
         observed = tuple(Observed(name, self._laws[name], one) for name, one in data.items())
         problem = Problem(unknowns, observed).given({**values, **single}).map(_in_range)
         constants = {name: substitute(node, values) for name, node in self._meanings.items()}
-        return problem, {**constants, **values}, single
+        return BoundModel.of(problem, {**constants, **values}, single)
 
     def _expand(self, node: Node) -> Node:
         return substitute(node, self._meanings)
@@ -158,24 +140,15 @@ def _as_data(right: Data | Node) -> Data:
     return right if isinstance(right, Sample | SampleSummary) else Sample((right,))
 
 
-def _given_data(value: Given) -> Data:
+def _numbers_in(value: Given) -> list[Numeric]:
     if isinstance(value, Summary):
-        parts = (x for x in (value.n, value.mean, value.sd) if x is not None)
-        return SampleSummary(*(Constant(as_fraction(x)) for x in parts))
-    values = value if isinstance(value, Sequence) else [value]
-    return Sample(tuple(Constant(as_fraction(x)) for x in values))
+        return [x for x in (value.n, value.mean, value.sd) if x is not None]
+    return list(value) if isinstance(value, Sequence) else [value]
 
 
-def _symbols_for(name: str, data: Data) -> tuple[str, ...]:
-    if isinstance(data, SampleSummary):
-        return tuple(f"{name}[{part}]" for part in ("n", "mean", "sd")[: len(data.nodes())])
-    count = len(data.values)
-    return (name,) if count == 1 else tuple(f"{name}[{index}]" for index in range(count))
-
-
-def _stand_in(data: Data, symbols: Sequence[str]) -> Data:
-    names = tuple(map(Name, symbols))
-    return SampleSummary(*names) if isinstance(data, SampleSummary) else Sample(names)
+def _given_data(value: Given) -> Data:
+    numbers = tuple(Constant(as_fraction(x)) for x in _numbers_in(value))
+    return SampleSummary(*numbers) if isinstance(value, Summary) else Sample(numbers)
 
 
 def _one_value(name: str, data: Data) -> Node:
@@ -214,7 +187,7 @@ def _definitions(equations: Mapping[str, Data | Node], laws: Iterable[str]) -> d
 
 
 def _refuse_unused(definitions: Mapping[str, Node], used: set[str], laws: Iterable[str]) -> None:
-    """`X = 7`, meant as `x = 7`, would otherwise return the prior without a word."""
+    """Refuses an unused definition, since `X = 7` for `x = 7` would silently give the prior."""
     for name in definitions:
         if name not in used | names_in(*definitions.values()):
             hint = unknown_name("distribution for", name, laws)
@@ -232,7 +205,7 @@ def _inline(definitions: Mapping[str, Node]) -> dict[str, Node]:
 
 
 def dependency_order(needs: Mapping[str, frozenset[str]]) -> list[str]:
-    """As they were written, except that each comes after what it needs."""
+    """The names in their written order, except that each comes after those that it needs."""
     try:
         TopologicalSorter(needs).prepare()
     except CycleError as error:

@@ -32,7 +32,7 @@ from bayesdrill.questions.documents.syntax import spelt
 from bayesdrill.questions.lines import Text, at_line
 from bayesdrill.questions.placeholders import is_number, number_of
 from bayesdrill.solver import Posterior, Verified
-from bayesdrill.solver.distributions import NamedDistribution
+from bayesdrill.solver.named_distributions import NamedDistribution
 
 # The fields that each kind of part takes, beside Kind and Marks.
 _KINDS = {

@@ -8,9 +8,10 @@ from statistics import mean, variance
 
 import sympy
 
+from bayesdrill.chains.statistics import geweke_difference, squared_scale_reduction
+from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.results.inputs import Vector
 from bayesdrill.solver.verified import Verified, agree, unchecked, unchecked_root
 
@@ -35,7 +36,7 @@ class Geweke:
 
 
 def scale_reduction(means: Vector, variances: Vector, *, draws: int) -> ScaleReduction:
-    """sqrt(((n - 1)/n W + B/n) / W), unsplit, for chains of n draws.
+    """R-hat without splitting, sqrt(((n - 1)/n W + B/n) / W), for chains of n draws.
 
     The variances have the divisor n - 1.
     """
@@ -44,27 +45,27 @@ def scale_reduction(means: Vector, variances: Vector, *, draws: int) -> ScaleRed
     if draws < 2:
         raise ModelError("Each chain needs at least 2 draws.")
     within, between = mean(spreads), draws * variance(centres)
-    squared = ((draws - 1) * within + between) / draws / within
+    squared = squared_scale_reduction(within, between, draws)
     return ScaleReduction(
         unchecked(within, "formula"), unchecked(between, "formula"), unchecked_root(squared)
     )
 
 
 def geweke_score(means: Vector, sds: Vector, effective_sizes: Vector) -> Geweke:
-    """Each list is for the early part and then the late one, which are taken as independent."""
+    """Geweke's z-score. Each list gives the early part and then the independent late part."""
     centres = inputs.vector("The means", means)
     if len(centres) != 2:
         raise ModelError("Give two means: the early part's, and the late part's.")
     spreads = inputs.one_each("The sds", sds, 2)
     sizes = inputs.one_each("The effective sizes", effective_sizes, 2)
-    squares = sum(sd**2 / size for sd, size in zip(spreads, sizes, strict=True))
-    error = sympy.sqrt(sympy.Rational(squares))
-    score = sympy.Rational(centres[0] - centres[1]) / error
+    difference, squared_error = geweke_difference(centres, [sd**2 for sd in spreads], sizes)
+    error = sympy.sqrt(sympy.Rational(squared_error))
+    score = sympy.Rational(difference) / error
     return Geweke(unchecked(error, "formula"), unchecked(score, "formula"))
 
 
 def draws_kept(*, chains: int, iterations: int, warmup: int, thin: int = 1) -> Verified:
-    """`iterations` includes the warm-up. After it, iterations thin, 2 thin, ... are kept."""
+    """The number of draws kept after warm-up and thinning. `iterations` includes the warm-up."""
     _check_run(chains, warmup, thin)
     _check_length(iterations)
     if iterations < warmup:

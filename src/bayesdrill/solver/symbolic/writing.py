@@ -12,12 +12,17 @@ from bayesdrill.notation.latex import approximate_latex, name_latex
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import NAMED_CONSTANTS, Node, substitute
-from bayesdrill.solver.symbolic.areas import beta_area, gamma_area, normal_area, t_area
 from bayesdrill.solver.symbolic.expressions import (
     LazyGamma,
     NoClosedFormError,
     evaluated,
     to_fraction,
+)
+from bayesdrill.solver.symbolic.probabilities import (
+    beta_area,
+    gamma_area,
+    normal_probability,
+    t_area,
 )
 
 _LONGEST_PARAMETER = 32
@@ -70,7 +75,7 @@ def _with_phi(expression: Expr) -> Expr:
             return _PHI(sympy.factor(-low))
         return _PHI(sympy.factor(high)) - (0 if low == -sympy.oo else _PHI(sympy.factor(low)))
 
-    return expression.replace(normal_area, by_phi)
+    return expression.replace(normal_probability, by_phi)
 
 
 def notation(expression: Expr) -> str:
@@ -78,7 +83,7 @@ def notation(expression: Expr) -> str:
 
 
 def parameter_notation(expression: Expr) -> str:
-    """Exact if that is short."""
+    """A parameter in the model notation: exact if that is short, and otherwise a decimal."""
     if not expression.is_number or expression.is_infinite:
         return notation(expression)
     if expression.is_Rational and (decimal := terminating(to_fraction(expression))):
@@ -88,8 +93,8 @@ def parameter_notation(expression: Expr) -> str:
 
 
 def is_elementary(expression: Expr) -> bool:
-    """Whether it is exact, and a calculator could work it out."""
-    return not expression.has(sympy.Float, normal_area, sympy.atan)
+    """Whether the expression is exact, and a calculator could work it out."""
+    return not expression.has(sympy.Float, normal_probability, sympy.atan)
 
 
 def is_short(expression: Expr, characters: int) -> bool:
@@ -105,7 +110,7 @@ def latex(expression: Expr) -> str:
 
 
 def rounded_latex(expression: Expr) -> str:
-    """Numbers as short decimals, for working."""
+    """The expression in LaTeX with its numbers as short decimals, for use in working."""
     if expression.is_number and expression.is_finite:
         return approximate_latex(to_fraction(evaluated(expression)))
     decimals = [x for x in expression.atoms(sympy.Rational) if x.q > 2 and 10**4 % x.q == 0]
@@ -113,7 +118,7 @@ def rounded_latex(expression: Expr) -> str:
 
 
 def to_node(expression: Expr, names: Collection[str]) -> Node:
-    """Back to a tree, through our own parser. `names` are those that are not constants."""
+    """The expression as a tree, read by our own parser. `names` are not taken for constants."""
     constants = {name: node for name, node in NAMED_CONSTANTS.items() if name not in names}
     try:
         return substitute(parse_expression(notation(expression)), constants)

@@ -1,0 +1,136 @@
+"""A model with its numbers, ready to be narrowed to what one query needs."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from sympy import Expr
+
+from bayesdrill.checks import Method
+from bayesdrill.errors import unknown_name
+from bayesdrill.notation.events import Event
+from bayesdrill.notation.laws import Law
+from bayesdrill.notation.statements import Sample
+from bayesdrill.notation.tree import Name, Node, names_in, substitute
+from bayesdrill.solver.numeric.marginal import NumericMarginal
+from bayesdrill.solver.priors import check_densities, with_explicit_priors
+from bayesdrill.solver.problem import ModelError, Observed, Problem
+from bayesdrill.solver.vectors import all_components, as_scalars, with_dirichlet_priors
+from bayesdrill.solver.verified import Verified
+from bayesdrill.solver.verifier import CheckPoint, Number, Routes, Verifier
+
+_NO_NAMES = "An observed name stands for its value. To predict it, leave it unobserved."
+
+
+@dataclass(frozen=True)
+class QueryContext:
+    """The verifier and the two routes for the part of a model that one query needs."""
+
+    verifier: Verifier
+    routes: Routes
+    components: Mapping[str, Node]
+
+    def node(self, node: Node) -> Node:
+        return substitute(node, self.components)
+
+    def read(self, node: Node) -> Expr:
+        return self.routes.derivation.context.read(self.node(node))
+
+    def verify(
+        self,
+        what: str,
+        derived: Expr,
+        second: Callable[[NumericMarginal, CheckPoint], Number | tuple[Number, Number]],
+        method: Method | None = None,
+    ) -> Verified:
+        routes = self.routes
+        return self.verifier.verify(
+            what,
+            derived,
+            lambda check_point: second(routes.numeric(check_point), check_point),
+            method or routes.method,
+        )
+
+
+@dataclass(frozen=True)
+class BoundModel:
+    """A model together with the numbers and data that it was given."""
+
+    stated: Problem
+    """The problem as it was typed."""
+    problem: Problem
+    """The problem with flat and Jeffreys priors written out."""
+    constants: Mapping[str, Node]
+    """What the model's definitions mean."""
+    observations: Mapping[str, Node]
+    """Each name observed as one value."""
+    _shared: Verifier | None = field(default=None, compare=False)
+    """With no free symbols, all queries share one verifier, and so share their integrals."""
+
+    @classmethod
+    def of(
+        cls, stated: Problem, constants: Mapping[str, Node], observations: Mapping[str, Node]
+    ) -> "BoundModel":
+        problem = with_dirichlet_priors(stated)
+        scalars, _ = as_scalars(problem, all_components(problem))
+        verifier = Verifier(scalars)
+        explicit = with_explicit_priors(scalars, verifier)
+        check_densities(replace(scalars, unknowns={**scalars.unknowns, **explicit}), verifier)
+        problem = replace(problem, unknowns={**problem.unknowns, **explicit})
+        return cls(stated, problem, constants, observations, None if verifier.domains else verifier)
+
+    def moved_to(self, problem: Problem) -> "BoundModel":
+        return BoundModel(problem, problem, self.constants, self.observations)
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The name of every scalar unknown, including the components of vectors."""
+        whole = [name for name, law in self.problem.unknowns.items() if not law.vector]
+        return whole + all_components(self.problem)
+
+    def verifier(self, symbols: Iterable[str] = (), event: Event | None = None) -> Verifier:
+        """A verifier. With symbols it is new, since it gathers what one query assumes."""
+        symbols = set(symbols) - set(self.names)
+        if self._shared and not symbols:
+            return self._shared
+        scalars, _ = as_scalars(self.problem, self.names)
+        return Verifier(_placing_thresholds(scalars, event) if event else scalars, symbols)
+
+    def context_for(
+        self, names: Iterable[str], event: Event | None = None, jointly: bool = False
+    ) -> QueryContext:
+        names = sorted(names)
+        for name in names:
+            if name not in self.names and (name in self.problem.unknowns or "[" in name):
+                raise ModelError(unknown_name("single unknown called", name, self.names))
+        if set(names).isdisjoint(self.names):
+            hint = unknown_name("unknown called", names[0], self.names) if names else _NO_NAMES
+            raise ModelError(f"This names none of the model's unknowns. {hint}")
+        scalars, components = as_scalars(self.problem, names, jointly)
+        wanted = names_in(*(components.get(x, Name(x)) for x in names)) & scalars.unknowns.keys()
+        verifier = self.verifier(names, event)
+        target = next(iter(wanted)) if len(wanted) == 1 else None
+        return QueryContext(
+            verifier, verifier.routes(scalars.relevant_to(wanted), target), components
+        )
+
+
+def _placing_thresholds(problem: Problem, event: Event) -> Problem:
+    """The problem with an event's thresholds added, so that they are sampled in the support."""
+    new = names_in(*event.nodes()) - problem.unknowns.keys() - set(problem.free)
+    placed = [
+        Observed(unknown.name, problem.unknowns[unknown.name], Sample((other,)))
+        for one in event.comparisons
+        for unknown, other in ((one.left, one.right), (one.right, one.left))
+        if isinstance(unknown, Name) and unknown.name in problem.unknowns
+        if isinstance(other, Name) and other.name in new
+    ]
+    unknowns = dict(problem.unknowns)
+    if len(placed) == 2 and placed[0].name == placed[1].name:
+        low, high = (
+            item.data.nodes()[0]
+            for item in placed[:: 1 if event.comparisons[0].sign[0] == "<" else -1]
+        )
+        unknowns["the range"] = Law("Uniform", (("lo", low), ("hi", high)))
+        return Problem(unknowns, tuple(placed))
+    return Problem(unknowns, (*problem.observed, *placed))

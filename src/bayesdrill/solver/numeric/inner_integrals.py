@@ -1,0 +1,109 @@
+"""Many one-variable sums or integrals at once: one for each value of the outer variables.
+
+Each density is taken to have one peak. If it has more, the result misses the derivation's, and
+the question is refused.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit, log_expit
+
+from bayesdrill.solver.numeric.functions import Array, Signed, signed_sum
+
+Rows = NDArray[np.intp]
+RowIntegrand = Callable[[Rows, Array, bool], Signed]
+"""Takes row numbers, a row of points for each, and whether the query's weight is wanted."""
+
+_HALF_SCAN = np.array([2.0, 4.5, 7.5, 11, 16, 24, 36, 60])
+_SCAN = np.concatenate([-_HALF_SCAN[::-1], [0], _HALF_SCAN])
+_RULES = [(1 / k, np.arange(-5 * k, 5 * k + 1) / k) for k in (8, 16)]
+# Halving the step about squares the error, so this gap from twice the step means 1e-10.
+_ROUGH = 1e-5
+
+
+def integrate_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
+    """Each row's integral by the trapezoid rule, on a sinh scale centred on the row's peak."""
+    whole_line = bool(np.isinf(low).all() and np.isinf(high).all())
+
+    def stretched(rows: Rows, s: Array, weighted: bool) -> Signed:
+        x, log_slope = (s, 0.0) if whole_line else _stretch(s, low[rows, None], high[rows, None])
+        signs, logs = integrand(rows, x, weighted)
+        return signs, logs + log_slope
+
+    rows, centres, widths = _peaks(
+        lambda rows, s: stretched(rows, s, False)[1],
+        np.flatnonzero(low < high),
+        np.sinh(_SCAN) if whole_line else _SCAN,
+    )
+    widths = (widths if whole_line else np.minimum(widths, 1))[:, None]
+    signs, logs = np.zeros(len(low)), np.full(len(low), -np.inf)
+    for step, places in _RULES:
+        if not len(rows):
+            break
+        terms = stretched(rows, centres[:, None] + widths * np.sinh(places), True)
+        parts = np.broadcast_arrays(terms[0], terms[1] + np.log(step * widths * np.cosh(places)))
+        signs[rows], logs[rows] = signed_sum(*parts)
+        # A skewed row, as one that a limit cuts near its peak, needs a finer step.
+        sizes = np.exp(parts[1] - parts[1].max(1, keepdims=True))
+        rough = np.abs(2 * sizes[:, ::2].sum(1) / sizes.sum(1) - 1) > _ROUGH
+        rows, centres, widths = rows[rough], centres[rough], widths[rough]
+    return signs, logs
+
+
+def sum_rows(integrand: RowIntegrand, low: Array, high: Array, most: int = 8192) -> Signed:
+    """Each row's sum over whole numbers, taken in growing blocks until the terms are negligible.
+
+    A row that needs more than `most` terms counts as zero.
+    """
+    low, high = np.ceil(low - 1e-9), np.floor(high + 1e-9)
+    signs, logs = np.zeros(len(low)), np.full(len(low), -np.inf)
+    rows, done, size = np.flatnonzero(low <= high), 0, 32
+    while len(rows) and done < most:
+        x = low[rows, None] + np.arange(done, done + size)
+        terms = integrand(rows, x, True)
+        more = np.where(x <= high[rows, None], terms[1], -np.inf)
+        signs[rows], logs[rows] = signed_sum(
+            np.column_stack([signs[rows], terms[0] + np.zeros_like(x)]),
+            np.column_stack([logs[rows], more]),
+        )
+        last, before = integrand(rows, x[:, :-3:-1], False)[1].T
+        dead = (last <= before) & ~(last > np.maximum(logs[rows], -1e300) - 60)
+        hopeless = (np.exp(last - before) * (done + size) > most) & (high - low > most)[rows]
+        logs[rows[hopeless]] = -np.inf
+        rows, done, size = rows[(x[:, -1] < high[rows]) & ~dead & ~hopeless], done + size, 2 * size
+    logs[rows] = -np.inf
+    return signs, logs
+
+
+def _stretch(u: Array, low: Array, high: Array) -> tuple[Array, Array]:
+    if np.isinf(high).all():
+        return low + np.exp(u), u
+    if np.isinf(low).all():
+        return high - np.exp(-u), -u
+    span = high - low
+    x = np.where(u < 0, low + span * expit(u), high - span * expit(-u))
+    return x, np.log(span) + log_expit(u) + log_expit(-u)
+
+
+def _peaks(
+    height: Callable[[Rows, Array], Array], rows: Rows, scan: Array
+) -> tuple[Rows, Array, Array]:
+    """The rows whose peak floats can resolve, with its place and width."""
+    found: list[tuple[Rows, Array, Array]] = [(rows[:0], scan[:0], scan[:0])]
+    grid = np.broadcast_to(scan, (len(rows), len(scan)))
+    for _ in range(24):
+        if not len(rows):
+            break
+        levels = height(rows, grid)
+        near = np.clip(levels.argmax(1), 1, grid.shape[1] - 2)[:, None] + np.arange(-1, 2)
+        (a, b, c), (fa, fb, fc) = (np.take_along_axis(x, near, 1).T for x in (grid, levels))
+        settled = fb - np.minimum(fa, fc) < 2
+        curvature = 2 * ((fb - fa) / (b - a) + (fb - fc) / (c - b)) / (c - a)
+        width = np.where(curvature > 0, curvature**-0.5, 1e3 * (c - a))
+        found.append((rows[settled], b[settled], width[settled]))
+        going = ~settled & (levels.max(1) > -np.inf) & (c - a > 1e-12 * np.abs(b))
+        rows, grid = rows[going], np.linspace(a[going], c[going], 9, axis=1)
+    rows, centres, widths = (np.concatenate(column) for column in zip(*found, strict=True))
+    return rows, centres, widths

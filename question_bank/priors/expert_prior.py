@@ -14,13 +14,20 @@ from bayesdrill.solver import results
 
 BETA, GAMMA = Model("theta ~ Beta(a, b)"), Model("theta ~ Gamma(a, rate=b)")
 NORMAL = Model("theta ~ Normal(a, sd=b)")
-HINT = "Write the family's own summaries in terms of its parameters, equate, and solve."
+HINT = """
+    Write the quantities that the expert gives in terms of the parameters of the distribution. Set
+    them equal to the expert's values, and solve the two equations."""
 FIT = "Find the << family >> prior that matches the expert's statements."
 WIDEN = """
-    Experts tend to be too sure. Find the << family >> prior with the same mean as the fitted one,
-    and << k >> times its standard deviation."""
-UNSQUARED = "That multiplies the variance by << k >>, where the sd is meant."
-NARROWED = "That makes the prior narrower, not wider."
+    Experts are often overconfident. Find the << family >> prior that has the same mean as the
+    fitted prior, and << k >> times its standard deviation."""
+UNSQUARED = """
+    You multiplied the variance by << k >>. To multiply the standard deviation by << k >>, multiply
+    the variance by $<< k >>^2$."""
+NARROWED = "You made the prior narrower. Fit it again with the larger standard deviation."
+NO_ONE = "You took $m(1 - m)/s^2$ as $a + b$. It equals $a + b + 1$, so subtract 1."
+SWAPPED = "You swapped the two parameters. The first is the mean times $a + b$."
+HALF_RANGE = "You took half of the expert's range as the standard deviation. Divide it by $z$."
 
 
 @question(level=2)
@@ -37,11 +44,10 @@ def proportion(draw: Draw) -> Question:
     fitted, widened = (BETA.posterior(a=a, b=b).distribution for a, b in fits)
     return Question(
         stem=r"""
-            An expert's opinion of the proportion of << what >> has mean $<< m >>$ and standard
-            deviation $<< s >>$.""",
+            An expert describes the proportion of << what >> by a distribution with mean $<< m >>$
+            and standard deviation $<< s >>$.""",
         values=locals(),
         hint=HINT,
-        working="A beta with mean $m = a/(a + b)$ has the variance $m(1 - m)/(a + b + 1)$.",
         parts=[
             Distribution(
                 FIT,
@@ -50,12 +56,22 @@ def proportion(draw: Draw) -> Question:
                 by_hand="Beta(m*(m*(1 - m)/s^2 - 1), (1 - m)*(m*(1 - m)/s^2 - 1))",
                 decimals=1,
                 working=r"""
-                    Here $a + b = << m*(1 - m) >>/<< s >>^2 - 1 <<= size >>$. Sharing that as
-                    $<< m >>$ to $<< 1 - m >>$ gives $<< answer >>$.""",
+                    We use the method of moments. The $\operatorname{Beta}(a, b)$ distribution has
+                    mean $m = a/(a + b)$ and variance $s^2 = m(1 - m)/(a + b + 1)$. Solving the
+                    second equation for $a + b$ gives
+
+                    $$a + b = \frac{m(1 - m)}{s^2} - 1
+                    = \frac{<< m >> \times << 1 - m >>}{<< s >>^2} - 1 <<= size >>.$$
+
+                    By the first equation, $a = << m >> (a + b)$ and $b = << 1 - m >> (a + b)$. So
+                    the prior is $<< answer >>$.""",
                 slips=[
-                    Slip("Beta(m*(size + 1), (1 - m)*(size + 1))", "That does not subtract the 1."),
-                    Slip("Beta((1 - m)*size, m*size)", "That swaps the two parameters."),
-                    Slip("Beta(m*size, size)", "The second parameter is $b$, not $a + b$."),
+                    Slip("Beta(m*(size + 1), (1 - m)*(size + 1))", NO_ONE),
+                    Slip("Beta((1 - m)*size, m*size)", SWAPPED),
+                    Slip(
+                        "Beta(m*size, size)",
+                        "You gave $a + b$ as the second parameter. Subtract $a$ from it.",
+                    ),
                 ],
             ),
             Distribution(
@@ -64,13 +80,22 @@ def proportion(draw: Draw) -> Question:
                 by_hand="Beta(A/(A + B)*((A + B + 1)/k^2 - 1), B/(A + B)*((A + B + 1)/k^2 - 1))",
                 decimals=1,
                 working=r"""
-                    With sd $<< k*s >>$, $a + b = << m*(1 - m) >>/<< k*s >>^2 - 1 <<= wide >>$.
-                    The same shares give $<< answer >>$.""",
+                    The mean stays at $m = << m >>$, and the standard deviation becomes
+                    $s = << k >> \times << s >> = << k*s >>$. The $\operatorname{Beta}(a, b)$
+                    distribution has mean $m = a/(a + b)$ and variance
+                    $s^2 = m(1 - m)/(a + b + 1)$, so
+
+                    $$a + b = \frac{m(1 - m)}{s^2} - 1
+                    = \frac{<< m >> \times << 1 - m >>}{<< k*s >>^2} - 1 <<= wide >>.$$
+
+                    Then $a = << m >> (a + b)$ and $b = << 1 - m >> (a + b)$, which gives
+                    $<< answer >>$. The wider prior has a smaller $a + b$, so it has less weight
+                    against the data.""",
                 slips=[
                     Slip("Beta(m*((size + 1)/k - 1), (1 - m)*((size + 1)/k - 1))", UNSQUARED),
-                    Slip("Beta(m*(wide + 1), (1 - m)*(wide + 1))", "That does not subtract the 1."),
+                    Slip("Beta(m*(wide + 1), (1 - m)*(wide + 1))", NO_ONE),
                     Slip("Beta(m*size*k, (1 - m)*size*k)", NARROWED),
-                    Slip("Beta((1 - m)*wide, m*wide)", "That swaps the two parameters."),
+                    Slip("Beta((1 - m)*wide, m*wide)", SWAPPED),
                 ],
             ),
         ],
@@ -85,11 +110,10 @@ def count(draw: Draw) -> Question:
     fitted, widened = (GAMMA.posterior(a=a, b=b).distribution for a, b in fits)
     return Question(
         stem=r"""
-            An expert's opinion of the average number of << what >> has mean $<< m >>$ and standard
-            deviation $<< s >>$.""",
+            An expert describes the average number of << what >> by a distribution with mean
+            $<< m >>$ and standard deviation $<< s >>$.""",
         values=locals(),
         hint=HINT,
-        working="A gamma with shape $a$ and rate $b$ has mean $a/b$ and variance $a/b^2$.",
         parts=[
             Distribution(
                 FIT,
@@ -97,13 +121,25 @@ def count(draw: Draw) -> Question:
                 names="A B",
                 by_hand="Gamma(m*(m/s^2), rate=m/s^2)",
                 decimals=2,
-                working="""
-                    The rate is mean over variance, $<< m >>/<< s^2 >>$, and the shape is the mean
-                    times the rate. That gives $<< answer >>$.""",
+                working=r"""
+                    We use the method of moments. A gamma distribution with shape $a$ and rate $b$
+                    has mean $a/b$ and variance $a/b^2$, so we need $a/b = << m >>$ and
+                    $a/b^2 = << s >>^2$. Dividing the first equation by the second gives the rate,
+                    $b = << m >>/<< s^2 >> <<= m/s^2 >>$. The first equation then gives the shape,
+                    $a = << m >> \, b <<= m^2/s^2 >>$. So the prior is $<< answer >>$.""",
                 slips=[
-                    Slip("Gamma(m^2/s, rate=m/s)", "That uses the sd where the variance belongs."),
-                    Slip("Gamma(m^2/s^2, rate=s^2/m)", "That gives the scale as the rate."),
-                    Slip("Gamma(m/s^2, rate=m^2/s^2)", "That swaps the shape and the rate."),
+                    Slip(
+                        "Gamma(m^2/s, rate=m/s)",
+                        "You used the standard deviation as the variance. Square it first.",
+                    ),
+                    Slip(
+                        "Gamma(m^2/s^2, rate=s^2/m)",
+                        "You gave the scale as the rate. Divide the mean by the variance.",
+                    ),
+                    Slip(
+                        "Gamma(m/s^2, rate=m^2/s^2)",
+                        "You swapped the shape and the rate. The shape is the mean times the rate.",
+                    ),
                 ],
             ),
             Distribution(
@@ -111,12 +147,19 @@ def count(draw: Draw) -> Question:
                 widened,
                 by_hand="Gamma(A/k^2, rate=B/k^2)",
                 decimals=2,
-                working="""
-                    The variance grows by a factor of $<< k^2 >>$. Dividing both shape and rate by
-                    that keeps the mean, and gives $<< answer >>$.""",
+                working=r"""
+                    The mean stays at $<< m >>$, and the standard deviation becomes
+                    $<< k >> \times << s >> = << k*s >>$. A gamma distribution with shape $a$ and
+                    rate $b$ has mean $a/b$ and variance $a/b^2$. So the rate is the mean divided by
+                    the variance, $b = << m >>/<< k*s >>^2 <<= m/(k*s)^2 >>$, and the shape is
+                    $a = << m >> \, b <<= (m/(k*s))^2 >>$. This gives $<< answer >>$. Both
+                    parameters of the fitted prior have been divided by $<< k >>^2$.""",
                 slips=[
                     Slip("Gamma(m^2/(k*s^2), rate=m/(k*s^2))", UNSQUARED),
-                    Slip("Gamma(m^2/s^2, rate=m/(k*s^2))", "That widens it but moves its mean."),
+                    Slip(
+                        "Gamma(m^2/s^2, rate=m/(k*s^2))",
+                        "You changed only the rate. Divide both parameters by $<< k >>^2$.",
+                    ),
                     Slip("Gamma((k*m/s)^2, rate=m*(k/s)^2)", NARROWED),
                 ],
             ),
@@ -134,15 +177,14 @@ def mean_yield(draw: Draw) -> Question:
     points = normal_points_table(0.75, 0.8, 0.9, 0.95, 0.975)
     return Question(
         stem=r"""
-            An expert gives probability $<< tail >>$ to a << crop >> variety's mean yield being
-            below $<< m - half >>$ tonnes per hectare, and the same to its being above
-            $<< m + half >>$. The standard normal distribution function $\Phi$ has these percentage
+            An expert says that the mean yield of a << crop >> variety is below $<< m - half >>$
+            tonnes per hectare with probability $<< tail >>$, and above $<< m + half >>$ with the
+            same probability. The standard normal distribution function $\Phi$ has these percentage
             points:
 
             << points >>""",
         values=locals(),
         hint=HINT,
-        working=r"A normal's quantiles are $\mu + z\sigma$, so $\mu$ is the midpoint, $<< m >>$.",
         parts=[
             Distribution(
                 FIT,
@@ -151,13 +193,31 @@ def mean_yield(draw: Draw) -> Question:
                 by_hand="Normal(m, sd=half/z)",
                 decimals=2,
                 working=r"""
-                    Each stated value lies $<< z | 3 >>$ standard deviations from the mean, so
-                    $\sigma = << half >>/<< z | 3 >> <<= half/z >>$. That gives $<< answer >>$.""",
+                    A normal distribution is symmetric, and the two tails have the same probability.
+                    So the mean is the midpoint of the two values, which is $<< m >>$. The upper
+                    value has probability $<< 1 - tail >>$ below it, and
+                    $\Phi(<< z | 3 >>) = << 1 - tail >>$. So that value lies $<< z | 3 >>$ standard
+                    deviations above the mean:
+
+                    $$<< m + half >> = << m >> + << z | 3 >> \, \sigma, \qquad
+                    \sigma = \frac{<< half >>}{<< z | 3 >>} <<= half/z >>.$$
+
+                    The variance is $\sigma^2$. With the percentage point unrounded, the prior is
+                    $<< answer >>$.""",
                 slips=[
-                    Slip("Normal(m, sd=2*half/z)", "That divides the whole range by $z$."),
-                    Slip("Normal(m, sd=half)", "That takes half the range as the sd."),
-                    Slip("Normal(m, sd=half*z)", "That multiplies by $z$, where it should divide."),
-                    Slip("Normal(m, var=half/z)", "That gives the sd as the variance."),
+                    Slip(
+                        "Normal(m, sd=2*half/z)",
+                        "You divided the whole range by $z$. Divide half of the range by $z$.",
+                    ),
+                    Slip("Normal(m, sd=half)", HALF_RANGE),
+                    Slip(
+                        "Normal(m, sd=half*z)",
+                        "You multiplied half of the range by $z$. Divide it by $z$.",
+                    ),
+                    Slip(
+                        "Normal(m, var=half/z)",
+                        "You gave the standard deviation as the variance. Square it first.",
+                    ),
                 ],
             ),
             Distribution(
@@ -166,13 +226,21 @@ def mean_yield(draw: Draw) -> Question:
                 by_hand="Normal(M, var=k^2*V)",
                 decimals=2,
                 working=r"""
-                    The mean stays at $<< m >>$, and the standard deviation becomes
-                    $<< k >> \times << s >> <<= k*s >>$. That gives $<< answer >>$.""",
+                    The fitted prior has its mean at the midpoint of the expert's two values, which
+                    is $<< m >>$. Each value is $<< z | 3 >>$ standard deviations from the mean,
+                    because $\Phi(<< z | 3 >>) = << 1 - tail >>$. So its standard deviation is
+                    $<< half >>/<< z | 3 >> <<= half/z >>$. The wider prior keeps the mean, and has
+                    the standard deviation $<< k >> \times << half/z >> <<= k*half/z >>$. The
+                    variance is the square of this. With the percentage point unrounded, the wider
+                    prior is $<< answer >>$.""",
                 slips=[
                     Slip("Normal(m, sd=sqrt(k)*s)", UNSQUARED),
                     Slip("Normal(m, sd=s/k)", NARROWED),
-                    Slip("Normal(k*m, sd=k*s)", "That widens it but moves its mean."),
-                    Slip("Normal(m, sd=k*half)", "That takes half the range as the sd."),
+                    Slip(
+                        "Normal(k*m, sd=k*s)",
+                        "You changed the mean too. Change only the standard deviation.",
+                    ),
+                    Slip("Normal(m, sd=k*half)", HALF_RANGE),
                 ],
             ),
         ],

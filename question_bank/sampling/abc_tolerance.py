@@ -11,27 +11,37 @@ SIMULATION = "p ~ Uniform(0, 1); x ~ Binomial({n}, p)"
 SETTINGS = [("seeds", "germinate"), ("cuttings", "take root"), ("leaves", "show rust")]
 TRUE = {
     "With a tolerance of 0, the kept values here would be draws from the exact posterior.": """
-        Keeping just the simulations that match the count is conditioning on it.""",
+        The pairs of $p$ and a count come from their joint distribution. Keeping only those that
+        match the observed count gives the distribution of $p$ given that count.""",
     "The method can be run without evaluating the likelihood.": """
-        It needs only a way to simulate data for a given parameter.""",
+        It only simulates data and compares them with the observed data. No probability of the data
+        is ever calculated.""",
     "With a tolerance of << n >>, the kept values here would be draws from the prior.": """
-        Every simulation would be kept, so the data would play no part.""",
+        No two counts can differ by more than << n >>. So every draw from the prior would be kept,
+        whatever the data.""",
     "The kept values are independent of one another.": """
-        Each comes from a fresh prior draw. There is no chain.""",
+        Each comes from a new draw from the prior and its own simulated count. Unlike a state of a
+        Markov chain, it does not depend on the value before it.""",
     "The method can be used for a model whose data are continuous.": """
-        An exact match then has probability 0, which is why a tolerance is allowed.""",
+        An exact match then has probability 0, but a positive tolerance still lets some simulations
+        be kept.""",
 }
 FALSE = {
     "More simulations at the same tolerance would remove the error that the tolerance causes.": """
-        They reduce Monte Carlo error only. The draws still condition on a window of counts.""",
-    "Narrowing the tolerance raises the share of simulations that are kept.": """
-        A narrower window holds fewer simulations. That is the price of accuracy.""",
+        More simulations reduce only the random error. The kept values still come from the posterior
+        given a range of counts, instead of the observed count.""",
+    "Reducing the tolerance raises the proportion of simulations that are kept.": """
+        A simulation that passes a smaller tolerance also passes a larger one. So a smaller
+        tolerance keeps fewer simulations, which is the cost of its greater accuracy.""",
     "Whatever summary of the data is chosen, an exact match to it gives the exact posterior.": """
-        It gives the posterior given that summary, which can differ unless it is sufficient.""",
+        An exact match gives the posterior given that summary. This can differ from the posterior
+        given all the data, unless the summary is a sufficient statistic.""",
     "After a rejection, the last kept value should be recorded again.": """
-        That is the rule of Metropolis. Here a rejected value is simply dropped.""",
+        That is the rule in the Metropolis algorithm. Here a rejected value is simply discarded, and
+        nothing is recorded.""",
     "The first kept values should be discarded as warm-up.": """
-        Every kept value has the same distribution, so there is nothing to warm up.""",
+        A warm-up lets a Markov chain forget its start. Here there is no chain, and the first kept
+        value has the same distribution as all the others.""",
 }
 
 
@@ -65,42 +75,81 @@ def abc_tolerance(draw: Draw) -> Question:
         stem="""
             Of << n >> << units >>, << x >> << outcome >>. The count is binomial, and the prior for
             its probability $p$ is uniform on $(0, 1)$. In approximate Bayesian computation, $p$ is
-            drawn from the prior and a count is simulated from it. That $p$ is kept if its count
-            differs from the observed one by at most << tolerance >>. The first simulations are:
+            drawn from the prior, and a count is simulated with that $p$. The value of $p$ is kept
+            if its count differs from the observed count by at most << tolerance >>, which is called
+            the tolerance. The first ten simulations are:
 
             << shown >>""",
         values=locals(),
-        hint="Judge each simulation by its count. For the long run, use the prior predictive.",
-        working="The counts that pass are those from << x - tolerance >> to << x + tolerance >>.",
+        hint="""
+            Keep or discard each simulation according to its count. For the long run, find the prior
+            predictive distribution of the count.""",
         parts=[
             Number(
                 "Find the estimate of the posterior mean of $p$ that these simulations give.",
                 abc_mean(values, counts, observed=x, tolerance=tolerance),
                 by_hand="total/number",
                 working="""
-                    The values kept are $<< kept >>$. They stand in for posterior draws, so average
-                    them: $<< total >>/<< number >> << answer >>$.""",
+                    A simulation is kept if its count is within << tolerance >> of << x >>, that is,
+                    from << x - tolerance >> to << x + tolerance >> inclusive. This holds for
+                    << number >> simulations, whose values of $p$ are $<< kept >>$. These values are
+                    approximate draws from the posterior, so their average estimates the posterior
+                    mean: $<< total >>/<< number >> << answer >>$.""",
                 slips=[
-                    Slip(mean(values), "That averages every draw, so it estimates the prior mean."),
-                    Slip(mean(inside), "That drops a count at the edge. *At most* includes it."),
-                    Slip("total/10", "That divides by all the simulations, not by those kept."),
-                    Slip("(x + 1)/(n + 2)", "That is the exact posterior mean, not this estimate."),
+                    Slip(
+                        mean(values),
+                        """You averaged all ten values, which estimates the prior mean. Average only
+                        those that are kept.""",
+                    ),
+                    Slip(
+                        mean(inside),
+                        """You discarded a count that differs by exactly << tolerance >>. The rule
+                        says *at most*, so keep it.""",
+                    ),
+                    Slip(
+                        "total/10",
+                        "You divided by all ten simulations. Divide by the number that are kept.",
+                    ),
+                    Slip(
+                        "(x + 1)/(n + 2)",
+                        """This is the exact posterior mean. For the estimate from the simulations,
+                        average the kept values of $p$.""",
+                    ),
                 ],
             ),
             Number(
-                "Find the share of simulations that would be kept in a very long run.",
+                "Find the proportion of simulations that would be kept in a very long run.",
                 MODEL.posterior(n=n).probability("a <= x <= b", a=x - tolerance, b=x + tolerance),
                 by_hand="(2*tolerance + 1)/(n + 1)",
                 working=r"""
-                    Under a uniform prior, $\int_0^1 \binom{n}{k} p^k (1 - p)^{n - k} \, dp
-                    = 1/(n + 1)$ for each count $k$ from 0 to $n$. The window holds
-                    << 2*tolerance + 1 >> counts, so the share is
-                    $<< 2*tolerance + 1 >>/<< n + 1 >> << answer >>$.""",
+                    A simulated count follows the prior predictive distribution, which is the
+                    binomial distribution averaged over the uniform prior. By the beta integral,
+                    the count $k$ out of $n$ has probability
+
+                    $$\int_0^1 \binom{n}{k} p^k (1 - p)^{n - k} \, dp
+                    = \binom{n}{k} \frac{k! \, (n - k)!}{(n + 1)!} = \frac{1}{n + 1}.$$
+
+                    So the counts from 0 to << n >> are equally likely. The << 2*tolerance + 1 >>
+                    counts from << x - tolerance >> to << x + tolerance >> are kept, so the
+                    proportion is $<< 2*tolerance + 1 >>/<< n + 1 >> << answer >>$.""",
                 slips=[
-                    Slip("(2*tolerance + 1)/n", "The count can be 0, so it has $n + 1$ values."),
-                    Slip("2*tolerance/(n + 1)", "That leaves out the exact match."),
-                    Slip("(tolerance + 1)/(n + 1)", "That allows an error on one side only."),
-                    Slip("number/10", "That is the share in this short run."),
+                    Slip(
+                        "(2*tolerance + 1)/n",
+                        "You divided by $n$. The count can also be 0, so divide by $n + 1$.",
+                    ),
+                    Slip(
+                        "2*tolerance/(n + 1)",
+                        "You left out the exact match. Include the observed count itself.",
+                    ),
+                    Slip(
+                        "(tolerance + 1)/(n + 1)",
+                        "You allowed a difference on one side only. Include both sides.",
+                    ),
+                    Slip(
+                        "number/10",
+                        """This is the proportion in these ten simulations. For the long run, use
+                        the prior predictive distribution of the count.""",
+                    ),
                 ],
             ),
             Multi("Which of these statements about the method are true?", true=TRUE, false=FALSE),

@@ -6,14 +6,14 @@ from functools import partial
 from itertools import pairwise
 from statistics import mean
 
-from bayesdrill.questions import Draw, Number, Question, Slip, question, table
+from bayesdrill.questions import Draw, Number, Question, Slip, exact_text, question, table
 from bayesdrill.solver.results import metropolis_walk, move_acceptance
 
 MODEL = "p ~ Uniform(0, 1); x ~ Binomial({n}, p); x = {x}"
 SETTINGS = [
     "the germination rate of a seed lot",
-    "the share of plants that carry a virus",
-    "the share of grafts that take",
+    "the proportion of plants that carry a virus",
+    "the proportion of grafts that succeed",
     "a coin's probability of heads",
 ]
 STEPS = 5
@@ -101,39 +101,56 @@ def metropolis_by_hand(draw: Draw) -> Question:
             )
         ),
     )
-    reversal = "That takes a downhill move when $u$ is *above* the ratio."
-    climbing = "That takes uphill moves only, as an optimiser would."
+    path = r" \to ".join(map(exact_text, states))
+    reversal = """You accepted a move to a lower density when $u$ was *above* the ratio of the
+        densities. Accept it when $u$ is below the ratio."""
+    climbing = """You accepted only moves to a higher density. Also accept a move to a lower density
+        when $u$ is below the ratio of the densities."""
     return Question(
         stem=r"""
             The posterior density of $p$, << quantity >>, is proportional to
             $p^{<< x >>} (1 - p)^{<< y >>}$ on $(0, 1)$, and is zero elsewhere. A Metropolis chain
-            starts at $p = << start >>$. Each proposal is the current state plus a jump from a
-            normal distribution with mean 0. It is accepted if the uniform draw $u$ is below its
-            acceptance probability.
+            starts at $p = << start >>$. Each proposal is the current state plus a jump, which is
+            drawn from a normal distribution with mean 0. The proposal is accepted if the uniform
+            draw $u$ is below its acceptance probability. The first five steps use these draws.
 
             << shown >>""",
         values=locals(),
         hint="At each step, divide the density at the proposal by that at the current state.",
-        working="""
-            The jumps are symmetric, so the ratio is the density at the proposal over that at the
-            current state. It is 0 outside $(0, 1)$. After a rejection the chain stays where it is.
-
-            << worked >>""",
         parts=[
             Number(
                 "Find the acceptance probability at step 1.",
                 move_acceptance(density(start), density(first)),
                 by_hand="(first/start)^x*((1 - first)/(1 - start))^y",
                 working=r"""
-                    The unknown constant cancels, and the ratio is below 1:
+                    The first proposal is $<< start >> + << first - start | bracket >>
+                    = << first >>$. The jumps are symmetric about 0, so the acceptance probability
+                    is $\min(1, r)$, where $r$ is the posterior density at the proposal divided by
+                    that at the current state. The normalising constant cancels, so
 
-                    $$\frac{<< first >>^{<< x >>} \times << 1 - first >>^{<< y >>}}
-                    {<< start >>^{<< x >>} \times << 1 - start >>^{<< y >>}} << answer >>.$$""",
+                    $$r = \frac{<< first >>^{<< x >>} \times << 1 - first >>^{<< y >>}}
+                    {<< start >>^{<< x >>} \times << 1 - start >>^{<< y >>}} << answer >>.$$
+
+                    This is less than 1, so it is the acceptance probability.""",
                 slips=[
-                    Slip(1, "That turns the ratio upside down, and then caps it at 1."),
-                    Slip(1 - ratios[0], "That is the probability of rejection."),
-                    Slip(ratios[0] / (1 + ratios[0]), "That divides by the sum of both densities."),
-                    Slip(density(first), "That is not divided by the kernel at the current state."),
+                    Slip(
+                        1,
+                        """You inverted the ratio, which made it greater than 1. Put the density at
+                        the proposal in the numerator.""",
+                    ),
+                    Slip(
+                        1 - ratios[0], "This is the probability of rejection. Subtract it from 1."
+                    ),
+                    Slip(
+                        ratios[0] / (1 + ratios[0]),
+                        """You divided by the sum of both densities. Divide by the density at the
+                        current state alone.""",
+                    ),
+                    Slip(
+                        density(first),
+                        """This is the unnormalised density at the proposal. Divide it by that at
+                        the current state.""",
+                    ),
                 ],
             ),
             Number(
@@ -141,29 +158,57 @@ def metropolis_by_hand(draw: Draw) -> Question:
                 walk.states[-1],
                 decimals=2,
                 by_hand="last",
-                working="Each jump starts from the latest state, and at the end $p << answer >>$.",
+                working="""
+                    At each step, add the jump to the current state to get the proposal. Then find
+                    the ratio of the density at the proposal to that at the current state, which is
+                    0 for a proposal outside $(0, 1)$. The chain moves if $u$ is below this ratio,
+                    and otherwise stays where it is. Starting from $<< start >>$, this gives:
+
+                    << worked >>
+
+                    So the state after the last step is $p << answer >>$.""",
                 slips=[
                     Slip(backwards[-1], reversal),
                     Slip(uphill[-1], climbing),
-                    Slip(every[-1], "That accepts every proposal that lies inside $(0, 1)$."),
-                    Slip(start + sum(jumps), "That takes every jump, wherever it leads."),
+                    Slip(
+                        every[-1],
+                        """You accepted every proposal inside $(0, 1)$. Accept one only when $u$ is
+                        below the ratio of the densities.""",
+                    ),
+                    Slip(
+                        start + sum(jumps),
+                        "You added all five jumps. Add a jump only if its proposal is accepted.",
+                    ),
                 ],
             ),
             Number(
                 """
                 Find the estimate of the posterior mean that these five steps give. Do not count
-                the start as a draw.""",
+                the starting value as a draw.""",
                 walk.mean,
                 by_hand="total/5",
                 working="""
-                    Every step records a state, so a rejection records the old one again. That is
-                    how likely values get their weight. The mean is
+                    The chain moves whenever $u$ is below the ratio of the density at the proposal
+                    to that at the current state. Including its start, its path is
+
+                    $$<< path >>.$$
+
+                    Every step gives one draw, so after a rejection the current state is recorded
+                    again. These repeats give values of high density their correct weight. The
+                    estimate is the average of the five states after the start, which is
                     $<< total >>/5 << answer >>$.""",
                 slips=[
-                    Slip(mean(visited), "That averages accepted moves only. Record each repeat."),
+                    Slip(
+                        mean(visited),
+                        """You averaged only the accepted proposals. After each rejection, count the
+                        current state again.""",
+                    ),
                     Slip(mean(backwards[1:]), reversal),
                     Slip(mean(uphill[1:]), climbing),
-                    Slip(mean(states[:-1]) + mean(jumps), "That averages the proposals."),
+                    Slip(
+                        mean(states[:-1]) + mean(jumps),
+                        "You averaged the proposals. Average the states after each step.",
+                    ),
                 ],
             ),
         ],

@@ -13,53 +13,74 @@ ITERATIONS = 250
 # Each report of a random walk, the range of its acceptance rate, its remedy, and the reason.
 REPORTS = [
     (
-        "one parameter, and a trace with long flat stretches",
+        "one parameter, and a trace plot with long flat stretches",
         (2, 6),
         "Make the proposed steps shorter.",
-        "Nearly every proposal lands where the density is far lower, so the chain seldom moves.",
+        """For one parameter, the best acceptance rate is about 44%, and this rate is far lower.
+        Nearly every proposal lands where the density is very low, and is rejected. The chain then
+        repeats its state, which makes the flat stretches. Shorter steps would stay in the region of
+        high density, and would be accepted more often.""",
     ),
     (
-        "one parameter, and a trace that wanders slowly",
+        "one parameter, and a trace plot that wanders slowly",
         (94, 98),
         "Make the proposed steps longer.",
-        "Nearly every proposal is accepted because it hardly moves, so the chain crawls.",
+        """For one parameter, the best acceptance rate is about 44%, and this rate is far higher.
+        Nearly every proposal is accepted because it is so close to the current state that the
+        density hardly changes. The chain therefore explores the posterior very slowly. Longer steps
+        would be rejected more often, but would cover the posterior sooner.""",
     ),
     (
         "200 continuous parameters with a smooth density, and a tiny effective sample size",
         (22, 26),
         "Change to HMC or NUTS instead.",
-        "The rate is already near the best for many dimensions, 23%. Gradients allow longer moves.",
+        """For a random walk in many dimensions, the best acceptance rate is about 23%. This rate
+        is already close to that, so another step size would not help much. The trouble is that a
+        random walk needs very short steps in so many dimensions. HMC and NUTS use the gradient of
+        the log density to make long moves that are still accepted.""",
     ),
     (
         "one parameter, chains that agree, and an effective sample size well above what is needed",
         (40, 48),
         "Keep the sampler just as it is.",
-        "The rate is near the best for one dimension, and the run already does its job.",
+        """For one parameter, the best acceptance rate is about 44%, and this rate is close to that.
+        The chains agree, and there are more than enough effective draws. Nothing suggests a fault,
+        so there is no reason to change the sampler.""",
     ),
 ]
 TRUE = {
     "HMC uses the gradient of the log posterior density.": """
-        The gradient steers each leapfrog step.""",
+        HMC simulates the path of a moving particle, and this gradient is the force that acts on
+        the particle.""",
     "NUTS chooses the length of each trajectory by itself.": """
-        It extends the path until it starts to turn back.""",
+        It extends the trajectory until the path starts to turn back towards its start. This is the
+        U-turn in its name.""",
     "A discrete parameter must be summed out, or updated another way, to use standard NUTS.": """
-        There is no gradient with respect to a discrete parameter.""",
+        NUTS needs the gradient of the log density, and there is no derivative with respect to a
+        discrete parameter.""",
     "An iteration of HMC usually costs more than an iteration of a random walk.": """
-        It takes many gradients. It pays by giving far less correlated draws.""",
+        One iteration of HMC evaluates the gradient many times, whereas a random walk evaluates the
+        density once. In return, the draws of HMC are much less correlated.""",
     "A step size may be tuned during warm-up, and then held fixed.": """
-        The draws that are kept then come from one fixed, valid chain.""",
+        The warm-up is discarded. The draws that are kept all come from one fixed Markov chain,
+        whose stationary distribution is the posterior.""",
 }
 FALSE = {
     "HMC needs the normalising constant of the posterior.": """
-        A constant has no gradient, and cancels from the acceptance ratio.""",
+        The constant does not affect the gradient of the log density, and it cancels from the
+        acceptance ratio.""",
     "NUTS gives independent draws.": """
-        It is a Markov chain. Its autocorrelations are often small, but need not be zero.""",
+        Each trajectory starts from the previous draw, so the draws form a Markov chain. Their
+        autocorrelations are often small, but need not be zero.""",
     "A badly chosen step size changes the stationary distribution of a Metropolis chain.": """
-        Detailed balance holds for every step size. Only the speed of mixing changes.""",
+        The acceptance rule gives detailed balance with the target for every step size. The step
+        size affects only how quickly the chain mixes.""",
     "NUTS can be relied on to move between widely separated modes.": """
-        A trajectory seldom has the energy to cross a deep valley.""",
+        The gradient pulls a trajectory back towards the mode that it is near. So it very seldom
+        crosses a wide region of low density.""",
     "HMC needs conjugate priors.": """
-        It needs only a log density that can be differentiated.""",
+        HMC needs only a log posterior density that can be differentiated. It is the Gibbs sampler
+        that benefits from conjugate priors.""",
 }
 
 
@@ -80,32 +101,43 @@ def step_size_tuning(draw: Draw) -> Question:
         accepted.append(int((chain[1:] != chain[:-1]).sum()))
     rates = [Fraction(100 * count, ITERATIONS) for count in accepted]
     draw.require(all(35 < x < 53 if k == best else not 15 < x < 75 for k, x in enumerate(rates)))
-    shown = table(["Proposal sd", *steps], [f"Accepted, of {ITERATIONS}", *accepted])
+    shown = table(
+        ["Standard deviation of the proposal", *steps],
+        [f"Proposals accepted, out of {ITERATIONS}", *accepted],
+    )
     chosen, rate = steps[best], rates[best]
     report, usual, remedy, reason = draw.choice(REPORTS)
     percent = draw.integer(*usual)
     return Question(
         stem="""
-            A random-walk Metropolis sampler with normal proposals is tuned for one parameter,
-            << quantity >>, whose posterior is close to normal. Four pilot runs give:
+            A random-walk Metropolis sampler with normal proposals is being tuned for one parameter,
+            << quantity >>, whose posterior is close to normal. Four pilot runs give these results.
 
             << shown >>""",
         values=locals(),
-        hint="Progress needs steps that are both long and often accepted.",
+        hint="A chain explores quickly only if its steps are fairly long and often accepted.",
         parts=[
             Choice(
-                "For a given run length, which sd should give the largest effective sample size?",
+                """
+                For a run of a given length, which of these standard deviations should give the
+                largest effective sample size?""",
                 "$<< chosen >>$",
                 working="""
-                    In one dimension a random walk does best when about 44% of its proposals are
-                    accepted. The sd $<< chosen >>$ gives << rate >>%. Shorter steps are accepted
-                    but go nowhere, and longer ones are mostly rejected.""",
+                    The effective sample size is largest when successive draws are least correlated.
+                    Very short steps are nearly always accepted, but hardly move the chain. Very
+                    long steps are nearly always rejected, so the chain repeats its state. For one
+                    normal parameter, the best compromise is known to accept about 44% of the
+                    proposals. The standard deviation $<< chosen >>$ comes closest, with
+                    << rate >>%.""",
                 slips=[
                     Slip(
                         f"${exact_text(step)}$",
-                        "Those steps are often accepted, but too short to explore."
-                        if step < chosen
-                        else "Those steps are so long that the chain seldom moves.",
+                        (
+                            "These steps are often accepted, but are too short to explore quickly."
+                            if step < chosen
+                            else "These steps are so long that the chain seldom moves."
+                        )
+                        + " Look for an acceptance rate near 44%.",
                     )
                     for step in steps
                     if step != chosen
@@ -114,16 +146,26 @@ def step_size_tuning(draw: Draw) -> Question:
             Choice(
                 """
                 Another random walk accepts << percent >>% of its proposals. It has << report >>.
-                What is the simplest sound course? (HMC is Hamiltonian Monte Carlo, and NUTS is the
-                No-U-Turn sampler.)""",
+                What is the simplest sensible thing to do? (HMC is Hamiltonian Monte Carlo, and NUTS
+                is the No-U-Turn sampler.)""",
                 remedy,
                 working=reason,
                 slips=[
-                    Slip(other, f"That suits a walk with {signs}.")
-                    for signs, _, other, _ in REPORTS
+                    Slip(
+                        other,
+                        f"""This would suit a random walk that accepts about {low}% to {high}% of
+                        its proposals, and has {signs}.""",
+                    )
+                    for signs, (low, high), other, _ in REPORTS
                     if other != remedy
                 ],
             ),
-            Multi("Which of these statements are true?", true=TRUE, false=FALSE),
+            Multi(
+                """
+                Which of these statements are true? (HMC is Hamiltonian Monte Carlo, and NUTS is the
+                No-U-Turn sampler.)""",
+                true=TRUE,
+                false=FALSE,
+            ),
         ],
     )

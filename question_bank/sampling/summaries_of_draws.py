@@ -60,11 +60,24 @@ def summaries_of_draws(draw: Draw) -> Question:
                 theta.mean(),
                 decimals=2,
                 by_hand="total/20",
-                working="An expectation is estimated by an average: $<< total >>/20 << answer >>$.",
+                working="""
+                    By the law of large numbers, the average of draws from a distribution converges
+                    to its mean. So we estimate the posterior mean by the average of the draws. The
+                    20 draws sum to $<< total >>$, so the estimate is
+                    $<< total >>/20 << answer >>$.""",
                 slips=[
-                    Slip((x[9] + x[10]) / 2, "That is the median of the draws."),
-                    Slip((x[0] + x[19]) / 2, "That averages only the two extremes."),
-                    Slip("total/19", "The divisor $n - 1$ belongs to a variance, not a mean."),
+                    Slip(
+                        (x[9] + x[10]) / 2,
+                        "This is the median of the draws. For the mean, average all 20 of them.",
+                    ),
+                    Slip(
+                        (x[0] + x[19]) / 2,
+                        "You averaged only the smallest and largest draws. Average all 20.",
+                    ),
+                    Slip(
+                        "total/19",
+                        "You divided by 19, as for a sample variance. For a mean, divide by 20.",
+                    ),
                 ],
             ),
             Number(
@@ -73,50 +86,97 @@ def summaries_of_draws(draw: Draw) -> Question:
                 decimals=2,
                 by_hand="above/20",
                 working="""
-                    A probability is estimated by a share of the draws. Of the 20, << above >> lie
-                    strictly above the mark, and $<< above >>/20 << answer >>$.""",
+                    We estimate the posterior probability of an event by the proportion of draws
+                    for which it happens. The inequality is strict, so the draw that equals
+                    $<< mark | 2 >>$ does not count. Of the 20 draws, << above >> are greater than
+                    $<< mark | 2 >>$, so the estimate is $<< above >>/20 << answer >>$.""",
                 slips=[
-                    Slip("1 - above/20", "That is the share that do not exceed the mark."),
-                    Slip("(above + 1)/20", "That counts the draw that equals the mark."),
-                    Slip("above/(20 - above)", "That is the odds, not the probability."),
-                    Slip(sum(x[-above:]) / total, "That adds the draws up. Count them instead."),
+                    Slip(
+                        "1 - above/20",
+                        """This is the proportion of draws that are at most $<< mark | 2 >>$.
+                        Subtract it from 1.""",
+                    ),
+                    Slip(
+                        "(above + 1)/20",
+                        """You included the draw that equals $<< mark | 2 >>$. Count only those that
+                        are strictly greater.""",
+                    ),
+                    Slip(
+                        "above/(20 - above)",
+                        "These are the odds. For a probability, divide by all 20 draws.",
+                    ),
+                    Slip(
+                        sum(x[-above:]) / total,
+                        "You added the values of the draws. Count the draws instead.",
+                    ),
                 ],
             ),
             Number(
                 """
-                The << 5*held >>% equal-tailed interval runs from one draw to another, and holds
-                << held >> draws, counting its ends. Find its << end >> limit.""",
+                The << 5*held >>% equal-tailed interval runs from one draw to another. It contains
+                << held >> draws, including the two at its ends. Find its << end >> limit.""",
                 theta.quantile(level),
                 decimals=2,
                 by_hand="limit",
-                working="""
-                    The << 2*tail >> draws outside it are shared equally between the tails. Drop
-                    << tail >> from each end, and the << end >> limit is the next draw:
-                    $\\theta << answer >>$.""",
+                working=r"""
+                    The interval contains << held >> of the 20 draws, so << 2*tail >> draws lie
+                    outside it. An equal-tailed interval leaves the same number on each side. So
+                    remove the << tail >> smallest and the << tail >> largest draws. The interval
+                    then runs from the draw of rank << tail + 1 >> to that of rank << 20 - tail >>,
+                    and its << end >> limit is $\theta << answer >>$.""",
                 slips=[
-                    Slip(ranked[2 * tail], "That drops all << 2*tail >> draws from one tail."),
-                    Slip(ranked[tail - 1], "That is the last draw dropped, not the first kept."),
-                    Slip(ranked[19 - tail], "That is the other limit."),
-                    Slip(ranked[0], "That is the most extreme draw, so nothing was dropped."),
+                    Slip(
+                        ranked[2 * tail],
+                        """You removed all << 2*tail >> draws from one tail. Remove << tail >> from
+                        each.""",
+                    ),
+                    Slip(
+                        ranked[tail - 1],
+                        """This draw is just outside the interval. The limit is the next draw
+                        towards the centre.""",
+                    ),
+                    Slip(
+                        ranked[19 - tail],
+                        "This is the other limit. The question asks for the << end >> one.",
+                    ),
+                    Slip(
+                        ranked[0],
+                        "This is the most extreme draw. First remove << tail >> from each end.",
+                    ),
                 ],
             ),
             Number(
-                "Find the width of the shortest interval that holds << held >> of the draws.",
+                "Find the width of the shortest interval that contains << held >> of the draws.",
                 shortest_width(x, held),
                 decimals=2,
                 by_hand="high - low",
                 working="""
-                    Slide a window of << held >> consecutive draws along the list. Its widths are
-                    $<< widths >>$. The least is $<< high >> - << low >> << answer >>$. This
-                    estimates the HPD interval, which need not leave equal tails.""",
+                    The shortest interval must run from the first to the last of << held >>
+                    consecutive draws. There are << 21 - held >> such sets: ranks 1 to << held >>,
+                    ranks 2 to << held + 1 >>, and so on. Their widths are $<< widths >>$. The
+                    smallest is $<< high >> - << low >> << answer >>$.
+
+                    This interval estimates the highest posterior density (HPD) interval, which need
+                    not leave equal probabilities in the two tails.""",
                 slips=[
-                    Slip(widths[tail], "That is the width of the equal-tailed interval."),
+                    Slip(
+                        widths[tail],
+                        """This is the width of the equal-tailed interval. Compare all the sets of
+                        << held >> consecutive draws, and take the narrowest.""",
+                    ),
                     Slip(
                         min(b - a for a, b in zip(x, x[held:], strict=False)),
-                        "That spans << held >> gaps, and so holds one draw too many.",
+                        """Your interval contains << held + 1 >> draws. One that starts at rank $i$
+                        should end at rank $i + << held - 1 >>$.""",
                     ),
-                    Slip(x[19] - x[0], "That is the range of all the draws."),
-                    Slip((high - low) / 2, "That is half the width."),
+                    Slip(
+                        x[19] - x[0],
+                        "This is the range of all 20 draws. Use only << held >> consecutive ones.",
+                    ),
+                    Slip(
+                        (high - low) / 2,
+                        "This is half the width. Subtract the lower limit from the upper limit.",
+                    ),
                 ],
             ),
         ],

@@ -47,16 +47,17 @@ def rhat_by_hand(draw: Draw) -> Question:
     worst = draw.decimal(*VERDICTS[verdict], 0.001)
     others = [draw.decimal(1.001, float(worst), 0.001) for _ in range(2)]
     listed = ", ".join(fixed(x, 3) for x in draw.shuffle([worst, *others]))
-    reason = r"A run fails at each threshold that its largest $\hat R$ exceeds."
+    reason = r"""Compare the *largest* of the three values of $\hat R$ with each threshold. The run
+        fails at every threshold that this value exceeds."""
     return Question(
         stem=r"""
-            A pilot run has << m >> chains for << quantity >>. Each keeps $n = << n >>$ draws, with
-            these means and sample variances.
+            A pilot run has << m >> Markov chains for << quantity >>. Each keeps $n = << n >>$
+            draws, with these means and sample variances.
 
             << shown >>
 
-            Do not split the chains. Take $W$ and $B$ to be the within-chain and between-chain mean
-            squares of a one-way analysis of variance of the draws, and use
+            Do not split the chains. Let $W$ and $B$ be the within-chain and between-chain mean
+            squares in a one-way analysis of variance of the draws. The Gelman–Rubin statistic is
 
             $$\hat R = \sqrt{\frac{(n - 1) W/n + B/n}{W}}.$$""",
         values=locals(),
@@ -68,15 +69,35 @@ def rhat_by_hand(draw: Draw) -> Question:
                 decimals=1,
                 by_hand="n*scatter",
                 working=r"""
-                    The chains' means average $<< grand >>$. Their squared deviations sum to
-                    $<< scatter*(m - 1) >>$, on << m - 1 >> degrees of freedom. Each is a mean of
-                    $n$ draws, so
+                    For $m$ chains with means $\bar\theta_j$ and overall mean $\bar\theta$, the
+                    between-chain mean square is
+
+                    $$B = \frac{n}{m - 1} \sum_{j=1}^m (\bar\theta_j - \bar\theta)^2.$$
+
+                    The factor $n$ appears because each chain's mean represents $n$ draws. Here
+                    $m = << m >>$ and $\bar\theta <<= grand >>$, and the squared deviations sum to
+                    $<< scatter*(m - 1) >>$. So
                     $B = << n >> \times << scatter*(m - 1) >>/<< m - 1 >> << answer >>$.""",
                 slips=[
-                    Slip(scatter, "That is the variance of the means, which is $B/n$."),
-                    Slip("n*scatter*(m - 1)/m", "That divides by << m >>, not by << m - 1 >>."),
-                    Slip("n*scatter*(m - 1)", "That is the sum of squares, not the mean square."),
-                    Slip("m*n*scatter", "That multiplies by the draws of all the chains."),
+                    Slip(
+                        scatter,
+                        "This is the variance of the means, which is $B/n$. Multiply it by $n$.",
+                    ),
+                    Slip(
+                        "n*scatter*(m - 1)/m",
+                        """You divided by the number of chains. Divide by the degrees of freedom,
+                        which are << m - 1 >>.""",
+                    ),
+                    Slip(
+                        "n*scatter*(m - 1)",
+                        """This is the sum of squares. For the mean square, divide it by its
+                        << m - 1 >> degrees of freedom.""",
+                    ),
+                    Slip(
+                        "m*n*scatter",
+                        """You multiplied by the number of draws in all the chains. Multiply by the
+                        number in one chain.""",
+                    ),
                 ],
             ),
             Number(
@@ -84,30 +105,46 @@ def rhat_by_hand(draw: Draw) -> Question:
                 found.rhat,
                 by_hand="sqrt((n - 1)/n + between/(n*within))",
                 working=r"""
-                    $W$ is the mean of the chains' variances, $<< within >>$. So
+                    The within-chain mean square is the average of the chains' variances, so
+                    $W <<= within >>$. The between-chain mean square is $n$ times the sample
+                    variance of their means, so $B <<= between >>$. Therefore
 
-                    $$\hat R = \sqrt{\frac{<< n - 1 >>}{<< n >>}
-                    + \frac{<< between >>}{<< n >> \times << within >>}} << answer >>.$$""",
+                    $$\hat R = \sqrt{\frac{n - 1}{n} + \frac{B}{n W}}
+                    = \sqrt{\frac{<< n - 1 >>}{<< n >>}
+                    + \frac{<< between >>}{<< n >> \times << within >>}} << answer >>.$$
+
+                    This compares the spread of all the draws with the spread within one chain. It
+                    is close to 1 when the chains agree.""",
                 slips=[
-                    Slip("(n - 1)/n + scatter/within", "That leaves out the square root."),
-                    Slip("sqrt(1 + scatter/within)", "That leaves out the factor $(n - 1)/n$."),
-                    Slip("sqrt((n - 1)/n + n*scatter/within)", "That does not divide $B$ by $n$."),
+                    Slip(
+                        "(n - 1)/n + scatter/within", r"This is $\hat R^2$. Take its square root."
+                    ),
+                    Slip(
+                        "sqrt(1 + scatter/within)",
+                        "You left out the factor $(n - 1)/n$. Multiply $W$ in the numerator by it.",
+                    ),
+                    Slip(
+                        "sqrt((n - 1)/n + n*scatter/within)",
+                        "You used $B$ itself in the numerator. Divide it by $n$ first.",
+                    ),
                     Slip(
                         "sqrt((n - 1)/n + scatter/(m*within))",
-                        "That adds the variances for $W$, and does not average them.",
+                        "You added the chains' variances to get $W$. Take their average.",
                     ),
                 ],
             ),
             Choice(
                 r"""
-                A run fails if any parameter's $\hat R$ is above a threshold, and 1.01, 1.05 and 1.1
-                are all in use. In a second run, the three parameters have $\hat R$ values of
-                << listed >>. How does that run fare?""",
+                A run fails if any parameter's $\hat R$ is above a threshold. Three thresholds are
+                in common use: 1.01, 1.05 and 1.1. In a second run, the parameters have $\hat R$
+                values of << listed >>. At which thresholds does that run fail?""",
                 verdict,
                 working=r"""
-                    Compare the largest, $<< worst | 3 >>$, with each threshold. << verdict >> A
-                    failure shows that the chains disagree. A pass does not prove convergence, since
-                    all the chains may have missed the same region.""",
+                    One parameter above the threshold is enough to fail the run. So compare the
+                    largest value, $<< worst | 3 >>$, with 1.01, 1.05 and 1.1. << verdict >>
+
+                    A failure shows that the chains disagree. A pass does not prove convergence,
+                    because all the chains may have missed the same region of the posterior.""",
                 slips=[Slip(other, reason) for other in VERDICTS if other != verdict],
             ),
         ],

@@ -31,29 +31,37 @@ HEALTHY = Pattern(
     1.8,
     0,
     "mixes well from its first iteration to its last",
-    "It shows no fault: compare it with other chains.",
-    "It moves quickly about one level, in a band of steady width.",
+    "It shows no fault, so compare it with other chains.",
+    """moves quickly up and down around one level, in a band of constant width. This is how a chain
+    looks when it mixes well. The next check is whether other chains, from other starting values,
+    settle in the same band.""",
 )
 STICKING = Pattern(
     35,
     0,
-    "sticks, because nearly all of its proposals are rejected",
-    "It sticks for long spells: shorten the steps.",
-    "It has long flat stretches. Each is a run of rejections, so its steps are too long.",
+    "is often stuck, because nearly all of its proposals are rejected",
+    "It is stuck for long periods, so shorten the steps.",
+    """has long flat stretches. A Metropolis chain repeats its state after each rejection, so each
+    flat stretch is a series of rejections. Its proposals are too far from the current state, and
+    shorter steps would be accepted more often.""",
 )
 DRIFTING = Pattern(
     0.13,
     22,
     "drifts throughout, and is still drifting at the end",
-    "It drifts to the very end: lengthen the steps.",
-    "It creeps one way in tiny steps and never levels off, so no part of it can be used.",
+    "It drifts until the very end, so lengthen the steps.",
+    """moves in one direction by tiny steps, and never levels off. It has not yet reached the main
+    part of the posterior, so none of its draws can be used. Longer steps would take it there
+    sooner.""",
 )
 SETTLING = Pattern(
     1.3,
     26,
-    "begins with a stretch of burn-in, and then settles into a steady band",
-    "It settles only after a while: drop the start.",
-    "It travels from a distant start and then levels off. The early part is burn-in.",
+    "begins with a period of warm-up (burn-in), and then settles into a steady band",
+    "It settles only after a while, so discard the start.",
+    """travels from a distant starting value, and then varies around one level. The early draws
+    reflect the starting value and not the posterior. They are called the warm-up, or burn-in, and
+    should be discarded.""",
 )
 PATTERNS = [HEALTHY, STICKING, DRIFTING, SETTLING]
 
@@ -105,8 +113,8 @@ def trace_faults(draw: Draw) -> Question:
     return Question(
         stem="""
             Four runs of a random-walk Metropolis sampler have the same target, the posterior of
-            << quantity >>. They differ in their starts and step sizes. Each plot shows the draws
-            against the iteration, on its own vertical scale.""",
+            << quantity >>. They differ in their starting values and step sizes. Each trace plot
+            shows the draws against the iteration number, on its own vertical scale.""",
         values=locals(),
         hint="For each trace, ask whether its level changes, and how often it moves.",
         charts=[
@@ -117,15 +125,20 @@ def trace_faults(draw: Draw) -> Question:
             Choice(
                 "Which run << sought.name >>?",
                 runs[sought],
-                working=f"{runs[sought]}. {sought.look}",
-                slips=[Slip(runs[x], x.look) for x in patterns if x is not sought],
+                working=f"{runs[sought]} {sought.look}",
+                slips=[Slip(runs[x], f"{runs[x]} {x.look}") for x in patterns if x is not sought],
             ),
             Choice(
-                "Which is the best reading of run << number >>, and the best next move?",
+                "Which is the best description of run << number >>, with the best next step?",
                 judged.verdict,
-                working=f"{judged.look} A trace can reveal a fault, but cannot prove convergence.",
+                working=f"{runs[judged]} {judged.look} A trace plot can reveal a fault, but it "
+                "cannot prove convergence.",
                 slips=[
-                    Slip(x.verdict, f"That describes {runs[x].lower()}.")
+                    Slip(
+                        x.verdict,
+                        f"This describes {runs[x].lower()}. In run {number}, look at whether the "
+                        "level changes, and at how often the chain moves.",
+                    )
                     for x in patterns
                     if x is not judged
                 ],

@@ -23,7 +23,7 @@ SETTINGS = [
     ("A Poisson", POISSON, "the numbers of weevils in three sacks of grain"),
     ("A Poisson", POISSON, "the numbers of lesions on three rice leaves"),
     ("A binomial", BINOMIAL, "the numbers of seeds that germinate in three trays"),
-    ("A binomial", BINOMIAL, "the numbers of grafts that take in three batches"),
+    ("A binomial", BINOMIAL, "the numbers of grafts that succeed in three batches"),
 ]
 
 
@@ -58,50 +58,78 @@ def pointwise_waic(draw: Draw) -> Question:
     )
     return Question(
         stem=r"""
-            << family >> model is fitted to << data >>. The table gives the likelihood
-            $p(y_i \mid \theta)$ of each count at four posterior draws of $\theta$. A real analysis
-            would use thousands, but take these four to represent the posterior. Use natural logs.
+            << family >> model is fitted to << data >>, and is assessed by the widely applicable
+            information criterion (WAIC). The table gives the likelihood $p(y_i \mid \theta)$ of
+            each count at four posterior draws of $\theta$. A real analysis would use thousands of
+            draws, but take these four to represent the posterior. Use natural logarithms.
 
             << likelihoods >>""",
         values=locals(),
-        hint="Work along each row, then add the rows. Mind whether the log comes first or last.",
+        hint="""
+            Work along each row, and then add the results for the rows. Take care over whether the
+            logarithm comes first or last.""",
         parts=[
             Number(
-                "Find the log pointwise predictive density, lppd.",
+                "Find the log pointwise predictive density (lppd).",
                 lppd,
                 decimals=2,
                 by_hand="log(m1) + log(m2) + log(m3)",
                 working=r"""
-                    A count's predictive probability is its likelihood averaged over the draws. So
-                    average each row first, then take logs and add:
+                    The posterior predictive probability of a count is its likelihood averaged over
+                    the posterior. We estimate it by the average of that count's row. The lppd is
+                    the sum of the logarithms of these probabilities. So average each row first,
+                    then take logarithms, and add:
 
                     $$\text{lppd} = \log << m1 >> + \log << m2 >> + \log << m3 >> << answer >>.$$
                     """,
                 slips=[
-                    Slip(mean_logs, "That averages the logs. Take the log of the average."),
-                    Slip("log(64*m1*m2*m3)", "That adds each row without dividing by 4."),
-                    Slip("log(m1*m2*m3)/3", "That averages over the counts, where lppd adds."),
-                    Slip("log(m1*m2*m3)/log(10)", "That uses logs to base 10."),
+                    Slip(
+                        mean_logs,
+                        """You averaged the logarithms in each row. Average the likelihoods first,
+                        and then take the logarithm.""",
+                    ),
+                    Slip(
+                        "log(64*m1*m2*m3)",
+                        "You used the sum of each row. Divide it by 4 to get the average.",
+                    ),
+                    Slip(
+                        "log(m1*m2*m3)/3",
+                        "You averaged over the three counts. Add their three logarithms instead.",
+                    ),
+                    Slip(
+                        "log(m1*m2*m3)/log(10)",
+                        "You used logarithms to base 10. Use natural logarithms.",
+                    ),
                 ],
             ),
             Number(
                 r"""
-                Find the penalty $p_{\text{WAIC}}$ in its variance form. With $S$ draws, give each
-                variance the divisor $S - 1$.""",
+                Find the penalty $p_{\text{WAIC}}$ in its variance form. With $S$ draws, use the
+                divisor $S - 1$ in each variance.""",
                 penalty,
                 decimals=2,
                 by_hand="v1 + v2 + v3",
                 working=r"""
-                    Here the logs come first. Find the variance of each row of log likelihoods:
+                    The penalty is the sum, over the counts, of the posterior variance of
+                    $\log p(y_i \mid \theta)$. So take the logarithm of every entry first. Then find
+                    the sample variance of each row, with the divisor $4 - 1 = 3$.
 
                     << log_table >>
 
-                    Their sum is $p_{\text{WAIC}} << answer >>$.""",
+                    The three variances sum to $p_{\text{WAIC}} << answer >>$. This is called the
+                    effective number of parameters.""",
                 slips=[
-                    Slip("3*penalty/4", "That divides by 4 draws, not by 3."),
-                    Slip("penalty/3", "That averages the three variances, where the penalty adds."),
-                    Slip("sqrt(v1) + sqrt(v2) + sqrt(v3)", "That adds sds, not variances."),
-                    Slip("3*penalty", "That adds the squared deviations without dividing by 3."),
+                    Slip("3*penalty/4", "You used the divisor 4 in each variance. Use 3."),
+                    Slip("penalty/3", "You averaged the three variances. Add them instead."),
+                    Slip(
+                        "sqrt(v1) + sqrt(v2) + sqrt(v3)",
+                        "You added the standard deviations. Add the variances.",
+                    ),
+                    Slip(
+                        "3*penalty",
+                        """You added the sums of squared deviations. Divide each by 3 to get a
+                        variance.""",
+                    ),
                 ],
             ),
             Number(
@@ -110,15 +138,28 @@ def pointwise_waic(draw: Draw) -> Question:
                 decimals=1,
                 by_hand="-2*(lppd - penalty)",
                 working=r"""
-                    The lppd flatters the model, since it scores the data that were fitted. Take
-                    off the penalty, and multiply by $-2$:
+                    The log pointwise predictive density (lppd) is the sum of the logarithms of the
+                    row averages, which is $<< lppd >>$. It overstates how well the model predicts,
+                    because it scores the same data that were used in the fit. To correct this, we
+                    subtract the penalty $p_{\text{WAIC}} <<= penalty >>$, which is the sum of the
+                    variances of each row's logarithms. Multiplying by $-2$ puts the result on the
+                    deviance scale:
 
                     $$\text{WAIC} = -2(<< lppd >> - << penalty >>) << answer >>.$$""",
                 slips=[
-                    Slip("-2*(lppd + penalty)", "That adds the penalty to lppd, as a reward."),
-                    Slip("-2*lppd", "That leaves out the penalty."),
-                    Slip("penalty - lppd", "That leaves out the factor 2."),
-                    Slip("lppd - penalty", "That is on the log scale, not yet multiplied by $-2$."),
+                    Slip(
+                        "-2*(lppd + penalty)",
+                        "You added the penalty to the lppd. Subtract it, and multiply by $-2$.",
+                    ),
+                    Slip(
+                        "-2*lppd",
+                        "You left out the penalty. Subtract it from the lppd before multiplying.",
+                    ),
+                    Slip("penalty - lppd", "You multiplied by $-1$. Multiply by $-2$."),
+                    Slip(
+                        "lppd - penalty",
+                        "This is on the log scale. For the deviance scale, multiply it by $-2$.",
+                    ),
                 ],
             ),
         ],

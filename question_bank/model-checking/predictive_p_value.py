@@ -25,27 +25,36 @@ SETTINGS = [
 ]
 TRUE = {
     "The replicates allow for uncertainty about the Poisson mean as well as for sampling.": """
-        Each replicate is simulated at a different posterior draw of the mean.""",
-    "A predictive $p$-value very near 1 can signal misfit.": """
-        Nearly every replicate may then exceed the data, so that $T(y)$ is unusually small.""",
+        Each replicate is simulated at a different posterior draw of the mean. So the replicates
+        vary both because the mean varies and because Poisson counts are random.""",
+    "A predictive $p$-value very near 1 can be a sign of poor fit.": """
+        Nearly every replicate may then have a larger $T$ than the data do. The observed $T$ would
+        be unusually small for this model.""",
     "The check uses the data twice: to fit the model, and to judge it.": """
-        The replicates come from the posterior, which has already been drawn towards the data.""",
-    "Another test quantity could lead to a different verdict on the same fit.": """
-        A model may reproduce one feature of the data and miss another.""",
-    "The check can be made without naming any rival model.": """
-        It compares the data only with what this one model predicts.""",
+        The replicates come from the posterior, which depends on the data. They are then compared
+        with those same data.""",
+    "Another test quantity could lead to a different conclusion about the same fit.": """
+        Each test quantity examines one feature of the data. For example, a model may reproduce the
+        largest count well, but predict too few zeros.""",
+    "The check can be made without specifying any alternative model.": """
+        It compares the data only with replicates from this one model.""",
 }
 FALSE = {
     "The $p$-value is the posterior probability that the Poisson model is true.": """
-        It is a probability about replicated data, worked out on the assumption that it is true.""",
+        It is a probability about replicated data, and is calculated on the assumption that the
+        model is true.""",
     "If the model is right, a posterior predictive $p$-value is uniform on $(0, 1)$.": """
-        It is not calibrated. The fit follows the data, so it tends to lie nearer to 0.5.""",
+        The posterior has been fitted to the data, so the replicates tend to resemble them. The
+        $p$-value therefore tends to lie nearer to 0.5 than a uniform variable does.""",
     "A predictive $p$-value near 0.5 would establish that the counts are Poisson.": """
-        It would show only that the model reproduces this one feature.""",
-    "Simulating many more replicates would drive the $p$-value towards 0.": """
-        More replicates only estimate the same probability more precisely.""",
+        It would show only that the model reproduces this one feature of the data. Many other
+        distributions could do the same.""",
+    "Simulating many more replicates would make the $p$-value tend to 0.": """
+        The $p$-value is fixed by the model and the data. More replicates only estimate it more
+        precisely.""",
     "Each replicate is made by resampling the observed counts with replacement.": """
-        That is the bootstrap. A replicate is simulated from the model, at a posterior draw.""",
+        That describes the bootstrap. A replicate consists of new Poisson counts, which are
+        simulated at a posterior draw of the mean.""",
 }
 
 
@@ -72,9 +81,10 @@ def predictive_p_value(draw: Draw) -> Question:
     equal, above = tally[observed - first], sum(tally[observed - first + 1 :])
     p = Fraction(equal + above, size)
     verdict = Statement(
-        "If a $p$-value below 0.05 or above 0.95 is taken as misfit, this check finds misfit.",
+        "If a $p$-value below 0.05 or above 0.95 indicates poor fit, this check finds poor fit.",
         not 1 <= 20 * p <= 19,
-        "Here $p = << p >>$.",
+        """The observed $T$ is << observed >>, and << equal + above >> of the << size >> replicates
+        have a $T$ at least as large. So the $p$-value is $<< p >>$.""",
     )
     shares = {f"share{i}": Fraction(count, size) for i, count in enumerate(tally)}
     statistic = TALLY.posterior(**shares, **{f"t{i}": t for i, t in enumerate(values)})
@@ -90,11 +100,12 @@ def predictive_p_value(draw: Draw) -> Question:
 
             They are modelled as independent Poisson counts with a common mean. At each of
             << size >> posterior draws of that mean, a replicate $y^{\text{rep}}$ of all << n >>
-            counts is simulated. The test quantity $T$ is << quantity >>.
+            counts is simulated. The test quantity $T$ is << quantity >>. The table shows how many
+            replicates give each value of $T$.
 
             << frequencies >>""",
         values=locals(),
-        hint="Work out the test quantity for the real data, and place it among the replicates.",
+        hint="Find the test quantity for the observed data, and compare it with the replicates.",
         parts=[
             Number(
                 r"""
@@ -103,17 +114,36 @@ def predictive_p_value(draw: Draw) -> Question:
                 statistic.probability("t >= observed", observed=observed),
                 by_hand="(equal + above)/size",
                 working=r"""
-                    For the real data, $T(y) = << observed >>$. Of the replicates, << equal >> equal
-                    this and << above >> exceed it. Ties count, so
+                    The test quantity is << quantity >>, so for the observed data
+                    $T(y) = << observed >>$. We estimate the $p$-value by the proportion of
+                    replicates whose $T$ is at least this large. The table shows that << equal >>
+                    replicates equal this value, and << above >> exceed it. So
 
                     $$p = \frac{<< equal >> + << above >>}{<< size >>} << answer >>.$$
 
-                    Only a value near 0 or 1 would say that the model fails to reproduce $T$.""",
+                    A value near 0 or 1 means that the observed $T$ is unusual under the model, so
+                    that the model fails to reproduce this feature of the data.""",
                 slips=[
-                    Slip("above/size", "That leaves out the replicates that tie with the data."),
-                    Slip("1 - above/size", "That is the lower tail, with the ties."),
-                    Slip("1 - (equal + above)/size", "That is the share below the observed value."),
-                    Slip("equal/size", "That counts only the ties, and not the tail beyond them."),
+                    Slip(
+                        "above/size",
+                        r"""You left out the replicates that equal the observed value. The
+                        inequality is $\ge$, so include them.""",
+                    ),
+                    Slip(
+                        "1 - above/size",
+                        """You counted the replicates at or below the observed value. Count those at
+                        or above it.""",
+                    ),
+                    Slip(
+                        "1 - (equal + above)/size",
+                        """This is the proportion of replicates below the observed value. Subtract
+                        it from 1.""",
+                    ),
+                    Slip(
+                        "equal/size",
+                        """You counted only the replicates that equal the observed value. Add those
+                        that exceed it.""",
+                    ),
                 ],
             ),
             Multi(

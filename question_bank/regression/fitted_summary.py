@@ -23,25 +23,33 @@ SETTINGS = [
 ]
 TRUE = {
     "The slope lies between its 25% and 75% entries with probability about 0.5.": """
-        Half of the draws lie between the quartiles.""",
+        A quarter of the draws lie below the 25% entry, and a quarter lie above the 75% entry. So
+        half of them lie between the two.""",
     "The row for `a` describes the expected response at $x = << centre >>$.": """
-        The covariate is centred there, so the slope's term vanishes.""",
-    "A rerun with another random seed would give slightly different figures.": """
-        They are estimates from << DRAWS >> draws, so they carry Monte Carlo error.""",
+        At this value of $x$, the term $b(x - << centre >>)$ is zero, so the expected response is
+        $a$.""",
+    "A new run with another random seed would give slightly different figures.": """
+        The figures are estimated from << DRAWS >> random draws, so they have Monte Carlo error.""",
     """The expected response at $x = << centre >>$ exceeds $<< a_low >>$ with probability about
     0.975.""": """
-        That is the 2.5% point of `a`.""",
+        The expected response there is $a$. This value is the 2.5% quantile of $a$, so 97.5% of the
+        posterior lies above it.""",
 }
 FALSE = {
     """About 95% of new responses at $x = << centre >>$ will lie between $<< a_low >>$ and
     $<< a_high >>$.""": """
-        Those limits are for their mean. Single responses also scatter about it, by `sigma`.""",
-    "The responses scatter about the line with an sd of about $<< noise_sd >>$.": """
-        That is the uncertainty about `sigma`, whose median is $<< noise_median >>$.""",
+        These are limits for the *expected* response. A single response also has its own error, with
+        standard deviation `sigma`, so it needs a wider interval.""",
+    """The responses scatter about the line with a standard deviation of about
+    $<< noise_sd >>$.""": """
+        This number measures the uncertainty about `sigma`. The scatter is `sigma` itself, whose
+        posterior median is $<< noise_median >>$.""",
     "A much longer run would shrink the sd column towards zero.": """
-        It estimates the posterior sd, which only more data would shrink.""",
+        This column estimates the posterior standard deviation, which is fixed by the model and the
+        data. A longer run would only estimate it more precisely.""",
     "One in twenty of the slope's draws lies above its 97.5% entry.": """
-        It is one in forty. The 95% interval cuts 2.5% from each tail.""",
+        Only 2.5% of the draws lie above this entry, which is one in forty. One in twenty lies
+        outside the 95% interval, counting both tails.""",
 }
 
 
@@ -72,27 +80,30 @@ def fitted_summary(draw: Draw) -> Question:
     uses_low = (end == "lower") == (change > 0)
     used, unused = (low, high) if uses_low else (high, low)
     quartile, slopes = lower_quartile if uses_low else upper_quartile, draws["b"].tolist()
-    order = "keeps the limits in order" if change > 0 else "is negative, so the limits swap ends"
+    order = "positive number keeps" if change > 0 else "negative number reverses"
     mark = round(noise_median * draw.decimal(0.7, 1.3, 0.1), 1)
     draw.require(min(abs(low), abs(high), abs(mark - noise_median)) > 0.005)
     pool = [
         Statement(
             "The 95% equal-tailed interval for the slope excludes zero.",
             low * high > 0,
-            "It runs from $<< low >>$ to $<< high >>$.",
+            """The interval runs from the 2.5% entry for `b`, which is $<< low >>$, to the 97.5%
+            entry, which is $<< high >>$.""",
         ),
         Statement(
             "The errors' standard deviation is more likely than not to exceed $<< mark >>$.",
             noise_median > mark,
-            "The posterior median of `sigma` is $<< noise_median >>$.",
+            """The posterior median of `sigma` is $<< noise_median >>$. So `sigma` is more likely
+            than not to exceed a value if and only if that value is below this median.""",
         ),
     ]
     return Question(
         stem=r"""
             For << n >> << units >>, << response >> is regressed on $x$, the << covariate >> in
             << unit >>. The expected response is $a + b(x - << centre >>)$, and the errors are
-            normal with sd `sigma`. With vague priors, a short Gibbs run of << DRAWS >> draws gives
-            this posterior summary.
+            normal with standard deviation `sigma`. With vague priors, a short run of a Gibbs
+            sampler gives << DRAWS >> draws. The table shows each parameter's posterior mean,
+            standard deviation (sd) and quantiles.
 
             << summary >>
 
@@ -100,21 +111,42 @@ def fitted_summary(draw: Draw) -> Question:
             by << step >>.""",
         values=locals() | {"DRAWS": DRAWS},
         hint="Write the change as a multiple of one parameter, and rescale that row's quantiles.",
-        working=r"The intercept cancels, so $\Delta = << change >>b$.",
         parts=[
             Number(
                 r"Find the posterior median of $\Delta$.",
                 quantile_of_change(slopes, change, 0.5),
                 by_hand="change*median",
                 working=r"""
-                    The median of $b$ is in the 50% column, so that of $\Delta$ is
+                    When we subtract the old expected response from the new one, the intercept
+                    cancels. The change in $x$ is $<< change >>$, so $\Delta = << change >>b$.
+                    Multiplying every draw by a constant leaves the middle draw in the middle, so
+                    the median is multiplied by the same constant. The median of $b$ is in the 50%
+                    column, so the median of $\Delta$ is
                     $<< change >> \times << median | bracket >> << answer >>$.""",
                 slips=[
-                    Slip("change*mean", "That uses the mean. The median is in the 50% column."),
-                    Slip(median, "That is for a rise of one unit."),
-                    Slip("-change*median", "That has the direction of the change reversed."),
-                    Slip("a_median + change*median", "That is a response, not a change in it."),
-                    Slip("change*upper_quartile", "That reads the 75% column."),
+                    Slip(
+                        "change*mean",
+                        "You used the posterior mean. Read the median from the 50% column.",
+                    ),
+                    Slip(
+                        median,
+                        """This is for a rise of one unit in $x$. Multiply it by the change in $x$,
+                        which is $<< change >>$.""",
+                    ),
+                    Slip(
+                        "-change*median",
+                        """You reversed the direction of the change. Since $x$ << moves >>, multiply
+                        the slope by $<< change >>$.""",
+                    ),
+                    Slip(
+                        "a_median + change*median",
+                        """You added the intercept, which gives an expected response. It cancels
+                        from a change, so leave it out.""",
+                    ),
+                    Slip(
+                        "change*upper_quartile",
+                        "You read the 75% column. The median is in the 50% column.",
+                    ),
                 ],
             ),
             Number(
@@ -122,16 +154,32 @@ def fitted_summary(draw: Draw) -> Question:
                 quantile_of_change(slopes, change, p),
                 by_hand="change*used",
                 working=r"""
-                    The limits for $b$ are $<< low >>$ and $<< high >>$. The multiplier << order >>.
-                    The << end >> limit for $\Delta$ is
+                    The intercept cancels from the change, so $\Delta = << change >>b$. The 95%
+                    equal-tailed interval for $b$ runs from its 2.5% quantile, $<< low >>$, to its
+                    97.5% quantile, $<< high >>$. Multiplying both limits by $<< change >>$ gives
+                    the interval for $\Delta$. Multiplying by a << order >> their order, so the
+                    << end >> limit for $\Delta$ is
                     $<< change >> \times << used | bracket >> << answer >>$.""",
                 slips=[
-                    Slip("change*unused", "That is the other limit. The multiplier << order >>."),
-                    Slip(used, "That is a limit for the slope, not yet rescaled."),
-                    Slip("change*quartile", "That is a limit of the 50% interval."),
+                    Slip(
+                        "change*unused",
+                        """This is the other limit. Multiplying by a << order >> the order of the
+                        limits, so start from $<< used >>$.""",
+                    ),
+                    Slip(
+                        used,
+                        """This is a limit for the slope. Multiply it by the change in $x$, which is
+                        $<< change >>$.""",
+                    ),
+                    Slip(
+                        "change*quartile",
+                        """This is a limit of the 50% interval. For 95%, use the 2.5% and 97.5%
+                        columns.""",
+                    ),
                     Slip(
                         change * median + (step if end == "upper" else -step) * sd,
-                        "That goes only one sd from the centre.",
+                        """You went one standard deviation from the median. For a 95% interval, use
+                        the 2.5% and 97.5% columns.""",
                     ),
                 ],
             ),

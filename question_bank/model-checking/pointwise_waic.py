@@ -116,7 +116,7 @@ def pointwise_waic(draw: Draw) -> Question:
 
                     << log_table >>
 
-                    The three variances sum to $p_{\text{WAIC}} << answer >>$. This is called the
+                    The three variances sum to $p_{\text{WAIC}} << answer >>$. This estimates the
                     effective number of parameters.""",
                 slips=[
                     Slip("3*penalty/4", "You used the divisor 4 in each variance. Use 3."),

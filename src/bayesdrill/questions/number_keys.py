@@ -22,7 +22,7 @@ from bayesdrill.questions.lines import at_line
 from bayesdrill.questions.placeholders import Values
 from bayesdrill.questions.working import Source, Span, working_span
 from bayesdrill.solver import Verified
-from bayesdrill.solver.distributions import NamedDistribution
+from bayesdrill.solver.named_distributions import NamedDistribution
 
 DISTRACTORS = 3
 

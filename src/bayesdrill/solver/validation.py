@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from bayesdrill.notation.decimals import brief
 from bayesdrill.notation.exact import OutOfRangeError, evaluate
-from bayesdrill.notation.families import COUNT, FAMILIES, NON_NEGATIVE
+from bayesdrill.notation.families import COUNT, FAMILIES, INTEGER, NON_NEGATIVE
 from bayesdrill.notation.laws import POINT, Law
 from bayesdrill.notation.statements import SampleSummary
 from bayesdrill.notation.tokens import NotationError
@@ -43,7 +43,7 @@ _ROUNDING = Fraction(1, 10**10)
 
 
 def validate(problem: Problem, free: Values) -> None:
-    """Every law must make sense at trial values of the unknowns, across their priors."""
+    """Raises ModelError unless every law is valid at trial values across the unknowns' priors."""
     for name, law in problem.laws:
         if law.names.isdisjoint(problem.unknowns):
             _check_law(name, law, free, {})
@@ -59,7 +59,7 @@ def validate(problem: Problem, free: Values) -> None:
 
 
 def with_natural_bounds(problem: Problem, free: Values) -> Problem:
-    """Flat and Jeffreys priors, cut to the widest usual range on which the model makes sense."""
+    """The problem with flat and Jeffreys priors cut to the widest usual range that is valid."""
     open_ended = [n for n, law in problem.unknowns.items() if law.family in ("Flat", "Jeffreys")]
     for name in open_ended:
         law = problem.unknowns[name]
@@ -107,9 +107,11 @@ def _check_law(name: str, law: Law, values: Values, trial: Values, may_close: bo
             f" That is at {other} = {brief(x)}, which its prior allows."
             for other, x in trial.items()
         )
-        remedy = " Narrow the prior, as with lower= and upper=." * bool(
-            trial and "sum" not in fault
-        )
+        remedy = ""
+        if "whole number" in fault and any(x.denominator != 1 for x in trial.values()):
+            remedy = " Give it a prior on whole numbers, such as DiscreteUniform or Mass."
+        elif trial and "sum" not in fault:
+            remedy = " Narrow the prior, as with lower= and upper=."
         raise ModelError(f"In {name} ~ {law.family}, {fault}.{where}{remedy}")
 
 
@@ -120,6 +122,10 @@ def _faults(law: Law, values: Values, may_close: bool) -> Iterator[str]:
             yield f"{name} must be {domains[name].description}, not {brief(value)}"
     if law.atoms or law.components or law.vector:
         yield from _list_faults(law, values, may_close)
+    if law.family == "Hypergeometric" and not may_close:
+        population, *parts = (evaluate(node, values) for _, node in law.arguments)
+        if max(parts) > population:
+            yield "neither the successes nor the draws can exceed the population"
     if law.is_truncated or "lo" in domains:
         yield from _range_faults(law, values, may_close)
 
@@ -148,8 +154,8 @@ def _range_faults(law: Law, values: Values, may_close: bool) -> Iterator[str]:
     )
     if not may_close and (closed or not trial_points(law, values)):
         yield "the bounds leave no values"
-    if law.family == "Density" and not closed:
-        for x in points_in((low, high))[:5]:
+    if law.has_formula and not closed:
+        for x in trial_points(law, values)[:5]:
             with suppress(OutOfRangeError):
                 if evaluate(law.arguments[0][1], {**values, POINT: x}) < 0:
                     yield f"the density is negative at {brief(x)}"
@@ -173,8 +179,9 @@ def _check_data(item: Observed, problem: Problem, point: Values) -> None:
     ends = [end for one in law.leaves() for end in (*one.natural_ends, one.lower, one.upper)]
     ends += [law.lower, law.upper, *(value for one in law.leaves() for value, _ in one.atoms)]
     fixed = names_in(*filter(None, ends)).isdisjoint(problem.unknowns)
+    whole = INTEGER if law.takes_any_integer else COUNT
     for x in set(observations):
-        if (law.counts and not COUNT.holds(x)) or (fixed and not allows(law, x, point)):
+        if (law.counts and not whole.holds(x)) or (fixed and not allows(law, x, point)):
             raise ImpossibleError(
                 f"The data are impossible: {item.name} ~ {law.family} cannot be {brief(x)}."
             )
@@ -203,7 +210,8 @@ def check_summary(
         remedy = "Add sd=" if law.family == "Normal" and not sd else "List the observations"
         raise ModelError(f"The mean of {item.name} is not sufficient here. {remedy}.")
     if not within(mean, span_of(law, point)) or (law.counts and not COUNT.holds(n * mean)):
+        advice = " Give a mean of counts exactly, as total/n." if law.counts else ""
         raise ModelError(
             f"The data are impossible: {n} values of {item.name} ~ {law.family} cannot have mean "
-            f"{brief(mean)}." + " Give a mean of counts exactly, as total/n." * law.counts
+            f"{brief(mean)}.{advice}"
         )

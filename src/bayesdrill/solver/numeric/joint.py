@@ -21,13 +21,12 @@ from bayesdrill.solver.numeric.functions import (
     Signed,
     Values,
     Weight,
-    kinks_in,
     linear_root,
     signed_sum,
     value_of,
 )
-from bayesdrill.solver.numeric.inner import Rows, integrate_rows, sum_rows
-from bayesdrill.solver.numeric.log_densities import log_formula
+from bayesdrill.solver.numeric.inner_integrals import Rows, integrate_rows, sum_rows
+from bayesdrill.solver.numeric.log_densities import kinks_of, log_formula
 from bayesdrill.solver.problem import Problem, TooHardError
 
 MOST_DEPTH = 3
@@ -60,7 +59,7 @@ class Joint:
         return [(factor(*choice), choice[1]) for choice in choices_of(self._problem.unknowns[name])]
 
     def marginal(self, own: Factor, x: Array, weight: Weight | None = None) -> Signed:
-        """At each value of the target, under one component of its prior."""
+        """The marginal density at each value of the target, under one component of its prior."""
         if not self._inner and x.size <= _WORK_PER_CALL:
             return self._sum_out((), {self.target: x}, [own, *self._data], weight)
         load = _POINTS_PER_INTEGRAL ** (self.depth - 1) * (len(self._inner) + 1)
@@ -87,15 +86,15 @@ class Joint:
         return (min(spans)[0], max(b for _, b in spans), roots) if spans else None
 
     def corners(self) -> list[float]:
-        """Where the target's density may jump or bend."""
+        """The points at which the target's density may jump or bend."""
         return [x for kink in self._kinks() for x in roots_of(kink, self.target)]
 
     def landmarks(self) -> list[float]:
-        """Where it may have a peak too narrow for a plain scan."""
+        """The points near which the target's density may have a peak too narrow for a scan."""
         problem = self._problem
         plain = all(
             not law.components
-            and law.family not in ("Density", "StudentT", "Cauchy")
+            and law.family not in ("Density", "Mass", "StudentT", "Cauchy")
             and all(isinstance(node, Name) or not names_in(node) for node in law.nodes())
             for _, law in problem.laws
         )
@@ -116,11 +115,11 @@ class Joint:
         stated: list[tuple[Node, Law]] = [(Name(n), x) for n, x in self._problem.unknowns.items()]
         for item in self._problem.observed:
             values = item.data.values if isinstance(item.data, Sample) else item.data.nodes()[1:2]
-            bends = kinks_in(*item.law.nodes()) or item.law.components
+            bends = kinks_of(item.law) or item.law.components
             stated += [(value, item.law) for value in set(values) if bends]
         kinks = []
         for value, law in stated:
-            found = kinks_in(*law.nodes())
+            found = kinks_of(law)
             for one in law.leaves() if law.components else ():
                 found += unknown_factor(POINT, one).margins
             kinks += [substitute(kink, {POINT: value}) for kink in found]

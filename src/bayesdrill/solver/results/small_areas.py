@@ -8,10 +8,10 @@ import numpy as np
 from scipy.optimize import brentq
 
 from bayesdrill.notation.decimals import Numeric
+from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
-from bayesdrill.solver.results.inheritance import inherits_checks
 from bayesdrill.solver.results.inputs import Table, Vector
 from bayesdrill.solver.results.maximising import maximise
 from bayesdrill.solver.results.shrinkage import mixed_model
@@ -38,7 +38,7 @@ def fay_herriot(
     sampling_var: Numeric | Vector,
     between_var: Numeric | Fit = "reml",
 ) -> FayHerriot:
-    """Each row of `covariates` belongs to one area. Include a 1 for an intercept.
+    """The fitted model. Each area has a row of `covariates`, with a 1 for an intercept.
 
     The variance is a root of its score equation, and the second route maximises the likelihood.
     The estimates are weighted averages, and the second route solves Henderson's equations.
@@ -117,7 +117,7 @@ def _fitted_variance(y: Array, x: Array, noise: Array, fit: str) -> Verified:
         sd = np.sqrt(noise + between[0])
         scaled = x / sd[:, None]
         squares = ((y / sd - scaled @ np.linalg.lstsq(scaled, y / sd)[0]) ** 2).sum()
-        restriction = np.log(np.linalg.svd(scaled, compute_uv=False)).sum() * (fit == "reml")
+        restriction = np.log(np.linalg.svd(scaled, compute_uv=False)).sum() if fit == "reml" else 0
         return float(-np.log(sd).sum() - squares / 2 - restriction)
 
     # Unequal variances can give several maxima, so each route looks along the whole range.

@@ -22,8 +22,8 @@ _MOST_QUADRATICS = 12
 _MOST_DEGREE, _MOST_SHIFTED_DEGREE = 200, 40
 
 
-class Kernel:
-    """On the range from low to high, the powers multiply to
+class FactoredKernel:
+    """A term's factors, sorted by how they hold t. From low to high, they multiply to
 
     constants × Π |t - root|^exponent × polynomial × Π quadratic^exponent × exp(Σ size t^degree),
     and for a count also × Π Gamma(...)^exponent. It raises NoClosedFormError if they do not.
@@ -38,10 +38,10 @@ class Kernel:
         self.above: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
         self.polynomial: list[tuple[Expr, Expr]] = []
         self.quadratics: dict[tuple[Expr, Expr], Expr] = defaultdict(lambda: S.Zero)
-        """By the centre and offset of (t - centre)^2 + offset."""
+        """The quadratic factors, by the centre and offset of (t - centre)^2 + offset."""
         self.gammas: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
         self.growth: dict[Expr, list[tuple[Expr, Expr]]] = defaultdict(list)
-        """By degree: each base, with the size of that power of t in its exponent."""
+        """For each degree, the bases whose exponent holds that power of t, with its size."""
         self._poles: dict[Expr, Expr] = {}
         for base, exponent in powers.items():
             self._absorb(base, exponent)
@@ -61,6 +61,12 @@ class Kernel:
             for degree, pairs in self.growth.items()
         }
         self.under_exp = {degree: size for degree, size in sums.items() if size != 0}
+
+    @property
+    def lines(self) -> dict[Expr, Expr]:
+        """Each linear factor, with its exponent."""
+        lines = {self.t - root: x for root, x in self.below.items()}
+        return lines | {root - self.t: x for root, x in self.above.items()}
 
     def monomials(self, anchor: Expr, direction: int, more: dict[Expr, Expr]) -> dict[int, Expr]:
         """The polynomial, times more factors, in powers of direction × (t - anchor)."""
@@ -110,7 +116,8 @@ class Kernel:
                 size, degree = (
                     (summand, S.Zero) if summand.is_Number else summand.as_coeff_exponent(self.t)
                 )
-            if size.has(self.t) or not degree.is_Rational:
+            is_symbol = degree.is_positive and not (degree.is_number or self.context.varies(degree))
+            if size.has(self.t) or not (degree.is_Rational or is_symbol):
                 raise NoClosedFormError
             if degree:
                 self.growth[degree].append((base, size))
@@ -161,7 +168,7 @@ class Kernel:
         """(ab)^c is a^c b^c for a whole c. Otherwise ab is positive, and it is |a|^c |b|^c."""
         if exponent.is_Integer or factor.is_Pow or factor.is_positive:
             return factor
-        low, high = (end.xreplace(self.context.witness) for end in (self.low, self.high))
+        low, high = (end.xreplace(self.context.reference_point) for end in (self.low, self.high))
         return (
             -factor if self.context.sign(factor, {self.t: inner_point(low, high)}) < 0 else factor
         )
@@ -172,7 +179,7 @@ def is_whole(exponent: Expr) -> bool:
 
 
 def _degree(expression: Expr, t: Symbol) -> int | None:
-    """As written, without multiplying out. None if it is not a polynomial."""
+    """The degree in t as written, without multiplying out, or None if it is not a polynomial."""
     if not expression.has(t) or expression == t:
         return int(expression == t)
     if expression.is_Pow:
@@ -186,7 +193,7 @@ def _degree(expression: Expr, t: Symbol) -> int | None:
 
 
 def _summands(expression: Expr, t: Symbol) -> list[Expr]:
-    """Multiplied out in t. Unlike `expand`, it leaves denominators factorised."""
+    """The summands, multiplied out in t. Unlike `expand`, it keeps denominators factorised."""
     if not expression.has(t):
         return [expression]
     if expression.is_Add:

@@ -26,7 +26,7 @@ _ATTEMPTS = 300
 
 
 def domains_of(problem: Problem, more: Iterable[str] = ()) -> dict[str, Domain]:
-    """Each symbol takes the range of a place where it stands alone. Any other is positive."""
+    """Each symbol's domain: that of a parameter or datum that it stands for, or else positive."""
     found: dict[str, Domain] = {}
 
     def note(node: Node, domain: Domain) -> None:
@@ -38,6 +38,8 @@ def domains_of(problem: Problem, more: Iterable[str] = ()) -> dict[str, Domain]:
             for name, node in law.arguments:
                 if name not in ("lo", "hi", "f"):
                     note(node, FAMILIES[law.family].domains[name])
+                elif name != "f" and law.counts:
+                    note(node, COUNT)
             for weight in [w for _, w in law.atoms] + [w for w, _ in law.components]:
                 note(weight, PROBABILITY)
     for item in problem.observed:
@@ -46,14 +48,14 @@ def domains_of(problem: Problem, more: Iterable[str] = ()) -> dict[str, Domain]:
             note(data.n, COUNT)
         for node in [data.mean] if isinstance(data, SampleSummary) else data.values:
             whole_numbers = (law.counts or law.vector) and not isinstance(data, SampleSummary)
-            signed = any(FAMILIES[one.family].support[0] != 0 for one in law.leaves())
+            signed = any(FAMILIES[one.family].support[0] != "0" for one in law.leaves())
             if whole_numbers or (signed and law.family not in ("Uniform", "Pareto", "Density")):
                 note(node, COUNT if whole_numbers else REAL)
     return {name: found.get(name, POSITIVE) for name in sorted({*problem.free, *more})}
 
 
-def witnesses(problem: Problem, domains: Mapping[str, Domain]) -> Iterator[Values]:
-    """Values at which the problem makes sense. They are seeded, so a run can be repeated."""
+def sample_parameters(problem: Problem, domains: Mapping[str, Domain]) -> Iterator[Values]:
+    """Values of the symbols at which the problem is valid. They are seeded, so runs repeat."""
     if not domains:
         validate(with_natural_bounds(problem, {}), {})
         yield {}
@@ -84,7 +86,7 @@ def _draw(domain: Domain, generator: random.Random, attempt: int) -> Fraction:
 
 
 def _draw_data(problem: Problem, values: dict[str, Fraction], generator: random.Random) -> None:
-    """Symbols that stand for data are moved to where their law could have put them."""
+    """Moves the symbols that stand for data into the support of their law."""
     for item in problem.observed:
         point = ordinary_point(problem.unknowns, values)
         data, law = item.data, item.law

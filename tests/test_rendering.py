@@ -8,11 +8,11 @@ from conftest import CASES
 from fontTools.ttLib import TTFont
 from pypdf import PdfReader
 
+from bayesdrill.prose.markdown import parse_prose
+from bayesdrill.prose.maths import RenderError, leaf_text, parse_maths
 from bayesdrill.render.document import Sheet, SheetQuestion
 from bayesdrill.render.html import prose_html
-from bayesdrill.render.maths import RenderError, leaf_text, parse_maths
 from bayesdrill.render.pdf import sheet_pdf
-from bayesdrill.render.prose import parse_prose
 from bayesdrill.render.templating import TEMPLATES
 from bayesdrill.render.text_maths import text_maths
 

@@ -11,7 +11,7 @@
 <file href="<< quiz >>/assessment_meta.xml"/>
 </resource>
 <% for name in pictures %>
-<resource identifier="image_<< name.removesuffix('.png') >>" type="webcontent" href="images/<< name >>">
+<resource identifier="image_<< name.partition('.')[0] >>" type="webcontent" href="images/<< name >>">
 <file href="images/<< name >>"/>
 </resource>
 <% endfor %>

@@ -1,6 +1,6 @@
 <% import "lms/html.xml" as html %>
 <% set images = "%24IMS-CC-FILEBASE%24/images" %>
-<% macro material(text) %><material><mattext texttype="text/html"><< text | forceescape >></mattext></material><% endmacro %>
+<% macro material(text) %><material><mattext texttype="text/html"><< text | in_folder(images) | forceescape >></mattext></material><% endmacro %>
 <% macro field(label, entry) %><qtimetadatafield><fieldlabel><< label >></fieldlabel><fieldentry><< entry >></fieldentry></qtimetadatafield><% endmacro %>
 <% macro feedback(name, text) %><itemfeedback ident="<< name >>"><flow_mat><< material(text) >></flow_mat></itemfeedback><% endmacro %>
 <% macro show(name) %>

@@ -1,7 +1,4 @@
 <% import "lms/html.xml" as html %>
-<% macro files(picture) %>
-<% if picture %><file name="<< picture.name >>" path="/" encoding="base64"><< picture.png | base64 >></file><% endif %>
-<% endmacro %>
 <?xml version="1.0" encoding="UTF-8"?>
 <quiz>
 <% for pool in pools %>
@@ -14,7 +11,7 @@
 <% set factor = item | whole_marks_factor if kind == "cloze" else 1 %>
 <question type="<< kind >>">
 <name><text><< item.name >></text></name>
-<questiontext format="html"><text><% filter cdata %>
+<questiontext format="html"><% filter text_and_files(item) %>
 << html.stem(item, "@@PLUGINFILE@@") >>
 <% for one in item.gaps %>
 <% if kind == "cloze" %>
@@ -25,8 +22,8 @@
 << one.prompt >>
 <% endif %>
 <% endfor %>
-<% endfilter %></text><< files(item.chart) >></questiontext>
-<generalfeedback format="html"><text><< html.solution(item, "@@PLUGINFILE@@") | cdata >></text><< files(item.figure) >></generalfeedback>
+<% endfilter %></questiontext>
+<generalfeedback format="html"><< html.solution(item, "@@PLUGINFILE@@") | text_and_files(item) >></generalfeedback>
 <defaultgrade><< item.marks * factor >></defaultgrade>
 <penalty>0.3333333</penalty>
 <hidden>0</hidden>
@@ -39,7 +36,7 @@
 <responserequired>0</responserequired>
 <responsefieldlines>15</responsefieldlines>
 <attachments>1</attachments>
-<graderinfo format="html"><text><< gap.solution | cdata >></text></graderinfo>
+<graderinfo format="html"><< gap.solution | text_and_files(item) >></graderinfo>
 <% endif %>
 <% for answer in gap.answers if kind != "cloze" %>
 <answer fraction="<< 100 if answer.is_right else 0 >>"<% if kind == "multichoice" %> format="html"<% endif %>>
@@ -47,9 +44,9 @@
 <text><< answer | midpoint >></text>
 <tolerance><< answer | tolerance >></tolerance>
 <% else %>
-<text><< answer.text | cdata >></text>
+<< answer.text | text_and_files(item) >>
 <% endif %>
-<feedback format="html"><text><< answer.feedback | cdata >></text></feedback>
+<feedback format="html"><< answer.feedback | text_and_files(item) >></feedback>
 </answer>
 <% endfor %>
 </question>

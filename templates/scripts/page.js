@@ -1,11 +1,12 @@
 // What both pages share: their data, their storage, and how a question is shown and answered.
 
 const byId = (id) => document.getElementById(id);
+const images = {};
 
 // Children that are strings stay text. Only `html` is markup, and only the page's own goes there.
 function element(tag, { html, ...properties } = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
-  if (html) node.innerHTML = html;
+  if (html) node.innerHTML = html.replace(/<img src="([^"]+)"/g, (_, name) => `<img src="${images[name]}"`);
   node.append(...children.filter(Boolean));
   return node;
 }
@@ -147,6 +148,7 @@ async function withData(start) {
   const bytes = Uint8Array.from(atob(byId("data").textContent), (x) => x.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const data = await new Response(stream).json();
+  for (const question of data.questions) Object.assign(images, question.images);
   byId("app").hidden = false;
   start(data);
 }

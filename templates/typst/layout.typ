@@ -85,6 +85,15 @@
 #let charted(svg, count) = block(width: 100%, align(center,
   image(bytes(svg), format: "svg", width: if count > 1 { 100% } else { 85mm })))
 
+// An image keeps its own size, at 96 pixels to the inch, unless that is too large.
+#let picture(svg, description, widest, tallest) = context {
+  let sized = image.with(svg, format: "svg", alt: description)
+  let (width, height) = measure(sized())
+  sized(width: width * calc.min(0.75, widest / width, tallest / height))
+}
+#let pictured(svg, description) = fitted(picture(svg, description, 120mm, 65mm))
+#let small-picture(svg, description) = picture(svg, description, 48mm, 36mm)
+
 #let key-table(rows) = {
   set text(9.5pt)
   let half(rows) = table(

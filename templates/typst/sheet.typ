@@ -1,6 +1,7 @@
-<% macro pairs(items) %>(<% for name, body in items %>(<< name | quoted >>, << body | prose >>), <% endfor %>)<% endmacro %>
+<% macro pairs(items) %>(<% for name, body in items %>(<< name | quoted >>, <% if sheet.images %>{ let pictured = small-picture; << body | prose >> }<% else %><< body | prose >><% endif %>), <% endfor %>)<% endmacro %>
 #import "layout.typ": *
 #import "hall.typ": *
+#let images = (: <% for name, data in sheet.images.items() %>"<< name >>": bytes(<< name | as_svg(data) | quoted >>), <% endfor %>)
 <% set who = sheet.candidate %>
 <% set owner = who and [who.name, who.id, who.version, sheet.code] | map("quoted") | join(", ") %>
 #show: pages.with(<< sheet.heading | quoted >>, << "page-owner(" ~ owner ~ ", " ~ sheet.solved | lower ~ ")" if who else ("Sheet " ~ sheet.code) | quoted >>)

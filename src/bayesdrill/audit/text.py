@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from bayesdrill.marking.schemes import Scheme
 from bayesdrill.papers.blueprint import Blueprint, Section
 from bayesdrill.papers.paper import Paper
+from bayesdrill.prose.markdown import SPANS, parse_prose
+from bayesdrill.prose.maths import RenderError
 from bayesdrill.questions.variants import Variant
 from bayesdrill.render.document import build_sheet
 from bayesdrill.render.html import sheet_html
-from bayesdrill.render.maths import RenderError
 from bayesdrill.render.pdf import sheet_pdf
-from bayesdrill.render.prose import parse_prose
 from bayesdrill.render.terminal_question import question_terminal
 
 _LEFT_OVER = re.compile(
@@ -25,12 +25,12 @@ _CONTROL = re.compile("[\a\b\f\v\t\r]")
 
 def text_faults(variant: Variant) -> Iterator[str]:
     for text in _texts(variant):
-        words = re.sub(r"(?s)```.*?```|`[^`]*`|\$\$.*?\$\$|\$.*?\$", "", text.replace("\\$", ""))
-        if (
-            found := _LEFT_OVER.search(text)
-            or _STRAY_IN_WORDS.search(words)
-            or _CONTROL.search(text)
-        ):
+        words = SPANS.sub(" ", text)
+        found = _CONTROL.search(text)
+        # Nothing is filled into a fixed question, so its words are just as they were typed.
+        if not variant.source.is_fixed:
+            found = found or _LEFT_OVER.search(text)
+        if found := found or _STRAY_IN_WORDS.search(words):
             yield f"The text holds {found[0]!r}, in {text[:60]!r}."
         try:
             parse_prose(text)

@@ -25,12 +25,12 @@ from bayesdrill.marking.key import KeyPart
 from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.marking.verdicts import mark_part
+from bayesdrill.prose.markdown import parse_prose
 from bayesdrill.questions.bank import Entry
 from bayesdrill.questions.variants import Variant, make_variant
 from bayesdrill.questions.working import WORKING_RULE
 from bayesdrill.render.charts import chart_text, charts_svg
 from bayesdrill.render.document import build_question
-from bayesdrill.render.prose import parse_prose
 from bayesdrill.render.terminal import plain, prose_terminal
 from bayesdrill.render.terminal_question import part_terminal
 from bayesdrill.render.terminal_study import slip_for_history, verdict_terminal

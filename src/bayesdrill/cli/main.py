@@ -15,6 +15,7 @@ from bayesdrill.cli.drill import drill
 from bayesdrill.cli.exam import exam
 from bayesdrill.cli.export import export
 from bayesdrill.cli.grade import grade
+from bayesdrill.cli.importing import import_file
 from bayesdrill.cli.listing import list_questions
 from bayesdrill.cli.mock import mock
 from bayesdrill.cli.new import new
@@ -71,6 +72,7 @@ def _file_fault(error: OSError) -> str:
         diagnose,
         audit,
         new,
+        import_file,
         completion,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from bayesdrill.catalogue.files import is_built_in, plain_name, question_files, question_paths
+from bayesdrill.cli import options
 from bayesdrill.cli.terminal import quoted
 from bayesdrill.errors import BayesdrillError, printable, unknown_name
 from bayesdrill.folders import create_file, make_folder
@@ -13,13 +14,7 @@ from bayesdrill.folders import create_file, make_folder
 
 @click.command()
 @click.argument("question_id", metavar="ID")
-@click.option(
-    "--bank",
-    default="my-bank",
-    metavar="DIR",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="The folder of your own questions: my-bank by default.",
-)
+@options.own_bank_option
 @click.option("--python", "as_python", is_flag=True, help="Write it in Python, not in Markdown.")
 @click.option("--copy", is_flag=True, help="Copy the built-in question, which yours then replaces.")
 def new(question_id: str, bank: Path, as_python: bool, copy: bool) -> None:

@@ -34,6 +34,13 @@ avoid_option = click.option(
     type=click.Path(exists=True, path_type=Path),
     help="Skip the questions of this earlier sheet or exam.",
 )
+own_bank_option = click.option(
+    "--bank",
+    default="my-bank",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder of your own questions: my-bank by default.",
+)
 bank_option = click.option(
     "--bank",
     "banks",

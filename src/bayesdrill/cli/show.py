@@ -31,11 +31,11 @@ def show(
         bayesdrill show conjugate/germination --seed 1 --solution
     """
     from bayesdrill.marking.schemes import find_scheme
+    from bayesdrill.prose.markdown import parse_prose
     from bayesdrill.questions.bank import find_all
     from bayesdrill.questions.variants import make_variant
     from bayesdrill.questions.working import WORKING_RULE
     from bayesdrill.render.document import build_question
-    from bayesdrill.render.prose import parse_prose
     from bayesdrill.render.terminal import prose_terminal
     from bayesdrill.render.terminal_question import question_terminal
 

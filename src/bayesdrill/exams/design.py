@@ -14,6 +14,7 @@ from bayesdrill.papers.blueprint import Blueprint
 from bayesdrill.papers.paper import Candidate, Paper, draw_variants
 from bayesdrill.papers.slots import Slot
 from bayesdrill.questions.bank import Entry, load_entry
+from bayesdrill.questions.proofing import image_digests
 from bayesdrill.questions.variants import Variant
 
 
@@ -35,6 +36,7 @@ class Design:
                 raise BayesdrillError(f"This exam has {name}, which needs its --bank.")
             # Copying a file to Windows may change its line endings.
             text = paths[name].read_bytes().replace(b"\r\n", b"\n")
+            text += "".join(image_digests(paths[name])).encode()
             sources[name] = hashlib.sha256(text).hexdigest()[:16]
         return Origin(self.blueprint.digest, self.questions, sources)
 

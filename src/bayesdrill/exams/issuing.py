@@ -57,7 +57,8 @@ def issue(design: Design, sitting: Sitting, wanted: Sequence[Candidate], spread:
         lacking = [x for x in candidates if not all(map(is_taken, sitting.files_of(x)))]
         jobs = [*lacking, *new]
         kept = dict(zip(candidates, earlier.papers, strict=True)) if earlier else {}
-        _stage(design, sitting, jobs, spread, staging, kept)
+        images = _stage(design, sitting, jobs, spread, staging, kept)
+        images |= earlier.images if earlier else {}
         notices = list(_roster_notices(candidates, wanted) if sitting.number == 1 else ())
         if corrected := _corrected_emails(candidates, wanted):
             kept |= {x: _with_email(kept[x], email) for x, email in corrected.items()}
@@ -66,7 +67,7 @@ def issue(design: Design, sitting: Sitting, wanted: Sequence[Candidate], spread:
             for name in hall_files.withdraw(sitting, earlier) if earlier else ():
                 notices.append(f"{name} was edited, so it stays. Add what it lacks yourself.")
             added = ((staging / f"{k}.json").read_bytes() for k in range(len(lacking), len(jobs)))
-            _save_key(design, sitting, chain(kept.values(), added))
+            _save_key(design, sitting, chain(kept.values(), added), images)
         del earlier, kept
         for index, candidate in enumerate(jobs):
             for kind, path in zip(("paper", "solutions"), sitting.files_of(candidate), strict=True):
@@ -105,7 +106,9 @@ def _stage(
     spread: Spread,
     staging: Path,
     kept: Mapping[Candidate, msgspec.Raw],
-) -> None:
+) -> dict[str, bytes]:
+    """Writes each job's files, and returns the images that they include."""
+    images: dict[str, bytes] = {}
     first = next(iter(kept or jobs))
     model = design.paper(first).key_paper
     model_json, shape = compact_json(model), set(shape_of(model))
@@ -126,6 +129,8 @@ def _stage(
         create_file(staging / f"{index}.paper", printed.paper)
         create_file(staging / f"{index}.solutions", printed.solutions)
         (staging / f"{index}.json").write_bytes(printed.key)
+        images |= printed.images
+    return images
 
 
 def _refuse_other_numbers(sitting: Sitting, made: bytes, kept: msgspec.Raw | None) -> None:
@@ -141,7 +146,12 @@ def _as_set(paper: bytes | msgspec.Raw) -> list[str]:
     return [fields["code"], *(part.get("answer") for part in fields["parts"])]
 
 
-def _save_key(design: Design, sitting: Sitting, papers: Iterable[bytes | msgspec.Raw]) -> None:
+def _save_key(
+    design: Design,
+    sitting: Sitting,
+    papers: Iterable[bytes | msgspec.Raw],
+    images: Mapping[str, bytes],
+) -> None:
     """One paper a line. The papers are already JSON, and are never all decoded at once."""
     plan = design.blueprint
     heading = {
@@ -151,6 +161,7 @@ def _save_key(design: Design, sitting: Sitting, papers: Iterable[bytes | msgspec
         "seed": str(design.seed),
         "marking": plan.marking,
         "origin": design.origin,
+        "images": images,
     }
     with drafted(sitting.key) as file:
         file.write(compact_json({k: x for k, x in heading.items() if x})[:-1] + b',"papers":[')

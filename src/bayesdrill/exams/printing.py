@@ -22,6 +22,7 @@ class Printed:
     """Each part's label, kind and marks."""
     paper: bytes
     solutions: bytes
+    images: dict[str, bytes]
 
 
 def shape_of(key: KeyPaper) -> Shape:
@@ -34,7 +35,9 @@ def print_paper(design: Design, candidate: Candidate) -> Printed:
     return Printed(
         compact_json(key),
         shape_of(key),
-        *(sheet_pdf(build_sheet(paper, solved=solved)) for solved in (False, True)),
+        sheet_pdf(build_sheet(paper, solved=False)),
+        sheet_pdf(build_sheet(paper, solved=True)),
+        paper.images,
     )
 
 

@@ -44,6 +44,7 @@ class Issued(msgspec.Struct, dict=True):
     seed: str
     origin: Origin
     papers: list[msgspec.Raw]
+    images: dict[str, bytes] = msgspec.field(default_factory=dict)
 
     @cached_property
     def listings(self) -> list[PaperListing]:

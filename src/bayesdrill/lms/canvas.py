@@ -6,13 +6,15 @@ import zipfile
 from collections.abc import Sequence
 from decimal import Decimal
 
+from bayesdrill.lms.items import in_folder
 from bayesdrill.lms.pools import Pool
+from bayesdrill.prose.images import all_images
 from bayesdrill.render.templating import new_environment
 
 
 def canvas_zip(title: str, pools: Sequence[Pool]) -> bytes:
     items = [item for pool in pools for item in pool.items]
-    pictures = {x.name: x.png for item in items for x in (item.chart, item.figure) if x}
+    pictures = all_images(item.files for item in items)
     # Canvas replaces a quiz that has the same identifier, so it follows from the contents.
     contents = repr([title, *((item.name, item.stem, item.gaps) for item in items)])
     quiz = f"q{hashlib.sha256(contents.encode()).hexdigest()[:20]}"
@@ -40,4 +42,4 @@ def _with_point(number: Decimal) -> str:
 
 
 _ENVIRONMENT = new_environment()
-_ENVIRONMENT.filters["with_point"] = _with_point
+_ENVIRONMENT.filters |= {"with_point": _with_point, "in_folder": in_folder}

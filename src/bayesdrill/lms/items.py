@@ -9,13 +9,15 @@ from markupsafe import Markup, escape
 
 from bayesdrill.marking.alternatives import as_alternatives
 from bayesdrill.marking.key import KeyPart, Range
+from bayesdrill.prose.commands import standard_latex
+from bayesdrill.prose.images import Images
+from bayesdrill.prose.markdown import Display, Maths, parse_prose
 from bayesdrill.questions.variants import Variant
 from bayesdrill.questions.working import WORKING_RULE
 from bayesdrill.render.charts import charts_svg
 from bayesdrill.render.figures import draw_figure
-from bayesdrill.render.html import prose_html
+from bayesdrill.render.html import IMAGE_TAG, prose_html
 from bayesdrill.render.pdf import svg_as_png
-from bayesdrill.render.prose import Display, Maths, parse_prose
 from bayesdrill.render.text_maths import text_maths
 
 _DECIMAL_ONLY = "Type a decimal with a point: no fraction, comma or % sign."
@@ -69,6 +71,12 @@ class QuizItem:
     working: Markup
     figure: Picture | None
     caption: Markup
+    images: Images
+    """Those that its text includes."""
+
+    @property
+    def files(self) -> Images:
+        return {x.name: x.png for x in (self.chart, self.figure) if x} | dict(self.images)
 
     @property
     def marks(self) -> Decimal:
@@ -88,7 +96,13 @@ def build_item(variant: Variant, name: str, most_places: int | None) -> QuizItem
         _html(question.solution),
         _picture(draw_figure(figure), "The posterior", 420) if figure else None,
         _html(figure.caption if figure else ""),
+        variant.images,
     )
+
+
+def in_folder(html: str, folder: str) -> str:
+    """With its images where the system will keep them, and no wider than the page."""
+    return IMAGE_TAG.sub(rf'<img src="{folder}/\1" style="max-width: 100%"', html)
 
 
 def _gap(part: KeyPart, letter: str, most_places: int | None) -> Gap:
@@ -133,7 +147,9 @@ def _html(markdown: str) -> Markup:
 
 def _as_latex(maths: Maths | Display) -> Markup:
     """Without the characters that a system's HTML cleaner, or Moodle's cloze, would take."""
-    latex = " ".join(maths.latex.split())
+    latex = " ".join(standard_latex(maths.latex).split())
+    if "cancel" in latex:
+        latex = rf"\require{{cancel}}{latex}"
     for sign, command in {"<": r"\lt ", ">": r"\gt ", "~": "\\ "}.items():
         latex = latex.replace(sign, command)
     return Markup(r"\[{}\]" if isinstance(maths, Display) else r"\({}\)").format(latex)

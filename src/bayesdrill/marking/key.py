@@ -207,6 +207,8 @@ class Key(Record, frozen=True):
     origin: Origin | None = None
     kept_seeds: dict[str, str] = {}
     """By label, the seed of each question whose numbers were kept from an earlier worksheet."""
+    images: dict[str, bytes] = {}
+    """By name, each image that the papers' text includes."""
 
     def __post_init__(self) -> None:
         if not self.papers:

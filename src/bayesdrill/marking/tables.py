@@ -14,7 +14,7 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError
 
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.files import decode, read_bytes
-from bayesdrill.marking.padded_numbers import column_index, padded_numbers
+from bayesdrill.marking.number_formats import column_index, formatted_numbers
 
 MAX_BYTES = 50_000_000
 MAX_CELLS = 5_000_000
@@ -44,8 +44,11 @@ class NoHeaderError(BayesdrillError):
     """No row holds the headings that were needed."""
 
 
-def read_grids(path: Path, keep_spaces: bool = False) -> list[Grid]:
-    """Each sheet of a workbook, or a text file split at each separator that it might use."""
+def read_grids(path: Path, keep_spaces: bool = False, as_shown: bool = False) -> list[Grid]:
+    """Each sheet of a workbook, or a text file split at each separator that it might use.
+
+    `as_shown` gives a workbook's numbers as their formats show them, such as 0.50, 95% or 1/3.
+    """
     data = read_bytes(path, MAX_BYTES)
     if not data.startswith(_WORKBOOK_SIGNATURES):
         text = decode(data)
@@ -62,7 +65,7 @@ def read_grids(path: Path, keep_spaces: bool = False) -> list[Grid]:
             x.name: [list(map(_cell_text, row)) for row in x.to_python(False, preserve_errors=True)]
             for x in sheets
         }
-        for sheet, row, column, text in padded_numbers(data):
+        for sheet, row, column, text in formatted_numbers(data, as_shown):
             with suppress(LookupError):
                 cells[sheet][row][column] = text
         return [Grid(rows, sheet) for sheet, rows in cells.items()]

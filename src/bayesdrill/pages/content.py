@@ -1,5 +1,6 @@
 """A variant as the data that a page's script shows and marks."""
 
+from collections.abc import Iterable
 from string import ascii_uppercase
 
 from bayesdrill.marking.key import KeyPart
@@ -7,11 +8,12 @@ from bayesdrill.marking.outputs import key_text
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tree import Name, substitute
 from bayesdrill.notation.writing import expression_text
+from bayesdrill.prose.images import all_images
+from bayesdrill.prose.markdown import parse_prose
 from bayesdrill.questions.variants import Variant
 from bayesdrill.render.charts import charts_svg
 from bayesdrill.render.figures import draw_figure
-from bayesdrill.render.html import prose_html
-from bayesdrill.render.prose import parse_prose
+from bayesdrill.render.html import image_url, prose_html
 from bayesdrill.render.terminal_study import slip_for_history
 
 Data = dict[str, object]
@@ -33,6 +35,12 @@ def variant_data(variant: Variant) -> Data:
         "figure": drawn,
         "parts": [_part(part, variant) for part in variant.parts],
     }
+
+
+def image_urls(variants: Iterable[Variant]) -> dict[str, str]:
+    """A page holds each image once, however many variants show it."""
+    images = all_images(variant.images for variant in variants)
+    return {name: image_url(name, data) for name, data in images.items()}
 
 
 def _part(part: KeyPart, variant: Variant) -> Data:

@@ -9,7 +9,7 @@ from bayesdrill.catalogue.selection import NOTHING_FITS, Selection
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.key_file import to_json
 from bayesdrill.pages.bundle import study_page
-from bayesdrill.pages.content import variant_data
+from bayesdrill.pages.content import image_urls, variant_data
 from bayesdrill.papers.blueprint import Blueprint, Section
 from bayesdrill.papers.paper import Paper, draw_variants
 from bayesdrill.papers.planning import Chooser
@@ -45,7 +45,7 @@ def mock_page(paper: Paper) -> bytes:
         "code": paper.code,
         "minutes": paper.blueprint.minutes,
         "penalties": {kind: float(share) for kind, share in scheme.penalties.items()},
-        "questions": list(map(variant_data, paper.variants)),
+        "questions": [variant_data(x) | {"images": image_urls([x])} for x in paper.variants],
         "key": to_json(paper.key),
     }
     return study_page("mock", data, heading=sheet.heading, sheet=sheet)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bayesdrill.marking.schemes import SCHEMES
-from bayesdrill.pages.content import Data, variant_data
+from bayesdrill.pages.content import Data, image_urls, variant_data
 from bayesdrill.questions.bank import find_all
 from bayesdrill.questions.setting import UnfitForSchemeError
 from bayesdrill.questions.variants import distinct_variants
@@ -25,4 +25,5 @@ def practice_question(name: str, *, size: int, seed: int, banks: tuple[Path, ...
         "title": entry.title,
         "level": entry.level,
         "variants": list(map(variant_data, variants)),
+        "images": image_urls(variants),
     }

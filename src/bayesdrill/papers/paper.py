@@ -14,6 +14,7 @@ from bayesdrill.marking.key import FORMAT, Key, KeyPaper
 from bayesdrill.marking.schemes import Scheme
 from bayesdrill.papers.blueprint import Blueprint, Section
 from bayesdrill.papers.slots import Slot, fill
+from bayesdrill.prose.images import all_images
 from bayesdrill.questions.variants import Variant
 
 _MAX_REPEATS = 30
@@ -53,6 +54,10 @@ class Paper:
         return "".join(_CODE_LETTERS[byte % len(_CODE_LETTERS)] for byte in digest[:5])
 
     @property
+    def images(self) -> dict[str, bytes]:
+        return all_images(variant.images for variant in self.variants)
+
+    @property
     def key_paper(self) -> KeyPaper:
         return KeyPaper(
             tuple(part for variant in self.variants for part in variant.parts),
@@ -66,7 +71,14 @@ class Paper:
         plan = self.blueprint
         heading = plan.title, str(self.seed), plan.marking
         papers = (self.key_paper,)
-        return Key(FORMAT, plan.marked_by.name, papers, *heading, kept_seeds=self.kept_seeds)
+        return Key(
+            FORMAT,
+            plan.marked_by.name,
+            papers,
+            *heading,
+            kept_seeds=self.kept_seeds,
+            images=self.images,
+        )
 
     @property
     def pinned(self) -> Blueprint:

@@ -32,6 +32,23 @@ _NAMES_AN_OPTION = re.compile(
     r"|\b[A-E] (?:is|are) (?:the )?(?:right|wrong|correct|incorrect|true|false)"
     r"|(?i:\b(?:first|second|third|fourth|last) (?:two |three )?(?:option|choice))"
 )
+# A fixed question was written with its letters or numbers in sight, so anything like one counts.
+_LABEL = r"\(?(?:[A-Ha-h1-8]|[IiVv]{1,3})\)?"
+_OF_LABELS = re.compile(
+    rf"(?<![\w.]){_LABEL} *(?i:&|\b(?:and|or|nor|but not)\b) *{_LABEL}(?!\w|\.\d)"
+    rf"|(?i:\b(?:only|both|except|same as)) {_LABEL}(?:\W*$|,)|^{_LABEL} only\b"
+    r"|(?i:\b(?:previous|former|latter|next|(?:above|first|last) (?:two|three)|two above)\b)"
+)
+_LIKE_A_LETTER = re.compile(
+    r"(?<![\w\\)])\(?[A-Ha-h]\)|\b[B-H]\b(?![(\[]|\\\[)|\bA(?! [a-z]| \d|\w)"
+    r"|\b[Aa] (?:is|and|or|has|gives)\b|\b(?:[Oo]ption|[Cc]hoice|[Aa]nswer is) \(?[a1-8]\b(?!\.\d)"
+)
+_ANY_OF_THE_REST = re.compile(
+    r"\b(the|of|all|none) (above|foregoing)\b|^\W*nota\W*$"
+    r"|^\W*(all|none|both|neither) (is|are) \w+\W*$"
+    r"|^\W*(all|none) of (these|the (following|mentioned|given|others|options))\b",
+    re.IGNORECASE,
+)
 _CODES = {
     (True, False): "1 only",
     (False, True): "2 only",
@@ -56,12 +73,25 @@ def refers_to_others(text: str) -> bool:
     return bool((is_short and _ABOUT_THE_REST.search(text)) or _is_of_letters(text))
 
 
-def shuffled(options: Sequence[T], prose: Sequence[str], draw: Draw) -> list[T]:
-    """In a new order, as far as that leaves every option and reason with its meaning."""
-    texts = [option.text for option in options]
-    if any(map(_is_of_letters, texts)) or any(map(_NAMES_AN_OPTION.search, [*texts, *prose])):
-        return list(options)
-    free = next((k for k, text in enumerate(texts) if refers_to_others(text)), len(texts))
+def is_about_the_rest(text: str) -> bool:
+    """Whether an option may be like "None of the above", and so must keep its place."""
+    return refers_to_others(text) or bool(_ANY_OF_THE_REST.search(text))
+
+
+def names_options(options: Sequence[str], prose: Sequence[str], is_fixed: bool) -> bool:
+    """Whether any text names an option by its letter or place, so that their order must stay."""
+    texts = [*options, *prose]
+    if any(map(_is_of_letters, options)) or any(map(_NAMES_AN_OPTION.search, texts)):
+        return True
+    return is_fixed and (
+        any(_OF_LABELS.search(text.replace("$", "")) for text in options)
+        or any(_LIKE_A_LETTER.search(re.sub(r"(?<!\\)\$[^$]*\$", "x", text)) for text in texts)
+    )
+
+
+def shuffled(options: Sequence[T], draw: Draw) -> list[T]:
+    """In a new order, as far as the first option that is about the rest."""
+    free = next((k for k, x in enumerate(options) if is_about_the_rest(x.text)), len(options))
     return [*draw.shuffle(options[:free]), *options[free:]]
 
 
@@ -82,13 +112,17 @@ def single_choice(options: Sequence[Option], blank: KeyPart) -> KeyPart:
     )
 
 
-def multi_select(part: Multi, blank: KeyPart, values: Values, draw: Draw) -> KeyPart:
+def multi_select(
+    part: Multi, blank: KeyPart, values: Values, draw: Draw, is_fixed: bool
+) -> KeyPart:
     working = values.explain(part.working)
     if part.shows_all:
         written = [_filled(statement, values) for statement in part.pool]
         if not any(statement.true for statement in written):
             raise UnsuitableNumbersError("no statement is true")
-        chosen = shuffled(written, [blank.prompt, working, *(x.why for x in written)], draw)
+        prose = [blank.prompt, working, *(x.why for x in written)]
+        keeps_order = names_options([x.text for x in written], prose, is_fixed)
+        chosen = written if keeps_order else shuffled(written, draw)
     else:
         patterns = [one for one in product((True, False), repeat=_STATEMENTS) if any(one)]
         chosen = _statements(part, patterns, values, draw)
@@ -104,7 +138,9 @@ def multi_select(part: Multi, blank: KeyPart, values: Values, draw: Draw) -> Key
     )
 
 
-def coded_statements(part: Multi, blank: KeyPart, values: Values, draw: Draw) -> KeyPart:
+def coded_statements(
+    part: Multi, blank: KeyPart, values: Values, draw: Draw, is_fixed: bool
+) -> KeyPart:
     numbered = dict(zip("12", _statements(part, list(_CODES), values, draw), strict=True))
     options = []
     for claims, text in _CODES.items():
@@ -116,6 +152,9 @@ def coded_statements(part: Multi, blank: KeyPart, values: Values, draw: Draw) ->
         options.append(Option(text, (" ".join(misjudged),) if misjudged else ()))
     listed = "\n".join(f"{number}. {each.text}" for number, each in numbered.items())
     working = "\n\n".join(_verdict(f"Statement {n}", each) for n, each in numbered.items())
+    # A fixed question's own solution may be all that it has.
+    if is_fixed and not names_options([], [part.working], is_fixed):
+        working = f"{working}\n\n{values.explain(part.working)}".strip()
     blank = replace(blank, prompt=f"{blank.prompt}\n\n{listed}", solution=working)
     return single_choice(options, blank)
 

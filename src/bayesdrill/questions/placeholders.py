@@ -50,8 +50,9 @@ class Values:
         self,
         values: Mapping[str, object],
         interpreter: Callable[[str, Mapping[str, object]], object] | None = None,
+        proofread: Callable[[str, str], str] = lambda filled, _: filled,
     ) -> None:
-        self._values, self._interpreter = dict(values), interpreter
+        self._values, self._interpreter, self._proofread = dict(values), interpreter, proofread
         self._numbers: dict[str, Fraction] = {}
         self.printed: dict[str, str] = {}
 
@@ -94,11 +95,11 @@ class Values:
 
     def ask(self, text: str) -> str:
         """Text that a student works from. A number is never rounded unless its author says so."""
-        return self._fill(text, {}, asking=True)
+        return self._proofread(self._fill(text, {}, asking=True), text)
 
     def explain(self, text: str, **texts: str) -> str:
         """Text of a solution. Long numbers are rounded. `texts` stand for more values."""
-        return self._fill(text, texts, asking=False)
+        return self._proofread(self._fill(text, texts, asking=False), text)
 
     def _fill(self, text: str, texts: Mapping[str, str], asking: bool, depth: int = 0) -> str:
         with at_line(text):
@@ -140,7 +141,7 @@ def lost_backslash(text: str) -> str:
 @lru_cache(maxsize=4096, typed=True)
 def _split(text: str) -> tuple[str, list[tuple[_Placeholder, str]]]:
     """The opening text, and each placeholder with the text after it."""
-    if maths := lost_backslash(text):
+    if not isinstance(text, Text) and (maths := lost_backslash(text)):
         raise QuestionError(f'A backslash is lost in {maths!r}. Make the string raw: r"...".')
     opening, *rest = _PLACEHOLDER.split(text if isinstance(text, Text) else cleandoc(text))
     placeholders = []

@@ -30,7 +30,9 @@ from bayesdrill.questions.number_keys import DISTRACTORS, number_key
 from bayesdrill.questions.options import (
     Option,
     coded_statements,
+    is_about_the_rest,
     multi_select,
+    names_options,
     refers_to_others,
     shuffled,
     single_choice,
@@ -50,8 +52,11 @@ class UnfitForSchemeError(BayesdrillError):
 class PartSetter:
     """Sets one question's parts in order, since a later one may follow from an earlier one."""
 
-    def __init__(self, question_id: str, values: Values, scheme: Scheme, draw: Draw) -> None:
+    def __init__(
+        self, question_id: str, values: Values, scheme: Scheme, draw: Draw, is_fixed: bool
+    ) -> None:
         self._id, self._values, self._scheme, self._draw = question_id, values, scheme, draw
+        self._is_fixed = is_fixed
         self.answers = Answers()
         self.prompts: list[str] = []
         """As the author wrote them, without the notes that a scheme adds."""
@@ -79,12 +84,7 @@ class PartSetter:
         )
         match part:
             case Multi():
-                if "multi" not in self._scheme.kinds and any(
-                    refers_to_others(x.text) for x in part.pool
-                ):
-                    raise self._unfit("one of its options refers to the others")
-                setter = multi_select if "multi" in self._scheme.kinds else coded_statements
-                return setter(part, blank, values, self._draw)
+                return self._multi(part, blank)
             case Choice():
                 return self._choice(part, blank)
             case Count():
@@ -98,6 +98,14 @@ class PartSetter:
             case Written() if "written" in self._scheme.kinds:
                 return replace(blank, solution=values.explain(part.working))
         raise self._unfit("it has a written part")
+
+    def _multi(self, part: Multi, blank: KeyPart) -> KeyPart:
+        if "multi" in self._scheme.kinds:
+            return multi_select(part, blank, self._values, self._draw, self._is_fixed)
+        texts = [statement.text for statement in part.pool]
+        if any(map(refers_to_others, texts)):
+            raise self._unfit("one of its options refers to the others")
+        return coded_statements(part, blank, self._values, self._draw, self._is_fixed)
 
     def _number(self, part: Count, blank: KeyPart) -> KeyPart:
         key = number_key(part, self._values, self.answers.sources)
@@ -159,10 +167,14 @@ class PartSetter:
         if part.place is None:
             return self._among(right, wrong, blank)
         options = [*wrong[: part.place], right, *wrong[part.place :]]
-        if self._scheme.choices_only and len(wrong) > DISTRACTORS:
-            raise self._unfit(f"it has more than {DISTRACTORS + 1} options")
         prose = [blank.prompt, working, *(why for option in wrong for why in option.slips)]
-        return single_choice(shuffled(options, prose, self._draw), blank)
+        keeps_order = names_options([option.text for option in options], prose, is_fixed=True)
+        if self._scheme.choices_only and (excess := len(wrong) - DISTRACTORS):
+            plain = [option for option in wrong if not is_about_the_rest(option.text)]
+            if keeps_order or len(plain) <= excess:
+                raise self._unfit(f"it has over {DISTRACTORS + 1} options, which name one another")
+            options = [option for option in options if option not in plain[-excess:]]
+        return single_choice(options if keeps_order else shuffled(options, self._draw), blank)
 
     def _option_text(self, value: object) -> str:
         if isinstance(value, NamedDistribution):

@@ -3,14 +3,17 @@
 from dataclasses import dataclass, field, replace
 from string import ascii_lowercase
 
+from bayesdrill.catalogue.files import is_built_in
 from bayesdrill.marking.key import KeyPart, KeyQuestion
 from bayesdrill.marking.schemes import Scheme
+from bayesdrill.prose.images import Images
 from bayesdrill.questions.authoring import Question, QuestionError, Written
 from bayesdrill.questions.bank import Entry, describe_fault
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
 from bayesdrill.questions.figures import Figure
 from bayesdrill.questions.lines import line_of
 from bayesdrill.questions.placeholders import Values
+from bayesdrill.questions.proofing import Proofreader
 from bayesdrill.questions.setting import PartSetter, UnfitForSchemeError
 from bayesdrill.questions.shortcuts import Shortcut, shortcuts
 from bayesdrill.solver import DisagreementError
@@ -33,6 +36,7 @@ class Variant:
     """How many unsuitable draws came before it."""
     shortcuts: tuple[Shortcut, ...] = ()
     """The wrong numbers that would earn a part's marks. Other draws are preferred."""
+    images: Images = field(default_factory=dict, compare=False)
 
     @property
     def as_asked(self) -> tuple[str, ...]:
@@ -103,9 +107,12 @@ def set_question(
         raise QuestionError("The function must return a Question with 1 to 26 parts.")
     if any(isinstance(x, Written) for x in question.parts) != entry.has_written_part:
         raise QuestionError("Give @question has_written_part=True just when a part is Written.")
-    values = Values(question.values, question.interpreter)
+    proofreader = Proofreader(entry.path.parent)
+    # The audit has read the built-in questions, which include no images.
+    checks = () if is_built_in(entry.path) else (proofreader.read,)
+    values = Values(question.values, question.interpreter, *checks)
     stem = values.ask(question.stem)
-    setter = PartSetter(entry.id, values, scheme, draw)
+    setter = PartSetter(entry.id, values, scheme, draw, question.is_fixed)
     letters = ascii_lowercase if len(question.parts) > 1 else [""]
     parts = tuple(
         setter.set(part, label + letter)
@@ -118,4 +125,13 @@ def set_question(
         figure = replace(figure, caption=values.explain(figure.caption))
     followers = frozenset(setter.followers)
     found = tuple(shortcuts(" ".join([stem, *setter.prompts]), setter.answers, values))
-    return Variant(entry.title, shared, parts, question, figure, followers, shortcuts=found)
+    return Variant(
+        entry.title,
+        shared,
+        parts,
+        question,
+        figure,
+        followers,
+        shortcuts=found,
+        images=proofreader.images,
+    )

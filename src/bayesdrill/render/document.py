@@ -1,7 +1,7 @@
 """A paper as its reader meets it. A worksheet's tree holds no answer for a template to leak."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import accumulate
 from string import ascii_uppercase
@@ -14,11 +14,12 @@ from bayesdrill.notation.algebra import read_formula
 from bayesdrill.notation.decimals import trimmed
 from bayesdrill.notation.latex import expression_latex
 from bayesdrill.papers.paper import Paper
+from bayesdrill.prose.images import Images
+from bayesdrill.prose.markdown import ItemList, Line, Maths, Prose, parse_prose
+from bayesdrill.prose.maths import RenderError, parse_maths
 from bayesdrill.questions.variants import Variant
 from bayesdrill.questions.working import WORKING_RULE
 from bayesdrill.render.figures import draw_figure
-from bayesdrill.render.maths import RenderError, parse_maths
-from bayesdrill.render.prose import ItemList, Line, Maths, Prose, parse_prose
 
 _ROOM: dict[str, Literal["line", "lines"]] = {
     "distribution": "line",
@@ -103,6 +104,7 @@ class Sheet:
     seed: str
     """Only on a worksheet's solutions, since the seed gives the key."""
     candidate: CandidateDetails | None
+    images: Images = field(default_factory=dict)
     working_rule: str = WORKING_RULE
 
 
@@ -127,6 +129,7 @@ def build_sheet(paper: Paper, *, solved: bool) -> Sheet:
         CandidateDetails(candidate.student or "", candidate.name, candidate.version or "")
         if candidate
         else None,
+        paper.images,
     )
 
 

@@ -17,9 +17,9 @@ from bayesdrill.marking.key import KeyQuestion
 from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.outputs import key_text, shown
 from bayesdrill.marking.scripts import Script
-from bayesdrill.render.html import html_page, html_template, prose_html
-from bayesdrill.render.maths import RenderError
-from bayesdrill.render.prose import parse_prose
+from bayesdrill.prose.markdown import parse_prose
+from bayesdrill.prose.maths import RenderError
+from bayesdrill.render.html import html_page, html_template, prose_html, with_images
 from bayesdrill.render.slips import slip_markdown
 
 _MOST_SLIPS = 15
@@ -56,11 +56,11 @@ def feedback_pages(grading: Grading) -> Iterator[tuple[str, bytes]]:
             text=_text,
             shown=shown,
         )
-        yield f"{name}.html", page.encode()
+        yield f"{name}.html", with_images(page, grading.key.images).encode()
 
 
 def class_report(grading: Grading, analysis: Analysis) -> bytes:
-    return html_page(
+    page = html_page(
         "class_report",
         heading=f"{printable(grading.key.title) or 'Marks'}: class report",
         footer="",
@@ -79,7 +79,8 @@ def class_report(grading: Grading, analysis: Analysis) -> bytes:
         shown=shown,
         counted=counted,
         figure=lambda x: "–" if x is None else f"{x:.2f}".replace("-", "−"),
-    ).encode()
+    )
+    return with_images(page, grading.key.images).encode()
 
 
 def _grouped(script: Script) -> Iterator[tuple[KeyQuestion | None, list[Mark]]]:

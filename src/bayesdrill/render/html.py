@@ -1,6 +1,7 @@
 """A sheet as one HTML file that needs no network and no script."""
 
 import base64
+import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING
@@ -9,32 +10,52 @@ from xml.etree.ElementTree import Element, tostring
 from jinja2 import Template
 from markupsafe import Markup, escape
 
-from bayesdrill.render.charts import charts_svg
-from bayesdrill.render.maths import APPLY_FUNCTION
-from bayesdrill.render.prose import (
+from bayesdrill.prose.images import STORED_NAME, Images
+from bayesdrill.prose.markdown import (
     Block,
     Display,
+    Image,
     ItemList,
     Line,
     Listing,
     Maths,
     Paragraph,
     Prose,
-    Styled,
+    Span,
     Table,
 )
+from bayesdrill.prose.maths import APPLY_FUNCTION
+from bayesdrill.render.charts import charts_svg
 from bayesdrill.render.templating import TEMPLATES, new_environment
+from bayesdrill.render.text_maths import line_text
 
 if TYPE_CHECKING:
     from bayesdrill.render.document import Sheet
 
 Typeset = Callable[[Maths | Display], Markup]
 
+IMAGE_TAG = re.compile(rf'<img src="({STORED_NAME.pattern})"')
+
 _LONGEST_UNBROKEN = 24
 
 
 def sheet_html(sheet: "Sheet") -> str:
-    return html_page("sheet", sheet=sheet, heading=sheet.heading, footer=f"Sheet {sheet.code}")
+    page = html_page("sheet", sheet=sheet, heading=sheet.heading, footer=f"Sheet {sheet.code}")
+    return with_images(page, sheet.images)
+
+
+def with_images(page: str, images: Images) -> str:
+    """The page, holding the images that it shows and no others."""
+
+    def tag(found: re.Match[str]) -> str:
+        name = found[1]
+        return f'<img src="{image_url(name, images[name])}"' if name in images else found[0]
+
+    return IMAGE_TAG.sub(tag, page) if images else page
+
+
+def image_url(name: str, data: bytes) -> str:
+    return f"data:image/{name.partition('.')[2]};base64,{base64.b64encode(data).decode()}"
 
 
 def html_page(template: str, **content: object) -> str:
@@ -79,11 +100,13 @@ def _line(line: Line, typeset: Typeset = _as_mathml) -> Markup:
     return Markup().join(_span(span, typeset) for span in line)
 
 
-def _span(span: str | Maths | Styled, typeset: Typeset) -> Markup:
+def _span(span: Span, typeset: Typeset) -> Markup:
     if isinstance(span, str):
         return escape(span)
     if isinstance(span, Maths):
         return typeset(span)
+    if isinstance(span, Image):
+        return Markup('<img src="{}" alt="{}">').format(span.name, line_text(span.description))
     return _tag(span.style, _line(span.content, typeset))
 
 

@@ -8,28 +8,34 @@ from xml.etree.ElementTree import Element
 
 import typst
 
-from bayesdrill.render.charts import charts_svg
-from bayesdrill.render.document import Sheet
-from bayesdrill.render.maths import RenderError, leaf_text
-from bayesdrill.render.prose import (
+from bayesdrill.prose.images import pixel_size
+from bayesdrill.prose.markdown import (
     Block,
     Display,
+    Image,
     ItemList,
     Line,
     Listing,
     Maths,
     Paragraph,
     Prose,
+    Span,
     Styled,
     Table,
 )
+from bayesdrill.prose.maths import RenderError, leaf_text
+from bayesdrill.render.charts import charts_svg
+from bayesdrill.render.document import Sheet
+from bayesdrill.render.html import image_url
 from bayesdrill.render.templating import TEMPLATES, new_environment
+from bayesdrill.render.text_maths import line_text
 from bayesdrill.render.typst_maths import typst_maths, typst_string
 
 _STYLES = {"em": "emph", "strong": "strong"}
 _LONGEST_UNBROKEN = 32
 # Typst lets what may not break run off the foot of the page, unannounced.
 _MOST_UNBROKEN_LINES = 25
+_IMAGE_LINES, _IMAGE_EMS = 14, 30
 _CACHE_LIFETIME = 11
 _NARROW = re.compile("[0-9a-ln-vx-z .,()]+")
 
@@ -99,6 +105,7 @@ def _height(prose: Prose) -> int:
             case Paragraph(content):
                 texts = (x.latex if isinstance(x, Maths) else str(x) for x in content)
                 lines += 1 + sum(map(len, texts)) // 80
+                lines += _IMAGE_LINES * sum(isinstance(x, Image) for x in content)
             case Display(_, latex):
                 lines += 2 * (1 + latex.count("\\\\"))
             case Listing(code):
@@ -144,6 +151,8 @@ def _most_ems(line: Line) -> float:
     for span in line:
         if isinstance(span, Styled):
             ems += 1.2 * _most_ems(span.content)
+        elif isinstance(span, Image):
+            ems += _IMAGE_EMS
         elif isinstance(span, Maths) and not _NARROW.fullmatch(span.latex):
             ems += 1.4 * len(span.latex)
         else:
@@ -156,15 +165,24 @@ def _line(line: Line) -> str:
     return f"{{[];{';'.join(map(_span, line))}}}"
 
 
-def _span(span: str | Maths | Styled) -> str:
+def _span(span: Span) -> str:
     if isinstance(span, str):
         return typst_string(span)
     if isinstance(span, Maths):
         formula = _maths(span.element)
         return f"box({formula})" if len(leaf_text(span.element)) <= _LONGEST_UNBROKEN else formula
+    if isinstance(span, Image):
+        return f'pictured(images.at("{span.name}"), {typst_string(line_text(span.description))})'
     if span.style == "code":
         return f"raw({typst_string(str(span.content[0]))})"
     return f"{_STYLES[span.style]}({_line(span.content)})"
+
+
+def _as_svg(name: str, data: bytes) -> str:
+    """Typst takes only text from memory, and an SVG can carry an image as text."""
+    size = 'width="{}" height="{}"'.format(*pixel_size(data))
+    image = f'<image {size} href="{image_url(name, data)}"/>'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{image}</svg>'
 
 
 _ENVIRONMENT = new_environment()
@@ -174,4 +192,5 @@ _ENVIRONMENT.filters |= {
     "is_long": lambda prose: "true" if _height(prose) > _MOST_UNBROKEN_LINES else "false",
     "quoted": typst_string,
     "charts": charts_svg,
+    "as_svg": _as_svg,
 }

@@ -11,9 +11,9 @@ import sympy
 
 from bayesdrill.notation.decimals import fixed, places_for, terminating
 from bayesdrill.notation.latex import approximate_latex
+from bayesdrill.prose.markdown import Prose, parse_prose
 from bayesdrill.questions.figures import prior_and_posterior
 from bayesdrill.render.figures import draw_figure
-from bayesdrill.render.prose import Prose, parse_prose
 from bayesdrill.solver import ModelError, Posterior, Verified
 from bayesdrill.solver.explanations import reason, what_was_read
 from bayesdrill.solver.named_distributions import NamedDistribution

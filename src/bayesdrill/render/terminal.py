@@ -9,9 +9,10 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from bayesdrill.errors import printable
-from bayesdrill.render.prose import (
+from bayesdrill.prose.markdown import (
     Block,
     Display,
+    Image,
     ItemList,
     Line,
     Listing,
@@ -20,7 +21,7 @@ from bayesdrill.render.prose import (
     Prose,
     Table,
 )
-from bayesdrill.render.text_maths import text_maths
+from bayesdrill.render.text_maths import line_text, text_maths
 
 _STYLES = {"em": "italic", "strong": "bold", "code": "none"}
 
@@ -99,6 +100,9 @@ def line_terminal(line: Line) -> Text:
             text += plain(span)
         elif isinstance(span, Maths):
             text += plain(text_maths(span.element).strip())
+        elif isinstance(span, Image):
+            description = line_text(span.description)
+            text += plain(f"[Image: {description}]" if description else "[Image]")
         else:
             inner = line_terminal(span.content)
             inner.stylize(_STYLES[span.style])

@@ -13,8 +13,8 @@ from bayesdrill.marking.grading import Grading
 from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.outputs import key_text, shown
 from bayesdrill.marking.scripts import Script
-from bayesdrill.render.maths import RenderError
-from bayesdrill.render.prose import parse_prose
+from bayesdrill.prose.markdown import parse_prose
+from bayesdrill.prose.maths import RenderError
 from bayesdrill.render.terminal import plain, prose_terminal
 
 _COLOURS = {

@@ -14,8 +14,8 @@ from bayesdrill.marking.alternatives import slip_reasons
 from bayesdrill.marking.key import KeyPart, KeySlip
 from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.outputs import key_text
+from bayesdrill.prose.markdown import parse_prose
 from bayesdrill.questions.distractors import FILLER
-from bayesdrill.render.prose import parse_prose
 from bayesdrill.render.slips import slip_markdown
 from bayesdrill.render.terminal import hanging, plain, prose_terminal, prose_text
 

@@ -3,7 +3,8 @@
 import re
 from xml.etree.ElementTree import Element
 
-from bayesdrill.render.maths import APPLY_FUNCTION, COMBINING_ACCENTS, leaf_text, unsupported
+from bayesdrill.prose.markdown import Image, Line, Maths, Styled
+from bayesdrill.prose.maths import APPLY_FUNCTION, COMBINING_ACCENTS, leaf_text, unsupported
 
 _RAISED = dict(zip("0123456789+−=()nik′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵏ′", strict=True))
 _LOWERED = dict(zip("0123456789+−=()ijkn", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼₖₙ", strict=True))
@@ -11,6 +12,7 @@ _SPACED = set("=≈∼∝<>≤≥≠+−±×⋅∣→⇒∈∩∪⊥⟂:")
 _SCRIPTS = {
     "msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "mover": "^", "munderover": "_^",
 }  # fmt: skip
+_STRUCK = "\u0336"
 _SIMPLE = re.compile(r"[\d.]+|[^\W\d_]\u0302?\u0304?|[A-Za-z]{3,}|\W")
 
 
@@ -19,8 +21,24 @@ def text_maths(formula: Element) -> str:
     return "\n".join(re.sub(r"(?<=\S) +", " ", line).rstrip() for line in lines).strip("\n")
 
 
+def line_text(line: Line) -> str:
+    """Its words and formulas, without their styles."""
+    text = ""
+    for span in line:
+        match span:
+            case Maths(element):
+                text += text_maths(element).strip()
+            case Styled(_, content) | Image(_, content):
+                text += line_text(content)
+            case str():
+                text += span
+    return text
+
+
 def _convert(element: Element) -> str:
     match element.tag:
+        case "menclose" if "strike" in element.get("notation", ""):
+            return "".join(x + _STRUCK for x in _row(element))
         case "math" | "mrow" | "mtd" | "mpadded" | "mstyle" | "menclose":
             return _row(element)
         case "mi" | "mn" | "mtext":
@@ -93,7 +111,7 @@ def _scripted(element: Element) -> str:
         mark = leaf_text(element[1])
         if mark == "\u0332":
             return "".join(x + ("\u0305" if element.tag == "mover" else mark) for x in base)
-        return f"[{base}]" if mark in "⏟⏞" else base + COMBINING_ACCENTS.get(mark, mark)
+        return f"[{base}]" if mark in "⏟⏞⎵⎴" else base + COMBINING_ACCENTS.get(mark, mark)
     text = f"({base})" if element[0].tag == "mfrac" else base
     for sign, script in zip(_SCRIPTS[element.tag], element[1:], strict=True):
         small, content = _RAISED if sign == "^" else _LOWERED, _convert(script).strip()

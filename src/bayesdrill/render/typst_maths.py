@@ -4,9 +4,15 @@ import re
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from bayesdrill.render.maths import APPLY_FUNCTION, COMBINING_ACCENTS, leaf_text, unsupported
+from bayesdrill.prose.maths import APPLY_FUNCTION, COMBINING_ACCENTS, leaf_text, unsupported
 
-_BRACES = {"⏟": "underbrace", "⏞": "overbrace"}
+_BRACES = {"⏟": "underbrace", "⏞": "overbrace", "⎵": "underbracket", "⎴": "overbracket"}
+_STRIKES = {
+    "updiagonalstrike": "",
+    "downdiagonalstrike": ",inverted:#true;",
+    "updiagonalstrike downdiagonalstrike": ",cross:#true;",
+}
+_ARROWS = set("→←⇒⇐↔⇔")
 _LINE = "\u0332"
 _FENCES = set("()[]{}|‖⟨⟩⌊⌋⌈⌉")
 _SCRIPTS = {
@@ -31,12 +37,17 @@ def _group(element: Element) -> str:
 
 def _convert(element: Element) -> str:
     match element.tag:
+        case "mpadded" if element.get("width") == "0":
+            return f"#box(width: 0pt, ${_group(element[0])}$);"
+        case "mover" if element[1].tag == "mspace":
+            # The least width of an arrow's label, which browsers need.
+            return _convert(element[0])
         case "math" | "mrow" | "mtd" | "mpadded" | "mstyle":
             return _row(list(element))
         case "mi" | "mn" | "mo" | "mtext":
             return _leaf(element)
         case "mspace":
-            return _space(element.get("width"))
+            return _space(element.get("width") or element.get("style"))
         case "mfrac":
             return _fraction(element)
         case "msqrt":
@@ -47,6 +58,8 @@ def _convert(element: Element) -> str:
             return f"#hide(${_row(list(element))}$);"
         case "menclose" if element.get("notation") == "box":
             return f"#box(stroke: 0.5pt, inset: 4pt, ${_row(list(element))}$);"
+        case "menclose" if (notation := element.get("notation", "")) in _STRIKES:
+            return f"cancel({_row(list(element)) or typst_string('')}{_STRIKES[notation]})"
         case "mtable":
             return _table(element)
         case tag if tag in _SCRIPTS:
@@ -113,7 +126,9 @@ def _scripted(element: Element) -> str:
         return f"accent({base},{_escaped(COMBINING_ACCENTS.get(mark, mark))})"
     if element.tag == "msup" and set(mark) == {"′"}:
         return f"attach({base},tr:primes(#{len(mark)};))"
-    is_sum = element[0].tag == "mo" and leaf_text(element[0]) in "∑∏"
+    if element[0].tag == "mo" and leaf_text(element[0]) in _ARROWS:
+        base = f"stretch({base})"
+    is_sum = element[0].tag == "mo" and leaf_text(element[0]) in "∑∏⋃⋂"
     if not is_sum:
         base = f"{'scripts' if element.tag.startswith('ms') else 'limits'}({base})"
     places = zip(_SCRIPTS[element.tag], element[1:], strict=True)
@@ -126,6 +141,9 @@ def _table(element: Element) -> str:
     if element.get("displaystyle") == "true":
         lines = ("&".join(f"display({_group(cell)})" for cell in row) for row in rows)
         return f"mat(delim:#none;,row-gap:#0.5em;,{';'.join(lines)})"
+    if element.get("scriptlevel") == "1":
+        lines = (_row(row) or '""' for row in rows)
+        return f"vec(delim:#none;,gap:#0.1em;,{','.join(lines)})"
     columns = [index + 1 for index, style in enumerate(styles[0]) if "border-right" in style]
     lines_above = [index for index, row in enumerate(styles) if "border-top" in row[0]]
     rules = f"augment:#(vline:{tuple(columns)},hline:{tuple(lines_above)});"
@@ -135,7 +153,8 @@ def _table(element: Element) -> str:
 
 
 def _space(width: str | None) -> str:
-    return f"#h({float(width.removesuffix('em'))}em);" if width and width.endswith("em") else ""
+    found = re.search(r"(-?[\d.]+)r?em", width or "")
+    return f"#h({float(found[1])}em);" if found else ""
 
 
 def _escaped(character: str) -> str:

@@ -46,7 +46,7 @@ _KINDS = {
     "multi": (),
     "written": (),
 }
-_MOST_STATEMENTS_SHOWN = 5
+MOST_STATEMENTS_SHOWN = 5
 _DECIMAL = r"-?(?:\d+(?:\.\d+)?|\.\d+)"
 _TYPED_ANSWER = re.compile(rf"({_DECIMAL})(?: to ({_DECIMAL}))?")
 _NAMED_ANSWER = re.compile(r"([A-Za-z]\w*) *=(?!=) *(.*)")
@@ -203,7 +203,7 @@ class PartReader:
         pool = [Statement(x.text, self._is_ticked(x), x.reason) for x in self._section.options]
         if not any(item.key for item in self._section.options):
             raise QuestionError("No option is ticked. Write [x] before each right one.")
-        shows_all = len(pool) <= _MOST_STATEMENTS_SHOWN
+        shows_all = len(pool) <= MOST_STATEMENTS_SHOWN
         return Multi(self._section.prompt, pool, shows_all=shows_all, **common)
 
     def _option(self, item: Item) -> str | NamedDistribution:

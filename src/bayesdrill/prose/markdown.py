@@ -1,5 +1,6 @@
 """Markdown with LaTeX, as a tree of blocks. HTML and links in it stay plain text."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,7 +12,8 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from bayesdrill.render.maths import RenderError, parse_maths
+from bayesdrill.prose.images import STORED_NAME
+from bayesdrill.prose.maths import RenderError, parse_maths
 
 Style = Literal["em", "strong", "code"]
 
@@ -28,7 +30,14 @@ class Styled:
     content: "Line"
 
 
-Line = tuple[str | Maths | Styled, ...]
+@dataclass(frozen=True)
+class Image:
+    name: str
+    description: "Line"
+
+
+Span = str | Maths | Styled | Image
+Line = tuple[Span, ...]
 
 
 @dataclass(frozen=True)
@@ -63,34 +72,45 @@ class Table:
 Block = Paragraph | Display | Listing | ItemList | Table
 Prose = tuple[Block, ...]
 
+IMAGE = re.compile(
+    r"!\[(?P<description>(?:\\.|[^\[\]\\]|\[[^\[\]]*\])*+)\]"
+    r'\(\s*<?(?P<file>(?:[^()\n]|\([^()\n]*\))*?)>?(?:\s+"[^"\n]*")?\s*\)'
+)
+# The pieces inside which Markdown's other signs mean nothing, and a $ that opens none.
+SPANS = re.compile(
+    r"\\.|(?m:^ *```(?s:.*?)(?:^ *```|\Z))|(?P<ticks>`+)(?:[^\n]|\n(?!\n))+?(?P=ticks)"
+    r"|(?P<dollars>\$\$?)(?P<maths>(?:\\[\s\S]|[^\\\n]|\n(?!\n))+?)(?P=dollars)"
+    rf"|(?P<unclosed>\$)|{IMAGE.pattern}"
+)
+
 _STYLES: dict[str, Style] = {"em": "em", "strong": "strong"}
 # Displayed maths is read as a span, so that it may stand in the middle of a paragraph.
 _MARKDOWN = (
     MarkdownIt("zero", {"typographer": True})
     .enable(["backticks", "emphasis", "escape", "fence", "list", "newline", "smartquotes", "table"])
+    .enable("image")
     .use(dollarmath_plugin, double_inline=True, allow_labels=False)
     .disable("math_block")
 )
+# Any other image stays as the text that was typed.
+_MARKDOWN.validateLink = lambda url: bool(STORED_NAME.fullmatch(url))  # type: ignore[method-assign]
 
 
 @lru_cache(maxsize=4096)
 def parse_prose(markdown: str) -> Prose:
-    return _blocks(SyntaxTreeNode(_MARKDOWN.parse(_join_maths_lines(markdown))).children)
+    return _blocks(SyntaxTreeNode(_MARKDOWN.parse(SPANS.sub(_on_one_line, markdown))).children)
 
 
-def _join_maths_lines(markdown: str) -> str:
+def refuse_unclosed(span: re.Match[str]) -> None:
+    if span["unclosed"]:
+        start = span.string[span.start() :].partition("\n")[0][:60]
+        raise RenderError(f"A $ is never closed, at {start!r}. Write \\$ for money.")
+
+
+def _on_one_line(span: re.Match[str]) -> str:
     """A formula's second line may start with "+", which Markdown would take for a list."""
-    lines, inside = [], False
-    for paragraph in markdown.split("\n\n"):
-        text = ""
-        for line in paragraph.split("\n"):
-            text += (" " if inside else "\n") + line
-            marks = line.replace("\\$", "").replace("$$", "$").count("$")
-            inside ^= marks % 2 == 1 and not paragraph.lstrip().startswith("```")
-        if inside:
-            raise RenderError(f"A $ is never closed in {paragraph[:60]!r}. Write \\$ for money.")
-        lines.append(text[1:])
-    return "\n\n".join(lines)
+    refuse_unclosed(span)
+    return span[0].replace("\n", " ") if span["maths"] else span[0]
 
 
 def _blocks(nodes: Iterable[SyntaxTreeNode]) -> Prose:
@@ -121,9 +141,11 @@ def _line(spans: Iterable[SyntaxTreeNode]) -> Line:
     return tuple(map(_span, spans))
 
 
-def _span(node: SyntaxTreeNode) -> str | Maths | Styled:
+def _span(node: SyntaxTreeNode) -> Span:
     if node.type in _STYLES:
         return Styled(_STYLES[node.type], _line(node.children))
+    if node.type == "image":
+        return Image(str(node.attrs["src"]), _line(node.children))
     if node.type == "code_inline":
         return Styled("code", (node.content,))
     if node.type.startswith("math_inline"):

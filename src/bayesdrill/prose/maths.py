@@ -7,13 +7,21 @@ from xml.etree.ElementTree import Element, fromstring
 from math_core import LatexError, LatexToMathML
 
 from bayesdrill.errors import BayesdrillError
+from bayesdrill.prose.commands import math_core_latex
 
 APPLY_FUNCTION = "\u2061"
-COMBINING_ACCENTS = {"¯": "\u0304", "ˆ": "\u0302", "˜": "\u0303", "˙": "\u0307", "¨": "\u0308"}
+COMBINING_ACCENTS = dict(
+    zip(
+        "¯ˆ˜~˙¨ˇ˘´`˚→←",
+        "\u0304\u0302\u0303\u0303\u0307\u0308\u030c\u0306\u0301\u0300\u030a\u20d7\u20d6",
+        strict=True,
+    )
+)
 
 # These steer layout and print nothing.
 _INVISIBLE = str.maketrans("", "", "\u2061\u2062\u2063\ufe00\ufe01")
-_CONVERTER = LatexToMathML(fancy_error=False)
+_CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
+_NOT_IN_EVERY_FORMAT = ("mmultiscripts", "merror")
 
 
 class RenderError(BayesdrillError):
@@ -26,11 +34,14 @@ def parse_maths(latex: str, display: bool) -> Element:
     if re.search(r"(?<!\\)%", latex):
         raise RenderError(f"In ${latex}$, a bare % would cut the formula short. Write \\%.")
     try:
-        markup = _CONVERTER.convert_with_local_state(latex, displaystyle=display)
+        markup = _CONVERTER.convert_with_local_state(math_core_latex(latex), displaystyle=display)
     except LatexError as error:
         reason = re.sub(r"^\d+: ", "", str(error))
         raise RenderError(f"Cannot typeset ${latex}$: {reason}") from None
-    return fromstring(markup.replace("&ApplyFunction;", APPLY_FUNCTION))
+    formula = fromstring(markup.replace("&ApplyFunction;", APPLY_FUNCTION))
+    for element in (x for tag in _NOT_IN_EVERY_FORMAT for x in formula.iter(tag)):
+        raise unsupported(element)
+    return formula
 
 
 def leaf_text(element: Element) -> str:

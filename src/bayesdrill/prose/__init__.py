@@ -1,0 +1,1 @@
+"""Reading the Markdown, LaTeX and images that a question is written in."""

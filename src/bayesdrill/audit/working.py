@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from bayesdrill.marking.key import KeyPart, split_source
 from bayesdrill.marking.marks import Mark
+from bayesdrill.marking.ranges import key_number
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.marking.verdicts import mark_part
 from bayesdrill.notation.decimals import as_fraction, fixed, places_for, rounded
@@ -29,10 +30,10 @@ def working_faults(variant: Variant) -> Iterator[str]:
     given = {x: shown for x in printed if (shown := printed_decimal(x, printed)) is not None}
     marks: dict[str, Mark] = {}
     for part, key in zip(variant.source.parts, variant.parts, strict=True):
-        if not isinstance(part, Count | Distribution):
+        if key.kind == "written":
             continue
         typed = key.answer
-        if part.by_hand and not key.symbols:
+        if isinstance(part, Count | Distribution) and part.by_hand and not key.symbols:
             typed = _hand_answer(part, key, values, given | _own_answers(key, marks))
         marks[key.label] = mark = mark_part(key, typed, SCHEMES["plain"])
         if mark.verdict != "right":
@@ -44,12 +45,16 @@ def working_faults(variant: Variant) -> Iterator[str]:
 
 
 def _own_answers(key: KeyPart, marks: Mapping[str, Mark]) -> dict[str, Fraction]:
-    own = {}
-    for name, source in key.follow_through.parts.items() if key.follow_through else ():
+    if not (rule := key.follow_through):
+        return {}
+    found = {}
+    for name, source in rule.parts.items():
         label, parameter = split_source(source, marks)
         typed = marks[label].readings.get(parameter)
-        own[name] = typed[0] if typed else marks[label].part.value_of(parameter)
-    return own
+        found[name] = typed[0] if typed else marks[label].part.value_of(parameter)
+    own = {name: x for name, x in found.items() if isinstance(x, Fraction)}
+    numbers = {name: key_number(text) for name, text in rule.constants.items()} | own
+    return own | {k: evaluate(x, numbers) for k, x in found.items() if not isinstance(x, Fraction)}
 
 
 def _hand_answer(

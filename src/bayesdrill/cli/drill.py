@@ -1,7 +1,6 @@
 """`bayesdrill drill`"""
 
 from datetime import UTC, date, datetime
-from itertools import cycle, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -46,6 +45,7 @@ def drill(
     from bayesdrill.cli.drill_session import Session
     from bayesdrill.history.schedule import in_drill_order, skills_from
     from bayesdrill.history.store import History
+    from bayesdrill.papers.planning import with_repeats
     from bayesdrill.questions.bank import load_bank
     from bayesdrill.questions.draw import Draw
 
@@ -68,7 +68,7 @@ def drill(
         if not queue:
             click.echo("There are no mistakes to replay.")
             return
-    queue = list(islice(queue if mistakes else cycle(queue), count))
+    queue = queue[:count] if mistakes else with_repeats(queue, count)
     Session(history, seed, count).run(queue, promised=queue if mistakes else named)
     repeated = terminal.repeated_options(history_path, banks)
     click.echo(f"To see where you stand: bayesdrill progress{repeated}")

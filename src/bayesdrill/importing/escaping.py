@@ -14,7 +14,7 @@ _MATHS = re.compile(
 _SIGN_OF_LATEX = re.compile(r"\\[a-zA-Z]|[\^{]|_\w\b")
 # Signs that Markdown, a placeholder or a comment would take for their own.
 _SPECIAL = re.compile(
-    r"[\\`$*]|(?<![^\W_])_|_(?![^\W_])|<(?=<|!--)|(?<=<)<|>(?=>)|(?<=>)>|(?<=!)\[|\{(?=\w+\})"
+    r"[\\`$*]|(?<![^\W_])_|_(?![^\W_])|<(?=<)|(?<=<)(?:<|!(?=--))|>(?=>)|(?<=>)>|(?<=!)\[|\{(?=\w+\})"
 )
 _LINE_START = re.compile(
     rf"^(?:(?:{'|'.join(FIELDS)})(?=:)|\d+(?=[.)](?: |$))|(?=[#>:|~\[]|[-+](?![\w.])))",
@@ -38,7 +38,7 @@ def as_markdown(text: str, joint: str = "\n\n") -> str:
 
 def as_title(text: str) -> str:
     """Its words on one line, with each formula's commands as bare names."""
-    pieces = (words + re.sub(r"[\\{}]", "", latex) for words, latex, _ in _pieces(text))
+    pieces = (words + re.sub(r"[\\{}]+", " ", latex).strip() for words, latex, _ in _pieces(text))
     return " ".join("".join(pieces).replace("<!--", "").split())
 
 

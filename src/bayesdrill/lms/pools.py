@@ -36,10 +36,12 @@ def export_question(
     (entry,) = find_all([name], banks)
     try:
         variants = distinct_variants(entry, _CARRIED, seed, size)
-    except UnfitForSchemeError:
-        return Exported((), ("Left out, since a part has too few slips to become a choice",))
+    except UnfitForSchemeError as error:
+        return Exported((), (f"Left out, since {error.why}",))
     first, places = variants[0], _CANVAS_PLACES if system == "canvas" else None
-    changes = _conversions(first) + ["Fewer different variants than asked"] * (len(variants) < size)
+    changes = _conversions(first)
+    if len(variants) < size and not first.source.is_fixed:
+        changes.append("Fewer different variants than asked")
     if places and any(part.places > places for x in variants for part in x.parts if part.range):
         changes.append(f"A small answer is scaled up, since Canvas keeps {places} decimal places")
     groups = {name: variants}

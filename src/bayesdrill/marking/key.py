@@ -20,7 +20,7 @@ from bayesdrill.notation.equivalence import Domains, Reference, reference
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tokens import NotationError, normalise
-from bayesdrill.notation.tree import NAMED_CONSTANTS, names_in
+from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Node, names_in
 from bayesdrill.notation.typed_laws import read_distribution
 
 FORMAT = 1
@@ -48,7 +48,7 @@ class KeySlip(Record, frozen=True):
 class FollowThrough(Record, frozen=True):
     """A part's answer as a formula of constants and earlier parts.
 
-    `parts` maps a name to a number's label, or to a distribution's parameter, as `Q1a.rate`.
+    `parts` maps a name to the label of a number or formula, or to a parameter, as `Q1a.rate`.
     """
 
     formula: str
@@ -113,13 +113,18 @@ class KeyPart(Record, frozen=True):
         return _reference(formula, self.all_domains, self.variable * (self.kind == "kernel"))
 
     def value_of(self, parameter: str) -> Fraction:
-        """A number's answer, or one parameter of a distribution's."""
+        return evaluate(self.formula_of(parameter))
+
+    def formula_of(self, parameter: str) -> Node:
+        """A number's or a formula's answer, or one parameter of a distribution's."""
         if self.kind == "number" and not parameter:
-            return key_number(self.answer)
-        arguments = read_distribution(self.answer, ()).arguments if parameter else ()
+            return Constant(key_number(self.answer))
+        if self.kind == "formula" and not parameter:
+            return read_formula(self.answer, self.names)[0]
+        arguments = read_distribution(self.answer, self.symbols).arguments if parameter else ()
         for argument in arguments:
             if argument.name == parameter:
-                return evaluate(argument.node)
+                return argument.node
         raise NotationError(f"{self.label} has no {parameter or 'number'} to follow from.")
 
     @property
@@ -179,7 +184,7 @@ class KeyPaper(Record, frozen=True):
                 if label not in earlier:
                     raise ValueError(f"{part.label} can follow only from earlier parts")
                 try:
-                    earlier[label].value_of(parameter)
+                    earlier[label].formula_of(parameter)
                 except NotationError as error:
                     raise ValueError(error.reason) from None
             labels.add(plain_label(part.label))

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Literal
 
 from bayesdrill.marking.key import KeyPart, KeySlip
+from bayesdrill.notation.tree import Node
 
 Verdict = Literal["right", "partial", "wrong", "blank", "unclear"]
 
@@ -21,8 +22,8 @@ class Mark:
     read_as: str = ""
     slips: tuple[KeySlip, ...] = ()
     note: str = ""
-    readings: Mapping[str, tuple[Fraction, ...]] = field(default_factory=dict)
-    """For follow-through: a number's values under "", and a distribution's by parameter."""
+    readings: Mapping[str, tuple[Fraction | Node, ...]] = field(default_factory=dict)
+    """For follow-through: a number or formula under "", and a distribution by parameter."""
     is_dropped: bool = False
     """Left out of the student's total and of its maximum."""
 

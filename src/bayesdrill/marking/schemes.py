@@ -25,7 +25,7 @@ _SHARES = {
     Fraction(1, 4): "a quarter",
 }
 _ALL_OR_NOTHING = "A multi-select item needs all its right options and no others."
-_FOLLOW_THROUGH = "A number worked rightly from your own earlier number can earn its marks."
+_FOLLOW_THROUGH = "An answer worked rightly from your own earlier answer can earn its marks."
 
 
 class Rule(Record, frozen=True):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import cycle, islice
+from itertools import islice
 
 from bayesdrill.catalogue.selection import NOTHING_FITS, Selection
 from bayesdrill.errors import BayesdrillError
@@ -12,7 +12,7 @@ from bayesdrill.pages.bundle import study_page
 from bayesdrill.pages.content import image_urls, variant_data
 from bayesdrill.papers.blueprint import Blueprint, Section
 from bayesdrill.papers.paper import Paper, draw_variants
-from bayesdrill.papers.planning import Chooser
+from bayesdrill.papers.planning import Chooser, with_repeats
 from bayesdrill.papers.slots import Slot
 from bayesdrill.questions.bank import Entry
 from bayesdrill.questions.draw import Draw
@@ -26,7 +26,9 @@ def mock_paper(chooser: Chooser, selection: Selection, count: int, minutes: int 
     scheme, slots = chooser.scheme, list(islice(_slots(chooser, selection), count))
     if not slots:
         raise BayesdrillError(NOTHING_FITS)
-    slots = Draw(chooser.seed, "mock").shuffle(islice(cycle(slots), count))
+    by_id = {slot.id: slot for slot in slots}
+    entries = with_repeats([chooser.bank[name] for name in by_id], count)
+    slots = Draw(chooser.seed, "mock").shuffle(by_id[entry.id] for entry in entries)
     slots.sort(key=lambda slot: slot.section.marks or 0)
     variants = tuple(draw_variants(slots, scheme, chooser.seed))
     marks = float(sum(variant.parts[0].marks for variant in variants))

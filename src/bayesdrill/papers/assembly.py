@@ -32,7 +32,10 @@ def from_selection(
                 raise
             unfit[entry.id] = f"{error} It was left out."
     notices = list(unfit.values())
-    if count > (held := len(set(section.questions))):
+    held = len(set(section.questions))
+    if len(chosen) < count:
+        notices.append(f"The selection holds only {counted(held, 'fixed question')}.")
+    elif count > held:
         notices.append(
             f"The selection holds {counted(held, 'question')}, "
             f"so the sheet repeats {'some' if held > 1 else 'it'} with other numbers."

@@ -4,14 +4,17 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice, zip_longest
 
+from bayesdrill.catalogue.files import is_built_in
 from bayesdrill.catalogue.selection import NOTHING_FITS, Selection, find
 from bayesdrill.errors import BayesdrillError, counted
-from bayesdrill.marking.schemes import Scheme
+from bayesdrill.marking.scheme_names import PLAIN
+from bayesdrill.marking.schemes import SCHEMES, Scheme
 from bayesdrill.papers.blueprint import Blueprint, Section
 from bayesdrill.papers.slots import Slot, fill
 from bayesdrill.questions.bank import Entry
 from bayesdrill.questions.draw import Draw
 from bayesdrill.questions.setting import UnfitForSchemeError
+from bayesdrill.questions.variants import make_variant
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,21 @@ def plan_sheet(
     if not ranked:
         avoiding = " Those of the earlier sheets are left out." * bool(chooser.avoided)
         raise BayesdrillError(NOTHING_FITS + avoiding)
-    return _in_order(list(islice(cycle(ranked), count)), named)
+    return _in_order(with_repeats(ranked, count), named)
+
+
+def with_repeats(entries: Sequence[Entry], count: int) -> list[Entry]:
+    """This many, unless they are too few and all fixed. A fixed question is not asked twice."""
+    if count <= len(entries):
+        return list(entries[:count])
+    varying = [entry for entry in entries if not _is_fixed(entry)]
+    return [*entries, *islice(cycle(varying), count - len(entries))]
+
+
+def _is_fixed(entry: Entry) -> bool:
+    if is_built_in(entry.path):
+        return False
+    return make_variant(entry, SCHEMES[PLAIN], 0).source.is_fixed
 
 
 def plan_blueprint(chooser: Chooser, blueprint: Blueprint) -> list[Slot]:

@@ -25,10 +25,12 @@ from bayesdrill.notation.typed_laws import TypedLaw, read_distribution
 from bayesdrill.notation.writing import expression_text
 from bayesdrill.questions.authoring import Distribution, Formula, Kernel, QuestionError
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
+from bayesdrill.questions.earlier_formulas import follow_through, written_out
 from bayesdrill.questions.law_distractors import law_distractors
+from bayesdrill.questions.lines import at_line
 from bayesdrill.questions.number_keys import DISTRACTORS, band_of, sources_among
 from bayesdrill.questions.options import Option
-from bayesdrill.questions.placeholders import Values
+from bayesdrill.questions.placeholders import EarlierFormula, Values
 from bayesdrill.questions.working import Source, Span, working_span
 from bayesdrill.solver import DisagreementError
 from bayesdrill.solver.named_distributions import NamedDistribution
@@ -85,6 +87,10 @@ def distribution_key(
         check=check or Check("stated"),
     )
     named = list(zip(part.names.split(), _parameters(law), strict=False))
+    for name, (parameter, node) in (x for x in named if names_in(x[1][1])):
+        values.add(name, expression_latex(node))
+        values.formulas[name] = EarlierFormula(f"{blank.label}.{parameter}", node, symbols)
+    named = [(name, one) for name, one in named if name not in values.formulas]
     answers = {name: unchecked(evaluate(node), "formula") for name, (_, node) in named}
     for name, answer in answers.items():
         values.add(name, answer)
@@ -123,7 +129,9 @@ def distribution_key(
     return AlgebraKey(typed, note, Option(f"${law_latex(law, '', rounded_latex)}$"), wrong, sources)
 
 
-def formula_key(part: Formula | Kernel, blank: KeyPart, values: Values) -> AlgebraKey:
+def formula_key(
+    part: Formula | Kernel, blank: KeyPart, values: Values, earlier: Sequence[Source]
+) -> AlgebraKey:
     symbols = tuple(part.symbols.split())
     domains = {name: (_end(low), _end(high)) for name, (low, high) in part.domains.items()}
     if isinstance(part, Kernel):
@@ -150,9 +158,19 @@ def formula_key(part: Formula | Kernel, blank: KeyPart, values: Values) -> Algeb
         solved = _filled(parse_expression(str(derived)), values, symbols)
         if typed.reference(text).compare(solved) != "same":
             raise DisagreementError(f"The formula is written as {text}, but is {derived}.")
+    if part.by_hand:
+        with at_line(part.by_hand):
+            worked = _filled(parse_expression(part.by_hand), values, symbols)
+            _require_right(typed, expression_text(worked), part.by_hand)
+            typed = replace(
+                typed, follow_through=follow_through(part.by_hand, symbols, values, earlier)
+            )
     slips = [(_filled(parse_expression(str(x.value)), values, symbols), x.why) for x in part.slips]
     spellings = [(_Spelling(expression_text(slip), {}), why) for slip, why in slips]
     typed, reasons = _with_slips(typed, spellings, values)
+
+    for name in values.names_of(part.answer) if isinstance(part, Formula) else ():
+        values.formulas[name] = EarlierFormula(blank.label, node, symbols)
 
     def wrong(_: Draw) -> list[Option]:
         return [Option(f"${expression_latex(slips[k][0])}$", whys) for k, whys in reasons.items()]
@@ -217,6 +235,7 @@ def _with_slips(
 
 def _filled(node: Node, values: Values, symbols: Sequence[str]) -> Node:
     """Its symbols stay, and every other name takes this variant's value."""
+    node = written_out(node, values, symbols)
     names = names_in(node) - set(symbols)
     constants = {x: NAMED_CONSTANTS[x] for x in names if x in NAMED_CONSTANTS and x not in values}
     numbers = {x: Constant(values.number(x)) for x in names - constants.keys()}
@@ -255,7 +274,7 @@ def _law_spelling(law: Law, decimals: int) -> _Spelling:
 
 def _require_right(typed: KeyPart, text: str, source: str) -> None:
     if mark_part(typed, text, SCHEMES["plain"]).verdict != "right":
-        raise QuestionError(f"by_hand={source!r} gives {text}, but the key is {typed.answer}.")
+        raise QuestionError(f"By hand, {source} gives {text}, but the key is {typed.answer}.")
 
 
 def _end(value: object) -> float | None:

@@ -135,7 +135,8 @@ class Distribution:
 class Formula:
     """A formula in `symbols`, from the solver. `written` is how it is printed, and must equal it.
 
-    Any other name in `written` or in a slip takes this variant's value.
+    Any other name in `written` or in a slip takes this variant's value. `by_hand` is the
+    formula as it follows from earlier answers, and earns follow-through credit.
     """
 
     prompt: str
@@ -144,6 +145,7 @@ class Formula:
     symbols: str
     working: str
     written: str = ""
+    by_hand: str = ""
     slips: Sequence[Slip] = ()
     domains: Mapping[str, Ends] = field(default_factory=dict)
     marks: int = 2
@@ -161,6 +163,7 @@ class Kernel:
     working: str
     slips: Sequence[Slip] = ()
     of_prior: bool = False
+    by_hand: str = ""
     symbols: str = ""
     domains: Mapping[str, Ends] = field(default_factory=dict)
     marks: int = 1

@@ -19,7 +19,7 @@ from bayesdrill.notation.decimals import as_fraction, fixed, terminating
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.latex import approximate_latex, number_latex
 from bayesdrill.notation.parser import parse_expression
-from bayesdrill.notation.tree import NAMED_CONSTANTS, names_in
+from bayesdrill.notation.tree import NAMED_CONSTANTS, Node, names_in
 from bayesdrill.questions.authoring import QuestionError
 from bayesdrill.questions.lines import Text, at_line
 from bayesdrill.solver import Posterior
@@ -43,6 +43,14 @@ class _Placeholder(NamedTuple):
     with_sign: bool
 
 
+class EarlierFormula(NamedTuple):
+    """An earlier answer, or one parameter of it, that is in symbols."""
+
+    label: str
+    node: Node
+    symbols: tuple[str, ...]
+
+
 class Values:
     """A question's named values. `printed` records the numbers that the student is shown."""
 
@@ -55,6 +63,7 @@ class Values:
         self._values, self._interpreter, self._proofread = dict(values), interpreter, proofread
         self._numbers: dict[str, Fraction] = {}
         self.printed: dict[str, str] = {}
+        self.formulas: dict[str, EarlierFormula] = {}
 
     def __getitem__(self, name: str) -> object:
         if name not in self._values:
@@ -74,6 +83,9 @@ class Values:
         if name in self._values:
             raise QuestionError(f"{name} is already one of the question's values.")
         self._values[name] = value
+
+    def names_of(self, value: object) -> list[str]:
+        return [name for name, held in self._values.items() if held is value]
 
     def number(self, name: str) -> Fraction:
         if name not in self._numbers:

@@ -1,5 +1,6 @@
 """An author's parts, set in the form that a marking scheme allows."""
 
+import dataclasses
 import re
 from collections.abc import Sequence
 from decimal import Decimal
@@ -25,6 +26,7 @@ from bayesdrill.questions.authoring import (
 )
 from bayesdrill.questions.distractors import distractors
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
+from bayesdrill.questions.earlier_formulas import by_hand_written_out, follow_through
 from bayesdrill.questions.lines import at_line
 from bayesdrill.questions.number_keys import DISTRACTORS, number_key
 from bayesdrill.questions.options import (
@@ -47,6 +49,8 @@ _BARE_NAME = re.compile(r"[A-Z][a-z]+ [\dA-Z]\.?")
 
 class UnfitForSchemeError(BayesdrillError):
     """The question is sound, but this scheme cannot carry it."""
+
+    why = ""
 
 
 class PartSetter:
@@ -94,7 +98,9 @@ class PartSetter:
                     distribution_key(part, blank, values, self.answers.sources), part.working
                 )
             case Formula() | Kernel():
-                return self._algebra(formula_key(part, blank, values), part.working)
+                return self._algebra(
+                    formula_key(part, blank, values, self.answers.sources), part.working
+                )
             case Written() if "written" in self._scheme.kinds:
                 return replace(blank, solution=values.explain(part.working))
         raise self._unfit("it has a written part")
@@ -108,7 +114,12 @@ class PartSetter:
         return coded_statements(part, blank, self._values, self._draw, self._is_fixed)
 
     def _number(self, part: Count, blank: KeyPart) -> KeyPart:
-        key = number_key(part, self._values, self.answers.sources)
+        by_hand, sources = part.by_hand, self.answers.sources
+        part = dataclasses.replace(part, by_hand=by_hand_written_out(by_hand, self._values))
+        key = number_key(part, self._values, sources)
+        if part.by_hand != by_hand:
+            rule = follow_through(by_hand, (), self._values, sources)
+            key = dataclasses.replace(key, follow_through=rule)
         self.followers |= {blank.label} if key.follow_through else set()
         printed = key.band.value
         self.answers.sources.append(Source(blank.label, part.answer, printed, key.written))
@@ -159,8 +170,8 @@ class PartSetter:
             raise QuestionError("A Choice needs slips, which are its wrong options.")
         if len({option.text for option in [right, *wrong]}) <= len(wrong):
             raise UnsuitableNumbersError("two options are the same")
-        if self._scheme.choices_only:
-            self._require_slips(len(wrong))
+        if self._scheme.choices_only and len(wrong) < DISTRACTORS:
+            raise self._unfit(f"it has fewer than {DISTRACTORS + 1} options")
         derived = part.answer.check if isinstance(part.answer, NamedDistribution) else None
         working = self._values.explain(part.working)
         blank = replace(blank, check=derived or blank.check, solution=working)
@@ -197,4 +208,6 @@ class PartSetter:
             raise self._unfit(f"a choice of four needs {DISTRACTORS} slips in every part")
 
     def _unfit(self, why: str) -> UnfitForSchemeError:
-        return UnfitForSchemeError(f"{self._id} cannot be set under {self._scheme.name}: {why}.")
+        error = UnfitForSchemeError(f"{self._id} cannot be set under {self._scheme.name}: {why}.")
+        error.why = why
+        return error

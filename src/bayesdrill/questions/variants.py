@@ -7,7 +7,7 @@ from bayesdrill.catalogue.files import is_built_in
 from bayesdrill.marking.key import KeyPart, KeyQuestion
 from bayesdrill.marking.schemes import Scheme
 from bayesdrill.prose.images import Images
-from bayesdrill.questions.authoring import Question, QuestionError, Written
+from bayesdrill.questions.authoring import Multi, Question, QuestionError, Written
 from bayesdrill.questions.bank import Entry, describe_fault
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
 from bayesdrill.questions.figures import Figure
@@ -95,7 +95,11 @@ def distinct_variants(entry: Entry, scheme: Scheme, seed: int, count: int) -> li
     for occurrence in range(3 * count + 10):
         variant = make_variant(entry, scheme, seed, occurrence=occurrence)
         found.setdefault(frozenset(variant.as_asked), variant)
-        if len(found) == count:
+        # A fixed multi-select that is set as two statements has several pairs of them.
+        is_only_one = variant.source.is_fixed and not any(
+            isinstance(x, Multi) for x in variant.source.parts
+        )
+        if len(found) == count or is_only_one:
             break
     return list(found.values())
 

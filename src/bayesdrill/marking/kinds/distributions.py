@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 
 from bayesdrill.marking.key import Accepted, KeyPart, KeySlip, Range
-from bayesdrill.marking.kinds.follow_through import Inputs
+from bayesdrill.marking.kinds.follow_through import Inputs, number_or_formula
 from bayesdrill.marking.kinds.judge import Diagnosis, Judge
 from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.ranges import key_number
@@ -16,7 +16,7 @@ from bayesdrill.notation.equivalence import reference
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.readings import Reading, plain, unwrapped
 from bayesdrill.notation.tokens import NotationError, normalise
-from bayesdrill.notation.tree import Constant
+from bayesdrill.notation.tree import Constant, Node
 from bayesdrill.notation.typed_laws import Argument, TypedLaw, UnknownFamilyError, read_distribution
 from bayesdrill.notation.wrapping import DISTRIBUTION_WRAPPING
 
@@ -71,9 +71,11 @@ class DistributionJudge(Judge[TypedLaw]):
     def shown(self, value: TypedLaw) -> str:
         return str(value)
 
-    def numbers(self, values: Sequence[TypedLaw]) -> Mapping[str, tuple[Fraction, ...]]:
+    def numbers(self, values: Sequence[TypedLaw]) -> Mapping[str, tuple[Fraction | Node, ...]]:
         with suppress(NotationError):
-            return {x: (evaluate(node),) for x, node in values[0].in_terms_of(self.key).items()}
+            return {
+                x: (number_or_formula(node),) for x, node in values[0].in_terms_of(self.key).items()
+            }
         return {}
 
     def diagnose(self, values: Sequence[TypedLaw]) -> Diagnosis:

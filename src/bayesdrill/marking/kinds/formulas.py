@@ -1,11 +1,13 @@
 """A formula, or a kernel: a formula up to a positive factor that is free of its variable."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 
+from bayesdrill.marking.kinds.follow_through import Inputs, number_or_formula
 from bayesdrill.marking.kinds.judge import Diagnosis, Judge
 from bayesdrill.notation.algebra import read_formula
 from bayesdrill.notation.equivalence import Domains, Outcome, reference
@@ -13,7 +15,7 @@ from bayesdrill.notation.numbers import refuse_dates
 from bayesdrill.notation.readings import Reading, doubted
 from bayesdrill.notation.rewriting import Rules
 from bayesdrill.notation.tokens import GREEK, NotationError
-from bayesdrill.notation.tree import Node
+from bayesdrill.notation.tree import Node, names_in
 from bayesdrill.notation.typed_numbers import FRACTION_DOUBTS
 from bayesdrill.notation.wrapping import FORMULA_WRAPPING, dropping_support
 from bayesdrill.notation.writing import expression_text
@@ -69,6 +71,22 @@ class FormulaJudge(Judge[Node]):
 
     def accepts(self, value: Node) -> bool:
         return any(self._compare(value, x.answer) == "same" for x in self.part.accepted)
+
+    def follows(self, value: Node, inputs: Inputs) -> bool:
+        # A bare number, or one formula copied down the page, shows no working.
+        copied = (x for x in inputs.own if not isinstance(x, Fraction))
+        with suppress(NotationError):
+            expected = inputs.expected(self.part.names)
+            is_copied = any(
+                names_in(x) <= {*self.part.names} and self.agree(value, x) for x in copied
+            )
+            return bool(names_in(expected)) and not is_copied and self.agree(value, expected)
+        return False
+
+    def numbers(self, values: Sequence[Node]) -> Mapping[str, tuple[Fraction | Node, ...]]:
+        with suppress(NotationError):
+            return {"": tuple(map(number_or_formula, values))}
+        return {}
 
     def shown(self, value: Node) -> str:
         return expression_text(value)

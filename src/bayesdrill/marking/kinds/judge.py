@@ -12,6 +12,7 @@ from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.schemes import Scheme
 from bayesdrill.notation.readings import Reader
 from bayesdrill.notation.tokens import NotationError
+from bayesdrill.notation.tree import Node
 
 T = TypeVar("T")
 
@@ -41,7 +42,7 @@ class Judge(Reader[T]):
         """Whether it is rightly worked from the student's own earlier answers."""
         return False
 
-    def numbers(self, values: Sequence[T]) -> Mapping[str, tuple[Fraction, ...]]:
+    def numbers(self, values: Sequence[T]) -> Mapping[str, tuple[Fraction | Node, ...]]:
         """What a later part may follow from."""
         return {}
 

@@ -10,7 +10,6 @@ from bayesdrill.marking.ranges import in_range, key_number
 from bayesdrill.notation.decimals import approximate, last_place, rounded, terminating
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.numbers import DATE_MESSAGE, plain_number
-from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.readings import Reading
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.typed_numbers import NumberReader, Numeral
@@ -48,7 +47,7 @@ class NumberJudge(NumberReader, Judge[Numeral]):
         if value.value == 0 or value.value in inputs.own:
             return False
         try:
-            expected = evaluate(parse_expression(inputs.formula), inputs.values)
+            expected = evaluate(inputs.expected())
         except NotationError:
             return False
         places = self.part.places

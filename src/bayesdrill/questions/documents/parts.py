@@ -39,9 +39,9 @@ _KINDS = {
     "number": ("answer", "decimals", "by hand"),
     "count": ("answer", "by hand"),
     "distribution": ("answer", "decimals", "by hand", "parameters", "symbols"),
-    "formula": ("answer", "symbols", "written as"),
-    "kernel": ("answer", "symbols", "of"),
-    "prior kernel": ("answer", "symbols", "of"),
+    "formula": ("answer", "symbols", "written as", "by hand"),
+    "kernel": ("answer", "symbols", "of", "by hand"),
+    "prior kernel": ("answer", "symbols", "of", "by hand"),
     "choice": (),
     "multi": (),
     "written": (),
@@ -116,7 +116,10 @@ class PartReader:
         if found := _TYPED_ANSWER.fullmatch(spelt(text)):
             return (Fraction(found[1]) + Fraction(found[2] or found[1])) / 2
         if found := _NAMED_ANSWER.fullmatch(spelt(text)):
-            self._scope.define([found[1]], value := self._answer(found[2], kind))
+            value = self._answer(found[2], kind)
+            # A later part follows through from this very object.
+            value = stated(value) if isinstance(value, int | Fraction) else value
+            self._scope.define([found[1]], value)
             return value
         text = self._notation(text)
         is_from_solver = re.match(r"(\w+(\(.*\))?\.)*(\w+)(\(.*\))?(\[.*\])?$", text)

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 from datetime import date
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 from bs4 import BeautifulSoup
+from conftest import ROOT
 from pypdf import PdfReader
 
 from bayesdrill.marking.schemes import SCHEMES
@@ -278,6 +280,13 @@ B) y
 D) z
 ANSWER: A
 """
+
+
+def test_the_guides_examples_are_imported(load):
+    guide = (ROOT / "docs" / "authors.md").read_text("utf-8")
+    table, text = re.findall(r"```(?:csv|text)\n(.*?)```", guide, re.S)
+    names = load(table)["added"] + load(text, name="quiz.txt")["added"]
+    assert list(map(key_of, names)) == [["Gamma"], ["Beta", "Uniform"], ("0.76", "0.78"), ["Gamma"]]
 
 
 def test_aiken_text(load):

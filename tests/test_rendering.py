@@ -8,6 +8,7 @@ from conftest import CASES
 from fontTools.ttLib import TTFont
 from pypdf import PdfReader
 
+from bayesdrill.prose.commands import standard_latex
 from bayesdrill.prose.markdown import parse_prose
 from bayesdrill.prose.maths import RenderError, leaf_text, parse_maths
 from bayesdrill.render.document import Sheet, SheetQuestion
@@ -71,6 +72,32 @@ def test_the_embedded_maths_font_has_every_symbol():
 )
 def test_terminal_maths_has_one_reading(latex, text):
     assert text_maths(parse_maths(latex, True)) == text
+
+
+@pytest.mark.parametrize(
+    ("latex", "text"),
+    [
+        (r"\widetilde{\theta}", "θ\u0303"),
+        (r"\sum_{\substack{i=1\\ i<j}} x", "∑_(i=1; i<j) x"),
+        (r"\frac{\cancel{n} a}{\xcancel{2}}", "(n\u0336 a)/(2\u0336)"),
+        (r"\Var(X) = \E[X^2] \hspace{1cm} \mbox{if $n>1$}", "Var(X) = E[X²] if n > 1"),
+        (r"\P(A) = \mathbbm{1} \cdot \abs{\abs{x} - 1}", "P(A) = 𝟙 ⋅ ||x| − 1|"),
+        (r"\newcommand{\E}{M} \E", "M"),
+        (r"\begin{split} a &= b \\[4pt] &= c \\ \end{split}", "a = b\n  = c"),
+        (r"\begin{eqnarray*} a &=& b \end{eqnarray*}", "a = b"),
+        (r"\left(\begin{smallmatrix} a & b \end{smallmatrix}\right) \tag{2}", "(a, b) (2)"),
+    ],
+)
+def test_commands_from_packages_and_preambles_print(latex, text, page_furniture):
+    assert text_maths(parse_maths(latex, True)) == text
+    assert symbols(text) == symbols(pdf_text(f"$${latex}$$")) - page_furniture
+
+
+def test_an_export_has_only_commands_that_mathjax_knows():
+    latex = standard_latex(r"\bm{x} \mathds{1} \Cov \R \\E \substack{a}")
+    assert "".join(latex.split()) == (
+        r"\boldsymbol{x}\mathbb{1}\operatorname{Cov}\mathbb{R}\\E\substack{a}"
+    )
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ solved-part(<< part.letter | quoted >>, << part.prompt | prose >>, << pairs(part
   << part.solution.working | prose >>,
   << part.solution.typeset | line >>, << part.solution.notes | quoted >>,
   (<% for answer, why in part.solution.slips %>(<< answer | line >>, << why | prose >>), <% endfor %>),
-  long: << (part.prompt + part.solution.working) | is_long >>)
+  long: << (part.prompt + part.solution.working) | is_long(part.options) >>)
 <% endfor %>
 <% if question.solution.figure %>
 plotted(<< question.solution.figure | quoted >>, << question.solution.caption | prose >>)
@@ -75,7 +75,7 @@ piece(<< question.label | quoted >>, long: << question.stem | is_long >>, {
 asked-part(<< (question.label if loop.first and not (question.stem or question.charts) else "") | quoted >>,
   << part.letter | quoted >>, << part.label | quoted >>, << part.marks | quoted >>,
   << depth ~ "mm" if part.room == "lines" else '"grid"' if who else part.room | quoted >>,
-  << part.prompt | prose >>, << pairs(part.options) >>, last: << loop.last | lower >>, long: << part.prompt | is_long >>)
+  << part.prompt | prose >>, << pairs(part.options) >>, last: << loop.last | lower >>, long: << part.prompt | is_long(part.options) >>)
 <% endfor %>
 <% endfor %>
 <% endif %>

@@ -1,6 +1,7 @@
 """A sheet as a PDF, typeset in this process by Typst. Text reaches Typst only as strings."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from threading import get_ident
@@ -35,7 +36,7 @@ _STYLES = {"em": "emph", "strong": "strong"}
 _LONGEST_UNBROKEN = 32
 # Typst lets what may not break run off the foot of the page, unannounced.
 _MOST_UNBROKEN_LINES = 25
-_IMAGE_LINES, _IMAGE_EMS = 14, 30
+_IMAGE_LINES, _OPTION_IMAGE_LINES, _IMAGE_EMS = 14, 3, 30
 _CACHE_LIFETIME = 11
 _NARROW = re.compile("[0-9a-ln-vx-z .,()]+")
 
@@ -97,15 +98,24 @@ def _maths(formula: Element) -> str:
     return typst_maths(formula)
 
 
-def _height(prose: Prose) -> int:
+def _is_long(prose: Prose, options: Sequence[tuple[str, Prose]] = ()) -> str:
+    lines = _height(prose) + sum(_height(text, _OPTION_IMAGE_LINES) for _, text in options)
+    return "true" if lines > _MOST_UNBROKEN_LINES else "false"
+
+
+def _height(prose: Prose, image_lines: int = _IMAGE_LINES) -> int:
     """In lines, roughly."""
     lines = 0
     for block in prose:
         match block:
             case Paragraph(content):
-                texts = (x.latex if isinstance(x, Maths) else str(x) for x in content)
+                texts = (
+                    x.latex if isinstance(x, Maths) else str(x)
+                    for x in content
+                    if not isinstance(x, Image)
+                )
                 lines += 1 + sum(map(len, texts)) // 80
-                lines += _IMAGE_LINES * sum(isinstance(x, Image) for x in content)
+                lines += image_lines * sum(isinstance(x, Image) for x in content)
             case Display(_, latex):
                 lines += 2 * (1 + latex.count("\\\\"))
             case Listing(code):
@@ -189,7 +199,7 @@ _ENVIRONMENT = new_environment()
 _ENVIRONMENT.filters |= {
     "prose": prose_typst,
     "line": _line,
-    "is_long": lambda prose: "true" if _height(prose) > _MOST_UNBROKEN_LINES else "false",
+    "is_long": _is_long,
     "quoted": typst_string,
     "charts": charts_svg,
     "as_svg": _as_svg,

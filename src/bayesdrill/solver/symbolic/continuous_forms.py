@@ -182,6 +182,9 @@ class Gamma(ContinuousForm):
             return ("Gamma", {"shape": shape, "rate": self.rate}), (S.Zero, oo)
         if self.order == -1:
             return ("InverseGamma", {"shape": shape, "scale": self.rate}), (S.Zero, oo)
+        if shape == 1 and self.order.is_positive:
+            scale = power(self.rate, -1 / self.order)
+            return ("Weibull", {"shape": self.order, "scale": scale}), (S.Zero, oo)
         return None
 
     def mode(self) -> Expr:
@@ -205,7 +208,8 @@ class Gamma(ContinuousForm):
         return self._at(power(scaled / self.rate, 1 / self.order))
 
     def _shape(self, degree: int) -> Expr:
-        return (self.exponent + degree + 1) / self.order
+        shape = (self.exponent + degree + 1) / self.order
+        return shape if self.order.is_number else sympy.expand(shape)
 
     @property
     def _scaled_ends(self) -> tuple[Expr, Expr]:
@@ -219,7 +223,7 @@ class Gamma(ContinuousForm):
 
 
 @dataclass(frozen=True)
-class _Bell(ContinuousForm):
+class Bell(ContinuousForm):
     def mode(self) -> Expr:
         return self._clipped(self.anchor)
 
@@ -233,7 +237,7 @@ class _Bell(ContinuousForm):
 
 
 @dataclass(frozen=True)
-class Normal(_Bell):
+class Normal(Bell):
     """The kernel exp(-precision z^2 / 2)."""
 
     precision: Expr
@@ -273,7 +277,7 @@ class Normal(_Bell):
 
 
 @dataclass(frozen=True)
-class StudentT(_Bell):
+class StudentT(Bell):
     """The kernel (offset + z^2)^(-(df + 1)/2)."""
 
     df: Expr

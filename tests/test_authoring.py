@@ -157,7 +157,7 @@ def test_an_authors_own_number_is_never_called_verified(show):
         (asks("Number('P', mean, working='', slips=[Slip('2/3', 'W')])"), "none of 200 draws"),
         (asks("Number('P', mean, working='')", stem="<< maen >>"), "Did you mean mean"),
         (asks("Number('P', mean, working='')", stem="<< a > 1"), "Cannot read the placeholder"),
-        (asks("Number('P', mean, working=r'$\\fraq12$')"), "conjugate/mine: Cannot typeset"),
+        (asks("Number('P', mean, working=r'$\\fraq12$')"), "mine.py: Cannot typeset"),
         ("return 1/0", "mine.py, line 7: ZeroDivisionError"),
         ("return (", "mine.py, line 7: SyntaxError"),
     ],

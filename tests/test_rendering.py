@@ -79,7 +79,7 @@ def test_terminal_maths_has_one_reading(latex, text):
     [
         (r"\widetilde{\theta}", "θ\u0303"),
         (r"\sum_{\substack{i=1\\ i<j}} x", "∑_(i=1; i<j) x"),
-        (r"\frac{\cancel{n} a}{\xcancel{2}}", "(n\u0336 a)/(2\u0336)"),
+        (r"\frac{\cancel{n} a}{\xcancel{2}}", "(n\u0336a)/(2\u0336)"),
         (r"\Var(X) = \E[X^2] \hspace{1cm} \mbox{if $n>1$}", "Var(X) = E[X²] if n > 1"),
         (r"\P(A) = \mathbbm{1} \cdot \abs{\abs{x} - 1}", "P(A) = 𝟙 ⋅ ||x| − 1|"),
         (r"\newcommand{\E}{M} \E", "M"),

@@ -85,7 +85,7 @@ _TO_STANDARD: _Rules = (
     (r"\tag", r"\\tag\{([^{}]*)\}", r"\\qquad\\text{(\1)}"),
     (r"\up", r"\\up(alpha|beta|gamma|delta|theta|lambda|mu|pi|sigma|tau|chi)\b", r"\\\1"),
     ("\\text{\\", r"\\text\{\\(bf|it|rm) +", r"\\text\1{"),
-    ("$", rf"(\\text[a-z]*)(\{{{_INSIDE}\}})", _text_round_maths),
+    ("$", rf"(\\text[a-z]*)\s*(\{{{_INSIDE}\}})", _text_round_maths),
     (r"\left<", r"\\left<", r"\\left\\langle "),
     (r"\right>", r"\\right>", r"\\right\\rangle "),
     ("eqnarray", r"\\begin\{eqnarray\*?\}(.*?)\\end\{eqnarray\*?\}", _without_second_tabs),

@@ -42,6 +42,6 @@ def follow_through(
     given = {name for name in inner if name in values and is_number(values[name])}
     numbers = values.numbers(sorted((names - formulas.keys()) | given))
     sources = sources_among(numbers, values, earlier)
-    parts = {name: source.label for name, source in (*formulas.items(), *sources.items())}
+    parts = {k: x.label for k, x in formulas.items()} | {k: x.label for k, x in sources.items()}
     constants = {name: exact_text(x) for name, x in numbers.items() if name not in sources}
     return FollowThrough(str(by_hand), parts, constants) if parts else None

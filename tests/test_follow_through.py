@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from bayesdrill.audit.working import working_faults
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.key import KeyPaper
 from bayesdrill.marking.schemes import SCHEMES
@@ -96,6 +97,13 @@ def test_right_working_from_an_earlier_formula_earns_its_marks(tmp_path, typed, 
 )
 def test_a_formula_follows_from_the_students_own_number(tmp_path, typed, expected):
     assert verdicts(parts_of(FROM_A_NUMBER, tmp_path), typed) == expected
+
+
+def test_the_audit_works_a_number_from_earlier_formulas(tmp_path):
+    (path := tmp_path / "mine.md").write_text(CHAIN.replace("By hand: `rule`", "By hand: `A/B`"))
+    variant = make_variant(load_entry("own/mine", path), SCHEMES["plain"], 0)
+    assert variant.parts[3].follow_through.parts == {"A": "Q1a.shape", "B": "Q1a.rate"}
+    assert not list(working_faults(variant))
 
 
 def test_a_formula_by_hand_must_be_the_key(tmp_path):

@@ -166,6 +166,14 @@ def test_ids_outlast_new_rows_a_new_order_and_corrections(load):
     assert key_of(names[1]) == ["Normal"] and len(list(Path("bank").rglob("*.md"))) == 5
 
 
+def test_a_row_that_returns_does_not_replace_its_own_correction(load):
+    corrected = ["Find the mean of Beta(1, 4).", "", "", "", "", "0.2"]
+    load(ROWS)
+    (name,) = load([*ROWS[:3], corrected])["updated"]
+    (returned,) = load([*ROWS, corrected])["added"]
+    assert (key_of(name), key_of(returned)) == (("0.15", "0.25"), ("0.245", "0.255"))
+
+
 def test_next_weeks_file_of_the_same_name_replaces_nothing(load):
     load(ROWS)
     report = load([["Find the mean of Beta(3, 1).", "", "", "", "", "0.75"]])

@@ -8,6 +8,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 from bayesdrill.marking.key import KeyPart, split_source
+from bayesdrill.marking.kinds.follow_through import number_or_formula
 from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.ranges import key_number
 from bayesdrill.marking.schemes import SCHEMES
@@ -51,7 +52,8 @@ def _own_answers(key: KeyPart, marks: Mapping[str, Mark]) -> dict[str, Fraction]
     for name, source in rule.parts.items():
         label, parameter = split_source(source, marks)
         typed = marks[label].readings.get(parameter)
-        found[name] = typed[0] if typed else marks[label].part.value_of(parameter)
+        keyed = number_or_formula(marks[label].part.formula_of(parameter))
+        found[name] = typed[0] if typed else keyed
     own = {name: x for name, x in found.items() if isinstance(x, Fraction)}
     numbers = {name: key_number(text) for name, text in rule.constants.items()} | own
     return own | {k: evaluate(x, numbers) for k, x in found.items() if not isinstance(x, Fraction)}

@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from string import ascii_uppercase
 
-from bayesdrill.importing.rows import Row, RowError, plain_words
+from bayesdrill.importing.rows import Row, RowError
 from bayesdrill.notation.decimals import exact_text
 from bayesdrill.notation.numbers import read_number, refuse_dates
 from bayesdrill.notation.tokens import NotationError, normalise
@@ -82,7 +82,7 @@ def _by_text(answer: str, options: tuple[str, ...]) -> set[int]:
 
 
 def _loosely(text: str) -> str:
-    return re.sub(r"[\s$]|\.$", "", plain_words(text))
+    return re.sub(r"[\s$]|\.$", "", text.strip().casefold())
 
 
 def _as_value(text: str) -> object:

@@ -1,6 +1,7 @@
 """Typed text as Markdown that prints as it was typed, but for its maths, which is typeset."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from bayesdrill.questions.documents.outline import FIELDS
@@ -44,7 +45,7 @@ def as_title(text: str) -> str:
 
 def _pieces(text: str) -> Iterator[tuple[str, str, str]]:
     """Some words, then any formula after them, with the dollar signs that it needs."""
-    text = _UNSEEN.sub("", text)
+    text = unicodedata.normalize("NFC", _UNSEEN.sub("", text))
     start = position = 0
     while found := _MATHS.search(text, position):
         if found["dollars"] and not _is_maths(found):

@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 
@@ -65,14 +65,19 @@ def text_digest(text: str) -> str:
 
 def identity(row: Row | Imported) -> str:
     """What a row asks, whatever its spacing and the order of its options."""
-    return "\n".join(" ".join(text.split()) for text in (row.question, *sorted(row.options)))
+    texts = (" ".join(text.split()) for text in (row.question, *sorted(row.options)))
+    return unicodedata.normalize("NFC", "\n".join(texts))
 
 
-def first_name(row: Row) -> str:
+def new_name(row: Row, taken: Container[str]) -> str:
     """A new question's name: its first words, and a digest that keeps it apart from others."""
     words = unicodedata.normalize("NFKD", row.question).encode("ascii", "ignore").decode().lower()
     opening = "-".join(re.findall("[a-z0-9]+", words)[:_NAME_WORDS])[:_LONGEST_NAME].strip("-")
-    return f"{opening or 'question'}-{text_digest(identity(row))[:6]}"
+    name = f"{opening or 'question'}-{text_digest(identity(row))[:6]}"
+    # A question that once read like this may since have been corrected.
+    while name in taken:
+        name += "x"
+    return name
 
 
 def earlier_names(

@@ -45,7 +45,3 @@ def without_serial_numbers(rows: list[Row]) -> list[Row]:
         replace(row, question=row.question[number.end() :]) if number else row
         for row, number in zip(rows, found, strict=True)
     ]
-
-
-def plain_words(text: str) -> str:
-    return " ".join(text.casefold().split())

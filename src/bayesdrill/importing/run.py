@@ -15,9 +15,9 @@ from bayesdrill.importing.ledger import (
     Imported,
     Ledger,
     earlier_names,
-    first_name,
     identity,
     load_ledger,
+    new_name,
     save_ledger,
     text_digest,
 )
@@ -57,7 +57,8 @@ def import_questions(path: Path, bank: Path, topic: str = "") -> Report:
             row = rows[index]
             try:
                 own_topic = _folder_name(row.topic) if row.topic else topic
-                writer.save(row, text, names.setdefault(index, first_name(row)), own_topic)
+                name = names.setdefault(index, new_name(row, ledger.questions))
+                writer.save(row, text, name, own_topic)
             except RowError as error:
                 faults[index] = str(error)
     finally:

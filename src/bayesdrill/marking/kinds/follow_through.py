@@ -48,7 +48,7 @@ def inputs_for(part: KeyPart, earlier: Mapping[str, Mark]) -> Inputs | None:
         else:
             formulas[name] = taken
         # A formula is exact, so even the key's own rounded number gives one that is not the key.
-        if is_own or (part.kind in ("formula", "kernel") and parameter in earlier[label].readings):
+        if is_own or (part.kind in ("formula", "kernel") and earlier[label].verdict == "right"):
             own.append(taken)
             labels.append(label)
     # A row of zeros fits many formulas and shows no working.

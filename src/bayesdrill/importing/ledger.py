@@ -20,6 +20,7 @@ LEDGER_FILE = "_imported.json"
 _FORMAT = 1
 _NAME_WORDS, _LONGEST_NAME = 5, 36
 _ALIKE = 0.6
+_STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 
 
 class Imported(msgspec.Struct, frozen=True):
@@ -64,9 +65,9 @@ def text_digest(text: str) -> str:
 
 
 def identity(row: Row | Imported) -> str:
-    """What a row asks, whatever its spacing and the order of its options."""
+    """What a row asks, whatever its spacing, its style of punctuation and the order of its options."""
     texts = (" ".join(text.split()) for text in (row.question, *sorted(row.options)))
-    return unicodedata.normalize("NFC", "\n".join(texts))
+    return unicodedata.normalize("NFC", "\n".join(texts)).translate(_STRAIGHT)
 
 
 def new_name(row: Row, taken: Container[str]) -> str:

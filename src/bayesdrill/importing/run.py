@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bayesdrill.catalogue.files import question_files, read_source
 from bayesdrill.errors import BayesdrillError, listed
-from bayesdrill.folders import create_file, drafted, is_taken, make_folder, safe_name
+from bayesdrill.folders import create_file, drafted, folded, is_taken, make_folder, safe_name
 from bayesdrill.importing.aiken import read_aiken
 from bayesdrill.importing.drafts import draft, unprintable
 from bayesdrill.importing.ledger import (
@@ -165,7 +165,7 @@ class _Writer:
 
 
 def _folder_name(topic: str) -> str:
-    kept = (x if unicodedata.category(x)[0] in "LMN" else "-" for x in topic.lower())
+    kept = (x if unicodedata.category(x)[0] in "LMN" else "-" for x in folded(topic))
     name = re.sub("-+", "-", "".join(kept))[:40].strip("-")
     if not name or safe_name(name) != name:
         raise RowError(f"The topic {topic[:40]!r} cannot be the name of a folder. Choose another.")

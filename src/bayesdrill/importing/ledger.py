@@ -65,7 +65,7 @@ def text_digest(text: str) -> str:
 
 
 def identity(row: Row | Imported) -> str:
-    """What a row asks, whatever its spacing, its style of punctuation and the order of its options."""
+    """What a row asks, whatever its spacing, style of punctuation or order of options."""
     texts = (" ".join(text.split()) for text in (row.question, *sorted(row.options)))
     return unicodedata.normalize("NFC", "\n".join(texts)).translate(_STRAIGHT)
 

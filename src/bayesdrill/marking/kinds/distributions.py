@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 
 from bayesdrill.marking.key import Accepted, KeyPart, KeySlip, Range
-from bayesdrill.marking.kinds.follow_through import Inputs
+from bayesdrill.marking.kinds.follow_through import Inputs, number_or_formula
 from bayesdrill.marking.kinds.judge import Diagnosis, Judge
 from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.ranges import key_number
@@ -19,7 +19,7 @@ from bayesdrill.notation.law_parser import UnknownFamilyError, read_distribution
 from bayesdrill.notation.laws import Argument, Law
 from bayesdrill.notation.readings import Reading, plain, unwrapped
 from bayesdrill.notation.tokens import NotationError, normalise
-from bayesdrill.notation.tree import Constant
+from bayesdrill.notation.tree import Constant, Node
 from bayesdrill.notation.wrapping import DISTRIBUTION_WRAPPING
 
 Span = tuple[Fraction, Fraction]
@@ -73,9 +73,10 @@ class DistributionJudge(Judge[Law]):
     def shown(self, value: Law) -> str:
         return law_text(value.family, value.written)
 
-    def numbers(self, values: Sequence[Law]) -> Mapping[str, tuple[Fraction, ...]]:
+    def numbers(self, values: Sequence[Law]) -> Mapping[str, tuple[Fraction | Node, ...]]:
         with suppress(NotationError):
-            return {x: (evaluate(node),) for x, node in in_terms_of(values[0], self.key).items()}
+            nodes = in_terms_of(values[0], self.key)
+            return {name: (number_or_formula(node),) for name, node in nodes.items()}
         return {}
 
     def diagnose(self, values: Sequence[Law]) -> Diagnosis:

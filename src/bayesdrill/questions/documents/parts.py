@@ -39,14 +39,14 @@ _KINDS = {
     "number": ("answer", "decimals", "by hand"),
     "count": ("answer", "by hand"),
     "distribution": ("answer", "decimals", "by hand", "parameters", "symbols"),
-    "formula": ("answer", "symbols", "written as"),
-    "kernel": ("answer", "symbols", "of"),
-    "prior kernel": ("answer", "symbols", "of"),
+    "formula": ("answer", "symbols", "written as", "by hand"),
+    "kernel": ("answer", "symbols", "of", "by hand"),
+    "prior kernel": ("answer", "symbols", "of", "by hand"),
     "choice": (),
     "multi": (),
     "written": (),
 }
-_MOST_STATEMENTS_SHOWN = 5
+MOST_STATEMENTS_SHOWN = 5
 _DECIMAL = r"-?(?:\d+(?:\.\d+)?|\.\d+)"
 _TYPED_ANSWER = re.compile(rf"({_DECIMAL})(?: to ({_DECIMAL}))?")
 _NAMED_ANSWER = re.compile(r"([A-Za-z]\w*) *=(?!=) *(.*)")
@@ -116,7 +116,10 @@ class PartReader:
         if found := _TYPED_ANSWER.fullmatch(spelt(text)):
             return (Fraction(found[1]) + Fraction(found[2] or found[1])) / 2
         if found := _NAMED_ANSWER.fullmatch(spelt(text)):
-            self._scope.define([found[1]], value := self._answer(found[2], kind))
+            value = self._answer(found[2], kind)
+            # A later part follows through from this very object.
+            value = stated(value) if isinstance(value, int | Fraction) else value
+            self._scope.define([found[1]], value)
             return value
         text = self._notation(text)
         is_from_solver = re.match(r"(\w+(\(.*\))?\.)*(\w+)(\(.*\))?(\[.*\])?$", text)
@@ -203,7 +206,7 @@ class PartReader:
         pool = [Statement(x.text, self._is_ticked(x), x.reason) for x in self._section.options]
         if not any(item.key for item in self._section.options):
             raise QuestionError("No option is ticked. Write [x] before each right one.")
-        shows_all = len(pool) <= _MOST_STATEMENTS_SHOWN
+        shows_all = len(pool) <= MOST_STATEMENTS_SHOWN
         return Multi(self._section.prompt, pool, shows_all=shows_all, **common)
 
     def _option(self, item: Item) -> str | NamedDistribution:

@@ -91,7 +91,7 @@ def test_each_question_is_worth_its_sections_marks(sheet, marks):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_broad_section_leaves_a_narrow_one_its_questions(sheet, bank, seed):
     own = [x.id for x in bank.values() if x.topic == "prediction"]
-    easy = [x for x in own if bank[x].template.level == 1]
+    easy = [x for x in own if bank[x].level == 1]
     section = '[[section]]\ntopics = ["prediction"]\ncount = {}\n'
     text = section.format(len(own) - len(easy)) + section.format(len(easy)) + "levels = [1]"
     chosen = ids(sheet(text, "--seed", seed))

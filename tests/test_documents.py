@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 from conftest import ROOT
+from scipy import stats
 
 from bayesdrill.errors import BayesdrillError
+from bayesdrill.marking.key_file import compact_json
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.marking.verdicts import mark_part
 from bayesdrill.questions.bank import load_entry
@@ -286,3 +288,45 @@ def test_a_named_question_is_set_whatever_its_level(cli):
     options = ["--level", 1, "--question", "intervals/interpretation", "--topic", "conjugate"]
     levels = {x["id"]: x["level"] for x in json.loads(cli("list", *options, "--json").stdout)}
     assert levels.pop("intervals/interpretation") == 2 and set(levels.values()) == {1}
+
+
+def test_a_misspelt_observation_is_refused_and_never_gives_the_prior(variant):
+    text = VALUES.replace("x =", "y =") + MODEL + "In $x$ trials?\n\nAnswer: `mean(theta)`\n"
+    with pytest.raises(BayesdrillError, match=r"line 5.*x has a distribution, but it has no value"):
+        variant(text)
+
+
+def test_a_variance_may_not_be_named_as_a_standard_deviation(variant):
+    text = "Which?\n\nAnswer: `Normal(3, var=2)`\nParameters: `m, s`\n"
+    with pytest.raises(BayesdrillError, match="s is the variance"):
+        variant(text)
+
+
+def test_a_value_that_is_an_answer_gives_follow_through(variant):
+    text = "```values\nxs = [1, 2, 7]; m = mean(xs)\n```\n## Mean?\n\nAnswer: `m`\n"
+    one = variant(text + "## More?\n\nAnswer: `m + median(xs)`\nBy hand: `m + 2`\n")
+    assert [part.answer for part in one.parts] == ["3.333", "5.333"]
+    assert one.parts[1].follow_through.parts == {"m": "Q1a"}
+
+
+def test_a_distribution_that_follows_through_can_be_saved(variant):
+    text = "## First?\n\nAnswer: `Beta(2, 3)`\nParameters: `A, B`\n"
+    one = variant(text + "## Next?\n\nAnswer: `Beta(3, 7)`\nBy hand: `Beta(A + 1, B + 4)`\n")
+    assert b"Beta(A + 1, B + 4)" in compact_json(one.parts[1])
+
+
+def test_the_formats_normal_probability_agrees_with_scipy(variant):
+    reference = (ROOT / "docs" / "question-format.md").read_text("utf-8")
+    one = variant(re.search(r"A normal probability.*?````markdown\n(.*?)````", reference, re.S)[1])
+    m, s, cutoff = (float(one.source.values[name]) for name in ("m", "s", "cutoff"))
+    assert float(one.parts[0].answer) == pytest.approx(stats.norm.sf(cutoff, m, s), abs=0.0051)
+
+
+def test_normal_draws_have_the_mean_and_spread_that_were_asked_for():
+    xs = list(map(float, Interpreter(Draw(1)).read("normal_draws(2000, 50, 4)", {})))
+    assert stats.kstest(xs, "norm", args=(50, 4)).pvalue > 0.01
+
+
+def test_without_a_model_bayes_risk_is_the_named_result(variant):
+    risk = "bayes_risk([[0, 1], [1, 0]], [[0.8, 0.2], [0.3, 0.7]], [0.5, 0.5])"
+    assert variant(f"Risk?\n\nAnswer: `{risk}`\n").parts[0].answer == "0.250"

@@ -111,7 +111,7 @@ def test_what_is_due_comes_first_and_the_weakest_of_that(bank):
 def test_a_weak_topics_new_questions_come_before_others(bank):
     answers = [tried("decision/own", day, "wrong") for day in range(5)]
     first, *_ = in_drill_order(list(bank.values()), skills_from(answers, NOW, None), NOW, Draw(1))
-    assert (first.topic, first.template.level) == ("decision", 1)
+    assert (first.topic, first.level) == ("decision", 1)
 
 
 def test_gaps_grow_but_never_pass_the_exam():

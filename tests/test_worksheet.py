@@ -181,7 +181,7 @@ def test_list_narrows_by_every_option(cli, bank):
 
     easy = ids("--topic", "Conjugate", "--level", 1, "--exclude", "conjugate/plot-yield")
     assert "conjugate/germination" in easy and "conjugate/plot-yield" not in easy
-    assert {(bank[x].topic, bank[x].template.level) for x in easy} == {("conjugate", 1)}
+    assert {(bank[x].topic, bank[x].level) for x in easy} == {("conjugate", 1)}
     assert "sampling/gibbs-normal" in ids("--search", "GIBBS")
     gate = ids("--seen-in", "gate")
     assert "bayes-rule/screening" in gate and "bayes-rule/seed-lot" not in gate

@@ -69,7 +69,10 @@ def constant_faults(variants: Sequence[Variant]) -> Iterator[str]:
                     yield f"{key.label} needs {name} = {brief(value)}, which is not printed."
             exact = part.answer.exact
             if not part.by_hand and (exact is None or _BEYOND_A_CALCULATOR.search(notation(exact))):
-                yield f"{key.label} is beyond a calculator. Print its constants, and give by_hand."
+                yield (
+                    f"{key.label} is beyond a calculator. Print the table values that a student "
+                    "needs, and give the formula that uses them on a By hand line."
+                )
     # Among fewer, a drawn number may be the same in all by chance.
     if len(variants) >= 20:
         fixed = set.intersection(*map(_inputs, variants)) - _UNDERSTOOD

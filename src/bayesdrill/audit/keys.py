@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations
 
+import msgspec
+
 from bayesdrill.marking.key import KeyPart
+from bayesdrill.marking.key_file import compact_json
 from bayesdrill.marking.schemes import Scheme
 from bayesdrill.marking.verdicts import mark_part
 from bayesdrill.notation.algebra import read_formula
@@ -18,6 +21,8 @@ _SYMBOLS = (*"abcdfghijklmnopqrstuvwxyz", *(x for x in GREEK.values() if x != "p
 def key_faults(part: KeyPart, scheme: Scheme) -> Iterator[str]:
     if part.kind == "written":
         return
+    # Marking uses the key as it was saved.
+    part = msgspec.json.decode(compact_json(part), type=KeyPart)
     for typed in (part.answer, *(part.range or ())):
         if mark_part(part, typed, scheme).verdict != "right":
             yield f"{part.label}: the marker rejects its own key, {typed}."

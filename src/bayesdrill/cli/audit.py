@@ -46,7 +46,7 @@ def audit(ids: tuple[str, ...], variants: int, banks: tuple[Path, ...], as_json:
     work = partial(_audit, variants=variants, banks=banks)
     for one in parallel.spread(work, names, math.ceil(_VARIANTS_WORTH_A_PROCESS / variants)):
         results.append(one)
-        figures = f"{one.distinct} distinct, best blind answer {one.blind_share:.0%}"
+        figures = f"{one.distinct} different variants; one guess suits {one.blind_share:.0%}"
         lines = [
             f"{'ok  ' if one.passed else 'FAIL'} {one.id}{f': {figures}' * bool(one.distinct)}"
         ]
@@ -55,7 +55,9 @@ def audit(ids: tuple[str, ...], variants: int, banks: tuple[Path, ...], as_json:
         terminal.print_json(results)
     checks = sum((Counter(one.checks) for one in results), Counter())
     second = checks.total() - checks["formula"] - checks["stated"]
-    click.echo(f"{second} of {checks.total()} numeric keys have a second route.", err=as_json)
+    click.echo(
+        f"{second} of {checks.total()} numeric keys are verified by a second method.", err=as_json
+    )
     if failed := sum(not one.passed for one in results):
         raise BayesdrillError(f"{failed} of {len(results)} questions failed the audit.")
     terminal.notify(

@@ -1,5 +1,6 @@
 """The keys of parts whose answer is a distribution, a formula or a kernel."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -87,6 +88,11 @@ def distribution_key(
     )
     named = list(zip(part.names.split(), law.parameters.items(), strict=False))
     for name, (parameter, node) in named:
+        if parameter == "var" and re.fullmatch(r"(s|sigma)[01n]?|sd\w*", name):
+            raise QuestionError(
+                f"The parameter that you call {name} is the variance, and its name suggests the "
+                "standard deviation. Call it v, and write sqrt(v) for the standard deviation."
+            )
         if names_in(node):
             values.add(name, expression_latex(node))
             values.formulas[name] = EarlierFormula(f"{blank.label}.{parameter}", node, symbols)
@@ -105,7 +111,8 @@ def distribution_key(
             typed = replace(typed, ranges=_holding(key.ranges, written, part.decimals))
         if used:
             constants = {name: exact_text(x) for name, x in inputs.items() if name not in used}
-            rule = FollowThrough(part.by_hand, {k: x.label for k, x in used.items()}, constants)
+            labels = {name: source.label for name, source in used.items()}
+            rule = FollowThrough(str(part.by_hand), labels, constants)
             typed = replace(typed, follow_through=rule)
     sources = []
     for name, (parameter, _) in named:

@@ -34,6 +34,10 @@ class Scope:
         self.names: dict[str, object] = {}
         self.posteriors: Posteriors = {}
 
+    def is_in_a_model(self, name: str) -> bool:
+        models = (x.model for x in self.names.values() if isinstance(x, DocumentModel))
+        return any(name in model.open_names for model in models)
+
     def define(self, names: Sequence[str], value: object) -> None:
         for name, item in unpacked(names, value).items():
             if name in self.names:

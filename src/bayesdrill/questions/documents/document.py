@@ -1,6 +1,7 @@
 """A Markdown question: read once, and then made into a Question for each draw."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -12,13 +13,16 @@ from bayesdrill.questions.documents.functions import is_true, items_of
 from bayesdrill.questions.documents.interpreter import Interpreter
 from bayesdrill.questions.documents.outline import Line, Section, read_outline
 from bayesdrill.questions.documents.parts import PartReader, posterior_in
-from bayesdrill.questions.documents.syntax import Form, form, parse_formula
+from bayesdrill.questions.documents.syntax import Form, form, parse_formula, spelt
 from bayesdrill.questions.draw import Draw
 from bayesdrill.questions.figures import Figure, prior_and_posterior
 from bayesdrill.questions.lines import Text, at_line
 
 _BLOCK = re.compile(r"``` ?\{?(values|settings|model)\b *([A-Za-z]\w*)?\}?")
 _BRANCH = re.compile(r":{3,} *(?:(else *)?(?:if\b(.*))?)")
+_MODEL_BLOCK = re.compile(r"^``` ?\{?model.*?$(.*?)^```", re.DOTALL | re.MULTILINE)
+_DECLARED = re.compile(r"(?:^|;) *(\w+) *~", re.MULTILINE)
+_MATHS = re.compile(r"(?<!\\)\$+[^$`]+\$+")
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 
 
@@ -38,6 +42,7 @@ class Document:
         text = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
         lines = list(enumerate((x.expandtabs(4).rstrip() for x in text.split("\n")), 1))
         self._pieces = _pieces(iter(lines[front_matter_lines(text) :]))
+        _refuse_idle_variables(text)
 
     def make(self, draw: Draw) -> Question:
         scope = Scope(interpreter := Interpreter(draw))
@@ -119,6 +124,21 @@ def _refuse_misspelt_block(line: str) -> None:
             "A block that is run starts with ```values, ```settings or ```model. To print some "
             "code in the question, start it with ``` alone."
         )
+
+
+def _refuse_idle_variables(text: str) -> None:
+    """If an observation's name is misspelt, it has no value, and the posterior is the prior."""
+    formulas = _MATHS.sub(lambda found: " ".join(re.findall("<<.*?>>", found[0])), text)
+    names = Counter(re.findall(r"[A-Za-z]\w*", re.sub(r"sampling\(.*?\)", "", spelt(formulas))))
+    for block in _MODEL_BLOCK.finditer(text):
+        for found in _DECLARED.finditer(block[1]):
+            # A query need not name a model's only variable.
+            if names[spelt(found[1])] == 1 and block[1].count("~") > 1:
+                with at_line(text.count("\n", 0, block.start(1) + found.start(1)) + 1):
+                    raise QuestionError(
+                        f"{found[1]} has a distribution, but it has no value and nothing uses it. "
+                        f"If it is observed, give it a value by that name, as in `{found[1]} = 3`."
+                    )
 
 
 def _run(pieces: Sequence[_Piece], scope: Scope) -> Iterator[Line]:

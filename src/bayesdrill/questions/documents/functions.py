@@ -22,6 +22,7 @@ from bayesdrill.questions.placeholders import number_of
 from bayesdrill.solver import Summary
 
 LONGEST_LIST = 5000
+_PERCENTILES = 10_000
 
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
@@ -136,6 +137,12 @@ def _table(*rows: Sequence[Any]) -> str:
     return tables.table(*lines)
 
 
+def _normal_draws(draw: Draw, size: object, mean: object, sd: object) -> list[Fraction]:
+    areas = (draw.choice(range(1, _PERCENTILES)) / _PERCENTILES for _ in _repeat(None, size))
+    scores = (rounded(as_fraction(float(special.ndtri(area))), 4) for area in areas)
+    return [number_of(mean) + number_of(sd) * z for z in scores]
+
+
 def _brief(value: object) -> str:
     return repr(value[:30]) if isinstance(value, str) else f"{float(number_of(value)):g}"
 
@@ -199,5 +206,6 @@ RANDOM_FUNCTIONS: Mapping[str, Callable[..., Any]] = {
     "draws": lambda draw, xs, size: [draw.choice(x) for x in _repeat(items_of(xs), size)],
     "sample": lambda draw, xs, size: Draw.sample(draw, items_of(xs), whole(size)),
     "shuffle": lambda draw, xs: draw.shuffle(items_of(xs)),
+    "normal_draws": _normal_draws,
     "phi_table": tables.phi_table,
 }

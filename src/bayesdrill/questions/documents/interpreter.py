@@ -1,6 +1,7 @@
 """Working out a document's formulas. It can reach only the functions and members listed here."""
 
 import dataclasses
+import statistics
 from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -26,6 +27,16 @@ MODEL = "the model"
 _BARE = {*QUERIES, "posterior"}
 _MOST_WORK = 2_000_000
 _CONSTANTS = {"true": True, "false": False, "none": None}
+_OF_A_LIST: Mapping[str, Callable[..., object]] = {
+    "mean": statistics.mean,
+    "median": statistics.median,
+}
+_FROM_R = {
+    "c": "Write a list as [1, 2, 4].",
+    "rnorm": "Write normal_draws(n, mean, sd).",
+    "pnorm": "Write Phi(z).",
+    "qnorm": "Write normal_point(p).",
+}
 _OF_A_POSTERIOR = {
     "prior": "prior", "posterior": "distribution", "steps": "steps", "precision": "precision",
     "like": "like", "parameter": "parameter", "at_score": "at_score",
@@ -158,13 +169,18 @@ class Interpreter:
         return model.ask(name, "", names)
 
     def _query(self, names: Names, owner: Form | None, query: str, arguments: str) -> object:
-        if owner is None and isinstance(names.get(arguments), list):
-            model = names.get(MODEL)
-            if not (isinstance(model, DocumentModel) and arguments in model.model.names):
+        model, is_list = names.get(MODEL), isinstance(names.get(arguments), list)
+        is_in_model = isinstance(model, DocumentModel) and arguments in model.model.names
+        if owner is None and is_list and not is_in_model:
+            if query not in _OF_A_LIST:
                 raise QuestionError(
                     f"{query} asks about a model's unknown, and {arguments} is a list. For a list, "
-                    "use average, sample_var or sort."
+                    "use mean, median or sample_var."
                 )
+            return _OF_A_LIST[query](map(number_of, items_of(names[arguments])))
+        if owner is None and model is None and query == "bayes_risk":
+            # With no model, it is the named result.
+            return self._call(names, None, query, parse_formula(f"[{arguments}]").parts, ())
         return self._model(names, owner).ask(query, arguments, names)
 
     def _model(self, names: Names, owner: Form | None) -> DocumentModel:
@@ -212,6 +228,8 @@ class Interpreter:
             return FUNCTIONS[name]
         if name in ("join", "listed"):
             return lambda items, separator="": self._joined(items, separator, name == "listed")
+        if name in _FROM_R:
+            raise QuestionError(f"There is no function {name!r}. {_FROM_R[name]}")
         # Late, because most questions need none of them, and they import much of SciPy.
         from bayesdrill.solver import results
 

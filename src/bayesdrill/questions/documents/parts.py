@@ -89,7 +89,7 @@ class PartReader:
         if kind == "written":
             return Written(section.prompt, **common)
         if "by hand" in fields:
-            common["by_hand"] = self._read("by hand", self._notation)
+            common["by_hand"] = self._read("by hand", self._by_hand)
         common["slips"] = [self._slip(item, kind) for item in section.slips]
         with at_line(fields["answer"]):
             if kind in ("number", "count"):
@@ -121,7 +121,9 @@ class PartReader:
             value = stated(value) if isinstance(value, int | Fraction) else value
             self._scope.define([found[1]], value)
             return value
-        text = self._notation(text)
+        text, held = self._notation(text), self._scope.names.get(spelt(text))
+        if isinstance(held, int | Fraction) and not self._scope.is_in_a_model(spelt(text)):
+            self._scope.names[spelt(text)] = stated(held)
         is_from_solver = re.match(r"(\w+(\(.*\))?\.)*(\w+)(\(.*\))?(\[.*\])?$", text)
         if _is_law(text) or "kernel" in (kind or "") or (self._domains and not is_from_solver):
             return text
@@ -207,7 +209,9 @@ class PartReader:
         if not any(item.key for item in self._section.options):
             raise QuestionError("No option is ticked. Write [x] before each right one.")
         shows_all = len(pool) <= MOST_STATEMENTS_SHOWN
-        return Multi(self._section.prompt, pool, shows_all=shows_all, **common)
+        # The sheet adds these words itself.
+        prompt = re.sub(r"\s*\*?\(?Select all that apply\.?\)?\*?$", "", self._section.prompt)
+        return Multi(Text(prompt, self._section.prompt.line), pool, shows_all=shows_all, **common)
 
     def _option(self, item: Item) -> str | NamedDistribution:
         """An option that is only the solver's distribution keeps the record of its check."""
@@ -235,6 +239,15 @@ class PartReader:
             is_open = found["high"] or piece.endswith(" real")
             domains[found["name"]] = (0 if low is None and not is_open else low), high
         return domains
+
+    def _by_hand(self, text: str) -> str:
+        if re.search(r"\b(Phi|phi|pnorm|normal_cdf|P) *\(", text):
+            raise QuestionError(
+                "By hand takes plain arithmetic. For a normal probability, name the table's value "
+                "in a values block, as `area = phi(z)`, print phi_table(z), and use that name "
+                "here. The section 'A normal probability' of the format has an example."
+            )
+        return self._notation(text)
 
     def _marks(self, text: str) -> float:
         if not 0 < (marks := number_of(self._value(text))) <= 1000:

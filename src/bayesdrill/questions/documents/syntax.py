@@ -152,8 +152,8 @@ class _Parser:
 
     def _argument(self) -> tuple[str, Form]:
         found = re.compile(r"([A-Za-z]\w*)\s*=(?!=)").match(self._text, self._position)
-        # In if(k = 1, ...), the sign is a comparison.
-        if not found or re.search(r"\bif\s*\(\s*$", self._text[: self._position]):
+        # In if(k = 1, ...) and all(xs = 0), the sign is a comparison.
+        if not found or re.search(r"\b(if|all|any|sum)\s*\(\s*$", self._text[: self._position]):
             return "", self._formula()
         self._advance(found.end())
         return found[1], self._formula()

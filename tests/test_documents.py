@@ -330,3 +330,15 @@ def test_normal_draws_have_the_mean_and_spread_that_were_asked_for():
 def test_without_a_model_bayes_risk_is_the_named_result(variant):
     risk = "bayes_risk([[0, 1], [1, 0]], [[0.8, 0.2], [0.3, 0.7]], [0.5, 0.5])"
     assert variant(f"Risk?\n\nAnswer: `{risk}`\n").parts[0].answer == "0.250"
+
+
+def test_a_count_follows_through_only_exactly(cli):
+    Path("my-bank/own").mkdir(parents=True)
+    Path("my-bank/own/count.md").write_text(
+        "## First?\n\nAnswer: `k = 7`\nKind: count\n"
+        "## Next?\n\nAnswer: `3*k`\nKind: count\nBy hand: `3*k`\n"
+    )
+    cli("worksheet", "--bank", "my-bank", "--question", "own/count", "--format", "html", "-o", "s")
+    Path("answers.csv").write_text("student,Q1a,Q1b\nexact,10,30\nnear,10,31\n")
+    students = json.loads(cli("grade", "s", "answers.csv", "--json").stdout)["students"]
+    assert [student["total"] for student in students] == [1, 0]

@@ -50,8 +50,10 @@ class NumberJudge(NumberReader, Judge[Numeral]):
             expected = evaluate(inputs.expected())
         except NotationError:
             return False
-        places = self.part.places
-        return abs(value.value - rounded(expected, places)) <= last_place(places)
+        places, ends = self.part.places, self.part.range
+        # A count has no slack, since one more or fewer is another answer.
+        slack = 0 if ends and ends[0] == ends[1] and not places else last_place(places)
+        return abs(value.value - rounded(expected, places)) <= slack
 
     def shown(self, value: Numeral) -> str:
         number = value.value

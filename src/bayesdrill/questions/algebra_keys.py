@@ -234,6 +234,8 @@ def _with_slips(
         first = next((k for k in reasons if typed.slips[k] in mark.slips), place)
         reasons[first] = (*reasons.get(first, ()), keyed.why)
         typed = replace(typed, slips=(*typed.slips, keyed))
+        if not mark_part(typed, slip.text, SCHEMES["plain"]).slips:
+            raise UnsuitableNumbersError(f"the slip {why!r} is the key to fewer places")
     if len(reasons) < min(DISTRACTORS, len(slips)):
         raise UnsuitableNumbersError("two slips give the same answer")
     return typed, reasons

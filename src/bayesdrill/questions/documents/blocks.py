@@ -52,7 +52,7 @@ class Scope:
 
 
 @dataclass(frozen=True)
-class Statement:
+class ValuesLine:
     """`a in 1..5`, `a = b + 1`, `f(x) = x^2` or `require a > b`."""
 
     line: int
@@ -110,7 +110,7 @@ class ModelBlock:
         scope.define([self.name], DocumentModel(model, scope.posteriors))
 
 
-Step = Statement | Settings | ModelBlock
+Step = ValuesLine | Settings | ModelBlock
 
 
 def read_block(kind: str, name: str, body: Text) -> list[Step]:
@@ -121,10 +121,10 @@ def read_block(kind: str, name: str, body: Text) -> list[Step]:
     return [_settings(body)] if kind == "settings" else list(map(read_statement, _statements(body)))
 
 
-def read_statement(text: Text) -> Statement:
+def read_statement(text: Text) -> ValuesLine:
     with at_line(text.line):
         if found := re.match(r"require\b(.*)", text, re.DOTALL):
-            return Statement(text.line, "require", parse_formula(found[1].strip()))
+            return ValuesLine(text.line, "require", parse_formula(found[1].strip()))
         if not (found := _STATEMENT.fullmatch(spelt(text))):
             advice = "A distribution belongs in a ```model block. " if "~" in text else ""
             raise QuestionError(
@@ -133,7 +133,7 @@ def read_statement(text: Text) -> Statement:
             )
         names, parameters = (re.findall(_NAME, found[x] or "") for x in ("names", "parameters"))
         kind, right = found["sign"].strip(), parse_formula(found["right"].strip())
-        return Statement(text.line, kind, right, names, parameters)
+        return ValuesLine(text.line, kind, right, names, parameters)
 
 
 def fill_notation(text: str, interpreter: Interpreter, names: dict[str, object]) -> str:

@@ -11,7 +11,7 @@ from bayesdrill.questions.authoring import Question, QuestionError
 from bayesdrill.questions.documents.blocks import Scope, Step, read_block
 from bayesdrill.questions.documents.functions import is_true, items_of
 from bayesdrill.questions.documents.interpreter import Interpreter
-from bayesdrill.questions.documents.outline import Line, Section, read_outline
+from bayesdrill.questions.documents.outline import Line, Passage, read_outline
 from bayesdrill.questions.documents.parts import PartReader, posterior_in
 from bayesdrill.questions.documents.syntax import Form, form, parse_formula, spelt
 from bayesdrill.questions.draw import Draw
@@ -158,7 +158,7 @@ def _run(pieces: Sequence[_Piece], scope: Scope) -> Iterator[Line]:
                 piece.run(scope)
 
 
-def _figure(section: Section, scope: Scope) -> Figure:
+def _figure(section: Passage, scope: Scope) -> Figure:
     posterior, shade = posterior_in(section, scope), None
     if text := section.fields.get("shade"):
         with at_line(text):

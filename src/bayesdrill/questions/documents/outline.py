@@ -25,7 +25,7 @@ _SLIP = re.compile(r"[-*] +`([^`]+)`[:.]? *(.*)")
 
 
 @dataclass(frozen=True)
-class Item:
+class ListItem:
     """An option or a slip."""
 
     key: Text
@@ -35,22 +35,22 @@ class Item:
 
 
 @dataclass
-class Section:
+class Passage:
     line: int
     prompt: Text
     """All the text before the first field or option."""
     working: Text
     fields: dict[str, Text] = field(default_factory=dict)
-    options: list[Item] = field(default_factory=list)
-    slips: list[Item] = field(default_factory=list)
+    options: list[ListItem] = field(default_factory=list)
+    slips: list[ListItem] = field(default_factory=list)
 
 
 @dataclass
 class Outline:
     stem: Text = field(default_factory=lambda: Text("", 1))
     charts: list[Text] = field(default_factory=list)
-    parts: list[Section] = field(default_factory=list)
-    others: dict[str, Section] = field(default_factory=dict)
+    parts: list[Passage] = field(default_factory=list)
+    others: dict[str, Passage] = field(default_factory=dict)
     """The hint, the shared working and the figure."""
 
 
@@ -102,11 +102,11 @@ def _marking_code(lines: Iterable[Line]) -> Iterator[tuple[int, str, bool]]:
         yield number, line, is_code
 
 
-def _plain_section(lines: Sequence[Line]) -> Section:
-    return Section(lines[0][0], _text(lines), _text([]))
+def _plain_section(lines: Sequence[Line]) -> Passage:
+    return Passage(lines[0][0], _text(lines), _text([]))
 
 
-def _section(lines: Sequence[Line]) -> Section:
+def _section(lines: Sequence[Line]) -> Passage:
     prompt, working, fields = list[Line](), list[Line](), dict[str, Text]()
     items: list[tuple[bool, Text, list[Line], list[Line]]] = []
     growing, is_in_fields = prompt, False
@@ -128,10 +128,10 @@ def _section(lines: Sequence[Line]) -> Section:
         else:
             growing = working if is_in_item else growing
             growing.append((number, line))
-    section = Section(lines[0][0], _text(prompt), _text(working), fields)
+    section = Passage(lines[0][0], _text(prompt), _text(working), fields)
     for is_option, key, text, reason in items:
         kind = section.options if is_option else section.slips
-        kind.append(Item(key, _text(text), _text(reason)))
+        kind.append(ListItem(key, _text(text), _text(reason)))
     return section
 
 

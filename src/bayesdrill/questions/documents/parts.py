@@ -27,7 +27,7 @@ from bayesdrill.questions.documents.blocks import Scope, fill_notation
 from bayesdrill.questions.documents.functions import is_true, whole
 from bayesdrill.questions.documents.interpreter import MODEL
 from bayesdrill.questions.documents.models import DocumentModel
-from bayesdrill.questions.documents.outline import Item, Section
+from bayesdrill.questions.documents.outline import ListItem, Passage
 from bayesdrill.questions.documents.syntax import spelt
 from bayesdrill.questions.lines import Text, at_line
 from bayesdrill.questions.placeholders import is_number, number_of
@@ -57,7 +57,7 @@ _PLACEHOLDER = re.compile(r"<<((?:(?!>>).)*)>>")
 
 
 class PartReader:
-    def __init__(self, section: Section, scope: Scope, is_fixed: bool) -> None:
+    def __init__(self, section: Passage, scope: Scope, is_fixed: bool) -> None:
         self._section, self._fields, self._scope = section, section.fields, scope
         self._is_fixed = is_fixed
         self._domains = self._read("symbols", self._symbols) or {}
@@ -178,7 +178,7 @@ class PartReader:
         common |= {"between": between, "of_prior": kind != "kernel", "domains": domains}
         return Kernel(prompt, posterior, answer, symbols=symbols, **common)
 
-    def _slip(self, item: Item, kind: str) -> Slip:
+    def _slip(self, item: ListItem, kind: str) -> Slip:
         with at_line(item.key):
             if not item.text:
                 raise QuestionError("After a slip's value, say what the mistake is.")
@@ -213,7 +213,7 @@ class PartReader:
         prompt = re.sub(r"\s*\*?\(?Select all that apply\.?\)?\*?$", "", self._section.prompt)
         return Multi(Text(prompt, self._section.prompt.line), pool, shows_all=shows_all, **common)
 
-    def _option(self, item: Item) -> str | NamedDistribution:
+    def _option(self, item: ListItem) -> str | NamedDistribution:
         """An option that is only the solver's distribution keeps the record of its check."""
         found = _PLACEHOLDER.fullmatch(item.text.strip("$"))
         is_alone = found and not re.search(r"\|\s*\w+\s*$|^=", found[1])
@@ -221,7 +221,7 @@ class PartReader:
             value = self._value(found[1]) if found and is_alone and "." in found[1] else None
         return value if isinstance(value, NamedDistribution) else item.text
 
-    def _is_ticked(self, item: Item) -> bool:
+    def _is_ticked(self, item: ListItem) -> bool:
         with at_line(item.key):
             return is_true(self._value(item.key[3:])) if len(item.key) > 1 else bool(item.key)
 
@@ -269,7 +269,7 @@ class PartReader:
             return read(self._fields[name]) if name in self._fields else None
 
 
-def posterior_in(section: Section, scope: Scope) -> Posterior:
+def posterior_in(section: Passage, scope: Scope) -> Posterior:
     """The unknown that its `Of` line names, or else the model's only one."""
     with at_line(section.fields.get("of", section.line)):
         model = scope.names.get(MODEL)

@@ -1,4 +1,4 @@
-"""How soon a drill asks, and how large the whole bank's practice page is."""
+"""How soon a drill asks and `list` answers, and how large the whole bank's practice page is."""
 
 import statistics
 import subprocess
@@ -10,7 +10,7 @@ from pathlib import Path
 from processes import IMPORTS, run
 
 ROUNDS, QUESTIONS = 9, 12
-MOST_RATIO, MOST_WAIT, MOST_MEGABYTES = 1.5, 0.1, 5
+MOST_RATIO, MOST_WAIT, MOST_MEGABYTES, MOST_LISTING = 1.5, 0.1, 5, 1 / 3
 # Longer than the slowest question takes to draw, and shorter than anyone takes to read one.
 READING_TIME = 2
 
@@ -41,11 +41,17 @@ def main() -> None:
             waits(history, seed, 1)[0] / run("-c", IMPORTS).seconds for seed in range(ROUNDS)
         )
         seconds = run("-m", "bayesdrill", "practice", "--variants", "5", "-o", str(page)).seconds
+        listing = statistics.median(
+            run("-m", "bayesdrill", "list").seconds / run("-c", IMPORTS).seconds
+            for _ in range(ROUNDS)
+        )
         megabytes = page.stat().st_size / 1e6
     print(f"first question  {ratio:.2f} times the imports; limit {MOST_RATIO}")
     print(f"each next one   at most {later:.3f} s; limit {MOST_WAIT}")
     print(f"practice page   {megabytes:.2f} MB, in {seconds:.0f} s; limit {MOST_MEGABYTES} MB")
-    sys.exit(ratio > MOST_RATIO or later > MOST_WAIT or megabytes >= MOST_MEGABYTES)
+    print(f"list            {listing:.2f} times the imports; limit {MOST_LISTING:.2f}")
+    is_slow = ratio > MOST_RATIO or later > MOST_WAIT or listing > MOST_LISTING
+    sys.exit(is_slow or megabytes >= MOST_MEGABYTES)
 
 
 if __name__ == "__main__":

@@ -174,11 +174,15 @@ def _slips(
 ) -> tuple[tuple[KeySlip, ...], tuple[Band, ...], dict[Band, tuple[str, ...]]]:
     slips, bands, distinct = list[KeySlip](), list[Band](), list[Band]()
     for slip in part.slips:
-        band = band_of(_slip_value(slip, values), key.places, _places_and_slack(part)[1])
+        value = _slip_value(slip, values)
+        band = band_of(value, key.places, _places_and_slack(part)[1])
         if band.overlaps(key):
             with at_line(slip.value):
                 raise UnsuitableNumbersError(f"the slip {slip.why!r} would earn the marks")
-        slips.append(KeySlip(band.text, values.explain(slip.why), band.range))
+        # A tiny slip that is printed as zero could not be traced back to the key.
+        is_tiny = value and not band.units and key.places
+        shown = band_of(value, min(places_for(value, 2), _MAX_PLACES), 0) if is_tiny else band
+        slips.append(KeySlip(shown.text, values.explain(slip.why), band.range))
         bands.append(band)
         if not any(map(band.overlaps, distinct)):
             distinct.append(band)

@@ -101,6 +101,11 @@ class Problem:
                 return Problem(unknowns, tuple(linked))
             kept = grown
 
+    def are_independent(self, one: str, other: str) -> bool:
+        """Whether two unknowns have no ancestor and no data in common."""
+        first, second = (self.relevant_to([name]).unknowns for name in (one, other))
+        return first.keys().isdisjoint(second)
+
     def independent_parts(self) -> list["Problem"]:
         """The problem split into parts that have no unknown and no data in common."""
         parts: list[Problem] = []

@@ -12,9 +12,9 @@ from bayesdrill.solver.bound_model import QueryContext
 from bayesdrill.solver.numeric import summaries
 from bayesdrill.solver.numeric.functions import value_of
 from bayesdrill.solver.numeric.marginal import NumericMarginal
-from bayesdrill.solver.problem import ModelError
+from bayesdrill.solver.numeric.pairs import quantile_near
 from bayesdrill.solver.symbolic import locations
-from bayesdrill.solver.symbolic.expressions import rational, tidied
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError, rational, tidied
 from bayesdrill.solver.verified import DisagreementError, Verified
 from bayesdrill.solver.verifier import CheckPoint
 
@@ -37,23 +37,36 @@ def verify_location(
 
 
 def quantile(context: QueryContext, subject: Node, level: Fraction) -> Verified:
-    """A quantile of an unknown, or of a monotone function of one unknown."""
-    symbolic, name, node = context.routes.symbolic, context.routes.target, context.node(subject)
-    what = f"the {float(level):g} quantile"
+    """A quantile of an unknown, or of a function of one or two unknowns."""
+    node, what = context.node(subject), f"the {float(level):g} quantile"
+    if names_in(node) - context.verifier.domains.keys() == {context.routes.target}:
+        try:
+            if found := _monotone_quantile(context, what, node, level):
+                return found
+        except NoClosedFormError:
+            if context.verifier.domains or len(context.routes.derivation.unknowns) == 1:
+                raise
+    derived = context.routes.derivation.quantile(context.read(subject), float(level))
+    return context.verify(
+        what, derived, lambda x, _: quantile_near(x, node, float(level), float(derived))
+    )
+
+
+def _monotone_quantile(
+    context: QueryContext, what: str, node: Node, level: Fraction
+) -> Verified | None:
+    """A quantile of a function of one unknown, or None if the function both rises and falls."""
+    symbolic, name = context.routes.symbolic, context.routes.target
     if node == Name(name):
         derived = locations.quantile(symbolic, rational(level))
         return verify_location(
             context, what, derived, lambda x, _: summaries.quantile(x, float(level))
         )
-    if names_in(node) - context.verifier.domains.keys() != {name}:
-        raise ModelError("The solver finds quantiles of an expression in one unknown only.")
     check_point = context.verifier.check_points(what)[0]
     with np.errstate(all="ignore"):
         direction = summaries.direction_of(context.routes.numeric(check_point), check_point(node))
     if not direction or (direction < 0 and symbolic.is_discrete):
-        raise ModelError(
-            "For its quantiles, an expression must only rise, or (if continuous) fall."
-        )
+        return None
     level = level if direction > 0 else 1 - level
     point = locations.quantile(symbolic, rational(level))
 
@@ -62,7 +75,7 @@ def quantile(context: QueryContext, subject: Node, level: Fraction) -> Verified:
         value, *others = value_of(check_point(node), {name: points})
         return value, abs(others[1] - others[0]) if others[0] * others[1] <= 0 else 0
 
-    return context.verify(what, tidied(context.read(subject).xreplace({symbolic.t: point})), second)
+    return context.verify(what, tidied(context.read(node).xreplace({symbolic.t: point})), second)
 
 
 def hpd(context: QueryContext, level: Fraction) -> list[Interval]:

@@ -15,12 +15,13 @@ from bayesdrill.checks import Method
 from bayesdrill.notation.laws import Law
 from bayesdrill.notation.tree import Constant, Node, number, substitute
 from bayesdrill.solver.numeric.marginal import NumericMarginal
+from bayesdrill.solver.numeric.pairs import PairMarginal
 from bayesdrill.solver.problem import InfiniteError, ModelError, Problem
 from bayesdrill.solver.supports import Values
 from bayesdrill.solver.symbol_values import domains_of, sample_parameters
-from bayesdrill.solver.symbolic.derivation import Derivation
 from bayesdrill.solver.symbolic.expressions import evaluated, rational
 from bayesdrill.solver.symbolic.marginal import SymbolicMarginal
+from bayesdrill.solver.symbolic.pair_derivation import PairDerivation
 from bayesdrill.solver.verified import DisagreementError, Verified, agree
 
 CHECKS_OF_A_FORMULA = 3
@@ -64,10 +65,12 @@ SecondRoute: TypeAlias = Callable[[CheckPoint], Number | tuple[Number, Number]]
 
 
 class Routes:
-    """The two routes to one unknown's posterior."""
+    """The two routes to one unknown's posterior. `part` gives those to any other unknown's."""
 
-    def __init__(self, derivation: Derivation, target: str) -> None:
-        self.derivation, self.target = derivation, target
+    def __init__(
+        self, derivation: PairDerivation, target: str, part: Callable[[str], "Routes"]
+    ) -> None:
+        self.derivation, self.target, self._part = derivation, target, part
         self._marginals: dict[CheckPoint, NumericMarginal] = {}
         laws = derivation.problem.unknowns.values()
         self.method: Method = "enumeration" if all(x.is_discrete for x in laws) else "quadrature"
@@ -80,7 +83,9 @@ class Routes:
         if check_point not in self._marginals:
             problem = self.derivation.problem
             problem = problem.map(check_point) if check_point.values else problem
-            self._marginals[check_point] = NumericMarginal(problem, self.target)
+            self._marginals[check_point] = PairMarginal(
+                problem, self.target, lambda name: self._part(name).numeric(check_point)
+            )
         return self._marginals[check_point]
 
 
@@ -91,7 +96,7 @@ class Verifier:
         self.domains = domains_of(problem, more_symbols)
         self._source = map(CheckPoint, sample_parameters(problem, self.domains))
         self._check_points = [next(self._source)]
-        self._derivations: dict[object, Derivation] = {}
+        self._derivations: dict[object, PairDerivation] = {}
         self._routes: dict[tuple[int, str], Routes] = {}
 
     @property
@@ -106,11 +111,17 @@ class Verifier:
         target = target or min(
             problem.unknowns, key=lambda name: problem.unknowns[name].is_discrete
         )
+
+        def part(name: str) -> Routes:
+            return self.routes(problem.relevant_to([name]), name)
+
         key = tuple(problem.unknowns.items()), problem.observed
         if key not in self._derivations:
-            self._derivations[key] = Derivation(problem, self.domains, self.reference_point)
+            self._derivations[key] = PairDerivation(
+                problem, self.domains, self.reference_point, lambda name: part(name).symbolic
+            )
         derivation = self._derivations[key]
-        return self._routes.setdefault((id(derivation), target), Routes(derivation, target))
+        return self._routes.setdefault((id(derivation), target), Routes(derivation, target, part))
 
     def verify(self, what: str, derived: Expr, second: SecondRoute, method: Method) -> Verified:
         results = [x.confirm(what, x.of(derived), second, method) for x in self.check_points(what)]

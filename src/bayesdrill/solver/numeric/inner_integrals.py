@@ -28,7 +28,7 @@ def integrate_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
     whole_line = bool(np.isinf(low).all() and np.isinf(high).all())
 
     def stretched(rows: Rows, s: Array, weighted: bool) -> Signed:
-        x, log_slope = (s, 0.0) if whole_line else _stretch(s, low[rows, None], high[rows, None])
+        x, log_slope = (s, 0.0) if whole_line else stretch(s, low[rows, None], high[rows, None])
         signs, logs = integrand(rows, x, weighted)
         return signs, logs + log_slope
 
@@ -77,7 +77,8 @@ def sum_rows(integrand: RowIntegrand, low: Array, high: Array, most: int = 8192)
     return signs, logs
 
 
-def _stretch(u: Array, low: Array, high: Array) -> tuple[Array, Array]:
+def stretch(u: Array, low: Array, high: Array) -> tuple[Array, Array]:
+    """A map of the real line onto a range that has a finite end, and the log of its slope."""
     if np.isinf(high).all():
         return low + np.exp(u), u
     if np.isinf(low).all():

@@ -8,6 +8,7 @@ import numpy as np
 from bayesdrill.notation.laws import POINT, Law
 from bayesdrill.notation.statements import Sample
 from bayesdrill.notation.tree import Apply, Name, Node, names_in, substitute
+from bayesdrill.solver.numeric.crossings import roots_between
 from bayesdrill.solver.numeric.factors import (
     Factor,
     choices_of,
@@ -164,16 +165,19 @@ class Joint:
             points = np.stack([np.broadcast_to(x, count) for x in atoms], -1)
             return [signed_sum(*integrand(np.arange(count), points, True))]
         low, high = np.full(count, -np.inf), np.full(count, np.inf)
+        curved = []
         for margin in (margin for factor in factors for margin in factor.margins):
             if crossing := linear_root(margin, name, values):
                 root, slope = crossing
                 low = np.where(slope > 0, np.maximum(low, root), low)
                 high = np.where(slope < 0, np.minimum(high, root), high)
+            else:
+                curved.append(margin)
         if law.counts:
             return [sum_rows(integrand, low, high, 8192 if self.depth < MOST_DEPTH else 200)]
-        kinks = [*self._kinks(), *(weight.kinks if weight else ())]
-        crossings = filter(None, (linear_root(kink, name, values) for kink in kinks))
-        cuts = np.sort([low, *(np.clip(root, low, high) for root, _ in crossings), high], axis=0)
+        kinks = [*self._kinks(), *(weight.kinks if weight else ()), *curved]
+        roots = (root for kink in kinks for root in roots_between(kink, name, values, low, high))
+        cuts = np.sort([low, *(np.fmin(np.maximum(x, low), high) for x in roots), high], axis=0)
         return [integrate_rows(integrand, start, stop) for start, stop in pairwise(cuts)]
 
 

@@ -51,8 +51,12 @@ class ContinuousForm(ABC):
     @property
     def _ends(self) -> tuple[Expr, Expr]:
         """The range of z."""
-        near, far = (self.low, self.high)[:: self.direction]
-        return self.direction * (near - self.anchor), self.direction * (far - self.anchor)
+        # SymPy leaves oo - anchor as it is where it cannot prove that the anchor is finite.
+        near, far = (
+            self.direction * (end if end.is_infinite else end - self.anchor)
+            for end in (self.low, self.high)[:: self.direction]
+        )
+        return near, far
 
     def _at(self, z: Expr) -> Expr:
         return self.anchor + self.direction * z

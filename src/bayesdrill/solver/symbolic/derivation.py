@@ -32,6 +32,11 @@ from bayesdrill.solver.symbolic.terms import (
     terms_of,
 )
 
+IMPROPER = (
+    "The posterior is improper: likelihood times prior has an infinite integral. "
+    "It needs a proper prior, or more data."
+)
+
 
 class Derivation:
     def __init__(
@@ -62,10 +67,7 @@ class Derivation:
                 raise TooHardError(
                     "The posterior piles up at an end of its range, too sharply to be integrated."
                 ) from None
-            raise ModelError(
-                "The posterior is improper: likelihood times prior has an infinite integral. "
-                "It needs a proper prior, or more data."
-            ) from None
+            raise ModelError(IMPROPER) from None
         sign = self.context.decide
         terms = [x for x in terms if all(sign(one.margin) >= one.strict for one in x.limits)]
         if not terms:
@@ -90,17 +92,18 @@ class Derivation:
             self._expectations[expression] = self._expectation(expression)
         return self._expectations[expression]
 
-    def _expectation(self, expression: Expr) -> Expr:
+    def _expectation(self, expression: Expr, exactly: bool = False) -> Expr:
         try:
-            return self._expectation_of(terms_of(expression, self.context))
+            return self._expectation_of(terms_of(expression, self.context), exactly)
         except NoClosedFormError:
             if not expression.has(sympy.Abs, sympy.Min, sympy.Max):
                 raise
         # A short sum needs no cases: it can hold each |...| as it is.
-        return self._expectation_of([term([(expression, 1)])])
+        return self._expectation_of([term([(expression, 1)])], exactly)
 
-    def probability(self, event: Event) -> Expr:
-        return self._expectation_of(expand([self._limits(one) for one in event.comparisons]))
+    def probability(self, event: Event, exactly: bool = False) -> Expr:
+        limits = expand([self._limits(one) for one in event.comparisons])
+        return self._expectation_of(limits, exactly)
 
     def variance(self, expression: Expr) -> Expr:
         mean = self.expectation(expression)
@@ -113,11 +116,11 @@ class Derivation:
         gap = expression - (sympy.Rational(str(mean.evalf(12))) if in_range else mean)
         return self.expectation(gap**2) - self.expectation(gap) ** 2
 
-    def _expectation_of(self, weights: Sequence[Term]) -> Expr:
+    def _expectation_of(self, weights: Sequence[Term], exactly: bool) -> Expr:
         # First, so that an improper posterior is not reported as an infinite mean.
         _ = self.mass
         return self.normalised(
-            integrate(expand([self.joint, weights]), self.unknowns, self.context)
+            integrate(expand([self.joint, weights]), self.unknowns, self.context, exactly)
         )
 
     def _limits(self, comparison: Comparison) -> list[Term]:

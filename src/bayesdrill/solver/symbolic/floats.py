@@ -2,15 +2,26 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from itertools import pairwise
+from typing import Any
 
+import numpy as np
 import scipy
 import sympy
+from scipy import special
 from sympy import Expr, Symbol
 
 from bayesdrill.solver.symbolic.expressions import LazyGamma, NoClosedFormError
-from bayesdrill.solver.symbolic.probabilities import log_normal_probability, normal_probability
+from bayesdrill.solver.symbolic.probabilities import (
+    beta_area,
+    gamma_area,
+    log_normal_probability,
+    normal_probability,
+    t_area,
+)
 from bayesdrill.solver.symbolic.quadpack import SupportTransform
+from bayesdrill.solver.symbolic.slices import Floats
 
 _LOG_SIZE, _LOG_GAMMA, _EXPM1 = sympy.symbols("log_size log_gamma exp_less_one", cls=sympy.Function)
 _FUNCTIONS: dict[str, Callable[..., float]] = {
@@ -22,21 +33,58 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     "LazyGamma": math.gamma,
     "Heaviside": lambda x, *_: float(x > 0) if x else 0.5,
 }
+_ARRAY_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "log_size": lambda x: np.log(np.abs(x)),
+    "log_gamma": lambda x: np.where(x < 1e13, special.gammaln(x), np.nan),
+    "exp_less_one": np.expm1,
+    "LazyGamma": special.gamma,
+    **{
+        function.__name__: np.vectorize(scalar, otypes=[float])
+        for function, scalar in (
+            (log_normal_probability, log_normal_probability),
+            *((f, f._imp_) for f in (normal_probability, beta_area, gamma_area, t_area)),
+        )
+    },
+}
+# SymPy finds a polynomial's sign through all its derivatives, and runs out of stack on a long one.
+_LONGEST_SIGNED_SUM = 8
 
 
-def compile_sum(parts: Sequence[Expr], *variables: Symbol) -> Callable[..., float]:
-    """The sum as a float function, NaN where undefined. No name that a user typed is compiled."""
+def _compiled(
+    parts: Sequence[Expr], variables: Sequence[Symbol], modules: list[object], **options: bool
+) -> Callable[..., list[Any]]:
+    """The parts as one function. No name that a user typed is compiled."""
     if any(part.free_symbols - set(variables) for part in parts):
         raise NoClosedFormError(
             "There is no formula for this in the free symbols. Give them values."
         )
     names = {variable: Symbol(f"x{index}", real=True) for index, variable in enumerate(variables)}
-    function = sympy.lambdify(
-        list(names.values()),
-        [part.xreplace(names) for part in parts],
-        [_FUNCTIONS, "math"],
-        docstring_limit=0,
-    )
+    renamed = [part.xreplace(names) for part in parts]
+    return sympy.lambdify(list(names.values()), renamed, modules, docstring_limit=0, **options)  # type: ignore[no-any-return]
+
+
+def compile_arrays(parts: Sequence[Expr], *variables: Symbol) -> Callable[..., list[Floats]]:
+    """The parts as a function of arrays. Each has their common shape, and is NaN if undefined."""
+    function = _compiled(parts, variables, [_ARRAY_FUNCTIONS, "numpy"], use_imps=False)
+
+    def each(*values: Floats | float) -> list[Floats]:
+        arrays = [np.asarray(x, float) for x in values]
+        shape = np.broadcast_shapes(*(x.shape for x in arrays))
+        return [np.broadcast_to(np.asarray(x, float), shape) for x in function(*arrays)]
+
+    return each
+
+
+def compile_array_log(powers: dict[Expr, Expr], *variables: Symbol) -> Callable[..., Floats]:
+    """The log of a product's size, as a function of arrays."""
+    logs = [x for power in powers.items() for x in _logs(*power)]
+    function = compile_arrays(logs or [sympy.S.Zero], *variables)
+    return lambda *values: reduce(np.add, function(*values))
+
+
+def compile_sum(parts: Sequence[Expr], *variables: Symbol) -> Callable[..., float]:
+    """The sum as a float function, which is NaN where it is undefined."""
+    function = _compiled(parts, variables, [_FUNCTIONS, "math"])
 
     def total(*values: float) -> float:
         try:
@@ -64,12 +112,16 @@ def compile_sign(powers: dict[Expr, Expr], t: Symbol) -> Callable[[float], float
         factor
         for base, exponent in powers.items()
         for factor in sympy.Mul.make_args(base)
-        if exponent.is_odd and not factor.is_nonnegative
+        if exponent.is_odd and (_has_long_sum(factor) or not factor.is_nonnegative)
     ]
     if not signed:
         return None
     functions = [compile_sum([factor], t) for factor in signed]
     return lambda x: -1.0 if sum(function(x) < 0 for function in functions) % 2 else 1.0
+
+
+def _has_long_sum(expression: Expr) -> bool:
+    return any(len(x.args) > _LONGEST_SIGNED_SUM for x in expression.atoms(sympy.Add))
 
 
 def corners_of(expression: Expr) -> list[Expr]:

@@ -30,6 +30,8 @@ def quantile(marginal: SymbolicMarginal, p: Expr) -> Expr:
     except NoClosedFormError:
         if marginal.derivation.problem.free:
             raise
+        # Without a formula for the total either, each probability would be a double integral.
+        _ = marginal.derivation.mass
         return _quantile_by_probabilities(marginal, level)
     if not pieces:
         reached = zip(table, accumulate(table.values()), strict=True)

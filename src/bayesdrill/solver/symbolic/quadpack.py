@@ -85,6 +85,7 @@ class Integrator:
         peaks = self._peaks()
         self.log_peak = max(map(self._height, peaks), default=-math.inf)
         peaks = [peak for peak in peaks if self._height(peak) > self.log_peak - 200]
+        self.summits = [self._node(peak)[0] for peak in peaks]
         self._cuts = sorted({first, last, *bends, *(u for x in peaks for u in self._cuts_round(x))})
 
     @cached_property

@@ -38,6 +38,8 @@ def domains_of(problem: Problem, more: Iterable[str] = ()) -> dict[str, Domain]:
             for name, node in law.arguments:
                 if name not in ("lo", "hi", "f"):
                     note(node, FAMILIES[law.family].domains[name])
+                elif name != "f" and law.counts:
+                    note(node, COUNT)
             for weight in [w for _, w in law.atoms] + [w for w, _ in law.components]:
                 note(weight, PROBABILITY)
     for item in problem.observed:
@@ -46,7 +48,7 @@ def domains_of(problem: Problem, more: Iterable[str] = ()) -> dict[str, Domain]:
             note(data.n, COUNT)
         for node in [data.mean] if isinstance(data, SampleSummary) else data.values:
             whole_numbers = (law.counts or law.vector) and not isinstance(data, SampleSummary)
-            signed = any(FAMILIES[one.family].support[0] != 0 for one in law.leaves())
+            signed = any(FAMILIES[one.family].support[0] != "0" for one in law.leaves())
             if whole_numbers or (signed and law.family not in ("Uniform", "Pareto", "Density")):
                 note(node, COUNT if whole_numbers else REAL)
     return {name: found.get(name, POSITIVE) for name in sorted({*problem.free, *more})}

@@ -17,11 +17,12 @@ from bayesdrill.solver.symbolic.continuous_forms import ContinuousForm
 from bayesdrill.solver.symbolic.curves import Curve
 from bayesdrill.solver.symbolic.derivation import Derivation
 from bayesdrill.solver.symbolic.elimination import integrate
-from bayesdrill.solver.symbolic.expressions import NoClosedFormError, evaluated
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError, evaluated, tidied
 from bayesdrill.solver.symbolic.kernels import FactoredKernel
 from bayesdrill.solver.symbolic.ranges import ranges_of
 from bayesdrill.solver.symbolic.recognition import recognise
 from bayesdrill.solver.symbolic.terms import Limit, Term, ratio, term
+from bayesdrill.solver.symbolic.transformed_forms import Laplace
 
 MOST_LISTED = 30
 _MOST_INTEGRALS = 300
@@ -45,13 +46,11 @@ class Piece:
 
     @cached_property
     def form(self) -> ContinuousForm | None:
+        t, context = self.marginal.t, self.marginal.context
         with suppress(NoClosedFormError):
-            if (
-                self.kernel
-                and not self.marginal.counts
-                and (found := recognise(self.kernel)).is_plain
-            ):
-                return found.form
+            if not self.marginal.counts:
+                found = recognise(dict(self.term.powers), t, self.low, self.high, context)
+                return found.form if found.is_plain else None
         return None
 
     @cached_property
@@ -132,6 +131,11 @@ class SymbolicMarginal:
         with suppress(NoClosedFormError):
             if len(self.pieces) == 1 and not any(self.atoms.values()):
                 return self.pieces[0].form
+            if len(self.pieces) == 2 and not self.atoms:
+                left, right = sorted(self.pieces, key=lambda piece: piece.high == sympy.oo)
+                laplace = Laplace.of(left.form, right.form)
+                if laplace and not tidied(left.probability - right.probability):
+                    return laplace
         return None
 
     @cached_property
@@ -139,23 +143,25 @@ class SymbolicMarginal:
         """Every value that has a probability of its own, in order."""
         if any(not (point + weight).is_number for point, weight in self.atoms.items()):
             raise NoClosedFormError("There is no formula for this in the free symbols.")
-        table: dict[Expr, float] = defaultdict(float)
-        for point, weight in self.atoms.items():
-            table[point] += float(evaluated(weight))
         try:
             pieces = self.pieces if self.counts else []
         except NoClosedFormError:
             return self._table_by_probabilities()
+        counts: dict[int, float] = defaultdict(float)
         for piece in pieces:
             for k in piece.curve.terms:
-                table[sympy.Integer(k)] += piece.sign * math.exp(piece.log_density(k))
-        return dict(sorted(table.items(), key=lambda item: float(item[0])))
+                counts[k] += piece.sign * math.exp(piece.log_density(k))
+        table = {sympy.Integer(k): counts[k] for k in sorted(counts)}
+        for point, weight in self.atoms.items():
+            table[point] = table.get(point, 0) + float(evaluated(weight))
+        return dict(sorted(table.items(), key=lambda item: float(item[0]))) if self.atoms else table
 
     @cached_property
     def listed(self) -> dict[Expr, Expr] | None:
         """Exact probabilities, if the posterior has only a few values."""
         few = self.is_discrete and all(
-            x.high.is_Integer and x.high <= MOST_LISTED for x in self.pieces
+            x.high.is_Integer and x.low.is_Integer and x.high - min(x.low, 0) <= MOST_LISTED
+            for x in self.pieces
         )
         if not few or len(self.atoms) > MOST_LISTED:
             return None

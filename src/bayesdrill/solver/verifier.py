@@ -16,10 +16,10 @@ from bayesdrill.notation.laws import Law
 from bayesdrill.notation.tree import Constant, Node, number, substitute
 from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.numeric.pairs import PairMarginal
-from bayesdrill.solver.problem import InfiniteError, ModelError, Problem
+from bayesdrill.solver.problem import InfiniteError, ModelError, Problem, TooHardError
 from bayesdrill.solver.supports import Values
 from bayesdrill.solver.symbol_values import domains_of, sample_parameters
-from bayesdrill.solver.symbolic.expressions import evaluated, rational
+from bayesdrill.solver.symbolic.expressions import evaluated, has_stray_infinity, rational
 from bayesdrill.solver.symbolic.marginal import SymbolicMarginal
 from bayesdrill.solver.symbolic.pair_derivation import PairDerivation
 from bayesdrill.solver.verified import DisagreementError, Verified, agree
@@ -124,6 +124,11 @@ class Verifier:
         return self._routes.setdefault((id(derivation), target), Routes(derivation, target, part))
 
     def verify(self, what: str, derived: Expr, second: SecondRoute, method: Method) -> Verified:
+        # With numbers put in, n times infinity is just infinity, so the check would not see it.
+        if has_stray_infinity(derived):
+            raise TooHardError(
+                f"The formula for {what} holds an infinity. Give the symbols values."
+            )
         results = [x.confirm(what, x.of(derived), second, method) for x in self.check_points(what)]
         conditions = (x for one in self._derivations.values() for x in one.conditions)
         result = replace(results[0], conditions=tuple(dict.fromkeys(conditions)))

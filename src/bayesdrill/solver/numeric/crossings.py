@@ -26,7 +26,10 @@ def roots_between(node: Node, name: str, values: Values, low: Array, high: Array
     grid = np.broadcast_to(grid, (len(low), len(_SCAN)))
     # Two changes of sign may lie between neighbouring points, with a turn or a pole between them.
     for separator in _separators(node, name):
-        grid = np.sort(np.hstack([grid, *_brackets(separator, name, values, grid)]))
+        before, after = _brackets(separator, name, values, grid)
+        grid = np.sort(
+            np.hstack([grid, np.nextafter(before, -np.inf), np.nextafter(after, np.inf)])
+        )
     return list(_brackets(node, name, values, grid)[0].T)
 
 
@@ -50,9 +53,9 @@ def _brackets(node: Node, name: str, values: Values, grid: Array) -> tuple[Array
     others = {other: x[rows] for other, x in others.items()}
     for _ in range(_BISECTIONS if len(rows) else 0):
         # A bracket may span many powers of ten, and then its ratio is halved.
-        ratio = after / before
-        is_wide = np.isfinite(size := np.log2(ratio)) & (np.abs(size) > 1)
-        middle = np.where(is_wide, before * np.sqrt(ratio), (before + after) / 2)
+        middle = np.sign(before) * np.sqrt(np.abs(before)) * np.sqrt(np.abs(after))
+        is_wide = (np.sign(before) == np.sign(after)) & (after - before > np.abs(middle))
+        middle = np.where(is_wide, middle, (before + after) / 2)
         passed = (value_of(node, {**others, name: middle}) > 0) == rising
         before, after = np.where(passed, before, middle), np.where(passed, middle, after)
     found = np.full((2, len(grid), places[rows, columns].max(initial=-1) + 1), np.nan)

@@ -157,14 +157,19 @@ def _needs_scaling(law: Law) -> bool:
     return law.is_truncated or (law.has_formula and not law.names)
 
 
+@lru_cache(maxsize=256)
+def _log_mass_if_proper(law: Law) -> float:
+    try:
+        return log_mass(law)
+    except InfiniteError:
+        return 0.0
+
+
 def _log_normaliser(law: Law, values: Values) -> Array:
     if not _needs_scaling(law):
         return np.zeros(())
     if not law.names:
-        try:
-            return np.asarray(log_mass(law))
-        except InfiniteError:
-            return np.zeros(())
+        return np.asarray(_log_mass_if_proper(law))
     arrays = np.broadcast_arrays(*(values[name] for name in law.names))
     flat = {name: array.ravel() for name, array in zip(law.names, arrays, strict=True)}
     if law.atoms:

@@ -52,6 +52,27 @@ def integrate_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
     return signs, logs
 
 
+def rule_for_rows(
+    log_density: Callable[[Rows, Array], Array], low: Array, high: Array, steps_in_one: int
+) -> tuple[Array, Array]:
+    """The points and log weights of the same rule, with a fixed step, for use more than once."""
+    whole_line = bool(np.isinf(low).all() and np.isinf(high).all())
+
+    def stretched(rows: Rows, s: Array) -> tuple[Array, Array]:
+        return (s, 0 * s) if whole_line else stretch(s, low[rows, None], high[rows, None])
+
+    def height(rows: Rows, s: Array) -> Array:
+        x, log_slope = stretched(rows, s)
+        return log_density(rows, x) + log_slope
+
+    every, centres, widths = np.arange(len(low)), np.zeros(len(low)), np.zeros(len(low))
+    rows, *peaks = _peaks(height, every, np.sinh(_SCAN) if whole_line else _SCAN)
+    centres[rows], widths[rows] = peaks[0], peaks[1] if whole_line else np.minimum(peaks[1], 1)
+    places = np.linspace(-5, 5, 10 * steps_in_one + 1)
+    x, log_slope = stretched(every, centres[:, None] + widths[:, None] * np.sinh(places))
+    return x, log_slope + np.log(widths[:, None] * np.cosh(places) / steps_in_one)
+
+
 def sum_rows(integrand: RowIntegrand, low: Array, high: Array, most: int = 8192) -> Signed:
     """Each row's sum over whole numbers, taken in growing blocks until the terms are negligible.
 

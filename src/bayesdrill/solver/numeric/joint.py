@@ -1,6 +1,7 @@
 """Likelihood times prior, with all the unknowns but one summed or integrated out."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -28,6 +29,7 @@ from bayesdrill.solver.numeric.functions import (
 )
 from bayesdrill.solver.numeric.inner_integrals import Rows, integrate_rows, sum_rows
 from bayesdrill.solver.numeric.log_densities import kinks_of, log_formula
+from bayesdrill.solver.numeric.replicates import ReplicateGrid, is_replicate
 from bayesdrill.solver.problem import Problem, TooHardError
 
 MOST_DEPTH = 3
@@ -63,6 +65,8 @@ class Joint:
         """The marginal density at each value of the target, under one component of its prior."""
         if not self._inner and x.size <= _WORK_PER_CALL:
             return self._sum_out((), {self.target: x}, [own, *self._data], weight)
+        if weight is None and self._replicate_grid:
+            return np.ones(()), self._replicate_grid.log_density(own, x)
         load = _POINTS_PER_INTEGRAL ** (self.depth - 1) * (len(self._inner) + 1)
         chunks = np.array_split(x, max(1, len(x) * load // _WORK_PER_CALL))
         factors = [own, *self._data]
@@ -111,6 +115,13 @@ class Joint:
         nodes = [node for _, law in problem.laws for node in law.nodes()]
         nodes += [node for item in problem.observed for node in item.data.nodes()]
         return numbers_in(nodes) + [x for gap in centres for x in roots_of(gap, self.target)]
+
+    @cached_property
+    def _replicate_grid(self) -> ReplicateGrid | None:
+        if not is_replicate(self._problem, self.target):
+            return None
+        priors = [self.choices(name)[0][0] for name in self._inner]
+        return ReplicateGrid(self._problem, self.target, [*priors, *self._data])
 
     def _kinks(self) -> list[Node]:
         stated: list[tuple[Node, Law]] = [(Name(n), x) for n, x in self._problem.unknowns.items()]
@@ -176,7 +187,10 @@ class Joint:
             return [sum_rows(integrand, low, high, 8192 if self.depth < MOST_DEPTH else 200)]
         kinks = [*self._kinks(), *(weight.kinks if weight else ()), *curved]
         roots = (root for kink in kinks for root in roots_between(kink, name, values, low, high))
-        cuts = np.sort([low, *(np.fmin(np.maximum(x, low), high) for x in roots), high], axis=0)
+        # A row that lacks a root is cut all the same, so that its ends are finite where others' are.
+        spare = np.where(np.isfinite(low), low, np.where(np.isfinite(high), high, 0))
+        inside = (np.where(np.isnan(x), spare, x).clip(low, high) for x in roots)
+        cuts = np.sort([low, *inside, high], axis=0)
         return [integrate_rows(integrand, start, stop) for start, stop in pairwise(cuts)]
 
 

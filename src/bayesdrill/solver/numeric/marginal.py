@@ -15,7 +15,7 @@ from bayesdrill.solver.numeric.functions import Array, Signed, Weight, signed_su
 from bayesdrill.solver.numeric.joint import Joint
 from bayesdrill.solver.numeric.panels import ContinuousDensity, Integral, LogDensity
 from bayesdrill.solver.numeric.point_masses import CountMasses, PointMasses
-from bayesdrill.solver.problem import ModelError, Problem
+from bayesdrill.solver.problem import ModelError, Problem, TooHardError
 
 # By the depth of nesting, since each level multiplies the cost of a point by about a hundred.
 _REACH = {1: 1e100, 2: 1e24, 3: 1e15}
@@ -41,6 +41,8 @@ class NumericMarginal:
     @cached_property
     def evidence(self) -> mpmath.mpf:
         total = mpmath.fsum(self._masses)
+        if not total > 0 and not self.problem.observed:
+            raise TooHardError("The check cannot find where this distribution has its probability.")
         if not total > 0:
             raise ModelError("The check finds the data impossible under this model.")
         return total

@@ -122,6 +122,13 @@ def evaluated(number: Expr) -> Expr:
     return number if number.is_Rational else number.evalf(20, maxn=2000)
 
 
+def has_stray_infinity(formula: Expr) -> bool:
+    """Whether a formula does arithmetic with an infinity. As the end of a range, one is in order."""
+    operations = formula.atoms(sympy.Add, sympy.Mul, sympy.Pow) if not formula.is_number else ()
+    strays = (sympy.oo, -sympy.oo, sympy.zoo, sympy.nan)
+    return any(part in strays for operation in operations for part in operation.args)
+
+
 def sign_of(number: Expr) -> int:
     """The sign of a number. A fraction's is read directly, since SymPy's assumptions are slow."""
     if number.is_Rational:

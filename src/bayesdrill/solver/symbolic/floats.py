@@ -24,7 +24,9 @@ from bayesdrill.solver.symbolic.quadpack import SupportTransform
 from bayesdrill.solver.symbolic.slices import Floats
 
 _LOG_SIZE, _LOG_GAMMA, _EXPM1 = sympy.symbols("log_size log_gamma exp_less_one", cls=sympy.Function)
+_LOG_ONE_PLUS_EXP = sympy.Function("log_one_plus_exp")
 _FUNCTIONS: dict[str, Callable[..., float]] = {
+    "log_one_plus_exp": lambda x: max(x, 0) + math.log1p(math.exp(-abs(x))),
     "log_size": lambda x: math.log(abs(x)) if x else -math.inf,
     # Past this, the rounding in a log gamma exceeds the difference between two of them.
     "log_gamma": lambda x: math.lgamma(x) if x < 1e13 else math.nan,
@@ -37,6 +39,7 @@ _ARRAY_FUNCTIONS: dict[str, Callable[..., Any]] = {
     "log_size": lambda x: np.log(np.abs(x)),
     "log_gamma": lambda x: np.where(x < 1e13, special.gammaln(x), np.nan),
     "exp_less_one": np.expm1,
+    "log_one_plus_exp": lambda x: np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x))),
     "LazyGamma": special.gamma,
     **{
         function.__name__: np.vectorize(scalar, otypes=[float])
@@ -174,6 +177,11 @@ def _logs(base: Expr, exponent: Expr) -> Iterator[Expr]:
         yield from _logs(base.base, base.exp * exponent)
     elif base.is_Mul:
         yield from (x for factor in base.args for x in _logs(factor, exponent))
+    elif isinstance(base - 1, sympy.exp):
+        yield exponent * _LOG_ONE_PLUS_EXP((base - 1).exp)
+    elif isinstance(odds := 1 / (1 - base) - 1, sympy.exp):
+        # One less expit(x) is expit(-x), which does not round to zero.
+        yield -exponent * _LOG_ONE_PLUS_EXP(-odds.exp)
     elif isinstance(1 - base, sympy.exp):
         yield exponent * _LOG_SIZE(_EXPM1((1 - base).exp))
     else:

@@ -20,7 +20,9 @@ from bayesdrill.solver.symbolic.marginal import SymbolicMarginal
 from bayesdrill.solver.symbolic.pairs import Pair
 from bayesdrill.solver.symbolic.planes import CERTAIN, Patch, axes_of, linked_patches
 
-_MOST_UNKNOWNS, _MOST_DEGREE = 6, 40
+# The check can follow no more linked unknowns than this.
+_MOST_LINKED = 3
+_MOST_DEGREE = 40
 
 
 class PairDerivation(Derivation):
@@ -128,8 +130,9 @@ class PairDerivation(Derivation):
         if self._are_independent([x, y]):
             outers, inners = (axes_of(self._marginal_of(t.name)) for t in (x, y))
             return [Patch(p * q, outer, inner) for p, outer in outers for q, inner in inners]
-        has_atoms = any(x in one.points or y in one.points for one in self.joint)
-        if has_atoms or {x, y} & self.context.counts or len(self.unknowns) > _MOST_UNKNOWNS:
+        listed = {t for one in self.joint for t in one.points}
+        is_large = len(self.unknowns) - len(listed) > _MOST_LINKED
+        if is_large or {x, y} & (listed | self.context.counts):
             raise NoClosedFormError
         others = [t for t in self.unknowns if t not in (x, y)]
         try:

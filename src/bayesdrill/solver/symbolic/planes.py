@@ -107,15 +107,10 @@ class Patch:
             yield centre, inner.scan
         if isinstance(self.outer, Slices):
             x, y = self.outer.scan, inner.landmarks([0.5])[0]
-            given = self.given(x)
-            yield (
-                (
-                    x[(given.low < y) & (y < given.high)]
-                    if callable(self.inner) and isinstance(given, Slices)
-                    else x
-                ),
-                y,
-            )
+            if not isinstance(self.inner, Axis):
+                given = self.inner(x)
+                x = x[(given.low < y) & (y < given.high)]
+            yield x, y
 
     def given(self, x: Floats) -> Axis:
         return self.inner if isinstance(self.inner, Axis) else self.inner(x)

@@ -23,7 +23,7 @@ from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.inheritance import built_on
 from bayesdrill.solver.named_distributions import NamedDistribution
 from bayesdrill.solver.posterior import Posterior
-from bayesdrill.solver.problem import ModelError, Observed, Problem
+from bayesdrill.solver.problem import ModelError, Observed, Problem, TooHardError
 
 MOST_OBSERVATIONS = 5000
 MOST_STATEMENTS = 100
@@ -51,7 +51,7 @@ class Model:
     def __init__(self, text: str, also_used: Iterable[str] = ()) -> None:
         statements = parse_model(text)
         if len(statements) > MOST_STATEMENTS:
-            raise ModelError(f"A model has at most {MOST_STATEMENTS} statements.")
+            raise TooHardError(f"A model has at most {MOST_STATEMENTS} statements.")
         laws: dict[str, Law] = {}
         equations: dict[str, Data | Node] = {}
         for statement in statements:

@@ -9,7 +9,7 @@ from bayesdrill.solver.numeric.panels import ContinuousDensity
 
 _NODES, _WEIGHTS = legendre.leggauss(16)
 _TO_SERIES = np.linalg.inv(legendre.legvander(_NODES, 15)).T
-_DEEPEST, _TOLERANCE = 700, 1e-11
+_DEEPEST, _TOLERANCE = 700, 1e-10
 _MOST_HALVINGS, _MOST_PANELS = 40, 600
 
 
@@ -32,7 +32,7 @@ class DensityTable:
         self._masses = half * np.exp(logs) * _WEIGHTS
 
     def means(self, weight: Weight, name: str, others: Values, cuts: Array) -> Array:
-        """The weight's mean for each row of the others. It is smooth between a row's sorted cuts."""
+        """The mean of a weight that is smooth between the sorted cuts, for each row of them."""
 
         def at(x: Array) -> Array:
             values = {**{k: column[:, None] for k, column in others.items()}, name: x}
@@ -70,7 +70,7 @@ class DensityTable:
 
 
 def _smooth_panels(line: ContinuousDensity) -> tuple[Array, Array, Array]:
-    """The ends of panels on which a polynomial fits the log density, and its values at the nodes."""
+    """Panels on which a polynomial fits the log density: their ends, and its values."""
     edges = line.edges
     heights = line.log_density(edges)
     top, total = (
@@ -86,9 +86,7 @@ def _smooth_panels(line: ContinuousDensity) -> tuple[Array, Array, Array]:
         logs = np.maximum(logs, total - 2 * _DEEPEST - np.log(half))
         depth = total - logs.max(1) - np.log(2 * half[:, 0])
         errors = np.abs(logs @ _TO_SERIES[:, -2:]).sum(1)
-        allowed = np.minimum(10 * _TOLERANCE * np.exp(np.maximum(depth, 0)), 1e-7) + 1e-14 * abs(
-            top
-        )
+        allowed = np.minimum(_TOLERANCE * np.exp(np.maximum(depth, 0)), 1e-7) + 1e-14 * abs(top)
         rough = ((errors > allowed) & (depth < 100)) | (np.ptp(logs, axis=1) > 24)
         rough &= (depth < _DEEPEST) & (half[:, 0] > 1e-7 * np.abs(starts))
         if halving == _MOST_HALVINGS or rough.sum() > _MOST_PANELS:

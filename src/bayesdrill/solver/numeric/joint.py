@@ -187,7 +187,7 @@ class Joint:
             return [sum_rows(integrand, low, high, 8192 if self.depth < MOST_DEPTH else 200)]
         kinks = [*self._kinks(), *(weight.kinks if weight else ()), *curved]
         roots = (root for kink in kinks for root in roots_between(kink, name, values, low, high))
-        # A row that lacks a root is cut all the same, so that its ends are finite where others' are.
+        # A row with no root is cut all the same, so that the same ends are finite in every row.
         spare = np.where(np.isfinite(low), low, np.where(np.isfinite(high), high, 0))
         inside = (np.where(np.isnan(x), spare, x).clip(low, high) for x in roots)
         cuts = np.sort([low, *inside, high], axis=0)

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from scipy.special import betaln, gammaln, log_expit, xlog1py, xlogy
 
 from bayesdrill.notation.laws import POINT, Law
-from bayesdrill.notation.tree import Apply, Name, Node, combine
+from bayesdrill.notation.tree import Apply, Name, Node, combine, number
 from bayesdrill.solver.numeric.functions import (
     Array,
     Values,
@@ -153,10 +153,21 @@ def log_formula(law: Law, x: Array, values: Values) -> Array:
         result = np.log(sum(weights, np.zeros(())))
     elif law.has_formula:
         result = signed_log(law.arguments[0][1], {**values, POINT: x})[1]
+    elif log_odds := _log_odds(law):
+        n, z = value_of(dict(law.arguments).get("n", number(1)), values), value_of(log_odds, values)
+        result = _log_ways(n, x) + x * log_expit(z) + (n - x) * log_expit(-z)
     else:
         family, parameters = numeric_family(law, values)
         result = family.log_density(x, *parameters)
     return within_ends(law, x, values, result)
+
+
+def _log_odds(law: Law) -> Node | None:
+    """The z of trials whose chance is expit(z). Far from zero, that chance rounds to 0 or 1."""
+    match law.family, law.arguments[-1][1]:
+        case "Bernoulli" | "Binomial", Apply("expit", (z,)):
+            return z
+    return None
 
 
 def within_ends(law: Law, x: Array, values: Values, log_density: Array) -> Array:

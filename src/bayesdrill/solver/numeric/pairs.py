@@ -8,7 +8,7 @@ import mpmath
 import numpy as np
 
 from bayesdrill.notation.events import Event, compare
-from bayesdrill.notation.tree import Constant, Node, substitute
+from bayesdrill.notation.tree import Constant, Node, names_in, substitute
 from bayesdrill.solver.numeric import summaries
 from bayesdrill.solver.numeric.crossings import roots_between
 from bayesdrill.solver.numeric.density_table import DensityTable
@@ -154,23 +154,20 @@ def quantile_near(
     The search starts beside the claimed value, so that two probabilities confirm a right one.
     """
     sign, direction, tail = ("<=", 1, level) if level <= 0.5 else (">", -1, 1 - level)
-    is_discrete = all(
-        law.is_discrete for x, law in marginal.problem.unknowns.items() if x in Weight(node).names
-    )
+    is_discrete = all(marginal.problem.unknowns[name].is_discrete for name in names_in(node))
 
     def excess(z: float) -> float:
         mass = float(marginal.expectation(compare(node, sign, _constant(z))).value)
         return direction * (mass - tail) + (_TIE if is_discrete else 0)
 
-    step = 4e-8 * abs(claimed) or 1e-12
-    for _ in range(12):
+    for widenings in range(12):
+        step = (4e-8 * abs(claimed) or 1e-12) * 30**widenings
         low, high = claimed - step, claimed + step
         if excess(low) < 0 <= excess(high):
-            break
-        step *= 30
-    else:
-        return np.inf, 0
-    rise = excess(high) - excess(low)
-    if is_discrete or rise > 1e-3 * tail:
-        return (claimed if step <= max(4e-8 * abs(claimed), 1e-12) else root(excess, low, high)), 0
-    return low - excess(low) * 2 * step / rise, min(tail * 2 * step / rise, 1e9 * step)
+            rise = excess(high) - excess(low)
+            if rise < 1e-3 * tail and not is_discrete:
+                density = rise / (2 * step)
+                return low - excess(low) / density, min(tail / density, 1e9 * step)
+            # The distribution function jumps or bends here, so a straight line will not do.
+            return root(excess, low, high) if widenings else claimed, 0
+    return np.inf, 0

@@ -123,7 +123,7 @@ def evaluated(number: Expr) -> Expr:
 
 
 def has_stray_infinity(formula: Expr) -> bool:
-    """Whether a formula does arithmetic with an infinity. As the end of a range, one is in order."""
+    """Whether a formula does arithmetic with an infinity, which may only be a range's end."""
     operations = formula.atoms(sympy.Add, sympy.Mul, sympy.Pow) if not formula.is_number else ()
     strays = (sympy.oo, -sympy.oo, sympy.zoo, sympy.nan)
     return any(part in strays for operation in operations for part in operation.args)

@@ -18,15 +18,25 @@ from bayesdrill.solver.symbolic.elimination import integrate
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError
 from bayesdrill.solver.symbolic.marginal import SymbolicMarginal
 from bayesdrill.solver.symbolic.pairs import Pair
-from bayesdrill.solver.symbolic.planes import CERTAIN, Patch, axes_of, linked_patches
+from bayesdrill.solver.symbolic.planes import (
+    CERTAIN,
+    Patch,
+    axes_of,
+    linked_count_patches,
+    linked_patches,
+)
 
 # The check can follow no more linked unknowns than this.
 _MOST_LINKED = 3
 _MOST_DEGREE = 40
+_NO_FORMULA = "There is no formula for this in the free symbols. Give them values."
 
 
 class PairDerivation(Derivation):
-    """`marginal_of` gives one unknown's posterior, from the part of the problem that bears on it."""
+    """A derivation with numerical answers for a function of one or two unknowns.
+
+    `marginal_of` gives one unknown's posterior, from the part of the problem that bears on it.
+    """
 
     def __init__(
         self,
@@ -59,11 +69,9 @@ class PairDerivation(Derivation):
         """A quantile of any function of one or two unknowns."""
         variables = self._variables_in([expression])
         if self.problem.free or expression.free_symbols - set(variables):
-            raise NoClosedFormError("There is no formula for this quantile in the free symbols.")
+            raise NoClosedFormError(_NO_FORMULA)
         if len(variables) > 2:
-            raise NoClosedFormError(
-                "The solver finds quantiles of a function of at most two unknowns."
-            )
+            raise NoClosedFormError("A quantile needs a function of at most two unknowns.")
         return self._numerically(variables, lambda pair: pair.quantile(expression, level))
 
     def _expectation(self, expression: Expr, exactly: bool = False) -> Expr:
@@ -79,20 +87,27 @@ class PairDerivation(Derivation):
     ) -> Expr:
         """The answer by formula if there is one, and otherwise by the surest numerical method."""
         variables = self._variables_in(parts)
-        has_symbols = any(part.free_symbols - set(variables) for part in parts)
-        if has_symbols or self.problem.free or len(variables) > 2 or len(self.unknowns) == 1:
+        has_symbols = self.problem.free or any(x.free_symbols - set(variables) for x in parts)
+        if len(variables) > 2 or len(self.unknowns) == 1:
             return derive(False)
-        if self._are_independent(variables):
-            with suppress(NoClosedFormError):
-                return derive(True)
-            with suppress(NoClosedFormError):
-                return self._numerically(variables, ask)
-            return derive(False)
+        if not self._are_independent(variables):
+            try:
+                return derive(False)
+            except NoClosedFormError:
+                with suppress(NoClosedFormError):
+                    if not has_symbols:
+                        return self._numerically(variables, ask)
+                raise
+        with suppress(NoClosedFormError):
+            return derive(True)
         try:
-            return derive(False)
+            if has_symbols:
+                raise NoClosedFormError(_NO_FORMULA)
+            return self._numerically(variables, ask)
         except NoClosedFormError:
             with suppress(NoClosedFormError):
-                return self._numerically(variables, ask)
+                if not has_symbols or self._degree <= _MOST_DEGREE:
+                    return derive(False)
             raise
 
     def _numerically(self, variables: list[Symbol], ask: Callable[[Pair], Expr]) -> Expr:
@@ -131,12 +146,15 @@ class PairDerivation(Derivation):
             outers, inners = (axes_of(self._marginal_of(t.name)) for t in (x, y))
             return [Patch(p * q, outer, inner) for p, outer in outers for q, inner in inners]
         listed = {t for one in self.joint for t in one.points}
-        is_large = len(self.unknowns) - len(listed) > _MOST_LINKED
-        if is_large or {x, y} & (listed | self.context.counts):
+        counts = {x, y} & self.context.counts
+        if len(self.unknowns) - len(listed) > _MOST_LINKED or {x, y} & listed or len(counts) == 1:
             raise NoClosedFormError
         others = [t for t in self.unknowns if t not in (x, y)]
         try:
             terms = integrate(self.joint, others, self.context, exactly=True)
+            if counts:
+                marginals = [self._marginal_of(t.name) for t in (x, y)]
+                return linked_count_patches(terms, *marginals)
             return linked_patches(terms, x, y, self.context)
         except InfiniteError:
             raise ModelError(IMPROPER) if self.improper else NoClosedFormError from None

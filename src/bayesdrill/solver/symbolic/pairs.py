@@ -33,7 +33,6 @@ _HOLDS = {
     "!=": operator.ne,
 }
 _LEVEL = sympy.Dummy("level", real=True)
-_MOST_SORTED = 10**7
 _NOT_REAL = "The expression has no real value over part of the posterior."
 
 
@@ -66,7 +65,7 @@ class Pair:
 
     def quantile(self, expression: Expr, level: float) -> Expr:
         """The least value at which the expression's distribution function reaches the level."""
-        if len(self.patches) == 1 and self.patches[0].cells:
+        if all(patch.cells for patch in self.patches):
             return self._discrete_quantile(expression, level)
         # From the nearer end, where the tail's mass has full relative precision.
         sign, direction, tail = ("<=", 1, level) if level <= 0.5 else (">", -1, 1 - level)
@@ -159,16 +158,14 @@ class Pair:
         return start, (upper - lower) / 4 or abs(start) or 1.0
 
     def _discrete_quantile(self, expression: Expr, level: float) -> Expr:
-        axes = [x for x in (self.patches[0].outer, self.patches[0].inner) if isinstance(x, Atoms)]
-        (x, p), (y, q) = ((a.values[a.masses > 1e-16], a.masses[a.masses > 1e-16]) for a in axes)
-        if len(x) * len(y) > _MOST_SORTED:
-            raise TooHardError("These two counts have too many pairs of values to go through.")
-        values = compile_arrays([expression], self.x, self.y)(x[:, None], y)[0].ravel()
+        x, y, masses = np.hstack([patch.likely_pairs() for patch in self.patches])
+        values = compile_arrays([expression], self.x, self.y)(x, y)[0]
         if np.isnan(values).any():
             raise ModelError(_NOT_REAL)
         order = np.argsort(values)
-        place = order[np.argmax(np.cumsum(np.outer(p, q).ravel()[order]) >= level - TIE)]
-        pair = x[place // len(y)], y[place % len(y)]
-        if not all(value.is_integer() for value in pair):
+        place = order[np.argmax(np.cumsum(masses[order]) >= level - TIE)]
+        if not (x[place].is_integer() and y[place].is_integer()):
             return sympy.Float(values[place])
-        return expression.xreplace({self.x: sympy.Integer(pair[0]), self.y: sympy.Integer(pair[1])})
+        return expression.xreplace(
+            {self.x: sympy.Integer(x[place]), self.y: sympy.Integer(y[place])}
+        )

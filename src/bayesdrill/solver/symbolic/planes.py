@@ -11,6 +11,7 @@ from functools import cached_property
 
 import numpy as np
 import sympy
+from scipy import special
 from sympy import Expr, Symbol
 
 from bayesdrill.solver.problem import TooHardError
@@ -28,7 +29,10 @@ _LEVELS = [1e-9, 0.001, 0.1, 0.5, 0.9, 0.999, 1 - 1e-9]
 _EVEN_LEVELS = [(k + 0.5) / 24 for k in range(24)]
 _ROWS_AT_ONCE, _CELLS_AT_ONCE, _MOST_CELLS = 2000, 10**5, 10**8
 _LEAST_MASS = 1e-40
-_MOST_LINKED_PATCHES = 12
+_MOST_SORTED, _MOST_LINKED_PATCHES = 5 * 10**6, 12
+# The check sums no more terms than this for each of two linked counts.
+_LARGEST_LINKED_COUNT = 200
+_TOO_MANY = "These two counts have too many pairs of values to go through."
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,7 @@ class Patch:
             size = (
                 _CELLS_AT_ONCE // len(inner.values) if isinstance(inner, Atoms) else _ROWS_AT_ONCE
             )
-            chunks = np.array_split(x.ravel(), min(x.size // (size + 1) + 1, max(x.size, 1)))
+            chunks = np.array_split(x.ravel(), x.size // (size + 1) + 1)
             means = [self._inner_means(integrand, chunk) for chunk in chunks if len(chunk)]
             return np.concatenate([[], *means]).reshape(x.shape)
 
@@ -80,7 +84,7 @@ class Patch:
             inner.refuse_divergence(lambda y: integrand.at(centre, y))
         if isinstance(self.outer, Atoms):
             if self.cells > _MOST_CELLS:
-                raise TooHardError("These two counts have too many pairs of values to go through.")
+                raise TooHardError(_TOO_MANY)
             return float(self.outer.masses @ inner_means(self.outer.values))
         if not integrand.is_bounded:
             self.outer.refuse_divergence(inner_means)
@@ -93,6 +97,17 @@ class Patch:
         if isinstance(self.outer, Atoms) and isinstance(self.inner, Atoms):
             return len(self.outer.values) * len(self.inner.values)
         return 0
+
+    def likely_pairs(self) -> Floats:
+        """Three rows: the outer values, the inner values, and each pair's probability."""
+        assert isinstance(self.outer, Atoms) and isinstance(self.inner, Atoms)
+        (x, p), (y, q) = (
+            (axis.values[axis.masses > 1e-16], axis.masses[axis.masses > 1e-16])
+            for axis in (self.outer, self.inner)
+        )
+        if len(x) * len(y) > _MOST_SORTED:
+            raise TooHardError(_TOO_MANY)
+        return np.reshape(np.broadcast_arrays(x[:, None], y, self.weight * np.outer(p, q)), (3, -1))
 
     @cached_property
     def cloud(self) -> tuple[Floats, Floats]:
@@ -179,6 +194,30 @@ def linked_patches(terms: Sequence[Term], x: Symbol, y: Symbol, context: Context
     if not (total := sympy.Add(*(mass for mass, _, _ in found))) > 0:
         raise NoClosedFormError
     return [Patch(float(mass / total), outer, inner) for mass, outer, inner in found if mass]
+
+
+def linked_count_patches(
+    terms: Sequence[Term], outer: SymbolicMarginal, inner: SymbolicMarginal
+) -> list[Patch]:
+    """The patches of a joint mass function in two counts: one for each value of the outer count."""
+    x, y = (np.array(sorted(_long_table(marginal))) for marginal in (outer, inner))
+    if len(terms) != 1:
+        raise NoClosedFormError
+    if max(x[-1], y[-1]) > _LARGEST_LINKED_COUNT:
+        raise TooHardError(_TOO_MANY)
+    variables, limits = (outer.t, inner.t), terms[0].limits
+    logs = compile_array_log(terms[0].holding(*variables), *variables)(x[:, None], y)
+    margins = compile_arrays([limit.margin for limit in limits], *variables)(x[:, None], y)
+    for limit, margin in zip(limits, margins, strict=True):
+        logs = np.where(margin > 0 if limit.strict else margin >= 0, logs, -np.inf)
+    masses = special.softmax(logs)
+    return [
+        Patch(
+            row.sum(), Atoms(value[None], np.ones(1)), Atoms(y[row > 0], row[row > 0] / row.sum())
+        )
+        for value, row in zip(x, masses, strict=True)
+        if row.any()
+    ]
 
 
 def _patches_of(

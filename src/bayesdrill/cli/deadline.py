@@ -11,6 +11,10 @@ from functools import partial
 from bayesdrill.errors import BayesdrillError
 
 
+class DeadlineError(BayesdrillError):
+    """The work was stopped because it took too long."""
+
+
 class _OutOfTime(BaseException):
     """Not an Exception, so that no handler inside the work can swallow it."""
 
@@ -34,7 +38,7 @@ def deadline(seconds: float, message: str) -> Iterator[None]:
         start()
         yield
     except _OutOfTime:
-        raise BayesdrillError(message) from None
+        raise DeadlineError(message) from None
     finally:
         cancel()
         signal.signal(alarm, before)

@@ -1,12 +1,26 @@
 """The `sample` command to suggest for a model that `solve` cannot work out."""
 
 import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+from bayesdrill.cli.deadline import DeadlineError
 from bayesdrill.errors import BayesdrillError
 
 
+@contextmanager
+def advising_sample(argument: str, text: str) -> Iterator[None]:
+    """Adds the command to the refusal of a model that is too large or too slow."""
+    from bayesdrill.solver.problem import TooHardError
+
+    try:
+        yield
+    except (TooHardError, DeadlineError) as error:
+        raise type(error)(f"{error}\n{sample_advice(argument, text)}".rstrip()) from None
+
+
 def sample_advice(argument: str, text: str) -> str:
-    """Lines to add to a refusal, or nothing if `sample` would refuse the model too.
+    """The command with its introduction, or nothing if `sample` would refuse the model too.
 
     `argument` is the model as it was typed, which may name a file, and `text` is the model itself.
     """
@@ -23,7 +37,7 @@ def sample_advice(argument: str, text: str) -> str:
         return ""
     sampler = " --sampler gibbs" if target.discrete else ""
     return (
-        f"\nTo fit this model by simulation, run:\n  bayesdrill sample {_quoted(argument)}{sampler}"
+        f"To fit this model by simulation, run:\n  bayesdrill sample {_quoted(argument)}{sampler}"
     )
 
 

@@ -8,6 +8,7 @@ import click
 
 from bayesdrill.cli import options, terminal, user_files
 from bayesdrill.cli.deadline import deadline
+from bayesdrill.cli.sample_advice import advising_sample, sample_advice
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.folders import replace_own_file
 from bayesdrill.notation.families import FAMILIES, usage
@@ -80,10 +81,14 @@ def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bo
         raise BayesdrillError(f"-o needs a name that ends in .pdf or .html, not {output}.")
     text = user_files.model_text(model)
 
-    with deadline(SECONDS, f"The solver gave up after {SECONDS} seconds."), _refusing_failures():
+    time_limit = deadline(SECONDS, f"The solver gave up after {SECONDS} seconds.")
+    with advising_sample(model, text), time_limit, _refusing_failures():
         solved = solution.solve(text, queries)
         record = document.solution_record(solved)
         sections = document.solution_sections(solved, bool(output)) if output or not as_json else []
+    unsolved = len(solved.marginals) < len(solved.posterior.model.problem.parameters)
+    if unsolved and not queries and (advice := sample_advice(model, text)):
+        terminal.notify(advice)
     if output:
         from bayesdrill.render.html import html_page
         from bayesdrill.render.pdf import pdf_pages

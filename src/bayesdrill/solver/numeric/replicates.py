@@ -46,15 +46,15 @@ class ReplicateGrid:
                 logs = sum((factor.log_value(values) for factor in factors), np.zeros_like(y))
                 return np.where(logs < np.inf, logs, -np.inf)
 
-            points, logs = rule_for_rows(
-                log_joint, *(np.full(len(x), end) for end in ends[inner]), 8
-            )
+            low, high = (np.full(len(x), end) for end in ends[inner])
+            points, logs = rule_for_rows(log_joint, low, high, 8)
             return points, logs + log_joint(np.arange(len(x)), points)
 
         def log_marginal(_: Rows, x: Array) -> Array:
             return signed_sum(np.ones(()), given(x.ravel())[1])[1].reshape(x.shape)
 
-        (x,), (log_steps,) = rule_for_rows(log_marginal, *(end[None] for end in ends[outer]), 16)
+        low, high = ends[outer]
+        (x,), (log_steps,) = rule_for_rows(log_marginal, low[None], high[None], 16)
         y, logs = given(x)
         logs += log_steps[:, None]
         rows, columns = np.nonzero(logs > logs.max() - _NEGLIGIBLE)

@@ -249,7 +249,8 @@ def _conditional(
     def given(x: Floats) -> Slices:
         if (key := x.tobytes()) not in latest:
             latest.clear()
-            latest[key] = Slices(lambda rows, y: log_density(x[rows], y), *ends(x))
+            low, high = ends(x)
+            latest[key] = Slices(lambda rows, y: log_density(x[rows], y), low, high)
         return latest[key]
 
     return given

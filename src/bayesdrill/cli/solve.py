@@ -86,8 +86,7 @@ def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bo
         solved = solution.solve(text, queries)
         record = document.solution_record(solved)
         sections = document.solution_sections(solved, bool(output)) if output or not as_json else []
-    unsolved = len(solved.marginals) < len(solved.posterior.model.problem.parameters)
-    if unsolved and not queries and (advice := sample_advice(model, text)):
+    if not solved.results and (advice := sample_advice(model, text)):
         terminal.notify(advice)
     if output:
         from bayesdrill.render.html import html_page

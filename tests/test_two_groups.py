@@ -177,7 +177,11 @@ def test_what_has_no_answer_is_refused(model, query, reason):
             ("symbolic.pairs:Pair._discrete_quantile", "level - TIE", "level - 0.2"),
         ),
         (BIOASSAY, "mean(b)", ("symbolic.floats:_logs", "(-odds.exp)", "(odds.exp)")),
-        (RATES, "P(a > b)", ("numeric.density_table:DensityTable.means", "inside]] = False", "inside]] = True")),
+        (
+            RATES,
+            "P(a > b)",
+            ("numeric.density_table:DensityTable.means", "inside]] = False", "inside]] = True"),
+        ),
         (
             NEW_CONTROL,
             "P(u > 1)",

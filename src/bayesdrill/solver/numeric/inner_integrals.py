@@ -28,7 +28,7 @@ def integrate_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
     whole_line = bool(np.isinf(low).all() and np.isinf(high).all())
 
     def stretched(rows: Rows, s: Array, weighted: bool) -> Signed:
-        x, log_slope = (s, 0.0) if whole_line else _stretch(s, low[rows, None], high[rows, None])
+        x, log_slope = (s, 0.0) if whole_line else stretch(s, low[rows, None], high[rows, None])
         signs, logs = integrand(rows, x, weighted)
         return signs, logs + log_slope
 
@@ -50,6 +50,27 @@ def integrate_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
         rough = np.abs(2 * sizes[:, ::2].sum(1) / sizes.sum(1) - 1) > _ROUGH
         rows, centres, widths = rows[rough], centres[rough], widths[rough]
     return signs, logs
+
+
+def rule_for_rows(
+    log_density: Callable[[Rows, Array], Array], low: Array, high: Array, steps_in_one: int
+) -> tuple[Array, Array]:
+    """The points and log weights of the same rule, with a fixed step, for use more than once."""
+    whole_line = bool(np.isinf(low).all() and np.isinf(high).all())
+
+    def stretched(rows: Rows, s: Array) -> tuple[Array, Array]:
+        return (s, 0 * s) if whole_line else stretch(s, low[rows, None], high[rows, None])
+
+    def height(rows: Rows, s: Array) -> Array:
+        x, log_slope = stretched(rows, s)
+        return log_density(rows, x) + log_slope
+
+    every, centres, widths = np.arange(len(low)), np.zeros(len(low)), np.zeros(len(low))
+    rows, *peaks = _peaks(height, every, np.sinh(_SCAN) if whole_line else _SCAN)
+    centres[rows], widths[rows] = peaks[0], peaks[1] if whole_line else np.minimum(peaks[1], 1)
+    places = np.linspace(-5, 5, 10 * steps_in_one + 1)
+    x, log_slope = stretched(every, centres[:, None] + widths[:, None] * np.sinh(places))
+    return x, log_slope + np.log(widths[:, None] * np.cosh(places) / steps_in_one)
 
 
 def sum_rows(integrand: RowIntegrand, low: Array, high: Array, most: int = 8192) -> Signed:
@@ -77,7 +98,8 @@ def sum_rows(integrand: RowIntegrand, low: Array, high: Array, most: int = 8192)
     return signs, logs
 
 
-def _stretch(u: Array, low: Array, high: Array) -> tuple[Array, Array]:
+def stretch(u: Array, low: Array, high: Array) -> tuple[Array, Array]:
+    """A map of the real line onto a range that has a finite end, and the log of its slope."""
     if np.isinf(high).all():
         return low + np.exp(u), u
     if np.isinf(low).all():

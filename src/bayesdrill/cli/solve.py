@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import click
 
 from bayesdrill.cli import options, terminal, user_files
 from bayesdrill.cli.deadline import deadline
+from bayesdrill.cli.sample_advice import advising_sample, sample_advice
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.folders import replace_own_file
 from bayesdrill.notation.families import FAMILIES, usage
@@ -82,14 +84,17 @@ def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bo
         raise BayesdrillError(f"-o needs a name that ends in .pdf or .html, not {output}.")
     text = user_files.model_text(model)
 
-    solved = solution.solve(text, queries, _guarded)
+    guard = partial(_guarded, model, text)
+    solved = solution.solve(text, queries, guard)
     refused = "\n".join(f"Cannot find {x.text}. {x.reason}" for x in solved.refusals)
     has_answers = not queries or len(solved.refusals) < len(queries)
     if not (has_answers or as_json):
         raise BayesdrillError(refused)
-    with _guarded():
+    with guard():
         record = document.solution_record(solved)
         sections = document.solution_sections(solved, bool(output)) if output or not as_json else []
+    if not solved.results and (advice := sample_advice(model, text)):
+        terminal.notify(advice)
     if output and has_answers:
         from bayesdrill.render.html import html_page
         from bayesdrill.render.pdf import pdf_pages
@@ -113,10 +118,11 @@ def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bo
 
 
 @contextmanager
-def _guarded() -> Iterator[None]:
+def _guarded(argument: str, text: str) -> Iterator[None]:
     """A model can take SymPy or floating point anywhere, and the user can only try another."""
     try:
-        with deadline(SECONDS, f"The solver gave up after {SECONDS} seconds."):
+        time_limit = deadline(SECONDS, f"The solver gave up after {SECONDS} seconds.")
+        with advising_sample(argument, text), time_limit:
             yield
     except BayesdrillError:
         raise

@@ -19,7 +19,7 @@ from bayesdrill.notation.decimals import as_fraction, fixed, terminating
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.latex import approximate_latex, number_latex
 from bayesdrill.notation.parser import parse_expression
-from bayesdrill.notation.tree import NAMED_CONSTANTS, names_in
+from bayesdrill.notation.tree import NAMED_CONSTANTS, Node, names_in
 from bayesdrill.questions.authoring import QuestionError
 from bayesdrill.questions.lines import Text, at_line
 from bayesdrill.solver import Posterior
@@ -43,6 +43,14 @@ class _Placeholder(NamedTuple):
     with_sign: bool
 
 
+class EarlierFormula(NamedTuple):
+    """An earlier answer, or one parameter of it, that is in symbols."""
+
+    label: str
+    node: Node
+    symbols: tuple[str, ...]
+
+
 class Values:
     """A question's named values. `printed` records the numbers that the student is shown."""
 
@@ -50,10 +58,12 @@ class Values:
         self,
         values: Mapping[str, object],
         interpreter: Callable[[str, Mapping[str, object]], object] | None = None,
+        proofread: Callable[[str, str], str] = lambda filled, _: filled,
     ) -> None:
-        self._values, self._interpreter = dict(values), interpreter
+        self._values, self._interpreter, self._proofread = dict(values), interpreter, proofread
         self._numbers: dict[str, Fraction] = {}
         self.printed: dict[str, str] = {}
+        self.formulas: dict[str, EarlierFormula] = {}
 
     def __getitem__(self, name: str) -> object:
         if name not in self._values:
@@ -73,6 +83,9 @@ class Values:
         if name in self._values:
             raise QuestionError(f"{name} is already one of the question's values.")
         self._values[name] = value
+
+    def names_of(self, value: object) -> list[str]:
+        return [name for name, held in self._values.items() if held is value]
 
     def number(self, name: str) -> Fraction:
         if name not in self._numbers:
@@ -94,11 +107,11 @@ class Values:
 
     def ask(self, text: str) -> str:
         """Text that a student works from. A number is never rounded unless its author says so."""
-        return self._fill(text, {}, asking=True)
+        return self._proofread(self._fill(text, {}, asking=True), text)
 
     def explain(self, text: str, **texts: str) -> str:
         """Text of a solution. Long numbers are rounded. `texts` stand for more values."""
-        return self._fill(text, texts, asking=False)
+        return self._proofread(self._fill(text, texts, asking=False), text)
 
     def _fill(self, text: str, texts: Mapping[str, str], asking: bool, depth: int = 0) -> str:
         with at_line(text):
@@ -140,7 +153,7 @@ def lost_backslash(text: str) -> str:
 @lru_cache(maxsize=4096, typed=True)
 def _split(text: str) -> tuple[str, list[tuple[_Placeholder, str]]]:
     """The opening text, and each placeholder with the text after it."""
-    if maths := lost_backslash(text):
+    if not isinstance(text, Text) and (maths := lost_backslash(text)):
         raise QuestionError(f'A backslash is lost in {maths!r}. Make the string raw: r"...".')
     opening, *rest = _PLACEHOLDER.split(text if isinstance(text, Text) else cleandoc(text))
     placeholders = []

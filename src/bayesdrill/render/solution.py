@@ -12,9 +12,9 @@ import sympy
 from bayesdrill.notation.decimals import fixed, places_for, terminating
 from bayesdrill.notation.latex import approximate_latex, name_latex
 from bayesdrill.notation.tree import names_in
+from bayesdrill.prose.markdown import Prose, parse_prose
 from bayesdrill.questions.figures import prior_and_posterior
 from bayesdrill.render.figures import draw_figure
-from bayesdrill.render.prose import Prose, parse_prose
 from bayesdrill.solver import ModelError, Posterior, Verified
 from bayesdrill.solver.event_explanations import INDEPENDENT_TESTS
 from bayesdrill.solver.event_posterior import EventPosterior

@@ -17,6 +17,7 @@ from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.numeric import summaries
 from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.problem import ModelError
+from bayesdrill.solver.symbolic.elimination import integrate
 from bayesdrill.solver.symbolic.expressions import (
     IsNonNegative,
     IsPositive,
@@ -43,7 +44,7 @@ def density_at(model: BoundModel, name: str, value: Node) -> Verified:
         if base.xreplace(point) == 0 and exponent.is_negative:
             raise ModelError("The formula for the density divides by zero at that point.")
     terms = [one.at(point) for one in derivation.joint]
-    derived = derivation.normalised(derivation.integral(terms, others))
+    derived = derivation.normalised(integrate(terms, others, derivation.context))
     return context.verify(
         "a density", derived, lambda second, at: _height(second, float(evaluate(at(value))))
     )

@@ -27,7 +27,7 @@ from bayesdrill.questions.documents.blocks import Scope, fill_notation
 from bayesdrill.questions.documents.functions import is_true, whole
 from bayesdrill.questions.documents.interpreter import MODEL
 from bayesdrill.questions.documents.models import DocumentModel
-from bayesdrill.questions.documents.outline import Item, Section
+from bayesdrill.questions.documents.outline import ListItem, Passage
 from bayesdrill.questions.documents.syntax import spelt
 from bayesdrill.questions.lines import Text, at_line
 from bayesdrill.questions.placeholders import is_number, number_of
@@ -39,14 +39,14 @@ _KINDS = {
     "number": ("answer", "decimals", "by hand"),
     "count": ("answer", "by hand"),
     "distribution": ("answer", "decimals", "by hand", "parameters", "symbols"),
-    "formula": ("answer", "symbols", "written as"),
-    "kernel": ("answer", "symbols", "of"),
-    "prior kernel": ("answer", "symbols", "of"),
+    "formula": ("answer", "symbols", "written as", "by hand"),
+    "kernel": ("answer", "symbols", "of", "by hand"),
+    "prior kernel": ("answer", "symbols", "of", "by hand"),
     "choice": (),
     "multi": (),
     "written": (),
 }
-_MOST_STATEMENTS_SHOWN = 5
+MOST_STATEMENTS_SHOWN = 5
 _DECIMAL = r"-?(?:\d+(?:\.\d+)?|\.\d+)"
 _TYPED_ANSWER = re.compile(rf"({_DECIMAL})(?: to ({_DECIMAL}))?")
 _NAMED_ANSWER = re.compile(r"([A-Za-z]\w*) *=(?!=) *(.*)")
@@ -57,7 +57,7 @@ _PLACEHOLDER = re.compile(r"<<((?:(?!>>).)*)>>")
 
 
 class PartReader:
-    def __init__(self, section: Section, scope: Scope, is_fixed: bool) -> None:
+    def __init__(self, section: Passage, scope: Scope, is_fixed: bool) -> None:
         self._section, self._fields, self._scope = section, section.fields, scope
         self._is_fixed = is_fixed
         self._domains = self._read("symbols", self._symbols) or {}
@@ -89,7 +89,7 @@ class PartReader:
         if kind == "written":
             return Written(section.prompt, **common)
         if "by hand" in fields:
-            common["by_hand"] = self._read("by hand", self._notation)
+            common["by_hand"] = self._read("by hand", self._by_hand)
         common["slips"] = [self._slip(item, kind) for item in section.slips]
         with at_line(fields["answer"]):
             if kind in ("number", "count"):
@@ -116,9 +116,14 @@ class PartReader:
         if found := _TYPED_ANSWER.fullmatch(spelt(text)):
             return (Fraction(found[1]) + Fraction(found[2] or found[1])) / 2
         if found := _NAMED_ANSWER.fullmatch(spelt(text)):
-            self._scope.define([found[1]], value := self._answer(found[2], kind))
+            value = self._answer(found[2], kind)
+            # A later part follows through from this very object.
+            value = stated(value) if isinstance(value, int | Fraction) else value
+            self._scope.define([found[1]], value)
             return value
-        text = self._notation(text)
+        text, held = self._notation(text), self._scope.names.get(spelt(text))
+        if isinstance(held, int | Fraction) and not self._scope.is_in_a_model(spelt(text)):
+            self._scope.names[spelt(text)] = stated(held)
         is_from_solver = re.match(r"(\w+(\(.*\))?\.)*(\w+)(\(.*\))?(\[.*\])?$", text)
         if _is_law(text) or "kernel" in (kind or "") or (self._domains and not is_from_solver):
             return text
@@ -173,7 +178,7 @@ class PartReader:
         common |= {"between": between, "of_prior": kind != "kernel", "domains": domains}
         return Kernel(prompt, posterior, answer, symbols=symbols, **common)
 
-    def _slip(self, item: Item, kind: str) -> Slip:
+    def _slip(self, item: ListItem, kind: str) -> Slip:
         with at_line(item.key):
             if not item.text:
                 raise QuestionError("After a slip's value, say what the mistake is.")
@@ -203,10 +208,12 @@ class PartReader:
         pool = [Statement(x.text, self._is_ticked(x), x.reason) for x in self._section.options]
         if not any(item.key for item in self._section.options):
             raise QuestionError("No option is ticked. Write [x] before each right one.")
-        shows_all = len(pool) <= _MOST_STATEMENTS_SHOWN
-        return Multi(self._section.prompt, pool, shows_all=shows_all, **common)
+        shows_all = len(pool) <= MOST_STATEMENTS_SHOWN
+        # The sheet adds these words itself.
+        prompt = re.sub(r"\s*\*?\(?Select all that apply\.?\)?\*?$", "", self._section.prompt)
+        return Multi(Text(prompt, self._section.prompt.line), pool, shows_all=shows_all, **common)
 
-    def _option(self, item: Item) -> str | NamedDistribution:
+    def _option(self, item: ListItem) -> str | NamedDistribution:
         """An option that is only the solver's distribution keeps the record of its check."""
         found = _PLACEHOLDER.fullmatch(item.text.strip("$"))
         is_alone = found and not re.search(r"\|\s*\w+\s*$|^=", found[1])
@@ -214,7 +221,7 @@ class PartReader:
             value = self._value(found[1]) if found and is_alone and "." in found[1] else None
         return value if isinstance(value, NamedDistribution) else item.text
 
-    def _is_ticked(self, item: Item) -> bool:
+    def _is_ticked(self, item: ListItem) -> bool:
         with at_line(item.key):
             return is_true(self._value(item.key[3:])) if len(item.key) > 1 else bool(item.key)
 
@@ -232,6 +239,15 @@ class PartReader:
             is_open = found["high"] or piece.endswith(" real")
             domains[found["name"]] = (0 if low is None and not is_open else low), high
         return domains
+
+    def _by_hand(self, text: str) -> str:
+        if re.search(r"\b(Phi|phi|pnorm|normal_cdf|P) *\(", text):
+            raise QuestionError(
+                "By hand takes plain arithmetic. For a normal probability, name the table's value "
+                "in a values block, as `area = phi(z)`, print phi_table(z), and use that name "
+                "here. The section 'A normal probability' of the format has an example."
+            )
+        return self._notation(text)
 
     def _marks(self, text: str) -> float:
         if not 0 < (marks := number_of(self._value(text))) <= 1000:
@@ -253,7 +269,7 @@ class PartReader:
             return read(self._fields[name]) if name in self._fields else None
 
 
-def posterior_in(section: Section, scope: Scope) -> Posterior:
+def posterior_in(section: Passage, scope: Scope) -> Posterior:
     """The unknown that its `Of` line names, or else the model's only one."""
     with at_line(section.fields.get("of", section.line)):
         model = scope.names.get(MODEL)

@@ -1,6 +1,7 @@
 """Likelihood times prior, with all the unknowns but one summed or integrated out."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from bayesdrill.notation.laws import POINT, Law
 from bayesdrill.notation.statements import Sample
 from bayesdrill.notation.tree import Apply, Name, Node, names_in, substitute
+from bayesdrill.solver.numeric.crossings import roots_between
 from bayesdrill.solver.numeric.factors import (
     Factor,
     choices_of,
@@ -27,6 +29,7 @@ from bayesdrill.solver.numeric.functions import (
 )
 from bayesdrill.solver.numeric.inner_integrals import Rows, integrate_rows, sum_rows, sum_with_tails
 from bayesdrill.solver.numeric.log_densities import kinks_of, log_formula
+from bayesdrill.solver.numeric.replicates import ReplicateGrid, is_replicate
 from bayesdrill.solver.problem import Problem, TooHardError
 
 MOST_DEPTH = 3
@@ -49,7 +52,7 @@ class Joint:
         if continuous >= MOST_DEPTH and problem.has_covariates:
             raise TooHardError(
                 "With a list of covariates, the check can integrate over only two continuous "
-                "unknowns. `bayesdrill sample` takes the same model."
+                "unknowns."
             )
         self._data = [observed_factor(item, bool(self._inner)) for item in problem.observed]
 
@@ -68,6 +71,8 @@ class Joint:
         """The marginal density at each value of the target, under one component of its prior."""
         if not self._inner and x.size <= _WORK_PER_CALL:
             return self._sum_out((), {self.target: x}, [own, *self._data], weight)
+        if weight is None and self._replicate_grid:
+            return np.ones(()), self._replicate_grid.log_density(own, x)
         load = _POINTS_PER_INTEGRAL ** (self.depth - 1) * (len(self._inner) + 1)
         chunks = np.array_split(x, max(1, len(x) * load // _WORK_PER_CALL))
         factors = [own, *self._data]
@@ -116,6 +121,13 @@ class Joint:
         nodes = [node for _, law in problem.laws for node in law.nodes()]
         nodes += [node for item in problem.observed for node in item.data.nodes()]
         return numbers_in(nodes) + [x for gap in centres for x in roots_of(gap, self.target)]
+
+    @cached_property
+    def _replicate_grid(self) -> ReplicateGrid | None:
+        if not is_replicate(self._problem, self.target):
+            return None
+        priors = [self.choices(name)[0][0] for name in self._inner]
+        return ReplicateGrid(self._problem, self.target, [*priors, *self._data])
 
     def _kinks(self) -> list[Node]:
         stated: list[tuple[Node, Law]] = [(Name(n), x) for n, x in self._problem.unknowns.items()]
@@ -169,18 +181,24 @@ class Joint:
             points = np.stack([np.broadcast_to(x, count) for x in atoms], -1)
             return [signed_sum(*integrand(np.arange(count), points, True))]
         low, high = np.full(count, -np.inf), np.full(count, np.inf)
+        curved = []
         for margin in (margin for factor in factors for margin in factor.margins):
             if crossing := linear_root(margin, name, values):
                 root, slope = crossing
                 low = np.where(slope > 0, np.maximum(low, root), low)
                 high = np.where(slope < 0, np.minimum(high, root), high)
+            else:
+                curved.append(margin)
         if law.counts:
             if name in names_in(*self._problem.events) and self.depth < MOST_DEPTH:
                 return sum_with_tails(integrand, low, high)
             return [sum_rows(integrand, low, high, 8192 if self.depth < MOST_DEPTH else 200)]
-        kinks = [*self._kinks(), *(weight.kinks if weight else ())]
-        crossings = filter(None, (linear_root(kink, name, values) for kink in kinks))
-        cuts = np.sort([low, *(np.clip(root, low, high) for root, _ in crossings), high], axis=0)
+        kinks = [*self._kinks(), *(weight.kinks if weight else ()), *curved]
+        roots = (root for kink in kinks for root in roots_between(kink, name, values, low, high))
+        # A row with no root is cut all the same, so that the same ends are finite in every row.
+        spare = np.where(np.isfinite(low), low, np.where(np.isfinite(high), high, 0))
+        inside = (np.where(np.isnan(x), spare, x).clip(low, high) for x in roots)
+        cuts = np.sort([low, *inside, high], axis=0)
         return [integrate_rows(integrand, start, stop) for start, stop in pairwise(cuts)]
 
 

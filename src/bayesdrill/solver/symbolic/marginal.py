@@ -113,7 +113,7 @@ class SymbolicMarginal:
         for one in self.derivation.joint:
             if self.t in one.points:
                 at_point = one.at({self.t: one.points[self.t]})
-                grouped[one.points[self.t]] += self.derivation.integral([at_point], self._others)
+                grouped[one.points[self.t]] += integrate([at_point], self._others, self.context)
         return {point: self.derivation.normalised(terms) for point, terms in grouped.items()}
 
     @cached_property

@@ -85,6 +85,8 @@ def poisson_trend():
     return np.average(a, weights=weights), np.average(b, weights=weights)
 
 
+COUNTS = np.arange(60)
+SMALLER = stats.poisson.pmf(COUNTS, 2) * stats.poisson.sf(COUNTS, 3)
 GAMMA = stats.gamma(5, scale=1 / 2)
 CHANGE_WEIGHTS, CHANGE_MEAN = change_point()
 TREND = poisson_trend()
@@ -299,6 +301,18 @@ PROBLEMS = {
         "X ~ Poisson(2); Y ~ Poisson(3)",
         {"E(X | X + Y = 10)": 4, "P(X = 2 | X + Y = 4)": stats.binom.pmf(2, 4, 0.4)},
     ),
+    "conditions that leave no formula": (
+        "X ~ Poisson(2); Y ~ Poisson(3); X < Y",
+        {"E(X)": np.average(COUNTS, weights=SMALLER)},
+    ),
+    "a point in a quarter of a circle": (
+        "X ~ U(0, 1); Y ~ U(0, 1)",
+        {"E(X | X^2 + Y^2 < 1)": 4 / (3 * math.pi), "cov(X, Y)": 0},
+    ),
+    "a count that is known only to be large": (
+        "theta ~ Beta(1, 1); n ~ Geometric(theta); n >= 3",
+        {"mean": 0.2},
+    ),
     "two dice": (
         "X ~ DiscreteUniform(1, 6); Y ~ DiscreteUniform(1, 6)",
         {
@@ -379,7 +393,7 @@ def test_problems_as_books_write_them(find, title):
         (
             "a ~ Flat; b ~ Flat; x = [-1, 0, 1]; y ~ Bin(5, expit(a + b*x)); y = [0, 3, 5]",
             "mean(b)",
-            "may be infinite",
+            "improper",
         ),
     ],
 )

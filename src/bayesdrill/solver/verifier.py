@@ -118,7 +118,11 @@ class Verifier:
         key = tuple(problem.unknowns.items()), problem.observed
         if key not in self._derivations:
             self._derivations[key] = PairDerivation(
-                problem, self.domains, self.reference_point, lambda name: part(name).symbolic
+                problem,
+                self.domains,
+                self.reference_point,
+                lambda name: part(name).symbolic,
+                lambda: self.routes(replace(problem, observed=tuple(problem.data))).derivation,
             )
         derivation = self._derivations[key]
         return self._routes.setdefault((id(derivation), target), Routes(derivation, target, part))

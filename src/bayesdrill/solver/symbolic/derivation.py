@@ -66,6 +66,7 @@ class Derivation:
 
     @cached_property
     def mass(self) -> list[Term]:
+        self.require_formula()
         try:
             terms = integrate(self.joint, self.unknowns, self.context)
         except InfiniteError:
@@ -88,6 +89,9 @@ class Derivation:
     def conditions(self) -> list[Expr]:
         """The assumed conditions that do not already follow from the model being valid."""
         return self.context.conditions[self._given :]
+
+    def require_formula(self) -> None:
+        """Raises NoClosedFormError if it is known beforehand that no formula is worth seeking."""
 
     def normalised(self, terms: Sequence[Term]) -> Expr:
         """A sum of terms that have no variable left, divided by the total mass."""

@@ -3,12 +3,15 @@
 import sympy
 from sympy import Expr, S, Symbol
 
-from bayesdrill.solver.symbolic.expressions import NoClosedFormError
+from bayesdrill.solver.symbolic.expressions import Indicator, NoClosedFormError
 from bayesdrill.solver.symbolic.floats import corners_of
 
 
 def boundaries(gap: Expr, t: Symbol) -> list[Expr]:
     """The values of t between which an expression keeps its sign. Some may be false or not real."""
+    for jump in (x for x in sympy.ordered(gap.atoms(Indicator)) if x.has(t)):
+        parts = [jump.args[0], *(gap.xreplace({jump: side}) for side in (S.Zero, S.One))]
+        return list(dict.fromkeys(x for part in parts for x in boundaries(part, t)))
     return list(dict.fromkeys([*solutions(gap, S.Zero, t), *poles(gap, t)]))
 
 

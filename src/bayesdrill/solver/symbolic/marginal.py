@@ -119,6 +119,7 @@ class SymbolicMarginal:
     @cached_property
     def pieces(self) -> list[Piece]:
         """The continuous or counting parts. Raises NoClosedFormError if they have no formula."""
+        self.derivation.require_formula()
         spread = [one for one in self.derivation.joint if self.t not in one.points]
         pieces = [
             Piece(self, Term(one.powers), span.low, span.high)
@@ -199,7 +200,9 @@ class SymbolicMarginal:
         while sum(table.values()) < 1 - 1e-9:
             if (k := len(table)) > _MOST_INTEGRALS:
                 raise TooHardError("This count has too many likely values to go through.")
-            chance = self.derivation.probability(compare(Name(self.t.name), "=", number(k)))
+            # A subclass's numerical methods would ask for this very table.
+            event = compare(Name(self.t.name), "=", number(k))
+            chance = Derivation.probability(self.derivation, event)
             table[sympy.Integer(k)] = float(chance)
         return table
 

@@ -11,11 +11,12 @@ from sympy import Expr, Symbol
 
 from bayesdrill.notation.events import Event
 from bayesdrill.notation.families import Domain
-from bayesdrill.solver.problem import InfiniteError, ModelError, Problem
+from bayesdrill.notation.tree import Apply
+from bayesdrill.solver.problem import ImpossibleError, InfiniteError, ModelError, Problem
 from bayesdrill.solver.supports import Values
 from bayesdrill.solver.symbolic.derivation import IMPROPER, Derivation
 from bayesdrill.solver.symbolic.elimination import integrate
-from bayesdrill.solver.symbolic.expressions import NoClosedFormError
+from bayesdrill.solver.symbolic.expressions import Indicator, NoClosedFormError
 from bayesdrill.solver.symbolic.marginal import SymbolicMarginal
 from bayesdrill.solver.symbolic.pairs import Pair
 from bayesdrill.solver.symbolic.planes import (
@@ -36,6 +37,7 @@ class PairDerivation(Derivation):
     """A derivation with numerical answers for a function of one or two unknowns.
 
     `marginal_of` gives one unknown's posterior, from the part of the problem that bears on it.
+    `without_events` gives the derivation in which no event was observed.
     """
 
     def __init__(
@@ -44,12 +46,21 @@ class PairDerivation(Derivation):
         domains: Mapping[str, Domain],
         reference_point: Values,
         marginal_of: Callable[[str], SymbolicMarginal],
+        without_events: Callable[[], "PairDerivation"],
     ) -> None:
         super().__init__(problem, domains, reference_point)
-        self._marginal_of = marginal_of
+        self._marginal_of, self._without_events = marginal_of, without_events
         self._pairs: dict[tuple[Symbol, Symbol], Pair | None] = {}
 
+    def require_formula(self) -> None:
+        # An event between two large counts gives a sum of long polynomials, as a query does.
+        if self._links_groups and self._degree > _MOST_DEGREE:
+            raise NoClosedFormError
+
     def probability(self, event: Event, exactly: bool = False) -> Expr:
+        if self._needs_ratio:
+            truths = (Apply(one.sign, (one.left, one.right)) for one in event.comparisons)
+            return self._given_events(sympy.Mul(*map(self.context.read, truths)))
         conditions = [(self.context.read(one.gap), one.sign) for one in event.comparisons]
         derive = super().probability
 
@@ -75,12 +86,42 @@ class PairDerivation(Derivation):
         return self._numerically(variables, lambda pair: pair.quantile(expression, level))
 
     def _expectation(self, expression: Expr, exactly: bool = False) -> Expr:
+        if self._needs_ratio:
+            return self._given_events(expression)
         derive = super()._expectation
+
+        def by_formula(strictly: bool) -> Expr:
+            if strictly and expression.has(Indicator) and self._degree > _MOST_DEGREE:
+                raise NoClosedFormError
+            return derive(expression, exactly or strictly)
+
         return self._first_found(
-            [expression],
-            lambda strictly: derive(expression, exactly or strictly),
-            lambda pair: pair.expectation(expression),
+            [expression], by_formula, lambda pair: pair.expectation(expression)
         )
+
+    @cached_property
+    def _links_groups(self) -> bool:
+        """Whether the observed events are about two unknowns that would be independent without."""
+        variables = self._variables_in(map(self.context.read, self.problem.events))
+        return len(variables) == 2 and self._without_events()._are_independent(variables)
+
+    @cached_property
+    def _needs_ratio(self) -> bool:
+        """Whether the events link two groups, and leave no formula for the posterior."""
+        if self._links_groups and not self.problem.free:
+            try:
+                _ = self.mass
+            except NoClosedFormError:
+                return True
+        return False
+
+    def _given_events(self, expression: Expr) -> Expr:
+        """E(X | A), as the mean of X times the indicator of A, divided by P(A)."""
+        before = self._without_events()
+        indicator = sympy.Mul(*map(self.context.read, self.problem.events))
+        if not (chance := before.expectation(indicator)):
+            raise ImpossibleError("The observed event has no probability under this model.")
+        return before.expectation(expression * indicator) / chance
 
     def _first_found(
         self, parts: list[Expr], derive: Callable[[bool], Expr], ask: Callable[[Pair], Expr]
@@ -149,6 +190,7 @@ class PairDerivation(Derivation):
         counts = {x, y} & self.context.counts
         if len(self.unknowns) - len(listed) > _MOST_LINKED or {x, y} & listed or len(counts) == 1:
             raise NoClosedFormError
+        self.require_formula()
         others = [t for t in self.unknowns if t not in (x, y)]
         try:
             terms = integrate(self.joint, others, self.context, exactly=True)

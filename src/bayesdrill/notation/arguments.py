@@ -9,7 +9,7 @@ from bayesdrill.notation.exact import evaluate, value_and_roundings
 from bayesdrill.notation.families import FAMILIES, PARAMETER_SYNONYMS, usage
 from bayesdrill.notation.laws import BOUNDS, POINT, Argument, Law
 from bayesdrill.notation.tokens import NotationError
-from bayesdrill.notation.tree import Apply, Name, names_in, number, substitute
+from bayesdrill.notation.tree import Apply, Name, Node, names_in, number, substitute
 from bayesdrill.notation.writing import expression_text
 
 VECTORS = ("Dirichlet", "Multinomial")
@@ -70,7 +70,7 @@ def completed(law: Law, given: list[Argument], variable: str) -> Law:
 
 
 def _beta_or_binomial(given: Sequence[Argument]) -> str:
-    """The one family whose parameters the arguments of B(...) could be."""
+    """The family of B(...): the only one that its arguments allow, or else a usual binomial."""
 
     def could_be(family: str) -> bool:
         try:
@@ -83,10 +83,16 @@ def _beta_or_binomial(given: Sequence[Argument]) -> str:
     choices = list(filter(could_be, ("Beta", "Binomial")))
     if not choices:
         raise NotationError("These arguments suit neither Beta(a, b) nor Binomial(n, p).")
-    if len(choices) > 1:
+    if len(choices) > 1 and not _looks_binomial(*(x.node for x in bound("Binomial", given)[:2])):
         spelt = " or ".join(_spelt(family, given) for family in choices)
         raise NotationError(f"B may be a beta or a binomial here. Write {spelt}.")
-    return choices[0]
+    return choices[-1]
+
+
+def _looks_binomial(n: Node, p: Node) -> bool:
+    """Whether arguments that suit both families are those of B(10, 0.3) or B(n, p)."""
+    is_size = n in map(Name, "nmN") if names_in(n) else evaluate(n) >= 2
+    return is_size and bool(names_in(p) or evaluate(p) < 1)
 
 
 def _from_moments(family: str, given: Sequence[Argument]) -> list[Argument]:

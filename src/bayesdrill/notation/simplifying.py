@@ -8,10 +8,11 @@ _ZERO, _ONE = number(0), number(1)
 
 def simplified(node: Node) -> Node:
     """Exact arithmetic is done, and 1*x, x^1, x + 0 and x + -3 are written as a person would."""
-    return fold(node, Constant, Name, _applied)
+    return fold(node, Constant, Name, simplified_call)
 
 
-def _applied(function: str, parts: list[Node]) -> Node:
+def simplified_call(function: str, parts: list[Node]) -> Node:
+    """One step of `simplified`, whose arguments are already tidy."""
     node = Apply(function, tuple(parts))
     if parts and all(isinstance(part, Constant) for part in parts):
         value = evaluate(node)
@@ -31,9 +32,9 @@ def _applied(function: str, parts: list[Node]) -> Node:
             return Apply("neg", (x,))
         case "+" | "-", [Apply("+" | "-" as inner, (x, Constant(first))), Constant(second)]:
             total = (first if inner == "+" else -first) + (second if function == "+" else -second)
-            return _applied("+", [x, Constant(total)])
+            return simplified_call("+", [x, Constant(total)])
         case "*", [Constant(value), x] if value < 0:
-            return Apply("neg", (_applied("*", [Constant(-value), x]),))
+            return Apply("neg", (simplified_call("*", [Constant(-value), x]),))
         case "+" | "-", [x, Constant(value)] if value < 0:
             return Apply("-" if function == "+" else "+", (x, Constant(-value)))
     return node

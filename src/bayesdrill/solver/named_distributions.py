@@ -11,6 +11,7 @@ from bayesdrill.checks import Check
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.equivalence import reference
 from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.families import FAMILIES
 from bayesdrill.notation.latex import law_latex, name_latex, rounded_latex
 from bayesdrill.notation.law_parser import parse_law
 from bayesdrill.notation.laws import POINT, Law
@@ -39,6 +40,8 @@ class NamedDistribution:
     latex: str
     check: Check | None = None
     text: str = ""
+    law: Law | None = None
+    """The checked law of the unknown, unless that is a count which starts away from zero."""
 
 
 def named(model: BoundModel, name: str) -> NamedDistribution | None:
@@ -55,7 +58,7 @@ def named(model: BoundModel, name: str) -> NamedDistribution | None:
         return None
     _hold_to_second_route(context, name, law, text, start)
     latex = (f"{rounded_latex(start)} + " if start else "") + law_latex(law, name, rounded_latex)
-    return NamedDistribution(latex, Check(context.routes.method), text)
+    return NamedDistribution(latex, Check(context.routes.method), text, None if start else law)
 
 
 def check_kernel(model: BoundModel, name: str, law: Law, of_prior: bool) -> Check:
@@ -99,20 +102,29 @@ def steps(model: BoundModel, name: str, distribution: NamedDistribution | None) 
     law = model.problem.unknowns.get(name)
     if law and law.vector:
         text = (
-            "The likelihood is a product of each probability raised to its count, and a Dirichlet "
-            "prior has the same form. So each count adds to its own parameter, and"
-            if distribution
-            else f"Each count in ${name_latex(name)}$ is binomial, given its own probability."
+            f"Each count in ${name_latex(name)}$ is binomial, given its own probability."
+            if not distribution
+            else "The likelihood is the product of the probabilities, each raised to the power of "
+            "its count. The Dirichlet prior has the same form, so we add each count to the "
+            "matching parameter:"
+            if model.problem.observed
+            else f"The model states the distribution of ${name_latex(name)}$:"
         )
     else:
         symbolic = model.context_for([name]).routes.symbolic
         text = derivation_steps(symbolic, bool(distribution))
         if is_tabled(symbolic):
-            return text
+            if name in model.problem.parameters or not _is_standard(distribution):
+                return text
+            text += "\n\nThese are the probabilities of a standard distribution:"
     given = r" \mid \text{data}" if model.problem.observed else ""
     return text + (
         f"\n\n$${name_latex(name)}{given} \\sim {distribution.latex}.$$" if distribution else ""
     )
+
+
+def _is_standard(distribution: NamedDistribution | None) -> bool:
+    return bool(distribution and distribution.law and FAMILIES[distribution.law.family].density)
 
 
 def like(context: QueryContext, parameters: Sequence[Fraction]) -> NamedDistribution:

@@ -95,11 +95,13 @@ def _in_falling_factorials(kernel: FactoredKernel, start: Expr) -> dict[int, Exp
 
 
 def special_sum(kernel: FactoredKernel) -> list[Term]:
-    """The sum of a polynomial, a power law or a hypergeometric kernel."""
+    """The sum of a polynomial, a power law, a telescoping series or a hypergeometric kernel."""
     if kernel.quadratics or kernel.under_exp:
         raise NoClosedFormError
     if kernel.gammas:
         parts = _hypergeometric_sum(kernel)
+    elif kernel.high == oo and len(kernel.below) > 1:
+        parts = [_telescoping_sum(kernel)]
     elif kernel.high == oo or not all(map(is_whole, kernel.below.values())):
         parts = [_power_sum(kernel)]
     else:
@@ -135,6 +137,27 @@ def _power_sum(kernel: FactoredKernel) -> Term:
     # The error in mpmath's result is absolute, so a small sum needs more digits.
     with mpmath.workdps(30 + int(abs(exponent) * math.log10(first + 1))):
         return term([(sympy.Float(tail(first) - (0 if stop == oo else tail(stop)), 30), 1)])
+
+
+def _telescoping_sum(kernel: FactoredKernel) -> Term:
+    """The endless sum of a ratio of polynomials, whose simple poles are whole numbers apart."""
+    t, poles = kernel.t, [root for root, x in kernel.below.items() if x == -1]
+    above = [(t - root, x) for root, x in kernel.below.items() if x != -1] + kernel.polynomial
+    if not (poles and all(x.is_Rational for x in (kernel.low, *poles))):
+        raise NoClosedFormError
+    gaps, first = [max(poles) - pole for pole in poles], kernel.low - max(poles)
+    steps = [*gaps, *(exponent for _, exponent in above)]
+    if first <= 0 or not all(x.is_Integer and 0 <= x <= _STEEPEST for x in steps):
+        raise NoClosedFormError
+    top = sympy.Mul(*(base**exponent for base, exponent in above))
+    if sympy.degree(top, t) > len(poles) - 2:
+        raise InfiniteError
+    # The partial fractions' coefficients sum to zero, so all but their first terms cancel.
+    total = S.Zero
+    for pole, gap in zip(poles, gaps, strict=True):
+        size = top.xreplace({t: pole}) / sympy.prod(pole - x for x in poles if x != pole)
+        total -= size * sum(1 / (first + k) for k in range(gap))
+    return term([(total, 1)])
 
 
 def _hypergeometric_sum(kernel: FactoredKernel) -> list[Term]:

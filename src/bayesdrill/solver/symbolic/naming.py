@@ -46,10 +46,35 @@ def family_of(piece: Piece) -> tuple[Named, tuple[Expr, Expr]] | None:
         return piece.form.named() if piece.form else None
     if not piece.term.holding(piece.marginal.t) and piece.high.is_finite:
         return ("DiscreteUniform", {"lo": piece.low, "hi": piece.high}), (piece.low, piece.high)
+    if named := _beta_binomial(piece):
+        return named, (piece.low, piece.high)
     with suppress(NoClosedFormError):
         if piece.kernel and (named := (form := recognise_count(piece.kernel)).named()):
             return named, (form.start, form.stop)
     return None
+
+
+def _beta_binomial(piece: Piece) -> Named | None:
+    """The law of j = t - low, if the kernel is Gamma(j + a) Gamma(n - j + b) / (j! (n - j)!)."""
+    kernel, t, low, high = piece.kernel, piece.marginal.t, piece.low, piece.high
+    if not kernel or high.is_infinite or kernel.lines:
+        return None
+    if kernel.polynomial or kernel.quadratics or kernel.under_exp:
+        return None
+    # Where a or b is 1, its gamma function has cancelled a factorial, and this puts it back.
+    gammas = dict(kernel.gammas)
+    for argument in (t - low + 1, high - t + 1):
+        gammas[argument] = gammas.get(argument, 0) + 1
+    left = [(argument, exponent) for argument, exponent in gammas.items() if exponent]
+    by_slope = {argument.diff(t): argument for argument, exponent in left if exponent == 1}
+    if len(left) != 2 or by_slope.keys() != {1, -1}:
+        return None
+    a, b = by_slope[1].xreplace({t: low}), by_slope[-1].xreplace({t: high})
+    if min(map(kernel.context.sign, (a, b))) <= 0:
+        return None
+    if high - low == 1:
+        return "Bernoulli", {"p": a / (a + b)}
+    return "BetaBinomial", {"n": high - low, "a": a, "b": b}
 
 
 def kernel_of(piece: Piece) -> Expr:

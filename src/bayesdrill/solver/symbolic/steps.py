@@ -8,7 +8,7 @@ from sympy import Expr
 
 from bayesdrill.notation.latex import equals_latex, name_latex
 from bayesdrill.solver.problem import ModelError
-from bayesdrill.solver.symbolic.continuous_forms import Normal
+from bayesdrill.solver.symbolic.continuous_forms import Normal, Power
 from bayesdrill.solver.symbolic.elimination import integrate
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, tidied, to_fraction
 from bayesdrill.solver.symbolic.kernels import FactoredKernel
@@ -18,21 +18,24 @@ from bayesdrill.solver.symbolic.terms import Term, sum_of
 from bayesdrill.solver.symbolic.writing import is_short, latex, rounded_latex
 
 _LONGEST_ROW = 160
+_BAYES = "By Bayes' theorem, the posterior is proportional to the likelihood times the prior."
 _KERNELS = {
     "Beta": "a beta kernel, $T^{a-1} (1 - T)^{b-1}$",
     "Gamma": "a gamma kernel, $T^{a-1} e^{-b T}$ with shape $a$ and rate $b$",
     "InverseGamma": "an inverse gamma kernel, $T^{-a-1} e^{-b/T}$ with shape $a$ and scale $b$",
     "Pareto": "a Pareto kernel, $T^{-a-1}$ above a minimum, with shape $a$",
-    "Uniform": "flat",
+    "Uniform": "constant, which is the kernel of a uniform distribution",
     "Normal": "a normal kernel, once the square is completed",
     "StudentT": r"a t kernel, $\left(\nu s^2 + (T - m)^2\right)^{-(\nu + 1)/2}$ with scale $s$",
     "Weibull": "a Weibull kernel, $T^{k-1} e^{-(T/s)^k}$ with shape $k$ and scale $s$",
     "F": "the kernel of an F distribution",
     "LogNormal": "a lognormal kernel, since it is a normal kernel in $\\log T$ divided by $T$",
     "Logistic": "a logistic kernel, $e^{-z}/(1 + e^{-z})^2$ with $z = (T - m)/s$",
-    "DiscreteUniform": "flat",
+    "DiscreteUniform": "constant, which is the kernel of a discrete uniform distribution",
     "Poisson": "a Poisson kernel, $m^{T} / T!$",
+    "Bernoulli": "a kernel with only two values",
     "Binomial": "a binomial kernel",
+    "BetaBinomial": r"a beta-binomial kernel, $\Gamma(T + a) \Gamma(n - T + b) / (T! (n - T)!)$",
     "NegativeBinomial": r"a negative binomial kernel, $\Gamma(T + r) (1 - p)^{T} / T!$",
 }
 
@@ -45,15 +48,17 @@ def derivation_steps(marginal: SymbolicMarginal, named: bool) -> str:
     except NoClosedFormError:
         return (
             f"The other unknowns cannot be integrated out in closed form, so ${symbol}$ has no "
-            "named distribution. Each answer is an integral of likelihood times prior."
+            f"named distribution. Each answer is an integral of {_joint_words(marginal)}."
         )
     if is_tabled(marginal):
         return _table(marginal, symbol)
-    opening = (
-        _marginal(marginal, symbol)
-        if len(marginal.derivation.unknowns) > 1
-        else _product(marginal, symbol)
-    )
+    derivation = marginal.derivation
+    if len(derivation.unknowns) > 1:
+        opening = _marginal(marginal, symbol)
+    elif derivation.problem.observed:
+        opening = _product(marginal, symbol)
+    else:
+        return _as_stated(marginal, symbol, named)
     return f"{opening}\n\n{_recognition(marginal, symbol, named)}"
 
 
@@ -64,11 +69,35 @@ def is_tabled(marginal: SymbolicMarginal) -> bool:
     return False
 
 
+def _joint_words(marginal: SymbolicMarginal) -> str:
+    has_data = marginal.derivation.problem.observed
+    return "the likelihood times the prior" if has_data else "the joint distribution"
+
+
+def _others(marginal: SymbolicMarginal) -> str:
+    *rest, last = (
+        f"${name_latex(x.name)}$" for x in marginal.derivation.unknowns if x != marginal.t
+    )
+    return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def _as_stated(marginal: SymbolicMarginal, symbol: str, named: bool) -> str:
+    """The working for an unknown that no data and no other unknown bear on."""
+    law = marginal.derivation.problem.unknowns[marginal.t.name]
+    if not (law.has_formula and len(marginal.pieces) == 1):
+        return f"The model states the distribution of ${symbol}$" + (":" if named else ".")
+    return (
+        f"The {'mass function' if marginal.counts else 'density'} of ${symbol}$ is proportional to"
+        f"\n\n$${kernel_latex(marginal.pieces[0])}.$${_range(marginal, symbol)}\n\n"
+        f"{_recognition(marginal, symbol, named)}"
+    )
+
+
 def _product(marginal: SymbolicMarginal, symbol: str) -> str:
     derivation = marginal.derivation
     if len(derivation.prior) > 1:
         return (
-            "By Bayes' theorem the posterior is proportional to likelihood times prior, where\n\n"
+            f"{_BAYES} Here\n\n"
             rf"$$\text{{likelihood}} \propto {_kernel(derivation.likelihood, marginal)}.$$"
         )
     kernels = {"likelihood": derivation.likelihood, "prior": derivation.prior[0]}
@@ -76,23 +105,26 @@ def _product(marginal: SymbolicMarginal, symbol: str) -> str:
     rows["posterior"] = _kernel(marginal.pieces[0].term, marginal)
     lines = r" \\ ".join(rf"\text{{{name}}} &\propto {row}" for name, row in rows.items())
     return (
-        "By Bayes' theorem the posterior is proportional to likelihood times prior. "
-        f"Factors free of ${symbol}$ only rescale it, so drop them:\n\n"
+        f"{_BAYES} We may drop every factor that does not contain ${symbol}$:\n\n"
         f"$$\\begin{{aligned}} {lines} \\end{{aligned}}$${_range(marginal, symbol)}"
     )
 
 
 def _marginal(marginal: SymbolicMarginal, symbol: str) -> str:
     derivation = marginal.derivation
-    others = ", ".join(f"${name_latex(x.name)}$" for x in derivation.unknowns if x != marginal.t)
-    text = f"The distribution of ${symbol}$ averages over {others}."
+    counts = {
+        derivation.problem.unknowns[x.name].is_discrete
+        for x in derivation.unknowns
+        if x != marginal.t
+    }
+    verb = "sum or integrate" if len(counts) > 1 else "sum" if True in counts else "integrate"
+    whole = "joint posterior" if derivation.problem.observed else "joint distribution"
+    text = f"To find the distribution of ${symbol}$ alone, {verb} the {whole} over {_others(marginal)}."
     if len(derivation.joint) == 1:
         joint = _plain_product(derivation.joint[0].holding(*derivation.unknowns))
-        text += f" Likelihood times prior is proportional to\n\n$${joint}.$$\n\n"
+        text += f" The {whole} is proportional to\n\n$${joint}.$$\n\n"
     if len(marginal.pieces) == 1:
-        text += (
-            f"Integrating out {others} leaves\n\n$${_kernel(marginal.pieces[0].term, marginal)}.$$"
-        )
+        text += f" The result is proportional to\n\n$${kernel_latex(marginal.pieces[0])}.$$"
     return text + _range(marginal, symbol)
 
 
@@ -107,32 +139,51 @@ def _range(marginal: SymbolicMarginal, symbol: str) -> str:
     )
     if others or natural or (piece.low.is_infinite and piece.high.is_infinite):
         return ""
+    whole = "probability" if marginal.counts else "density"
     below = "" if piece.low.is_infinite else rf"{rounded_latex(piece.low)} \le "
     above = "" if piece.high.is_infinite else rf" \le {rounded_latex(piece.high)}"
-    return f"\n\nPrior and likelihood are both positive only for ${below}{symbol}{above}$."
+    return f"\n\nThis holds for ${below}{symbol}{above}$, and the {whole} is zero elsewhere."
 
 
 def _recognition(marginal: SymbolicMarginal, symbol: str, named: bool) -> str:
     piece, *others = marginal.pieces
+    ending = ", so" if named else "."
     if others and marginal.form:
-        return "It falls exponentially, at the same rate on each side of its peak, so"
+        return "The density falls exponentially, at the same rate on each side of its peak, so"
     if others and not any(law.components for law in marginal.derivation.problem.unknowns.values()):
-        return "It takes a different form in each of several cases" + (", so" if named else ".")
+        return "The result is a sum of several terms, each with its own range" + ending
+    if (others or marginal.atoms) and not marginal.derivation.problem.observed:
+        return "Each component of the mixture gives one term, and keeps its weight" + ending
     if others or marginal.atoms:
         return (
-            "Each component is updated by itself. Its weight is then multiplied by the probability "
-            "that it gave the data, and the weights are rescaled to sum to 1"
-            + (", so" if named else ".")
+            "Each component of the mixture is updated separately. Its weight is multiplied by the "
+            "marginal likelihood of the data under that component. The new weights are then "
+            f"divided by their sum{ending}"
         )
     found = family_of(piece)
     if found is None:
-        return (
-            "This is not the kernel of a standard family, so each answer comes from summing or "
-            f"integrating it{'. In the notation,' if named else '.'}"
-        )
+        return _unnamed(piece) + (" In the model notation," if named else "")
     if isinstance(piece.form, Normal) and (square := _completed_square(marginal)):
         return square
-    return f"This is {_KERNELS[found[0][0]].replace('T', f'{{{symbol}}}')}, so"
+    start = found[1][0] if marginal.counts and "lo" not in found[0][1] else 0
+    variable = _gap(symbol, start) if start else f"{{{symbol}}}"
+    return f"This is {_KERNELS[found[0][0]].replace('T', variable)}{ending}"
+
+
+def _unnamed(piece: Piece) -> str:
+    """Words for a kernel whose distribution has no name in the model notation."""
+    form = piece.form
+    is_lomax = isinstance(form, Power) and (piece.low, piece.high) == (0, sympy.oo)
+    if is_lomax and isinstance(form, Power) and piece.marginal.context.sign(form.anchor) < 0:
+        return (
+            "This is the kernel of a Lomax distribution (a Pareto distribution of the second "
+            f"kind), with shape ${rounded_latex(-form.exponent - 1)}$ and scale "
+            f"${rounded_latex(-form.anchor)}$."
+        )
+    return (
+        "This is not the kernel of a standard family. We divide it by its "
+        f"{'sum' if piece.marginal.counts else 'integral'}, so that the total probability is 1."
+    )
 
 
 def _completed_square(marginal: SymbolicMarginal) -> str:
@@ -147,11 +198,13 @@ def _completed_square(marginal: SymbolicMarginal) -> str:
     total = numbers[0] + numbers[2]
     mean = (numbers[0] * numbers[1] + numbers[2] * numbers[3]) / total
     return (
-        "The last line comes from completing the square. The precisions (reciprocal variances) "
-        f"add, ${p0} + {p1} {equals_latex(to_fraction(total), 3)}$, and they weight the two "
-        "centres:\n\n"
+        "The last line comes from completing the square. A precision is the reciprocal of a "
+        "variance. The posterior precision is the sum of the precisions of the prior and the data, "
+        f"${p0} + {p1} {equals_latex(to_fraction(total), 3)}$. The posterior mean is the average "
+        "of their two means, weighted by these precisions:\n\n"
         rf"$$\frac{{{p0} \times {m0} + {p1} \times {m1}}}{{{rounded_latex(total)}}} "
-        f"{equals_latex(to_fraction(mean))}.$$\n\nThe variance is $1/{rounded_latex(total)}$, so"
+        f"{equals_latex(to_fraction(mean))}.$$\n\n"
+        f"The posterior variance is $1/{rounded_latex(total)}$, so"
     )
 
 
@@ -169,6 +222,11 @@ def _bell(kernel: FactoredKernel | None) -> tuple[Expr, Expr] | None:
         return None
     precision = sympy.factor(-2 * kernel.under_exp[2])
     return precision, sympy.factor(kernel.under_exp.get(1, 0) / precision)
+
+
+def kernel_latex(piece: Piece) -> str:
+    """The factors of a piece that contain its unknown."""
+    return _kernel(piece.term, piece.marginal)
 
 
 def _kernel(one: Term, marginal: SymbolicMarginal) -> str:
@@ -238,17 +296,15 @@ def _plain_product(powers: dict[Expr, Expr]) -> str:
 def _table(marginal: SymbolicMarginal, symbol: str) -> str:
     derivation, listed = marginal.derivation, marginal.listed or {}
     heading, rows = ["Probability"], [[x, p] for x, p in listed.items()]
-    if marginal.t.name not in derivation.problem.parameters:
-        others = ", ".join(
-            f"${name_latex(x.name)}$" for x in derivation.unknowns if x != marginal.t
-        )
-        words = (
-            f"Average the probability of each value of ${symbol}$ over the posterior of {others}."
-        )
+    if marginal.t.name not in derivation.problem.parameters or not derivation.problem.observed:
+        words = f"The table gives the probability of each value of ${symbol}$."
+        if not rows:
+            words = f"The variable ${symbol}$ has too many values to list in a table."
     else:
         words = (
-            f"For each value of ${symbol}$, multiply prior by likelihood. Dividing each product by "
-            "their sum makes the posterior probabilities add up to 1."
+            f"By Bayes' theorem, we multiply the prior probability of each value of ${symbol}$ by "
+            "its likelihood. We then divide each product by the sum of the products, so that the "
+            "posterior probabilities add up to 1."
         )
         with suppress(ModelError):
             rows = [[x, *_prior_likelihood_product(marginal, x), p] for x, p in listed.items()]

@@ -19,12 +19,21 @@ def has_density(law: Law) -> bool:
 def density_latex(law: Law, variable: str, at: Node | None = None) -> str:
     """The density or mass function before any bounds, in the variable or at one value of it."""
     formula = law.arguments[0][1] if law.has_formula else density_formula(law, POINT)
-    return tidy_latex(substitute(formula, {POINT: at or Name(variable)}))
+    return factor_latex(substitute(formula, {POINT: at or Name(variable)}))
 
 
 def tidy_latex(node: Node) -> str:
-    """A formula with its easy arithmetic done. A number such as Γ(652) is left as it is."""
-    return unworked_latex(_tidy(node))
+    return unworked_latex(tidy(node))
+
+
+def factor_latex(node: Node) -> str:
+    """`tidy_latex`, in brackets if it could not otherwise be a factor of a product."""
+    match node := tidy(node):
+        case Apply("+" | "-" | "neg", _):
+            return rf"\left({unworked_latex(node)}\right)"
+        case Constant(value) if value < 0:
+            return f"({number_latex(value)})"
+    return unworked_latex(node)
 
 
 def ends_of(law: Law) -> tuple[Node | None, Node | None]:
@@ -38,14 +47,14 @@ def ends_of(law: Law) -> tuple[Node | None, Node | None]:
     if law.counts:
         low = number(-(-evaluate(low) // 1)) if low and not names_in(low) else low
         high = number(evaluate(high) // 1) if high and not names_in(high) else high
-    return low and _tidy(low), high and _tidy(high)
+    return low and tidy(low), high and tidy(high)
 
 
 def support_latex(law: Law, variable: str) -> str:
     """As `x = 0, 1, ..., n` for a count, and as `0 < x < 1` otherwise."""
     symbol, (low, high) = name_latex(variable), ends_of(law)
     if law.counts and low:
-        first = [_tidy(Apply("+", (low, number(k)))) for k in range(3)]
+        first = [tidy(Apply("+", (low, number(k)))) for k in range(3)]
         if high in first:
             shown = [unworked_latex(x) for x in first[: first.index(high) + 1]]
         else:
@@ -58,7 +67,8 @@ def support_latex(law: Law, variable: str) -> str:
     return f"{start} < {symbol} < " + (unworked_latex(high) if high else r"\infty")
 
 
-def _tidy(node: Node) -> Node:
+def tidy(node: Node) -> Node:
+    """A formula with its easy arithmetic done. A number such as Γ(652) is left as it is."""
     return fold(node, Constant, Name, _tidy_call)
 
 

@@ -1,0 +1,1 @@
+"""The working that `solve` prints for each answer. It words results, and never produces one."""

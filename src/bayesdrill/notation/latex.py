@@ -63,6 +63,11 @@ def expression_latex(node: Node, values: Mapping[str, Fraction] | None = None) -
     return _printed(node, values or {})[0]
 
 
+def unworked_latex(node: Node) -> str:
+    """An expression with none of its arithmetic done, to show a formula with its numbers in."""
+    return _printed(node, None)[0]
+
+
 def proposition_latex(node: Node, values: Mapping[str, Fraction] | None = None) -> str:
     """An event, with no sign that it is an indicator."""
     if not (isinstance(node, Apply) and is_indicator(node)):
@@ -115,10 +120,10 @@ def rounded_latex(node: Node) -> str:
     return expression_latex(node) if names_in(node) else approximate_latex(evaluate(node))
 
 
-def _printed(node: Node, values: Mapping[str, Fraction]) -> tuple[str, int]:
-    """The LaTeX, and how tightly it binds."""
-    if names_in(node) <= values.keys():
-        value = evaluate(node, values)
+def _printed(node: Node, values: Mapping[str, Fraction] | None) -> tuple[str, int]:
+    """The LaTeX, and how tightly it binds. If `values` is None, no arithmetic is done."""
+    if isinstance(node, Constant) or (values is not None and names_in(node) <= values.keys()):
+        value = evaluate(node, values or {})
         if isinstance(node, Constant | Name) or value.denominator < 10**12:
             text = number_latex(value)
             return text, _SUM if value < 0 else _PRODUCT if "frac" in text else _ATOM

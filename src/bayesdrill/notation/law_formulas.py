@@ -8,7 +8,7 @@ from bayesdrill.notation.simplifying import simplified_call
 from bayesdrill.notation.tree import Apply, Constant, Name, Node, fold, names_in, number, substitute
 
 _GROWING = ("^", "exp", "gamma", "factorial", "binomial")
-_LARGEST_ARGUMENT, _LONGEST_NUMBER = 30, 13
+_LARGEST_ARGUMENT, _LONGEST_NUMBER = 30, 9
 
 
 def has_density(law: Law) -> bool:

@@ -16,12 +16,13 @@ _SYMBOLS = {name: letter for letter, name in GREEK.items()}
 Point = tuple[float, float, float]
 
 
-def draw_figure(figure: Figure) -> str:
+def draw_figure(figure: Figure, label: str = "posterior") -> str:
     points = figure.points()
     layout = _bars(points) if figure.discrete else _curves(points, figure.shaded)
     return _ENVIRONMENT.get_template("figures/prior_posterior.svg").render(
         symbol=_SYMBOLS.get(figure.unknown, figure.unknown),
         with_prior=figure.with_prior,
+        label=label,
         left=_LEFT,
         right=_RIGHT,
         axis=_AXIS,

@@ -17,11 +17,12 @@ from bayesdrill.render.prose import Prose, parse_prose
 from bayesdrill.solver import ModelError, Posterior, Verified
 from bayesdrill.solver.event_explanations import INDEPENDENT_TESTS
 from bayesdrill.solver.event_posterior import EventPosterior
-from bayesdrill.solver.explanations import reason, what_was_read
+from bayesdrill.solver.explanations import what_was_read
 from bayesdrill.solver.named_distributions import NamedDistribution
 from bayesdrill.solver.solution import Refusal, Result, Solution, Value
 from bayesdrill.solver.symbolic.writing import is_elementary, is_short, latex, notation
 from bayesdrill.solver.verifier import CHECKS_OF_A_FORMULA
+from bayesdrill.solver.working.queries import distribution_working, working
 
 _FIGURES = 6
 _LONGEST_PRINTED, _LONGEST_RECORDED = 40, 200
@@ -39,10 +40,10 @@ def solution_sections(solution: Solution, with_figures: bool) -> list[SolutionSe
     sections = [SolutionSection("What was read", parse_prose(what_was_read(solution.posterior)))]
     for marginal in solution.marginals:
         name = marginal.unknown
-        stage = "Posterior" if problem.observed else "Prior"
-        title = f"{stage} of {name}" if name in problem.parameters else f"Prediction of {name}"
+        stage = "Posterior" if name in problem.parameters else "Prediction"
+        title = f"{stage if problem.observed else 'Distribution'} of {name}"
         figure = _figure(marginal) if with_figures else ""
-        sections.append(SolutionSection(title, parse_prose(marginal.steps), figure))
+        sections.append(SolutionSection(title, parse_prose(distribution_working(marginal)), figure))
     for result in (*solution.results, *solution.omitted):
         if isinstance(result, Refusal):
             title, text = result.text, _as_prose(result.reason.partition("\n")[0])
@@ -130,7 +131,7 @@ def _conditions(numbers: list[Verified]) -> list[sympy.Expr]:
 
 
 def _worked(result: Result, posterior: Posterior) -> str:
-    leaves, why = _leaves(result.value), reason(result, posterior)
+    leaves, why = _leaves(result.value), working(result, posterior)
     if isinstance(result.value, NamedDistribution):
         assert result.about
         about = result.about.variable
@@ -144,7 +145,7 @@ def _worked(result: Result, posterior: Posterior) -> str:
         return f"{why}\n\n{about.steps}\n\n*{check}*"
     numbers = [leaf for leaf in leaves if isinstance(leaf, Verified)]
     conditions = " and ".join(f"${latex(x)} > 0$" for x in _conditions(numbers))
-    provided = f"Provided that {conditions}. " if conditions else ""
+    provided = f"This holds provided that {conditions}. " if conditions else ""
     symbolic = any(x.is_formula for x in numbers) or bool(posterior.model.problem.free)
     return f"{why}\n\n{_answer(result)}\n\n{provided}*{_check(leaves, symbolic)}*"
 
@@ -157,7 +158,11 @@ def _answer(result: Result) -> str:
             for part, one in zip(about.components, value, strict=True)
         )
     if isinstance(value, Verified):
-        return f"$${_number(value)}$$"
+        return (
+            f"**Answer:**\n\n$${_number(value)}$$"
+            if value.is_formula
+            else f"**Answer:** ${_number(value)}$"
+        )
     return f"**Answer:** {_stated(value, result.query.kind, about)}"
 
 
@@ -208,6 +213,7 @@ def _as_prose(message: str) -> str:
 
 def _figure(marginal: Posterior) -> str:
     if not (marginal.model.problem.free or marginal.components):
+        label = "posterior" if marginal.model.problem.observed else "probability"
         with suppress(ModelError):
-            return draw_figure(prior_and_posterior(marginal, ""))
+            return draw_figure(prior_and_posterior(marginal, ""), label)
     return ""

@@ -56,7 +56,7 @@ def _row(element: Element) -> str:
         if child.tag == "mfrac" and child.get("linethickness") != "0":
             piece = f"({piece})" if follows or precedes else piece
         elif child.tag in ("msqrt", "mroot"):
-            piece = f"({piece})" if precedes else piece
+            piece = f"({piece})" if precedes or (follows and child.tag == "mroot") else piece
         elif child.tag in _SCRIPTS and re.search("[_^]", piece) and precedes:
             piece += " "
         text += piece
@@ -95,9 +95,14 @@ def _scripted(element: Element) -> str:
             return "".join(x + ("\u0305" if element.tag == "mover" else mark) for x in base)
         return f"[{base}]" if mark in "⏟⏞" else base + COMBINING_ACCENTS.get(mark, mark)
     text = f"({base})" if element[0].tag == "mfrac" else base
-    for sign, script in zip(_SCRIPTS[element.tag], element[1:], strict=True):
-        small, content = _RAISED if sign == "^" else _LOWERED, _convert(script).strip()
-        if set(content) <= small.keys():
+    scripts = [
+        (sign, _RAISED if sign == "^" else _LOWERED, _convert(script).strip())
+        for sign, script in zip(_SCRIPTS[element.tag], element[1:], strict=True)
+    ]
+    # The limits of an integral are both small or neither is, since ∫_0.5¹ would read as a power.
+    is_mixed = element[0].tag == "mo" and any(set(x) - small.keys() for _, small, x in scripts)
+    for sign, small, content in scripts:
+        if set(content) <= small.keys() and not is_mixed:
             text += "".join(small[character] for character in content)
         elif set(content) <= set("′″‴"):
             text += content

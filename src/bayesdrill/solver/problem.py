@@ -123,6 +123,10 @@ class Problem:
     def summarised(self) -> bool:
         return any(isinstance(item.data, SampleSummary) for item in self.observed)
 
+    def has_data_on(self, name: str) -> bool:
+        """Whether anything observed depends on this unknown, directly or through others."""
+        return any(name in self._ancestors_of(item) for item in self.observed)
+
     def map(self, change: Callable[[Node], Node]) -> "Problem":
         return Problem(
             {name: law.map(change) for name, law in self.unknowns.items()},

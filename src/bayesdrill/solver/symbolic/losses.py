@@ -58,11 +58,16 @@ def bayes_estimate(loss: Node, marginal: SymbolicMarginal) -> Expr:
     return _by_search(formula, marginal)
 
 
-def textbook_rule(loss: Node, marginal: SymbolicMarginal) -> str:
-    """The rule that gives this loss's Bayes estimate for any posterior, in Markdown."""
+def textbook_rule(loss: Node, marginal: SymbolicMarginal) -> tuple[str, list[Expr]]:
+    """The rule for this loss's Bayes estimate, in Markdown, and what the rule takes the mean of."""
+    given = " posterior" if marginal.derivation.problem.observed else ""
     if level := _critical_fractile(loss, marginal):
         name = "median" if level == S.Half else f"${latex(tidied(level))}$ quantile"
-        return f"The costs of erring on the two sides balance at the posterior {name}."
+        return (
+            "This loss is linear on each side. If each unit of underestimation costs $k_1$, and "
+            "each unit of overestimation costs $k_2$, the best action is the $k_1/(k_1 + k_2)$ "
+            f"quantile. Here that is the{given} {name}."
+        ), []
 
     def in_symbols(weight: Expr) -> Expr:
         size, rest = sympy.factor(weight).as_independent(*marginal.context.variables, as_Add=False)
@@ -74,9 +79,12 @@ def textbook_rule(loss: Node, marginal: SymbolicMarginal) -> str:
         )
     except ModelError:
         if _jumps(marginal.context.read(loss, {ACTION: _D})):
-            return "A numerical search finds the least expected loss."
-        return "A numerical search finds where its derivative is zero."
-    return f"Its derivative is zero at $d = {latex(rule)}$, where $E$ is the posterior mean."
+            return "A numerical search finds the action with the least expected loss.", []
+        return "A numerical search finds the action at which its derivative is zero.", []
+    return (
+        f"Setting its derivative to zero gives $d = {latex(rule)}$, where $E$ is the{given} mean.",
+        sorted((mean.args[0] for mean in rule.atoms(_MEAN)), key=sympy.default_sort_key),
+    )
 
 
 def _critical_fractile(loss: Node, marginal: SymbolicMarginal) -> Expr | None:

@@ -17,7 +17,13 @@ from bayesdrill.solver.symbolic.losses import textbook_rule
 from bayesdrill.solver.symbolic.writing import latex, to_node
 from bayesdrill.solver.verified import Verified
 from bayesdrill.solver.working.integrals import (
-    Integrals, conditional_density, equals, exact_of, fits, operand_latex, over, short_latex,
+    Integrals,
+    conditional_density,
+    equals,
+    exact_of,
+    fits,
+    over,
+    short_latex,
 )
 
 
@@ -113,7 +119,13 @@ def bayes_factor_working(event: Node, value: Verified, integrals: Integrals) -> 
         odds.append(rf"\frac{{{short_latex(sides[0])}}}{{{short_latex(sides[1])}}}")
         numbers += sides
     ratio = r" \div ".join(odds)
-    return "\n\n".join([*steps, "The odds are a probability divided by that of its complement, so", f"$$B {equals(*numbers)} {ratio}.$$"])
+    return "\n\n".join(
+        [
+            *steps,
+            "The odds are a probability divided by that of its complement, so",
+            f"$$B {equals(*numbers)} {ratio}.$$",
+        ]
+    )
 
 
 def _before_data(posterior: Posterior) -> Integrals:

@@ -51,7 +51,9 @@ def prints_exactly(law: Law) -> bool:
 
 
 def fits(formula: str) -> bool:
-    return len(re.sub(r"\\(left|right|frac|mathrm)|[{}\s^_]|(?<=\\)[a-zA-Z]+", "", formula)) <= _WIDEST
+    return (
+        len(re.sub(r"\\(left|right|frac|mathrm)|[{}\s^_]|(?<=\\)[a-zA-Z]+", "", formula)) <= _WIDEST
+    )
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,9 @@ class Integrals:
     def unknowns_in(self, *nodes: Node) -> list[str]:
         names = names_in(*nodes)
         return [name for name in self.posterior.model.names if name in names]
+
+    def is_continuous(self, name: str) -> bool:
+        return not (self._marginal(name).is_discrete or self._has_single_values(name))
 
     def mean(self, node: Node) -> Integral:
         """The expectation of an expression, term by term if its unknown has only a few values."""
@@ -132,12 +137,19 @@ class Integrals:
     def _over_one(self, name: str, integrand: str, ends: tuple[Expr, Expr]) -> Integral:
         symbol, marginal = name_latex(name), self._marginal(name)
         if law := self._law(name):
-            body = r" \times ".join(x for x in (integrand, density_latex(law, name)) if x not in ("", "1"))
+            body = r" \times ".join(
+                x for x in (integrand, density_latex(law, name)) if x not in ("", "1")
+            )
             if fits(body):
                 return Integral(self._wrapped(name, body or "1", ends))
         pieces = self._pieces(name)
         is_plain = len(pieces) == 1 and not marginal.atoms
-        if is_plain and not law and fits(kernel := kernel_latex(pieces[0])) and "cdots" not in kernel:
+        if (
+            is_plain
+            and not law
+            and fits(kernel := kernel_latex(pieces[0]))
+            and "cdots" not in kernel
+        ):
             top = self._wrapped(name, rf"{integrand} \, k({symbol})", ends)
             bottom = self._wrapped(name, f"k({symbol})", self._support(name))
             return Integral(
@@ -166,6 +178,11 @@ class Integrals:
         except NoClosedFormError:
             return []
 
+    def _has_single_values(self, name: str) -> bool:
+        """Whether the model lists values of it, which limits alone would not include or leave out."""
+        marginal = self._marginal(name)
+        return any(marginal.t in one.points for one in marginal.derivation.prior)
+
     def _law(self, name: str) -> Law | None:
         """The checked law, if it is a whole standard family whose parameters print exactly."""
         described = self.posterior.of(Name(name)).description
@@ -176,16 +193,13 @@ class Integrals:
 
     def _table(self, name: str) -> list[tuple[Constant, Expr]]:
         """Each value with its probability, if they are few and are numbers."""
-        listed = (self._marginal(name).listed or {}) if self._has_formula(name) else {}
+        try:
+            listed = self._marginal(name).listed or {}
+        except NoClosedFormError:
+            return []
         if not all(x.is_Rational and p.is_number for x, p in listed.items()):
             return []
         return [(Constant(to_fraction(x)), p) for x, p in listed.items() if p]
-
-    def _has_formula(self, name: str) -> bool:
-        try:
-            return self._marginal(name).pieces is not None
-        except NoClosedFormError:
-            return False
 
     def _support(self, name: str) -> tuple[Expr, Expr]:
         """Limits outside which the density is zero."""
@@ -205,7 +219,7 @@ class Integrals:
     def _ends_of_event(self, name: str, event: Node) -> tuple[Expr, Expr] | None:
         """The ends of the part of the support where the event holds, if it only sets limits."""
         marginal, (low, high) = self._marginal(name), self._support(name)
-        if self._has_formula(name) and marginal.atoms:
+        if self._has_single_values(name):
             return None
         for one in event_of(event).comparisons:
             limit, sign = (one.right, one.sign)
@@ -234,7 +248,11 @@ def over(name: str, body: str, is_discrete: bool, low: str, high: str, is_listed
     symbol = name_latex(name)
     if not is_discrete:
         return rf"\int_{{{low}}}^{{{high}}} {body} \, d{symbol}"
-    return rf"\sum_{{{symbol}}} {body}" if is_listed else rf"\sum_{{{symbol} = {low}}}^{{{high}}} {body}"
+    return (
+        rf"\sum_{{{symbol}}} {body}"
+        if is_listed
+        else rf"\sum_{{{symbol} = {low}}}^{{{high}}} {body}"
+    )
 
 
 def _sum_of(terms: list[str]) -> str:

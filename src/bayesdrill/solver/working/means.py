@@ -6,16 +6,28 @@ import sympy
 from sympy import Expr
 
 from bayesdrill.notation.exact import evaluate
-from bayesdrill.notation.latex import expression_latex, law_latex, name_latex, rounded_latex, unworked_latex
-from bayesdrill.notation.law_formulas import factor_latex, tidy, tidy_latex
-from bayesdrill.notation.tree import Apply, Constant, Name, Node, combine, names_in, number
+from bayesdrill.notation.latex import (
+    expression_latex,
+    name_latex,
+    rounded_latex,
+    unworked_latex,
+)
+from bayesdrill.notation.law_formulas import tidy, tidy_latex
+from bayesdrill.notation.tokens import NotationError
+from bayesdrill.notation.tree import Apply, Constant, Name, Node, combine, number
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.symbolic.expressions import evaluated
 from bayesdrill.solver.verified import TOLERANCE, Verified, agree
 from bayesdrill.solver.verifier import CheckPoint
-from bayesdrill.notation.tokens import NotationError
-from bayesdrill.solver.working.integrals import Integrals, equals, exact_of, operand_latex, prints_exactly, short_latex
+from bayesdrill.solver.working.integrals import (
+    Integrals,
+    equals,
+    exact_of,
+    operand_latex,
+    prints_exactly,
+    short_latex,
+)
 from bayesdrill.solver.working.moments import formula_for, general_formula
 
 VARIANCE = r"\operatorname{Var}"
@@ -72,7 +84,9 @@ def covariance_working(nodes: list[Node], is_scaled: bool, integrals: Integrals)
     )
     if not is_scaled:
         return text
-    top, *variances = map(exact_of, (posterior.cov(*nodes), *(posterior.of(x).var() for x in nodes)))
+    top, *variances = map(
+        exact_of, (posterior.cov(*nodes), *(posterior.of(x).var() for x in nodes))
+    )
     bottom = r" \times ".join(map(operand_latex, variances))
     label = integrals.label(r"\operatorname{Corr}", pair)
     return (
@@ -140,8 +154,7 @@ def _conditional_moments(name: str, integrals: Integrals) -> tuple[str, Node, No
     problem = integrals.posterior.model.problem
     law = problem.unknowns.get(name)
     # Once something that depends on it is observed, its stated law no longer gives its moments.
-    is_learnt_about = problem.observed and any(name in one.names for _, one in problem.laws)
-    if not law or is_learnt_about or not (parents := integrals.unknowns_in(*law.nodes())):
+    if not law or problem.has_data_on(name) or not (parents := integrals.unknowns_in(*law.nodes())):
         return None
     mean, variance = formula_for(law, "mean"), formula_for(law, "var")
     if not (mean and variance):

@@ -1,13 +1,14 @@
 """The working for each kind of query, and for a prediction, as Markdown."""
 
 from contextlib import suppress
+from fractions import Fraction
 
 from sympy import Symbol
 
 from bayesdrill.notation.events import compare
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.latex import expression_latex, name_latex, number_latex, proposition_latex
-from bayesdrill.notation.tree import Constant, Name, Node, names_in, substitute
+from bayesdrill.notation.tree import Constant, Name, names_in
 from bayesdrill.solver.event_explanations import event_reason
 from bayesdrill.solver.event_posterior import EventPosterior
 from bayesdrill.solver.posterior import Posterior
@@ -15,8 +16,13 @@ from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.solution import Result, Value
 from bayesdrill.solver.verified import Verified
 from bayesdrill.solver.working import decisions, means
-from bayesdrill.solver.working.integrals import Integrals, conditional_density, equals, exact_of, short_latex
-from fractions import Fraction
+from bayesdrill.solver.working.integrals import (
+    Integrals,
+    conditional_density,
+    equals,
+    exact_of,
+    short_latex,
+)
 
 _DATA = r"\text{data}"
 _ON_ITS_OWN_SCALE = ("mode", "hpd", "posterior", "prior", "density")
@@ -74,7 +80,7 @@ def distribution_working(marginal: Posterior) -> str:
     problem, name = marginal.model.problem, marginal.unknown
     law, integrals = problem.unknowns[name], Integrals(marginal, _DATA if problem.observed else "")
     parents = integrals.unknowns_in(*law.nodes())
-    if not parents or law.vector or not problem.is_unaffected_by_data(name):
+    if not parents or law.vector or problem.has_data_on(name):
         return marginal.steps
     symbol, others = name_latex(name), ", ".join(map(name_latex, parents))
     opening = (
@@ -138,7 +144,9 @@ def _method(result: Result, integrals: Integrals, before_condition: Posterior) -
     return ""
 
 
-def _at_level(kind: str, about: Posterior, level: Fraction, value: Value, integrals: Integrals) -> str:
+def _at_level(
+    kind: str, about: Posterior, level: Fraction, value: Value, integrals: Integrals
+) -> str:
     if kind == "hpd":
         return _highest_density(about, level, value, integrals)
     if isinstance(value, Verified):
@@ -158,7 +166,9 @@ def _at_level(kind: str, about: Posterior, level: Fraction, value: Value, integr
     )
 
 
-def _reaching(about: Posterior, level: Fraction, end: Verified, letter: str, integrals: Integrals) -> str:
+def _reaching(
+    about: Posterior, level: Fraction, end: Verified, letter: str, integrals: Integrals
+) -> str:
     """The equation for one quantile or, for a discrete unknown, the step that passes the level."""
     subject, p = about.subject, number_latex(level)
     shown = expression_latex(subject)
@@ -186,7 +196,9 @@ def _highest_density(about: Posterior, level: Fraction, value: Value, integrals:
         )
     assert isinstance(value, list)
     if not isinstance(value[0], Verified):
-        return f"{_DEFINITIONS['hpd']} Here it has several parts, whose probabilities add up to ${p}$."
+        return (
+            f"{_DEFINITIONS['hpd']} Here it has several parts, whose probabilities add up to ${p}$."
+        )
     equation = integrals.between(about.unknown, Symbol("l"), Symbol("u")).equation("", p)
     return (
         "The highest-density interval is the shortest interval with this probability. Its ends $l$ "

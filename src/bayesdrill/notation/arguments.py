@@ -91,7 +91,7 @@ def _beta_or_binomial(given: Sequence[Argument]) -> str:
 
 def _looks_binomial(n: Node, p: Node) -> bool:
     """Whether arguments that suit both families are those of B(10, 0.3) or B(n, p)."""
-    is_size = n in map(Name, "nmN") if names_in(n) else evaluate(n) >= 2
+    is_size = n in {*map(Name, "nmN")} if names_in(n) else evaluate(n) >= 2
     return is_size and bool(names_in(p) or evaluate(p) < 1)
 
 

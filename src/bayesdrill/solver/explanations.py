@@ -3,11 +3,17 @@
 from collections.abc import Iterator
 
 from bayesdrill.notation.families import POSITIVE, REAL
-from bayesdrill.notation.latex import expression_latex, law_latex, name_latex, proposition_latex
+from bayesdrill.notation.latex import (
+    expression_latex,
+    law_latex,
+    name_latex,
+    proposition_latex,
+    unworked_latex,
+)
 from bayesdrill.notation.law_formulas import density_latex, support_latex
 from bayesdrill.notation.laws import POINT, Law
 from bayesdrill.notation.statements import SampleSummary
-from bayesdrill.notation.tree import Node, names_in, number, substitute
+from bayesdrill.notation.tree import Apply, Node, names_in, number, substitute
 from bayesdrill.solver.event_explanations import event_readings
 from bayesdrill.solver.event_posterior import EventPosterior
 from bayesdrill.solver.posterior import Posterior
@@ -19,7 +25,7 @@ _MOST_LISTED = 12
 _CONVENTIONS = {
     "Geometric": "It counts the failures before the first success.",
     "NegativeBinomial": "It counts the failures, and not the trials.",
-    "Uniform": "It is continuous. For whole numbers, write `DiscreteUniform`.",
+    "Uniform": "It is continuous, unlike `DiscreteUniform`.",
 }
 
 
@@ -116,10 +122,16 @@ def _formula(name: str, law: Law) -> str:
     if law.vector:
         return _vector_formula(symbol, law)
     noun = "mass function" if law.counts else "density"
-    formula = density_latex(law, name)
-    verb = "is proportional to" if law.is_truncated or law.has_formula else "is"
-    sentence = f"Its {noun} {verb} ${formula}$, for ${support_latex(law, name)}$."
-    if law.family == "Geometric" and law.lower == number(1):
+    counts_trials = law.family == "Geometric" and (law.lower, law.upper) == (number(1), None)
+    formula = density_latex(
+        law, name, Apply("-", (Name(name), number(1))) if counts_trials else None
+    )
+    is_whole = counts_trials or not (law.is_truncated or law.has_formula)
+    verb = "is" if is_whole else "is proportional to"
+    support = support_latex(law, name)
+    ending = " and so on." if support.endswith(r"\ldots") else "."
+    sentence = f"Its {noun} {verb} ${formula}$, for ${support}${ending}"
+    if counts_trials:
         return f"{sentence} It counts the trials up to and including the first success."
     is_plain = not law.is_truncated and law.natural_ends != (number(0), number(1))
     return f"{sentence} {_CONVENTIONS.get(law.family, '') if is_plain else ''}".rstrip()
@@ -132,8 +144,9 @@ def _vector_formula(symbol: str, law: Law) -> str:
             rf"Its density is proportional to $\prod_j {part}^{{a_j - 1}}$, where the $a_j$ are "
             f"these parameters, and the ${part}$ are positive and add up to 1."
         )
-    n = expression_latex(law.arguments[0][1])
+    size = law.arguments[0][1]
+    ways = unworked_latex(Apply("factorial", (size,)))
     return (
-        rf"Its mass function is $({n})! \prod_j p_j^{{{part}}} / {part}!$, where the $p_j$ are these "
-        f"probabilities, and the counts ${part}$ add up to ${n}$."
+        rf"Its mass function is ${ways} \prod_j p_j^{{{part}}} / {part}!$, where the $p_j$ are "
+        f"these probabilities, and the counts ${part}$ add up to ${expression_latex(size)}$."
     )

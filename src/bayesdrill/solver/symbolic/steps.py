@@ -119,7 +119,8 @@ def _marginal(marginal: SymbolicMarginal, symbol: str) -> str:
     }
     verb = "sum or integrate" if len(counts) > 1 else "sum" if True in counts else "integrate"
     whole = "joint posterior" if derivation.problem.observed else "joint distribution"
-    text = f"To find the distribution of ${symbol}$ alone, {verb} the {whole} over {_others(marginal)}."
+    text = f"To find the distribution of ${symbol}$ alone, {verb} the {whole} over "
+    text += f"{_others(marginal)}."
     if len(derivation.joint) == 1:
         joint = _plain_product(derivation.joint[0].holding(*derivation.unknowns))
         text += f" The {whole} is proportional to\n\n$${joint}.$$\n\n"

@@ -12,7 +12,9 @@ from bayesdrill.notation.tree import Apply, Name, Node, names_in, substitute
 from bayesdrill.solver.evidence import point_of
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError, Observed
+from bayesdrill.solver.risks import Experiment
 from bayesdrill.solver.solution import Result
+from bayesdrill.solver.symbolic.expressions import tidied
 from bayesdrill.solver.symbolic.losses import textbook_rule
 from bayesdrill.solver.symbolic.writing import latex, to_node
 from bayesdrill.solver.verified import Verified
@@ -56,9 +58,14 @@ def risk_working(rule: Node, loss: Node, posterior: Posterior) -> str:
         f"${expression_latex(loss)}$"
     )
     problem, incurred = posterior.model.problem, substitute(loss, {ACTION: rule})
-    drawn = [(name, law) for name, law in problem.laws if name in names_in(rule)]
-    if len(drawn) != 1:
-        return rf"{text}:" + "\n\n" + rf"$$R = E\left({tidy_latex(incurred)}\right).$$"
+    data = names_in(incurred) & {*Experiment(posterior).data}
+    drawn = [(name, law) for name, law in problem.laws if name in data]
+    if len(drawn) != 1 or len(data) != 1 or drawn[0][1].vector:
+        return (
+            rf"{text}:"
+            + "\n\n"
+            + rf"$$R = E\left({tidy_latex(incurred)} \mid \text{{parameter}}\right).$$"
+        )
     ((name, law),) = drawn
     low, high = (
         tidy_latex(end) if end else infinity
@@ -110,22 +117,20 @@ def bayes_factor_working(event: Node, value: Verified, integrals: Integrals) -> 
             text += rf" {equals(top, bottom)} \frac{{{short_latex(top)}}}{{{short_latex(bottom)}}}"
         return f"{text}.$$"
     steps = ["The Bayes factor is the posterior odds of the hypothesis, divided by its prior odds."]
-    odds, numbers = [], []
     for stage, one in (("posterior", integrals), ("prior", _before_data(posterior))):
         equation = one.probability(event).equation(one.label("P", shown))
-        steps.append(f"The {stage} probability is{equation}")
         # Each side is found separately, since a rounded 1 - p may have no correct figure left.
-        sides = [exact_of(one.posterior.probability(x)) for x in (event, Apply("not", (event,)))]
-        odds.append(rf"\frac{{{short_latex(sides[0])}}}{{{short_latex(sides[1])}}}")
-        numbers += sides
-    ratio = r" \div ".join(odds)
-    return "\n\n".join(
-        [
-            *steps,
-            "The odds are a probability divided by that of its complement, so",
-            f"$$B {equals(*numbers)} {ratio}.$$",
+        top, bottom = (
+            exact_of(one.posterior.probability(x)) for x in (event, Apply("not", (event,)))
+        )
+        odds = tidied(top / bottom)
+        steps += [
+            f"The {stage} probability of the hypothesis is{equation}",
+            f"Dividing it by the probability of the complement gives the {stage} odds, "
+            rf"$\frac{{{short_latex(top)}}}{{{short_latex(bottom)}}} {equals(top, bottom, odds)} "
+            f"{short_latex(odds)}$.",
         ]
-    )
+    return "\n\n".join(steps)
 
 
 def _before_data(posterior: Posterior) -> Integrals:

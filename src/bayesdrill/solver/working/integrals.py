@@ -9,7 +9,7 @@ from sympy import Expr, oo
 
 from bayesdrill.notation.events import event_of
 from bayesdrill.notation.exact import evaluate
-from bayesdrill.notation.latex import expression_latex, name_latex, proposition_latex
+from bayesdrill.notation.latex import expression_latex, law_latex, name_latex, proposition_latex
 from bayesdrill.notation.law_formulas import density_latex, ends_of, factor_latex, has_density
 from bayesdrill.notation.laws import Law
 from bayesdrill.notation.tree import Constant, Name, Node, names_in, substitute
@@ -144,24 +144,25 @@ class Integrals:
                 return Integral(self._wrapped(name, body or "1", ends))
         pieces = self._pieces(name)
         is_plain = len(pieces) == 1 and not marginal.atoms
-        if (
-            is_plain
-            and not law
-            and fits(kernel := kernel_latex(pieces[0]))
-            and "cdots" not in kernel
-        ):
-            top = self._wrapped(name, rf"{integrand} \, k({symbol})", ends)
-            bottom = self._wrapped(name, f"k({symbol})", self._support(name))
+        if is_plain and fits(kernel := kernel_latex(pieces[0])) and "cdots" not in kernel:
+            top = self._wrapped(name, rf"{integrand} \, g({symbol})", ends)
+            bottom = self._wrapped(name, f"g({symbol})", self._support(name))
             return Integral(
                 rf"\frac{{{top}}}{{{bottom}}}",
-                f"Here $k({symbol}) = {kernel}$ is the kernel, and the denominator makes the "
+                f"Here $g({symbol}) = {kernel}$ is the kernel, and the denominator makes the "
                 "total probability 1.",
             )
         density = self.label("f", symbol)
+        if self._has_single_values(name) and not marginal.is_discrete:
+            single = rf"\sum_{{{symbol}}} {integrand} \, {self.label('P', symbol)}"
+            spread = self._wrapped(name, rf"{integrand} \, {density}", ends)
+            return Integral(
+                f"{single} + {spread}",
+                "The sum is over the single values that have a probability of their own, and "
+                "$f$ is the density of the rest.",
+            )
         noun = "mass function" if marginal.is_discrete else "density"
         legend = f"Here ${density}$ is the {noun} of ${symbol}$."
-        if pieces and marginal.atoms and not marginal.is_discrete:
-            legend += " A single value with a probability of its own adds one term to the integral."
         return Integral(self._wrapped(name, rf"{integrand} \, {density}", ends), legend)
 
     def _wrapped(self, name: str, body: str, ends: tuple[Expr, Expr]) -> str:
@@ -179,7 +180,7 @@ class Integrals:
             return []
 
     def _has_single_values(self, name: str) -> bool:
-        """Whether the model lists values of it, which limits alone would not include or leave out."""
+        """Whether the model lists values of it, which an integral would miss."""
         marginal = self._marginal(name)
         return any(marginal.t in one.points for one in marginal.derivation.prior)
 
@@ -188,6 +189,9 @@ class Integrals:
         described = self.posterior.of(Name(name)).description
         law = described.law if described else None
         if not law or not has_density(law) or law.has_formula or law.is_truncated:
+            return None
+        # A normal density with fractions inside its fractions is harder to read than its kernel.
+        if law.family == "Normal" and "frac" in law_latex(law, name):
             return None
         return law if prints_exactly(law) else None
 

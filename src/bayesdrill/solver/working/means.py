@@ -136,6 +136,9 @@ def _family_formula(about: Posterior, kind: str, value: Verified) -> str:
     opening = f"For ${described.latex}$, the {_NOUNS[kind]} is"
     if isinstance(general, Name):
         return f"{opening} the parameter ${rounded_latex(formula)}$."
+    if law.names & names_in(general):
+        # The model's own a and b are not the a and b of the general formula.
+        return f"{opening} given by a standard formula:\n\n$${unworked_latex(formula)}.$$"
     numbers = f" = {unworked_latex(formula)}" if prints_exactly(law) else ""
     return f"{opening} given by a standard formula:\n\n$${unworked_latex(general)}{numbers}.$$"
 
@@ -198,14 +201,15 @@ def _total_variance(about: Posterior, value: Verified, integrals: Integrals) -> 
     shown = expression_latex(subject)
     given_mean, given_variance = (rf"{x}({shown} \mid {parents})" for x in ("E", VARIANCE))
     label = integrals.label(VARIANCE, shown)
+    inner_mean, inner_variance = tidy_latex(mean), tidy_latex(variance)
     return (
         "Use the law of total variance. The variance is the mean of the conditional variance, plus "
         f"the variance of the conditional mean:\n\n$${label} = "
         f"{integrals.label('E', given_variance)} + {integrals.label(VARIANCE, given_mean)}.$$\n\n"
-        f"Here ${given_variance} = {tidy_latex(variance)}$ and ${given_mean} = {tidy_latex(mean)}$. "
+        f"Here ${given_variance} = {inner_variance}$ and ${given_mean} = {inner_mean}$. "
         "So the two terms are\n\n"
-        f"$${integrals.label('E', tidy_latex(variance))} {equals(within)} {short_latex(within)}$$\n\n"
-        f"and\n\n$${integrals.label(VARIANCE, tidy_latex(mean))} {equals(between)} "
+        f"$${integrals.label('E', inner_variance)} {equals(within)} {short_latex(within)}$$\n\n"
+        f"and\n\n$${integrals.label(VARIANCE, inner_mean)} {equals(between)} "
         f"{short_latex(between)}.$$\n\nThe variance is their sum."
     )
 

@@ -5,9 +5,11 @@ from fractions import Fraction
 
 from sympy import Symbol
 
-from bayesdrill.notation.events import compare
+from bayesdrill.notation.events import compare, conjuncts, joined
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.latex import expression_latex, name_latex, number_latex, proposition_latex
+from bayesdrill.notation.queries import Query
+from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import Constant, Name, names_in
 from bayesdrill.solver.event_explanations import event_reason
 from bayesdrill.solver.event_posterior import EventPosterior
@@ -39,7 +41,7 @@ _DEFINITIONS = {
     "interval": "An equal-tailed interval leaves out the same probability on each side.",
     "hpd": "The highest-density set is the smallest set with the given probability. Every value "
     "inside it has at least as high a density, or probability, as every value outside it.",
-    "P": "Sum or integrate the distribution over all the values at which the event occurs.",
+    "P": "To find the probability, sum or integrate over all the values at which the event occurs.",
     "evidence": "The evidence is the likelihood, with all its constants, averaged over the prior.",
     "bayes_factor": "The Bayes factor is the posterior odds, divided by the prior odds.",
     "estimate": "The Bayes estimate is the action $d$ that minimises the expected loss.",
@@ -54,7 +56,7 @@ _DEFINITIONS["E"] = _DEFINITIONS["mean"]
 
 
 def working(result: Result, posterior: Posterior) -> str:
-    """How the answer is found. Where its terms are too hard to find, this is only the definition."""
+    """How the answer is found, or only its definition if the terms are too hard to find."""
     query, own = result.query, result.given or posterior
     if isinstance(own, EventPosterior):
         return event_reason(query.arguments[0], own)
@@ -70,7 +72,7 @@ def working(result: Result, posterior: Posterior) -> str:
                 f"{expression_latex(about.subject)}$, which multiplies the density by a Jacobian."
             )
     method = ""
-    with suppress(ModelError):
+    with suppress(ModelError, NotationError):
         method = _method(result, Integrals(own, ", ".join(given)), posterior)
     return " ".join([*steps, method.strip() or _DEFINITIONS[query.kind]])
 
@@ -78,7 +80,7 @@ def working(result: Result, posterior: Posterior) -> str:
 def distribution_working(marginal: Posterior) -> str:
     """The derivation of one unknown's distribution. A prediction's starts from its integral."""
     problem, name = marginal.model.problem, marginal.unknown
-    law, integrals = problem.unknowns[name], Integrals(marginal, _DATA if problem.observed else "")
+    law, integrals = problem.unknowns[name], _unconditional(marginal)
     parents = integrals.unknowns_in(*law.nodes())
     if not parents or law.vector or problem.has_data_on(name):
         return marginal.steps
@@ -92,7 +94,7 @@ def distribution_working(marginal: Posterior) -> str:
     )
     try:
         integral = integrals.average(parents, conditional_density(law, name))
-    except ModelError:
+    except (ModelError, NotationError):
         return marginal.steps
     return f"{opening}{integral.equation(integrals.label('f', symbol))}\n\n{marginal.steps}"
 
@@ -109,6 +111,10 @@ def _method(result: Result, integrals: Integrals, before_condition: Posterior) -
             return decisions.evidence_working(posterior)
         case "estimate":
             return decisions.estimate_working(arguments[0], integrals)
+        case "P" if result.given:
+            with suppress(ModelError, NotationError):
+                if ratio := _conditional_probability(result.query, integrals, before_condition):
+                    return ratio
     nodes = [posterior.of(node).subject for node in arguments]
     match kind, value:
         case "P", Verified() if integrals.unknowns_in(nodes[0]):
@@ -144,6 +150,27 @@ def _method(result: Result, integrals: Integrals, before_condition: Posterior) -
     return ""
 
 
+def _conditional_probability(query: Query, integrals: Integrals, before: Posterior) -> str:
+    """P(A and B)/P(B), if the condition B is an event with a positive probability."""
+    assert query.condition
+    event, condition = query.arguments[0], query.condition
+    both = joined("and", [*conjuncts(event), *conjuncts(condition)])
+    bottom = exact_of(before.probability(condition))
+    if not bottom:
+        return ""
+    top, plain = exact_of(before.probability(both)), _unconditional(before)
+    above, below = (plain.label("P", proposition_latex(x)) for x in (both, condition))
+    return (
+        "By the definition of conditional probability,\n\n"
+        rf"$${integrals.label('P', proposition_latex(event))} = \frac{{{above}}}{{{below}}} "
+        rf"{equals(top, bottom)} \frac{{{short_latex(top)}}}{{{short_latex(bottom)}}}.$$"
+    )
+
+
+def _unconditional(posterior: Posterior) -> Integrals:
+    return Integrals(posterior, _DATA if posterior.model.problem.observed else "")
+
+
 def _at_level(
     kind: str, about: Posterior, level: Fraction, value: Value, integrals: Integrals
 ) -> str:
@@ -153,17 +180,16 @@ def _at_level(
         return f"{_DEFINITIONS[kind]} {_reaching(about, level, value, 'q', integrals)}"
     assert isinstance(value, list)
     tail, (low, high) = (1 - level) / 2, value
-    assert isinstance(low, Verified) and isinstance(high, Verified)
-    return (
+    assert isinstance(low, Verified)
+    assert isinstance(high, Verified)
+    steps = [
         f"The equal-tailed interval from $l$ to $u$ leaves out a probability of "
-        f"${number_latex(tail)}$ on each side, or as near to that as it can without going over. "
-        if about.is_discrete
-        else "The equal-tailed interval from $l$ to $u$ leaves out a probability of "
-        f"${number_latex(tail)}$ on each side. "
-    ) + "\n\n".join(
-        _reaching(about, p, end, letter, integrals)
-        for p, end, letter in ((tail, low, "l"), (1 - tail, high, "u"))
-    )
+        f"{'at most ' if about.is_discrete else ''}${number_latex(tail)}$ on each side.",
+        _reaching(about, tail, low, "l", integrals),
+        _reaching(about, 1 - tail, high, "u", integrals),
+    ]
+    # The two equations have the same legend, which is printed once.
+    return "\n\n".join(dict.fromkeys("\n\n".join(steps).split("\n\n")))
 
 
 def _reaching(
@@ -175,11 +201,13 @@ def _reaching(
     if about.is_discrete and end.is_rational:
         at = Constant(end.as_fraction())
         below, up_to = (exact_of(about.probability(compare(subject, x, at))) for x in ("<", "<="))
-        before, after = (
-            f"${integrals.label('P', f'{shown} {sign} {number_latex(at.value)}')} {equals(x)} {short_latex(x)}$"
-            for sign, x in (("<", below), (r"\le", up_to))
+        point = number_latex(at.value)
+        before, after = (integrals.label("P", f"{shown} {sign} {point}") for sign in ("<", r"\le"))
+        return (
+            f"Since ${before} {equals(below)} {short_latex(below)}$ and "
+            f"${after} {equals(up_to)} {short_latex(up_to)}$, the distribution function first "
+            f"reaches ${p}$ at ${point}$."
         )
-        return f"Since {before} and {after}, the distribution function first reaches ${p}$ at ${number_latex(at.value)}$."
     label = integrals.label("P", rf"{shown} \le {letter}")
     if isinstance(subject, Name) and integrals.is_continuous(subject.name):
         equation = integrals.between(subject.name, None, Symbol(letter)).equation(label, p)
@@ -202,5 +230,6 @@ def _highest_density(about: Posterior, level: Fraction, value: Value, integrals:
     equation = integrals.between(about.unknown, Symbol("l"), Symbol("u")).equation("", p)
     return (
         "The highest-density interval is the shortest interval with this probability. Its ends $l$ "
-        f"and $u$ have equal densities, unless one is an end of the support, and they satisfy{equation}"
+        "and $u$ have equal densities, unless one is an end of the support. They also satisfy"
+        + equation
     )

@@ -8,7 +8,7 @@ from scipy import stats
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.latex import density_formula
 from bayesdrill.notation.law_formulas import tidy
-from bayesdrill.notation.laws import parse_law
+from bayesdrill.notation.law_parser import parse_law
 from bayesdrill.solver import Model
 from bayesdrill.solver.working import moments
 

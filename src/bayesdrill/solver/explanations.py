@@ -13,7 +13,7 @@ from bayesdrill.notation.latex import (
 from bayesdrill.notation.law_formulas import density_latex, support_latex
 from bayesdrill.notation.laws import POINT, Law
 from bayesdrill.notation.statements import SampleSummary
-from bayesdrill.notation.tree import Apply, Node, names_in, number, substitute
+from bayesdrill.notation.tree import Apply, Name, Node, names_in, number, substitute
 from bayesdrill.solver.event_explanations import event_readings
 from bayesdrill.solver.event_posterior import EventPosterior
 from bayesdrill.solver.posterior import Posterior

@@ -61,11 +61,8 @@ def risk_working(rule: Node, loss: Node, posterior: Posterior) -> str:
     data = names_in(incurred) & {*Experiment(posterior).data}
     drawn = [(name, law) for name, law in problem.laws if name in data]
     if len(drawn) != 1 or len(data) != 1 or drawn[0][1].vector:
-        return (
-            rf"{text}:"
-            + "\n\n"
-            + rf"$$R = E\left({tidy_latex(incurred)} \mid \text{{parameter}}\right).$$"
-        )
+        mean = rf"E\left({tidy_latex(incurred)} \mid \text{{parameter}}\right)"
+        return f"{text}:\n\n$$R = {mean}.$$"
     ((name, law),) = drawn
     low, high = (
         tidy_latex(end) if end else infinity

@@ -14,7 +14,7 @@ from bayesdrill.notation.latex import (
 )
 from bayesdrill.notation.law_formulas import tidy, tidy_latex
 from bayesdrill.notation.tokens import NotationError
-from bayesdrill.notation.tree import Apply, Constant, Name, Node, combine, number
+from bayesdrill.notation.tree import Apply, Constant, Name, Node, combine, names_in, number
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.symbolic.expressions import evaluated

@@ -101,7 +101,7 @@ def test_a_predictive_distribution_is_named(model, name):
         (SEEDS, "mean(y)", ["BetaBinomial(5, 8, 4)", "total expectation", "E(y ∣ t) = 5t"]),
         (SEEDS, "var(y)", ["total variance", "= 40/39", "= 50/117", "170/117"]),
         (SEEDS, "P(y >= 4)", ["55/182 + 33/182"]),
-        (SEEDS, "bayes_factor(t > 0.5)", ["posterior odds, (227/256)/(29/256) = 227/29"]),
+        (SEEDS, "bayes_factor(t > 0.5)", ["posterior odds: (227/256)/(29/256) = 227/29"]),
         (SEEDS, "evidence", ["∫₀¹ 120t⁷(1 − t)³ dt"]),
         (SEEDS, "estimate((t - d)^2/t)", ["E(1/t) = 11/7"]),
         (COUNTS, "P(3 < y < 7.5)", ["∑_(y=4)^7"]),

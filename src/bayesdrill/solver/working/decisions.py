@@ -123,9 +123,9 @@ def bayes_factor_working(event: Node, value: Verified, integrals: Integrals) -> 
         odds = tidied(top / bottom)
         steps += [
             f"The {stage} probability of the hypothesis is{equation}",
-            f"Dividing it by the probability of the complement gives the {stage} odds, "
-            rf"$\frac{{{short_latex(top)}}}{{{short_latex(bottom)}}} {equals(top, bottom, odds)} "
-            f"{short_latex(odds)}$.",
+            f"Dividing it by the probability of the complement gives the {stage} odds:\n\n"
+            rf"$$\frac{{{short_latex(top)}}}{{{short_latex(bottom)}}} {equals(top, bottom, odds)} "
+            f"{short_latex(odds)}.$$",
         ]
     return "\n\n".join(steps)
 

@@ -1,6 +1,7 @@
-<% macro pairs(items) %>(<% for name, body in items %>(<< name | quoted >>, << body | prose >>), <% endfor %>)<% endmacro %>
+<% macro pairs(items) %>(<% for name, body in items %>(<< name | quoted >>, <% if sheet.images %>{ let pictured = small-picture; << body | prose >> }<% else %><< body | prose >><% endif %>), <% endfor %>)<% endmacro %>
 #import "layout.typ": *
 #import "hall.typ": *
+#let images = (: <% for name, data in sheet.images.items() %>"<< name >>": bytes(<< name | as_svg(data) | quoted >>), <% endfor %>)
 <% set who = sheet.candidate %>
 <% set owner = who and [who.name, who.id, who.version, sheet.code] | map("quoted") | join(", ") %>
 #show: pages.with(<< sheet.heading | quoted >>, << "page-owner(" ~ owner ~ ", " ~ sheet.solved | lower ~ ")" if who else ("Sheet " ~ sheet.code) | quoted >>)
@@ -31,7 +32,7 @@ solved-part(<< part.letter | quoted >>, << part.prompt | prose >>, << pairs(part
   << part.solution.working | prose >>,
   << part.solution.typeset | line >>, << part.solution.notes | quoted >>,
   (<% for answer, why in part.solution.slips %>(<< answer | line >>, << why | prose >>), <% endfor %>),
-  long: << (part.prompt + part.solution.working) | is_long >>)
+  long: << (part.prompt + part.solution.working) | is_long(part.options) >>)
 <% endfor %>
 <% if question.solution.figure %>
 plotted(<< question.solution.figure | quoted >>, << question.solution.caption | prose >>)
@@ -74,7 +75,7 @@ piece(<< question.label | quoted >>, long: << question.stem | is_long >>, {
 asked-part(<< (question.label if loop.first and not (question.stem or question.charts) else "") | quoted >>,
   << part.letter | quoted >>, << part.label | quoted >>, << part.marks | quoted >>,
   << depth ~ "mm" if part.room == "lines" else '"grid"' if who else part.room | quoted >>,
-  << part.prompt | prose >>, << pairs(part.options) >>, last: << loop.last | lower >>, long: << part.prompt | is_long >>)
+  << part.prompt | prose >>, << pairs(part.options) >>, last: << loop.last | lower >>, long: << part.prompt | is_long(part.options) >>)
 <% endfor %>
 <% endfor %>
 <% endif %>

@@ -23,7 +23,7 @@ from bayesdrill.notation.law_parser import UnknownFamilyError, read_distribution
 from bayesdrill.notation.letters import read_letters
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tokens import NotationError, normalise
-from bayesdrill.notation.tree import NAMED_CONSTANTS, names_in
+from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Node, names_in
 
 FORMAT = 1
 
@@ -50,7 +50,7 @@ class KeySlip(Record, frozen=True):
 class FollowThrough(Record, frozen=True):
     """A part's answer as a formula of constants and earlier parts.
 
-    `parts` maps a name to a number's label, or to a distribution's parameter, as `Q1a.rate`.
+    `parts` maps a name to the label of a number or formula, or to a parameter, as `Q1a.rate`.
     """
 
     formula: str
@@ -115,11 +115,17 @@ class KeyPart(Record, frozen=True):
         return _reference(formula, self.all_domains, self.variable * (self.kind == "kernel"))
 
     def value_of(self, parameter: str) -> Fraction:
-        """A number's answer, or one parameter of a distribution's."""
+        return evaluate(self.formula_of(parameter))
+
+    def formula_of(self, parameter: str) -> Node:
+        """A number's or a formula's answer, or one parameter of a distribution's."""
         if self.kind == "number" and not parameter:
-            return key_number(self.answer)
-        if parameter and (node := read_distribution(self.answer, ()).parameters.get(parameter)):
-            return evaluate(node)
+            return Constant(key_number(self.answer))
+        if self.kind == "formula" and not parameter:
+            return read_formula(self.answer, self.names)[0]
+        parameters = read_distribution(self.answer, self.symbols).parameters if parameter else {}
+        if parameter in parameters:
+            return parameters[parameter]
         raise NotationError(f"{self.label} has no {parameter or 'number'} to follow from.")
 
     @property
@@ -244,7 +250,7 @@ class KeyPaper(Record, frozen=True):
                 if label not in earlier:
                     raise ValueError(f"{part.label} can follow only from earlier parts")
                 try:
-                    earlier[label].value_of(parameter)
+                    earlier[label].formula_of(parameter)
                 except NotationError as error:
                     raise ValueError(error.reason) from None
             labels.add(plain_label(part.label))
@@ -272,6 +278,8 @@ class Key(Record, frozen=True):
     origin: Origin | None = None
     kept_seeds: dict[str, str] = {}
     """By label, the seed of each question whose numbers were kept from an earlier worksheet."""
+    images: dict[str, bytes] = {}
+    """By name, each image that the papers' text includes."""
 
     def __post_init__(self) -> None:
         if not self.papers:

@@ -1,5 +1,6 @@
 """An author's parts, set in the form that a marking scheme allows."""
 
+import dataclasses
 import re
 from collections.abc import Sequence
 from decimal import Decimal
@@ -25,12 +26,15 @@ from bayesdrill.questions.authoring import (
 )
 from bayesdrill.questions.distractors import distractors
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
+from bayesdrill.questions.earlier_formulas import by_hand_written_out, follow_through
 from bayesdrill.questions.lines import at_line
 from bayesdrill.questions.number_keys import DISTRACTORS, number_key
 from bayesdrill.questions.options import (
     Option,
     coded_statements,
+    is_about_the_rest,
     multi_select,
+    names_options,
     refers_to_others,
     shuffled,
     single_choice,
@@ -46,12 +50,17 @@ _BARE_NAME = re.compile(r"[A-Z][a-z]+ [\dA-Z]\.?")
 class UnfitForSchemeError(BayesdrillError):
     """The question is sound, but this scheme cannot carry it."""
 
+    why = ""
+
 
 class PartSetter:
     """Sets one question's parts in order, since a later one may follow from an earlier one."""
 
-    def __init__(self, question_id: str, values: Values, scheme: Scheme, draw: Draw) -> None:
+    def __init__(
+        self, question_id: str, values: Values, scheme: Scheme, draw: Draw, is_fixed: bool
+    ) -> None:
         self._id, self._values, self._scheme, self._draw = question_id, values, scheme, draw
+        self._is_fixed = is_fixed
         self.answers = Answers()
         self.prompts: list[str] = []
         """As the author wrote them, without the notes that a scheme adds."""
@@ -79,12 +88,7 @@ class PartSetter:
         )
         match part:
             case Multi():
-                if "multi" not in self._scheme.kinds and any(
-                    refers_to_others(x.text) for x in part.pool
-                ):
-                    raise self._unfit("one of its options refers to the others")
-                setter = multi_select if "multi" in self._scheme.kinds else coded_statements
-                return setter(part, blank, values, self._draw)
+                return self._multi(part, blank)
             case Choice():
                 return self._choice(part, blank)
             case Count():
@@ -94,13 +98,28 @@ class PartSetter:
                     distribution_key(part, blank, values, self.answers.sources), part.working
                 )
             case Formula() | Kernel():
-                return self._algebra(formula_key(part, blank, values), part.working)
+                return self._algebra(
+                    formula_key(part, blank, values, self.answers.sources), part.working
+                )
             case Written() if "written" in self._scheme.kinds:
                 return replace(blank, solution=values.explain(part.working))
         raise self._unfit("it has a written part")
 
+    def _multi(self, part: Multi, blank: KeyPart) -> KeyPart:
+        if "multi" in self._scheme.kinds:
+            return multi_select(part, blank, self._values, self._draw, self._is_fixed)
+        texts = [statement.text for statement in part.pool]
+        if any(map(refers_to_others, texts)):
+            raise self._unfit("one of its options refers to the others")
+        return coded_statements(part, blank, self._values, self._draw, self._is_fixed)
+
     def _number(self, part: Count, blank: KeyPart) -> KeyPart:
-        key = number_key(part, self._values, self.answers.sources)
+        by_hand, sources = part.by_hand, self.answers.sources
+        part = dataclasses.replace(part, by_hand=by_hand_written_out(by_hand, self._values))
+        key = number_key(part, self._values, sources)
+        if part.by_hand != by_hand:
+            rule = follow_through(by_hand, (), self._values, sources)
+            key = dataclasses.replace(key, follow_through=rule)
         self.followers |= {blank.label} if key.follow_through else set()
         printed = key.band.value
         self.answers.sources.append(Source(blank.label, part.answer, printed, key.written))
@@ -151,18 +170,22 @@ class PartSetter:
             raise QuestionError("A Choice needs slips, which are its wrong options.")
         if len({option.text for option in [right, *wrong]}) <= len(wrong):
             raise UnsuitableNumbersError("two options are the same")
-        if self._scheme.choices_only:
-            self._require_slips(len(wrong))
+        if self._scheme.choices_only and len(wrong) < DISTRACTORS:
+            raise self._unfit(f"it has fewer than {DISTRACTORS + 1} options")
         derived = part.answer.check if isinstance(part.answer, NamedDistribution) else None
         working = self._values.explain(part.working)
         blank = replace(blank, check=derived or blank.check, solution=working)
         if part.place is None:
             return self._among(right, wrong, blank)
         options = [*wrong[: part.place], right, *wrong[part.place :]]
-        if self._scheme.choices_only and len(wrong) > DISTRACTORS:
-            raise self._unfit(f"it has more than {DISTRACTORS + 1} options")
         prose = [blank.prompt, working, *(why for option in wrong for why in option.slips)]
-        return single_choice(shuffled(options, prose, self._draw), blank)
+        keeps_order = names_options([option.text for option in options], prose, is_fixed=True)
+        if self._scheme.choices_only and (excess := len(wrong) - DISTRACTORS):
+            plain = [option for option in wrong if not is_about_the_rest(option.text)]
+            if keeps_order or len(plain) <= excess:
+                raise self._unfit(f"it has over {DISTRACTORS + 1} options, which name one another")
+            options = [option for option in options if option not in plain[-excess:]]
+        return single_choice(options if keeps_order else shuffled(options, self._draw), blank)
 
     def _option_text(self, value: object) -> str:
         if isinstance(value, NamedDistribution):
@@ -185,4 +208,6 @@ class PartSetter:
             raise self._unfit(f"a choice of four needs {DISTRACTORS} slips in every part")
 
     def _unfit(self, why: str) -> UnfitForSchemeError:
-        return UnfitForSchemeError(f"{self._id} cannot be set under {self._scheme.name}: {why}.")
+        error = UnfitForSchemeError(f"{self._id} cannot be set under {self._scheme.name}: {why}.")
+        error.why = why
+        return error

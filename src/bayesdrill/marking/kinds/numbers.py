@@ -10,7 +10,6 @@ from bayesdrill.marking.ranges import in_range, key_number
 from bayesdrill.notation.decimals import approximate, last_place, rounded, terminating
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.numbers import DATE_MESSAGE, plain_number
-from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.readings import Reading
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.typed_numbers import NumberReader, Numeral
@@ -48,11 +47,13 @@ class NumberJudge(NumberReader, Judge[Numeral]):
         if value.value == 0 or value.value in inputs.own:
             return False
         try:
-            expected = evaluate(parse_expression(inputs.formula), inputs.values)
+            expected = evaluate(inputs.expected())
         except NotationError:
             return False
-        places = self.part.places
-        return abs(value.value - rounded(expected, places)) <= last_place(places)
+        places, ends = self.part.places, self.part.range
+        # A count has no slack, since one more or fewer is another answer.
+        slack = 0 if ends and ends[0] == ends[1] and not places else last_place(places)
+        return abs(value.value - rounded(expected, places)) <= slack
 
     def shown(self, value: Numeral) -> str:
         number = value.value

@@ -39,14 +39,14 @@ _KINDS = {
     "number": ("answer", "decimals", "by hand"),
     "count": ("answer", "by hand"),
     "distribution": ("answer", "decimals", "by hand", "parameters", "symbols"),
-    "formula": ("answer", "symbols", "written as"),
-    "kernel": ("answer", "symbols", "of"),
-    "prior kernel": ("answer", "symbols", "of"),
+    "formula": ("answer", "symbols", "written as", "by hand"),
+    "kernel": ("answer", "symbols", "of", "by hand"),
+    "prior kernel": ("answer", "symbols", "of", "by hand"),
     "choice": (),
     "multi": (),
     "written": (),
 }
-_MOST_STATEMENTS_SHOWN = 5
+MOST_STATEMENTS_SHOWN = 5
 _DECIMAL = r"-?(?:\d+(?:\.\d+)?|\.\d+)"
 _TYPED_ANSWER = re.compile(rf"({_DECIMAL})(?: to ({_DECIMAL}))?")
 _NAMED_ANSWER = re.compile(r"([A-Za-z]\w*) *=(?!=) *(.*)")
@@ -89,7 +89,7 @@ class PartReader:
         if kind == "written":
             return Written(section.prompt, **common)
         if "by hand" in fields:
-            common["by_hand"] = self._read("by hand", self._notation)
+            common["by_hand"] = self._read("by hand", self._by_hand)
         common["slips"] = [self._slip(item, kind) for item in section.slips]
         with at_line(fields["answer"]):
             if kind in ("number", "count"):
@@ -116,9 +116,14 @@ class PartReader:
         if found := _TYPED_ANSWER.fullmatch(spelt(text)):
             return (Fraction(found[1]) + Fraction(found[2] or found[1])) / 2
         if found := _NAMED_ANSWER.fullmatch(spelt(text)):
-            self._scope.define([found[1]], value := self._answer(found[2], kind))
+            value = self._answer(found[2], kind)
+            # A later part follows through from this very object.
+            value = stated(value) if isinstance(value, int | Fraction) else value
+            self._scope.define([found[1]], value)
             return value
-        text = self._notation(text)
+        text, held = self._notation(text), self._scope.names.get(spelt(text))
+        if isinstance(held, int | Fraction) and not self._scope.is_in_a_model(spelt(text)):
+            self._scope.names[spelt(text)] = stated(held)
         is_from_solver = re.match(r"(\w+(\(.*\))?\.)*(\w+)(\(.*\))?(\[.*\])?$", text)
         if _is_law(text) or "kernel" in (kind or "") or (self._domains and not is_from_solver):
             return text
@@ -203,8 +208,10 @@ class PartReader:
         pool = [Statement(x.text, self._is_ticked(x), x.reason) for x in self._section.options]
         if not any(item.key for item in self._section.options):
             raise QuestionError("No option is ticked. Write [x] before each right one.")
-        shows_all = len(pool) <= _MOST_STATEMENTS_SHOWN
-        return Multi(self._section.prompt, pool, shows_all=shows_all, **common)
+        shows_all = len(pool) <= MOST_STATEMENTS_SHOWN
+        # The sheet adds these words itself.
+        prompt = re.sub(r"\s*\*?\(?Select all that apply\.?\)?\*?$", "", self._section.prompt)
+        return Multi(Text(prompt, self._section.prompt.line), pool, shows_all=shows_all, **common)
 
     def _option(self, item: Item) -> str | NamedDistribution:
         """An option that is only the solver's distribution keeps the record of its check."""
@@ -232,6 +239,15 @@ class PartReader:
             is_open = found["high"] or piece.endswith(" real")
             domains[found["name"]] = (0 if low is None and not is_open else low), high
         return domains
+
+    def _by_hand(self, text: str) -> str:
+        if re.search(r"\b(Phi|phi|pnorm|normal_cdf|P) *\(", text):
+            raise QuestionError(
+                "By hand takes plain arithmetic. For a normal probability, name the table's value "
+                "in a values block, as `area = phi(z)`, print phi_table(z), and use that name "
+                "here. The section 'A normal probability' of the format has an example."
+            )
+        return self._notation(text)
 
     def _marks(self, text: str) -> float:
         if not 0 < (marks := number_of(self._value(text))) <= 1000:

@@ -11,6 +11,7 @@ import sympy
 
 from bayesdrill.notation.decimals import fixed, places_for, terminating
 from bayesdrill.notation.latex import approximate_latex, name_latex
+from bayesdrill.notation.tree import names_in
 from bayesdrill.prose.markdown import Prose, parse_prose
 from bayesdrill.questions.figures import prior_and_posterior
 from bayesdrill.render.figures import draw_figure
@@ -40,7 +41,8 @@ def solution_sections(solution: Solution, with_figures: bool) -> list[SolutionSe
     sections = [SolutionSection("What was read", parse_prose(what_was_read(solution.posterior)))]
     for marginal in solution.marginals:
         name = marginal.unknown
-        stage = "Posterior" if name in problem.parameters else "Prediction"
+        is_predicted = name not in {*problem.parameters, *names_in(*problem.events)}
+        stage = "Prediction" if is_predicted else "Posterior"
         title = f"{stage if problem.observed else 'Distribution'} of {name}"
         figure = _figure(marginal) if with_figures else ""
         sections.append(SolutionSection(title, parse_prose(distribution_working(marginal)), figure))
@@ -147,7 +149,10 @@ def _worked(result: Result, posterior: Posterior) -> str:
     conditions = " and ".join(f"${latex(x)} > 0$" for x in _conditions(numbers))
     provided = f"This holds provided that {conditions}. " if conditions else ""
     symbolic = any(x.is_formula for x in numbers) or bool(posterior.model.problem.free)
-    return f"{why}\n\n{_answer(result)}\n\n{provided}*{_check(leaves, symbolic)}*"
+    check = _check(leaves, symbolic)
+    if result.query.kind == "density" and symbolic:
+        check = f"{str(leaves[0].check).capitalize()}, at several points."
+    return f"{why}\n\n{_answer(result)}\n\n{provided}*{check}*"
 
 
 def _answer(result: Result) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import sympy
+
 from bayesdrill.notation.families import POSITIVE, REAL
 from bayesdrill.notation.latex import (
     expression_latex,
@@ -19,6 +21,8 @@ from bayesdrill.solver.event_posterior import EventPosterior
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import Observed
 from bayesdrill.solver.reading import Transformed
+from bayesdrill.solver.symbolic.expressions import tidied, to_sympy
+from bayesdrill.solver.symbolic.writing import latex
 
 _MOST_LISTED = 12
 # What a name alone does not tell a reader whose book uses another convention.
@@ -82,10 +86,20 @@ def _changed(stated: Transformed, law: Law) -> str:
     """A distribution that was stated for a function of a name, and what it means for the name."""
     name, transform = stated.transform.name, stated.transform
     own = stated.law.map(lambda node: substitute(node, {POINT: transform.function}))
+    shown = f"${expression_latex(transform.function)} \\sim {law_latex(own, name)}$"
+    if own.family == "Jeffreys":
+        return f"{shown}, which is the same on every scale{_written_out(name, law)}"
+    if own.atoms:
+        return shown
+    jacobian = tidied(to_sympy(transform.slope, {name: sympy.Symbol(name, positive=True)}))
+    low, high = law.natural_ends
+    low, high = law.lower or low, law.upper or high
+    above = rf"{expression_latex(low)} < " if low else ""
+    below = rf" < {expression_latex(high)}" if high else ""
+    where = f" for ${above}{name_latex(name)}{below}$" if low or high else ""
     return (
-        f"${expression_latex(transform.function)} \\sim {law_latex(own, name)}$. With the Jacobian "
-        f"${expression_latex(transform.slope)}$, this is ${name_latex(name)} \\sim "
-        f"{law_latex(law, name)}$"
+        f"{shown}, so the density of ${name_latex(name)}$ is that density times the Jacobian "
+        f"${latex(jacobian)}${where}"
     )
 
 

@@ -319,7 +319,7 @@ def test_what_has_no_answer_is_refused_with_the_reason(find, model, query, reaso
 
 def test_work_that_would_not_end_is_given_up(find, monkeypatch):
     monkeypatch.setattr(command, "SECONDS", 0.05)
-    monkeypatch.setattr(solution, "solve", lambda *_: 3 ** int("1" + "0" * 9))
+    monkeypatch.setattr(solution, "answer", lambda *_: 3 ** int("1" + "0" * 9))
     assert "gave up" in find(SEEDS, "mean", ok=False)
 
 

@@ -88,7 +88,7 @@ def _changed(stated: Transformed, law: Law) -> str:
     own = stated.law.map(lambda node: substitute(node, {POINT: transform.function}))
     shown = f"${expression_latex(transform.function)} \\sim {law_latex(own, name)}$"
     if own.family == "Jeffreys":
-        return f"{shown}, which is the same on every scale{_written_out(name, law)}"
+        return f"{shown}, which is the same on every scale. {_formula(name, law).removesuffix('.')}"
     if own.atoms:
         return shown
     jacobian = tidied(to_sympy(transform.slope, {name: sympy.Symbol(name, positive=True)}))

@@ -85,7 +85,9 @@ def _as_stated(marginal: SymbolicMarginal, symbol: str, named: bool) -> str:
     """The working for an unknown that no data and no other unknown bear on."""
     law = marginal.derivation.problem.unknowns[marginal.t.name]
     if not (law.has_formula and len(marginal.pieces) == 1):
-        return f"The model states the distribution of ${symbol}$" + (":" if named else ".")
+        return f"The model states the distribution of ${symbol}$." + (
+            " In standard form," if named else ""
+        )
     return (
         f"The {'mass function' if marginal.counts else 'density'} of ${symbol}$ is proportional to"
         f"\n\n$${kernel_latex(marginal.pieces[0])}.$${_range(marginal, symbol)}\n\n"

@@ -116,11 +116,6 @@ def test_a_planted_fault_stops_a_worksheet(cli, plant, question, fault):
             "estimate((t - d)^2 + (d < t))",
             ("symbolic.losses:_by_search", "    if is_broken:\n", "    if is_broken := False:\n"),
         ),
-        (
-            "a ~ N(0, 1); b ~ N(0, 1); x = [0, 1]; y ~ Poisson(exp(a + b*x)); y = [2, 5]",
-            "mean(b)",
-            ("symbolic.planes:_integral", "abs(np.linalg.det(axes))", "1"),
-        ),
     ],
 )
 def test_a_planted_fault_stops_solve(plant, model, query, fault):

@@ -26,7 +26,7 @@ from bayesdrill.solver.inheritance import built_on
 from bayesdrill.solver.named_distributions import NamedDistribution
 from bayesdrill.solver.named_events import NamedEvents
 from bayesdrill.solver.posterior import Posterior
-from bayesdrill.solver.problem import ModelError, Observed, Problem
+from bayesdrill.solver.problem import ModelError, Observed, Problem, TooHardError
 from bayesdrill.solver.reading import check_event, check_lengths, read_statements
 from bayesdrill.solver.restating import check_event_of
 
@@ -177,10 +177,7 @@ def _with_covariates(
         if covariates and laws[name].vector:
             raise ModelError(f"Write the list of {name}'s probabilities inside its distribution.")
         if any(len(one.values) > MOST_ROWS for one in covariates.values()):
-            raise ModelError(
-                f"A list of covariates has at most {MOST_ROWS} values. For more, use "
-                "`bayesdrill sample`."
-            )
+            raise TooHardError(f"A list of covariates has at most {MOST_ROWS} values.")
     return tuple(Observed(x, laws[x], one, tuple(used[x].items())) for x, one in data.items())
 
 

@@ -24,7 +24,7 @@ from bayesdrill.notation.statements import (
 from bayesdrill.notation.transforms import Transform
 from bayesdrill.notation.tree import Apply, Name, Node, is_indicator, names_in, substitute
 from bayesdrill.notation.writing import expression_text
-from bayesdrill.solver.problem import ModelError
+from bayesdrill.solver.problem import ModelError, TooHardError
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Reading:
 def read_statements(text: str, most: int | None = None) -> Reading:
     statements = parse_model(text)
     if most and len(statements) > most:
-        raise ModelError(f"A model has at most {most} statements.")
+        raise TooHardError(f"A model has at most {most} statements.")
     reading = Reading()
     distributions: dict[str, list[Distribution]] = defaultdict(list)
     equations: list[Equation] = []

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import sympy
-from sympy import Expr, Symbol
+from sympy import Expr
 
 from bayesdrill.notation.events import Comparison, Event
 from bayesdrill.notation.families import Domain
@@ -20,7 +20,6 @@ from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.densities import likelihood_term, prior_terms
 from bayesdrill.solver.symbolic.elimination import integrate
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, tidied
-from bayesdrill.solver.symbolic.planes import plane_integral
 from bayesdrill.solver.symbolic.ranges import between_jumps, move_inside
 from bayesdrill.solver.symbolic.terms import (
     CORNERS,
@@ -32,6 +31,11 @@ from bayesdrill.solver.symbolic.terms import (
     ratio,
     term,
     terms_of,
+)
+
+IMPROPER = (
+    "The posterior is improper: likelihood times prior has an infinite integral. "
+    "It needs a proper prior, or more data."
 )
 
 
@@ -63,16 +67,13 @@ class Derivation:
     @cached_property
     def mass(self) -> list[Term]:
         try:
-            terms = self.integral(self.joint, self.unknowns)
+            terms = integrate(self.joint, self.unknowns, self.context)
         except InfiniteError:
             if not self.improper:
                 raise TooHardError(
                     "The posterior piles up at an end of its range, too sharply to be integrated."
                 ) from None
-            raise ModelError(
-                "The posterior is improper: likelihood times prior has an infinite integral. "
-                "It needs a proper prior, or more data."
-            ) from None
+            raise ModelError(IMPROPER) from None
         sign = self.context.decide
         terms = [x for x in terms if all(sign(one.margin) >= one.strict for one in x.limits)]
         if not terms:
@@ -88,15 +89,6 @@ class Derivation:
         """The assumed conditions that do not already follow from the model being valid."""
         return self.context.conditions[self._given :]
 
-    def integral(self, terms: Sequence[Term], variables: Sequence[Symbol]) -> list[Term]:
-        """The terms integrated, over a plane in floating point if no other way is found."""
-        try:
-            return integrate(terms, variables, self.context)
-        except NoClosedFormError:
-            if len(variables) != 2 or self.problem.free or self.context.counts & {*variables}:
-                raise
-        return [x for one in terms for x in plane_integral(one, variables, self.context)]
-
     def normalised(self, terms: Sequence[Term]) -> Expr:
         """A sum of terms that have no variable left, divided by the total mass."""
         return tidied(ratio(terms, self.mass, self.context))
@@ -106,17 +98,18 @@ class Derivation:
             self._expectations[expression] = self._expectation(expression)
         return self._expectations[expression]
 
-    def _expectation(self, expression: Expr) -> Expr:
+    def _expectation(self, expression: Expr, exactly: bool = False) -> Expr:
         try:
-            return self._expectation_of(terms_of(expression, self.context))
+            return self._expectation_of(terms_of(expression, self.context), exactly)
         except NoClosedFormError:
             if not expression.has(*CORNERS):
                 raise
         # A short sum needs no cases: it can hold each |...| as it is.
-        return self._expectation_of([term([(expression, 1)])])
+        return self._expectation_of([term([(expression, 1)])], exactly)
 
-    def probability(self, event: Event) -> Expr:
-        return self._expectation_of(expand([self._limits(one) for one in event.comparisons]))
+    def probability(self, event: Event, exactly: bool = False) -> Expr:
+        limits = expand([self._limits(one) for one in event.comparisons])
+        return self._expectation_of(limits, exactly)
 
     def variance(self, expression: Expr) -> Expr:
         mean = self.expectation(expression)
@@ -139,10 +132,12 @@ class Derivation:
         in_range = mean.is_number and 1e-300 < abs(mean) < 1e300
         return expression - (sympy.Rational(str(mean.evalf(12))) if in_range else mean)
 
-    def _expectation_of(self, weights: Sequence[Term]) -> Expr:
+    def _expectation_of(self, weights: Sequence[Term], exactly: bool) -> Expr:
         # First, so that an improper posterior is not reported as an infinite mean.
         _ = self.mass
-        return self.normalised(self.integral(expand([self.joint, weights]), self.unknowns))
+        return self.normalised(
+            integrate(expand([self.joint, weights]), self.unknowns, self.context, exactly)
+        )
 
     def _limits(self, comparison: Comparison) -> list[Term]:
         return [

@@ -342,3 +342,21 @@ def test_a_count_follows_through_only_exactly(cli):
     Path("answers.csv").write_text("student,Q1a,Q1b\nexact,10,30\nnear,10,31\n")
     students = json.loads(cli("grade", "s", "answers.csv", "--json").stdout)["students"]
     assert [student["total"] for student in students] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("values", "model", "query", "key"),
+    [
+        ("p = 0.2; s = 0.9", "P(D) = p; P(T | D) = s; P(T | not D) = 1 - s", "P(D | T)", 9 / 13),
+        ("x = [1, 3]; y = [2, 5]", "t ~ Gamma(2, rate=1); y | t ~ Poisson(x*t)", "mean(t)", 1.8),
+        ("c = 2", "X ~ Exponential(rate=1)", "E(X | X > c)", 3),
+        ("a = 3; y = 2", "1/s^2 ~ Gamma(a, rate=1); y ~ N(0, s^2)", "mode(s^2)", 3 / 4.5),
+    ],
+)
+def test_a_question_takes_the_textbook_notation(variant, values, model, query, key):
+    blocks = f"```values\n{values}\n```\n```model\n{model}\n```\n"
+    (part,) = variant(
+        f"---\ntitle: T\n---\n{blocks}A story.\n\n## Find it.\nAnswer: `{query}`\n\nBecause.\n"
+    ).parts
+    assert float(part.answer) == pytest.approx(key, abs=0.005)
+    assert part.check.is_verified

@@ -9,11 +9,10 @@ from bayesdrill.errors import BayesdrillError
 from bayesdrill.notation.equivalence import reference
 from bayesdrill.notation.law_parser import UnknownFamilyError, parse_law, read_distribution
 from bayesdrill.notation.parser import parse_expression
-from bayesdrill.notation.queries import parse_query
 from bayesdrill.notation.tree import NAMED_CONSTANTS, names_in, substitute
 from bayesdrill.render.solution import solution_record, solution_sections
 from bayesdrill.solver import Model
-from bayesdrill.solver.solution import answer, solve
+from bayesdrill.solver.solution import solve
 
 
 def answer(model, query):
@@ -90,7 +89,7 @@ def test_a_short_form_is_the_same_law_as_its_full_form(short, full):
 )
 def test_what_is_ambiguous_or_has_no_answer_is_refused(model, message):
     with pytest.raises(BayesdrillError, match=message):
-        answer(parse_query("mean"), Model(model).symbolic_posterior())
+        Model(model).symbolic_posterior().mean()
 
 
 def test_an_answer_in_a_family_that_the_marker_cannot_compare_is_not_marked_wrong():

@@ -135,9 +135,9 @@ def _usual_queries(posterior: Posterior, marginals: Sequence[Posterior]) -> list
         return [*totals, *(f"P({cause} | {event})" for cause, event in pairs)]
     problem, transformed = posterior.model.problem, posterior.model.transformed
     solved = [one.unknown for one in marginals]
-    stated = [transformed[x] for x in solved if x in transformed]
-    queries = [f"posterior({x.transform.text})" for x in stated if x.law.family != "Flat"]
-    if len(problem.unknowns) == 1 and not stated:
+    changed = [transformed[x] for x in solved if x in transformed]
+    queries = [f"posterior({x.transform.text})" for x in changed if x.law.family != "Flat"]
+    if len(problem.unknowns) == 1 and not changed:
         return [text.replace("({})", "").replace("{}, ", "") for text in _USUAL]
     summaries = _USUAL if len(problem.unknowns) == 1 else _USUAL[:2]
     queries += [text.format(name) for name in solved for text in summaries]

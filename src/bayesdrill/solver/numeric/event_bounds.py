@@ -43,7 +43,7 @@ def probability_bounds(
                 "dual_feasibility_tolerance": _TOLERANCE,
             },
         )
-        if not found.success:
+        if not found.success or found.x is None:
             return None
         bounds.append(float(wanted @ found.x))
     return bounds[0], bounds[1]

@@ -35,10 +35,6 @@ CERTAIN = number(1)
 _ATTEMPTS = 200
 
 
-class UndeterminedError(ModelError):
-    """The stated probabilities allow more than one answer."""
-
-
 @dataclass(frozen=True)
 class NamedEvents:
     stated: tuple[Constraint, ...]
@@ -237,7 +233,7 @@ class NamedEvents:
                 "This follows only because some combinations of the events have no probability "
                 "left. State them, as in P(A and B) = 0."
             )
-        return UndeterminedError(
+        return ModelError(
             "The stated probabilities do not determine it. Events are a partition only if they "
             "condition the same event and their probabilities sum to 1. State what is missing, "
             "such as P(D | not A) = 0.1, P(A and B) = 0 or independent(A, B)."

@@ -17,6 +17,8 @@ from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.problem import ModelError, Observed, Problem
 from bayesdrill.solver.reading import Transformed, check_event
 
+_IMPLICIT = ("Flat", "Jeffreys")
+
 
 def conditioned(model: BoundModel, condition: Node) -> BoundModel:
     """The model in which the condition was observed too. It is `model` if that adds nothing."""
@@ -70,9 +72,6 @@ def reparameterised(model: BoundModel, function: Node) -> tuple[BoundModel, str]
     unknowns = dict((new, law) if x == old else (x, one) for x, one in problem.unknowns.items())
     moved = replace(problem, unknowns=unknowns).given({old: back.function})
     return BoundModel.of(moved, {}, model.observations, transformed), new
-
-
-_IMPLICIT = ("Flat", "Jeffreys")
 
 
 def _names_for(model: BoundModel, function: Node) -> Iterator[str]:

@@ -10,7 +10,7 @@ from bayesdrill.chains.data_table import DataError, DataTable
 from bayesdrill.errors import unknown_name
 from bayesdrill.mcmc.program import Program, split_name
 from bayesdrill.notation.exact import evaluate
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.statements import Sample, SampleSummary
 from bayesdrill.notation.tree import Node, names_in
 from bayesdrill.solver.numeric.factors import tallies
@@ -44,7 +44,7 @@ class Site:
     """One `~` statement."""
 
     name: str
-    law: Law
+    law: DistributionSpec
     frame: Frame
     weights: Array | None = None
     """For a Summary: how many observations each entry stands for."""
@@ -121,7 +121,7 @@ class Layout:
         if len(self.labels) > MOST_UNKNOWNS:
             raise ModelError(f"With {name}, the model has more than {MOST_UNKNOWNS} unknowns.")
 
-    def _site(self, name: str, law: Law) -> Site:
+    def _site(self, name: str, law: DistributionSpec) -> Site:
         rows = len(self.table.row_numbers) if self.table else 0
         for other, covariate in self._lists_in(law).items():
             if len(covariate.values) != rows:
@@ -132,7 +132,7 @@ class Layout:
                 raise self._missing(name)
         return Site(name, law, self._frame(name, law.names | {name}))
 
-    def _inline_site(self, name: str, law: Law) -> Site:
+    def _inline_site(self, name: str, law: DistributionSpec) -> Site:
         data = self.program.data[name]
         if self._is_column(name):
             raise ModelError(f"{name} is given both in the model and in the table.")
@@ -159,7 +159,7 @@ class Layout:
         frame = Frame([item.name], {item.name: np.ones(1)}, frame.places)
         return Site(item.name, item.law, frame, event=event)
 
-    def _lists_in(self, law: Law) -> dict[str, Sample]:
+    def _lists_in(self, law: DistributionSpec) -> dict[str, Sample]:
         return {name: one for name, one in self.program.lists.items() if name in law.names}
 
     def _frame(self, owner: str, names: frozenset[str]) -> Frame:

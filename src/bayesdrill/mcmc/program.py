@@ -8,7 +8,7 @@ from dataclasses import replace
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.events import conjuncts
 from bayesdrill.notation.exact import evaluate
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.statements import Sample, SampleSummary
 from bayesdrill.notation.tree import (
     NAMED_CONSTANTS,
@@ -173,5 +173,5 @@ class Program:
                 self.laws[name] = replace(law, family="Density", arguments=(("f", number(1)),))
 
 
-def can_draw(law: Law) -> bool:
+def can_draw(law: DistributionSpec) -> bool:
     return all(one.family not in ("Density", "Mass", "Flat", "Jeffreys") for one in law.leaves())

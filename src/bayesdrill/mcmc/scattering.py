@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from bayesdrill.mcmc.layout import Layout, Site
 from bayesdrill.mcmc.scales import Scales, margins_of
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.solver.numeric.draws import draw
 from bayesdrill.solver.numeric.factors import choices_of, log_density
 from bayesdrill.solver.numeric.functions import Array, value_of
@@ -49,7 +49,7 @@ def _start(layout: Layout, scales: Scales, chain: int, rng: Generator) -> Array:
 
 
 def _scattered(
-    site: Site, law: Law, scales: Scales, x: Array, width: float, rng: Generator
+    site: Site, law: DistributionSpec, scales: Scales, x: Array, width: float, rng: Generator
 ) -> Array:
     own, trials = site.own, np.tile(x, (_PRIOR_DRAWS, 1))
     trials[:, own] = np.nan

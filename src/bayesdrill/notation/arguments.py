@@ -7,7 +7,7 @@ from dataclasses import replace
 from bayesdrill.notation.conventions import converted, filled
 from bayesdrill.notation.exact import evaluate, value_and_roundings
 from bayesdrill.notation.families import FAMILIES, PARAMETER_SYNONYMS, usage
-from bayesdrill.notation.laws import BOUNDS, POINT, Argument, Law
+from bayesdrill.notation.laws import BOUNDS, POINT, Argument, DistributionSpec
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import Apply, Name, Node, names_in, number, substitute
 from bayesdrill.notation.writing import expression_text
@@ -46,7 +46,7 @@ def bound(family: str, given: Sequence[Argument]) -> list[Argument]:
     return [places[place] for place in sorted(places)]
 
 
-def completed(law: Law, given: list[Argument], variable: str) -> Law:
+def completed(law: DistributionSpec, given: list[Argument], variable: str) -> DistributionSpec:
     """A model's law, with the arguments that were read beside its list or pairs."""
     family = _beta_or_binomial(given) if law.family == "B" else law.family
     entry = FAMILIES[family]
@@ -64,7 +64,7 @@ def completed(law: Law, given: list[Argument], variable: str) -> Law:
         raise NotationError("A bound is given twice.")
     given = _from_moments(family, given) or bound(family, given)
     arguments = [_settled(family, x, given, variable) for x in [*given, *ends]]
-    read = Law.of(family, [x for x in arguments if not _is_no_end(family, x)])
+    read = DistributionSpec.of(family, [x for x in arguments if not _is_no_end(family, x)])
     vector = law.vector or read.vector
     return replace(read, atoms=law.atoms, components=law.components, vector=vector, written=())
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bayesdrill.notation.families import FAMILIES
-from bayesdrill.notation.laws import BOUNDS, Argument, Law
+from bayesdrill.notation.laws import BOUNDS, Argument, DistributionSpec
 from bayesdrill.notation.numbers import plain_number
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tree import Node, number, substitute
@@ -20,7 +20,7 @@ def converted(family: str, name: str, node: Node, back: bool = False) -> Node:
     return filled(conversion[back], node) if conversion else node
 
 
-def standard_form(law: Law, nodes: Sequence[Node] = ()) -> tuple[str, list[Node]]:
+def standard_form(law: DistributionSpec, nodes: Sequence[Node] = ()) -> tuple[str, list[Node]]:
     """The most general family that holds the law, and its parameters. `nodes` replace the law's."""
     family, given = law.family, dict(zip(law.parameters, nodes or law.nodes(), strict=True))
     bounds = {name: given.pop(name) for name in BOUNDS if name in given}
@@ -35,7 +35,7 @@ def standard_form(law: Law, nodes: Sequence[Node] = ()) -> tuple[str, list[Node]
     return " ".join([family, *bounds]), [*parameters, *bounds.values()]
 
 
-def in_terms_of(law: Law, key: Law) -> dict[str, Node]:
+def in_terms_of(law: DistributionSpec, key: DistributionSpec) -> dict[str, Node]:
     """The law's parameters under the key's names, or nothing if it is of another family."""
     (family, parameters), (key_family, _) = standard_form(law), standard_form(key)
     if family != key_family or len(parameters) != len(key.parameters):
@@ -52,7 +52,7 @@ def law_text(family: str, arguments: Sequence[Argument]) -> str:
     return f"{family}({', '.join(shown)})"
 
 
-def readings(law: Law, key: Law) -> Iterator[Law]:
+def readings(law: DistributionSpec, key: DistributionSpec) -> Iterator[DistributionSpec]:
     """A typed law as the key names its parameters, then under each other convention or order."""
     yield from _under_each_convention(law.family, _with_square_named(law), key)
     if FAMILIES[law.family].either_order and not any(x.is_named for x in law.written[:2]):
@@ -62,17 +62,21 @@ def readings(law: Law, key: Law) -> Iterator[Law]:
         yield from _under_each_convention(law.family, (first, second, *rest), key)
 
 
-def _under_each_convention(family: str, written: Sequence[Argument], key: Law) -> Iterator[Law]:
+def _under_each_convention(
+    family: str, written: Sequence[Argument], key: DistributionSpec
+) -> Iterator[DistributionSpec]:
     preferred = list(key.parameters)[-2:]
     preferred += [_TWINS.get((key.family, name), "") for name in preferred]
     if not any(x.is_guessed for x in written):
-        yield Law.of(family, written)
+        yield DistributionSpec.of(family, written)
         return
     for name in sorted(FAMILIES[family].conventions[-1], key=lambda name: name not in preferred):
-        yield Law.of(family, [replace(x, name=name) if x.is_guessed else x for x in written])
+        yield DistributionSpec.of(
+            family, [replace(x, name=name) if x.is_guessed else x for x in written]
+        )
 
 
-def _with_square_named(law: Law) -> Sequence[Argument]:
+def _with_square_named(law: DistributionSpec) -> Sequence[Argument]:
     """A normal's spread that is written as a square is the variance: N(0, 2.3^2) has sd 2.3."""
     if law.family != "Normal":
         return law.written

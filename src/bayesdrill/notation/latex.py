@@ -8,7 +8,7 @@ from bayesdrill.notation.conventions import converted
 from bayesdrill.notation.decimals import approximate, terminating
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.families import FAMILIES
-from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tokens import GREEK
 from bayesdrill.notation.tree import (
@@ -85,7 +85,9 @@ def proposition_latex(node: Node, values: Mapping[str, Fraction] | None = None) 
     return rf" \text{{ {node.function} }} ".join(parts)
 
 
-def law_latex(law: Law, variable: str, show: Callable[[Node], str] = expression_latex) -> str:
+def law_latex(
+    law: DistributionSpec, variable: str, show: Callable[[Node], str] = expression_latex
+) -> str:
     """A parameter on which books differ is always named."""
     given = {name: show(substitute(node, {POINT: Name(variable)})) for name, node in law.arguments}
     if law.has_formula:
@@ -106,7 +108,7 @@ def law_latex(law: Law, variable: str, show: Callable[[Node], str] = expression_
     return rf"\operatorname{{{law.family}}}" + (opening + listed + closing) * bool(shown)
 
 
-def density_formula(law: Law, variable: str) -> Node:
+def density_formula(law: DistributionSpec, variable: str) -> Node:
     """The density or mass function of a standard family, before any truncation."""
     entry = FAMILIES[law.family]
     given = {name: converted(law.family, name, node) for name, node in law.arguments}

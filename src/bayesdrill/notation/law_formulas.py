@@ -3,7 +3,7 @@
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.families import FAMILIES
 from bayesdrill.notation.latex import density_formula, name_latex, number_latex, unworked_latex
-from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.simplifying import simplified_call
 from bayesdrill.notation.tree import Apply, Constant, Name, Node, fold, names_in, number, substitute
 
@@ -11,12 +11,12 @@ _GROWING = ("^", "exp", "gamma", "factorial", "binomial")
 _LARGEST_ARGUMENT, _LONGEST_NUMBER = 30, 9
 
 
-def has_density(law: Law) -> bool:
+def has_density(law: DistributionSpec) -> bool:
     """Whether one formula gives the density or mass function, before any bounds."""
     return law.has_formula or bool(FAMILIES[law.family].density)
 
 
-def density_latex(law: Law, variable: str, at: Node | None = None) -> str:
+def density_latex(law: DistributionSpec, variable: str, at: Node | None = None) -> str:
     """The density or mass function before any bounds, in the variable or at one value of it."""
     formula = law.arguments[0][1] if law.has_formula else density_formula(law, POINT)
     return factor_latex(substitute(formula, {POINT: at or Name(variable)}))
@@ -36,7 +36,7 @@ def factor_latex(node: Node) -> str:
     return unworked_latex(node)
 
 
-def ends_of(law: Law) -> tuple[Node | None, Node | None]:
+def ends_of(law: DistributionSpec) -> tuple[Node | None, Node | None]:
     """The ends of the support, after any bounds. None is infinite."""
     low, high = (
         Apply(tighter, (end, bound)) if end and bound else end or bound
@@ -50,7 +50,7 @@ def ends_of(law: Law) -> tuple[Node | None, Node | None]:
     return low and tidy(low), high and tidy(high)
 
 
-def support_latex(law: Law, variable: str) -> str:
+def support_latex(law: DistributionSpec, variable: str) -> str:
     """As `x = 0, 1, ..., n` for a count, and as `0 < x < 1` otherwise."""
     symbol, (low, high) = name_latex(variable), ends_of(law)
     if law.counts and low:

@@ -14,7 +14,7 @@ from bayesdrill.errors import unknown_name
 from bayesdrill.notation.algebra import plain_formula, read_formula
 from bayesdrill.notation.arguments import VECTORS, bound, completed
 from bayesdrill.notation.families import FAMILIES, PARAMETER_SYNONYMS, SPELLINGS
-from bayesdrill.notation.laws import Argument, Law
+from bayesdrill.notation.laws import Argument, DistributionSpec
 from bayesdrill.notation.numbers import read_number
 from bayesdrill.notation.parser import Parser
 from bayesdrill.notation.tokens import NotationError
@@ -39,24 +39,24 @@ def _family_named(spelling: str) -> str | None:
 
 
 @lru_cache(maxsize=1024)
-def parse_law(text: str, variable: str) -> Law:
+def parse_law(text: str, variable: str) -> DistributionSpec:
     parser = Parser(text)
     law = read_law(parser, variable)
     parser.finish()
     return law
 
 
-def read_law(parser: Parser, variable: str, nesting: int = 0) -> Law:
+def read_law(parser: Parser, variable: str, nesting: int = 0) -> DistributionSpec:
     """The distribution in a model's statement. A weighted sum of several is a mixture."""
     start = parser.peek()
     if not _tokens_before_family(parser):
         return _read_one(parser, variable, nesting)
-    components: list[tuple[Node, Law]] = []
+    components: list[tuple[Node, DistributionSpec]] = []
     while not components or parser.accept("+"):
         components.append((_weight(parser), _read_one(parser, variable, nesting + 1)))
     if len(components) < 2:
         raise parser.error(_MIXTURE, start)
-    return Law("Mixture", components=tuple(components))
+    return DistributionSpec("Mixture", components=tuple(components))
 
 
 def _weight(parser: Parser) -> Node:
@@ -86,14 +86,14 @@ def _tokens_before_family(parser: Parser) -> int:
     return 0
 
 
-def _read_one(parser: Parser, variable: str, nesting: int) -> Law:
+def _read_one(parser: Parser, variable: str, nesting: int) -> DistributionSpec:
     start = parser.peek()
     family = _family_named(parser.name())
     if not family:
         raise parser.error(unknown_name("family", start.text, FAMILIES), start)
     if nesting > _MAX_NESTING or (nesting and family in ("Flat", "Jeffreys", *VECTORS)):
         raise parser.error(f"{family} cannot be part of this mixture.", start)
-    law, given = Law(family), []
+    law, given = DistributionSpec(family), []
 
     def item() -> None:
         nonlocal law
@@ -128,7 +128,9 @@ def read_argument(parser: Parser) -> tuple[str, Node]:
 
 
 @lru_cache(maxsize=8192)
-def read_distribution(typed: str, symbols: tuple[str, ...], expected: str = "Beta") -> Law:
+def read_distribution(
+    typed: str, symbols: tuple[str, ...], expected: str = "Beta"
+) -> DistributionSpec:
     """A typed answer or a key. `expected` settles only whether B(8, 4) is a beta or a binomial."""
     text = re.sub(r"\\(operatorname|text|mathrm|mathcal)\{([^{}]*)\}", r"\2", typed)
     text = plain_formula(re.split("[~∼]", text)[-1]).replace("^(2)", "^2")
@@ -143,7 +145,9 @@ def read_distribution(typed: str, symbols: tuple[str, ...], expected: str = "Bet
         items = _items(items[0].strip()[1:-1]) if len(items) == 1 else items
     elif not (family and FAMILIES[family].density and FAMILIES[family].is_compared):
         raise UnknownFamilyError("Expected a family with its parameters, as in Beta(2, 3).")
-    return Law.of(family, bound(family, [_typed_argument(item, symbols) for item in items]))
+    return DistributionSpec.of(
+        family, bound(family, [_typed_argument(item, symbols) for item in items])
+    )
 
 
 def _typed_argument(item: str, symbols: tuple[str, ...]) -> Argument:

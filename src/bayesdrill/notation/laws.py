@@ -26,14 +26,14 @@ class Argument:
 
 
 @dataclass(frozen=True)
-class Law:
+class DistributionSpec:
     """Arguments are under their convention's name, in the family's order. No end is infinite."""
 
     family: str
     arguments: tuple[tuple[str, Node], ...] = ()
     atoms: tuple[tuple[Node, Node], ...] = ()
     """A Discrete's values and weights."""
-    components: tuple[tuple[Node, "Law"], ...] = ()
+    components: tuple[tuple[Node, "DistributionSpec"], ...] = ()
     """A Mixture's weights and laws."""
     vector: tuple[Node, ...] = ()
     """A Dirichlet's parameters. A Multinomial's probabilities, or the name of them all."""
@@ -43,10 +43,12 @@ class Law:
     """In a typed answer, how each of `parameters` was written."""
 
     @staticmethod
-    def of(family: str, written: Sequence[Argument]) -> "Law":
+    def of(family: str, written: Sequence[Argument]) -> "DistributionSpec":
         given = {x.name: x.node for x in written}
         lower, upper = given.pop("lower", None), given.pop("upper", None)
-        law = Law(family, tuple(given.items()), lower=lower, upper=upper, written=tuple(written))
+        law = DistributionSpec(
+            family, tuple(given.items()), lower=lower, upper=upper, written=tuple(written)
+        )
         is_list = family == "Dirichlet"
         return replace(law, arguments=(), vector=tuple(given.values())) if is_list else law
 
@@ -76,7 +78,7 @@ class Law:
         return self.family in ("Density", "Mass")
 
     @property
-    def untruncated(self) -> "Law":
+    def untruncated(self) -> "DistributionSpec":
         return replace(self, lower=None, upper=None)
 
     @property
@@ -104,15 +106,15 @@ class Law:
         low, high = (substitute(x, given) if x and names_in(x) <= {*given} else None for x in ends)
         return low, high
 
-    def leaves(self) -> Iterator["Law"]:
+    def leaves(self) -> Iterator["DistributionSpec"]:
         """Itself, or a mixture's components."""
         if not self.components:
             yield self
         for _, law in self.components:
             yield from law.leaves()
 
-    def map(self, change: Callable[[Node], Node]) -> "Law":
-        return Law(
+    def map(self, change: Callable[[Node], Node]) -> "DistributionSpec":
+        return DistributionSpec(
             self.family,
             tuple([(name, change(node)) for name, node in self.arguments]),
             self.atoms and tuple([(change(value), change(weight)) for value, weight in self.atoms]),

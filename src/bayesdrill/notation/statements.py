@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bayesdrill.notation.events import ModelParser, require_comparisons
 from bayesdrill.notation.law_parser import read_argument, read_law
-from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.tree import NAMED_CONSTANTS, Apply, Name, Node, is_indicator, names_in
 
 
@@ -41,7 +41,7 @@ class Distribution:
     """`name ~ law`, `log(name) ~ law`, or `name | z = 1 ~ law`."""
 
     name: str
-    law: Law
+    law: DistributionSpec
     function: Node
     """What has the law: the name itself, or a function of it."""
     given: Node | None = None

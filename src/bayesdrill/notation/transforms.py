@@ -6,7 +6,7 @@ from fractions import Fraction
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.families import FAMILIES
 from bayesdrill.notation.latex import density_formula
-from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import (
     NAMED_CONSTANTS,
@@ -106,7 +106,7 @@ class Transform:
             value = _at(step.inverse, value)
         return value
 
-    def law_of_name(self, law: Law) -> Law:
+    def law_of_name(self, law: DistributionSpec) -> DistributionSpec:
         """The distribution of the name, if the function has this one."""
         if law.vector or law.counts or (law.is_truncated and (law.components or law.atoms)):
             raise NotationError(
@@ -122,11 +122,11 @@ class Transform:
         low, high = self._preimage(ends, may_cut=law.family in ("Flat", "Jeffreys"))
         if law.family == "Jeffreys":
             # The Jeffreys prior is the same on every scale.
-            return Law("Jeffreys", lower=low, upper=high)
+            return DistributionSpec("Jeffreys", lower=low, upper=high)
         if law.family == "Normal" and self.function == Apply("log", (Name(self.name),)):
             (_, mean), spread = law.arguments
             lower, upper = law.lower and low, law.upper and high
-            return Law("LogNormal", (("mu", mean), spread), lower=lower, upper=upper)
+            return DistributionSpec("LogNormal", (("mu", mean), spread), lower=lower, upper=upper)
         formula = self.slope
         if law.family != "Flat":
             own = density_formula(law, POINT) if FAMILIES[law.family].density else None
@@ -137,7 +137,7 @@ class Transform:
             (lo, hi), bounds = self._preimage(law.natural_ends, may_cut=True), (low, high)
         arguments = {"f": substitute(formula, {self.name: _X}), "lo": lo, "hi": hi}
         stated = tuple((key, node) for key, node in arguments.items() if node)
-        return Law("Density", stated, lower=bounds[0], upper=bounds[1])
+        return DistributionSpec("Density", stated, lower=bounds[0], upper=bounds[1])
 
     def _preimage(self, ends: Ends, may_cut: bool) -> Ends:
         for step in self._steps:
@@ -231,7 +231,7 @@ def _raised(exponent: Fraction) -> Node:
     return _X if exponent == 1 else Apply("^", (_X, Constant(exponent)))
 
 
-def _support(law: Law) -> Ends:
+def _support(law: DistributionSpec) -> Ends:
     low, high = law.natural_ends
     return _tighter("max", low, law.lower), _tighter("min", high, law.upper)
 

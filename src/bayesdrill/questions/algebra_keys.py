@@ -18,7 +18,7 @@ from bayesdrill.notation.decimals import as_fraction, exact_text, places_for, te
 from bayesdrill.notation.exact import evaluate, value_and_roundings
 from bayesdrill.notation.latex import expression_latex, law_latex, name_latex, rounded_latex
 from bayesdrill.notation.law_parser import parse_law, read_distribution
-from bayesdrill.notation.laws import Argument, Law
+from bayesdrill.notation.laws import Argument, DistributionSpec
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.simplifying import simplified
 from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Node, names_in, substitute
@@ -62,7 +62,7 @@ def distribution_key(
 ) -> AlgebraKey:
     symbols = tuple(part.symbols.split())
 
-    def read(value: object) -> Law:
+    def read(value: object) -> DistributionSpec:
         text = value.text if isinstance(value, NamedDistribution) else value
         if not (text and isinstance(text, str)):
             raise QuestionError(
@@ -123,7 +123,7 @@ def distribution_key(
     spellings = [(_law_spelling(slip, part.decimals), why) for slip, why in slips]
     typed, reasons = _with_slips(typed, spellings, values)
 
-    def is_wrong(other: Law) -> bool:
+    def is_wrong(other: DistributionSpec) -> bool:
         text = _law_spelling(other, part.decimals).text
         return mark_part(typed, text, SCHEMES["plain"]).verdict == "wrong"
 
@@ -198,7 +198,7 @@ def _written_parameters(
 
     def converted(nodes: Iterable[Node]) -> dict[str, Node]:
         arguments = list(map(Argument, by_hand.parameters, nodes))
-        return in_terms_of(Law.of(by_hand.family, arguments), law)
+        return in_terms_of(DistributionSpec.of(by_hand.family, arguments), law)
 
     ends = {name: [*written(node)] for name, node in converted(formulas).items()}
     if [*by_hand.parameters] != [*law.parameters]:
@@ -257,7 +257,7 @@ def _parameter(node: Node, values: Values, symbols: Sequence[str]) -> Node:
     return _filled(node, values, ()) if roundings else Constant(value)
 
 
-def _law_spelling(law: Law, decimals: int) -> _Spelling:
+def _law_spelling(law: DistributionSpec, decimals: int) -> _Spelling:
     """Short decimals are exact. If one parameter is rounded, the working is, so all get a range."""
     values = {} if law.names else {name: evaluate(node) for name, node in law.parameters.items()}
     is_exact = all(terminating(value, decimals) for value in values.values())

@@ -10,19 +10,19 @@ from itertools import combinations, product
 from operator import itemgetter
 
 from bayesdrill.notation.latex import law_latex, rounded_latex
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.questions.draw import Draw
 from bayesdrill.questions.number_keys import DISTRACTORS
 from bayesdrill.questions.options import Option
 
-Reasons = Mapping[Law, tuple[str, ...]]
+Reasons = Mapping[DistributionSpec, tuple[str, ...]]
 """Each wrong distribution, with every mistake that gives it."""
 
 _ORDINALS = ("first", "second", "third")
 
 
 def law_distractors(
-    key: Law, slips: Reasons, is_wrong: Callable[[Law], bool], draw: Draw
+    key: DistributionSpec, slips: Reasons, is_wrong: Callable[[DistributionSpec], bool], draw: Draw
 ) -> list[Option]:
     """As many real slips as an even set allows. Where there is no such set, all the slips."""
     reasons = dict(slips)
@@ -31,7 +31,7 @@ def law_distractors(
             reasons[law] = whys
     features = {law: _features(law) for law in (key, *reasons)}
 
-    def is_even(laws: tuple[Law, ...]) -> bool:
+    def is_even(laws: tuple[DistributionSpec, ...]) -> bool:
         rows = [features[law] for law in (key, *laws)]
         shared = {sum(len(row & other) for other in rows if other is not row) for row in rows}
         return len(shared) == 1 and len(set(rows)) == len(rows)
@@ -41,12 +41,14 @@ def law_distractors(
     return [Option(f"${law_latex(law, '', rounded_latex)}$", reasons[law]) for law in chosen]
 
 
-def _features(law: Law) -> frozenset[tuple[int, str]]:
+def _features(law: DistributionSpec) -> frozenset[tuple[int, str]]:
     """Its family and each parameter, as printed."""
     return frozenset(enumerate([law.family, *map(rounded_latex, law.nodes())]))
 
 
-def _crosses(key: Law, slips: Reasons) -> Iterator[tuple[Law, tuple[str, ...]]]:
+def _crosses(
+    key: DistributionSpec, slips: Reasons
+) -> Iterator[tuple[DistributionSpec, tuple[str, ...]]]:
     """The key with one or two parameters taken from slips."""
     alike = [
         x for x in slips if (x.family, *dict(x.arguments)) == (key.family, *dict(key.arguments))
@@ -58,7 +60,7 @@ def _crosses(key: Law, slips: Reasons) -> Iterator[tuple[Law, tuple[str, ...]]]:
         if place in _changed(key, slip)
     }
 
-    def reason(place: int, slip: Law) -> tuple[str, ...]:
+    def reason(place: int, slip: DistributionSpec) -> tuple[str, ...]:
         if _changed(key, slip) == [place]:
             return slips[slip]
         return (f"Its {_ORDINALS[place]} parameter is wrong.",)
@@ -72,6 +74,6 @@ def _crosses(key: Law, slips: Reasons) -> Iterator[tuple[Law, tuple[str, ...]]]:
         yield replace(key, arguments=arguments), tuple(map(" ".join, ways))
 
 
-def _changed(key: Law, slip: Law) -> list[int]:
+def _changed(key: DistributionSpec, slip: DistributionSpec) -> list[int]:
     pairs = enumerate(zip(key.arguments, slip.arguments, strict=True))
     return [place for place, (one, other) in pairs if one != other]

@@ -9,7 +9,7 @@ from sympy import Expr
 from bayesdrill.checks import Method
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.events import Event
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.statements import Sample
 from bayesdrill.notation.tree import Name, Node, names_in, substitute
 from bayesdrill.solver.change_of_variable import check_jacobians
@@ -146,6 +146,6 @@ def _placing_thresholds(problem: Problem, event: Event) -> Problem:
             item.data.nodes()[0]
             for item in placed[:: 1 if event.comparisons[0].sign[0] == "<" else -1]
         )
-        unknowns["the range"] = Law("Uniform", (("lo", low), ("hi", high)))
+        unknowns["the range"] = DistributionSpec("Uniform", (("lo", low), ("hi", high)))
         return Problem(unknowns, tuple(placed))
     return Problem(unknowns, (*problem.observed, *placed))

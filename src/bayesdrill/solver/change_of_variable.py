@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from bayesdrill.notation.exact import evaluate
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.transforms import Transform
 from bayesdrill.notation.tree import Constant
@@ -36,7 +36,9 @@ def check_jacobians(
                     _check_range(derived, own, stated.transform, point)
 
 
-def _check_density(derived: Law, own: Law, transform: Transform, point: Values) -> None:
+def _check_density(
+    derived: DistributionSpec, own: DistributionSpec, transform: Transform, point: Values
+) -> None:
     """Compares the density with the function's own, times a slope that is found by differences."""
     arrays = {name: np.asarray(float(x)) for name, x in point.items()}
     ordinary, _, *others = trial_points(derived, point)
@@ -57,7 +59,9 @@ def _check_density(derived: Law, own: Law, transform: Transform, point: Values) 
                 agree(what, float(first), float(second), "quadrature", 10)
 
 
-def _check_range(derived: Law, own: Law, transform: Transform, point: Values) -> None:
+def _check_range(
+    derived: DistributionSpec, own: DistributionSpec, transform: Transform, point: Values
+) -> None:
     """Confirms that the name's range leaves out no value of the function."""
     for value in trial_points(own, point) if own.family != "Flat" else ():
         with suppress(NotationError):

@@ -13,7 +13,7 @@ from bayesdrill.notation.latex import (
     unworked_latex,
 )
 from bayesdrill.notation.law_formulas import density_latex, support_latex
-from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.statements import SampleSummary
 from bayesdrill.notation.tree import Apply, Name, Node, names_in, number, substitute
 from bayesdrill.solver.event_explanations import event_readings
@@ -82,7 +82,7 @@ def _readings(posterior: Posterior) -> Iterator[str]:
         yield f"These symbols have no value, so they stay in the answers: {'; '.join(groups)}."
 
 
-def _changed(stated: Transformed, law: Law) -> str:
+def _changed(stated: Transformed, law: DistributionSpec) -> str:
     """A distribution that was stated for a function of a name, and what it means for the name."""
     name, transform = stated.transform.name, stated.transform
     own = stated.law.map(lambda node: substitute(node, {POINT: transform.function}))
@@ -123,7 +123,7 @@ def _data(item: Observed) -> str:
     )
 
 
-def _formula(name: str, law: Law) -> str:
+def _formula(name: str, law: DistributionSpec) -> str:
     """Sentences that give the density or mass function, and the support."""
     symbol = name_latex(name)
     if law.components:
@@ -151,7 +151,7 @@ def _formula(name: str, law: Law) -> str:
     return f"{sentence} {_CONVENTIONS.get(law.family, '') if is_plain else ''}".rstrip()
 
 
-def _vector_formula(symbol: str, law: Law) -> str:
+def _vector_formula(symbol: str, law: DistributionSpec) -> str:
     part = f"{{{symbol}}}_j"
     if law.family == "Dirichlet":
         return (

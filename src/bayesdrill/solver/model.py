@@ -9,7 +9,7 @@ from bayesdrill.errors import unknown_name
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.latex import law_latex
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.statements import Data, Sample, SampleSummary
 from bayesdrill.notation.tree import (
     NAMED_CONSTANTS,
@@ -168,7 +168,7 @@ def _is_list(data: Data) -> bool:
 
 
 def _with_covariates(
-    laws: Mapping[str, Law], data: Mapping[str, Data], lists: Mapping[str, Sample]
+    laws: Mapping[str, DistributionSpec], data: Mapping[str, Data], lists: Mapping[str, Sample]
 ) -> tuple[Observed, ...]:
     """The observed names, each with the lists that its distribution uses."""
     used = {name: {x: lists[x] for x in lists if x in law.names} for name, law in laws.items()}

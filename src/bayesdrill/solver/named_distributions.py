@@ -14,7 +14,7 @@ from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.families import FAMILIES
 from bayesdrill.notation.latex import law_latex, name_latex, rounded_latex
 from bayesdrill.notation.law_parser import parse_law
-from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Name, Node, substitute
@@ -40,7 +40,7 @@ class NamedDistribution:
     latex: str
     check: Check | None = None
     text: str = ""
-    law: Law | None = None
+    law: DistributionSpec | None = None
     """The checked law of the unknown, unless that is a count which starts away from zero."""
 
 
@@ -61,7 +61,7 @@ def named(model: BoundModel, name: str) -> NamedDistribution | None:
     return NamedDistribution(latex, Check(context.routes.method), text, None if start else law)
 
 
-def check_kernel(model: BoundModel, name: str, law: Law, of_prior: bool) -> Check:
+def check_kernel(model: BoundModel, name: str, law: DistributionSpec, of_prior: bool) -> Check:
     """Checks an author's kernel against the posterior, or against a possibly improper prior."""
     context, written = model.context_for([name]), dict(law.arguments)["f"]
     if not of_prior:
@@ -82,7 +82,7 @@ def check_kernel(model: BoundModel, name: str, law: Law, of_prior: bool) -> Chec
 
 
 def _hold_to_second_route(
-    context: QueryContext, name: str, law: Law, text: str, start: Node | None = None
+    context: QueryContext, name: str, law: DistributionSpec, text: str, start: Node | None = None
 ) -> None:
     for check_point in context.verifier.check_points(f"the posterior of {name}"):
         with np.errstate(all="ignore"):
@@ -145,7 +145,7 @@ def improper_prior(model: BoundModel, name: str) -> NamedDistribution:
 
 def like(context: QueryContext, parameters: Sequence[Fraction]) -> NamedDistribution:
     family, given = _whole_family(context)
-    law = Law(family, tuple(zip(given, map(Constant, parameters), strict=True)))
+    law = DistributionSpec(family, tuple(zip(given, map(Constant, parameters), strict=True)))
     text = (
         f"{family}({', '.join(f'{name}={x}' for name, x in zip(given, parameters, strict=True))})"
     )
@@ -178,7 +178,7 @@ def _whole_family(context: QueryContext) -> Named:
     return found[0]
 
 
-def _read_back(text: str, name: str, context: QueryContext) -> tuple[Node | None, Law]:
+def _read_back(text: str, name: str, context: QueryContext) -> tuple[Node | None, DistributionSpec]:
     """The printed text parsed again: the start of a shifted count, and the distribution."""
     taken = {name, *context.verifier.domains}
     constants = {x: node for x, node in NAMED_CONSTANTS.items() if x not in taken}

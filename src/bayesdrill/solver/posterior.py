@@ -21,7 +21,7 @@ from bayesdrill.notation.events import (
     require_comparisons,
 )
 from bayesdrill.notation.latex import law_latex
-from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.queries import ACTION
 from bayesdrill.notation.tree import Apply, Constant, Name, Node, names_in, substitute, subtrees
 from bayesdrill.notation.writing import expression_text
@@ -180,7 +180,9 @@ class Posterior:
         ends = (
             (k, Constant(as_fraction(x))) for k, x in (("lo", low), ("hi", high)) if x is not None
         )
-        law = Law("Density", (("f", substitute(kernel, {self.unknown: Name(POINT)})), *ends))
+        law = DistributionSpec(
+            "Density", (("f", substitute(kernel, {self.unknown: Name(POINT)})), *ends)
+        )
         return named_distributions.check_kernel(self.model, self.unknown, law, of_prior)
 
     @cached_property

@@ -8,7 +8,7 @@ import sympy
 
 from bayesdrill.notation.decimals import brief
 from bayesdrill.notation.exact import evaluate
-from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.tree import Name, Node, number, substitute
 from bayesdrill.solver.numeric import fisher as numeric
 from bayesdrill.solver.numeric.factors import log_mass
@@ -23,7 +23,7 @@ from bayesdrill.solver.verified import agree
 from bayesdrill.solver.verifier import CheckPoint, Verifier
 
 
-def with_explicit_priors(problem: Problem, verifier: Verifier) -> dict[str, Law]:
+def with_explicit_priors(problem: Problem, verifier: Verifier) -> dict[str, DistributionSpec]:
     """Each flat or Jeffreys prior of the problem, written as a density."""
     problem = with_natural_bounds(problem, verifier.reference_point)
     return {
@@ -50,7 +50,7 @@ def check_densities(problem: Problem, verifier: Verifier) -> None:
                     )
 
 
-def _check_mass(name: str, law: Law, where: str) -> None:
+def _check_mass(name: str, law: DistributionSpec, where: str) -> None:
     ends = [evaluate(node) for _, node in law.arguments[1:]]
     if len(ends) == 2 and ends[0] >= ends[1]:
         return
@@ -79,9 +79,11 @@ def _points_along(problem: Problem, name: str, verifier: Verifier) -> list[dict[
     ]
 
 
-def _density(formula: Node, bounded: Law) -> Law:
+def _density(formula: Node, bounded: DistributionSpec) -> DistributionSpec:
     ends = {"lo": bounded.lower, "hi": bounded.upper}
-    return Law("Density", (("f", formula), *((name, end) for name, end in ends.items() if end)))
+    return DistributionSpec(
+        "Density", (("f", formula), *((name, end) for name, end in ends.items() if end))
+    )
 
 
 def _jeffreys(problem: Problem, name: str, verifier: Verifier) -> Node:
@@ -132,7 +134,7 @@ def _jeffreys(problem: Problem, name: str, verifier: Verifier) -> Node:
     return substitute(to_node(_root_of(varying, context), context.symbols), {name: Name(POINT)})
 
 
-def _as_single_draws(law: Law, size: Node) -> tuple[Law, Node]:
+def _as_single_draws(law: DistributionSpec, size: Node) -> tuple[DistributionSpec, Node]:
     if not law.vector:
         return law, size
     atoms = tuple((number(index), chance) for index, chance in enumerate(law.vector))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from bayesdrill.errors import BayesdrillError
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.statements import Data, Sample, SampleSummary
 from bayesdrill.notation.tree import Node, names_in, number, substitute
 from bayesdrill.notation.writing import expression_text
@@ -33,7 +33,7 @@ class ImpossibleError(ModelError):
 @dataclass(frozen=True)
 class Observed:
     name: str
-    law: Law
+    law: DistributionSpec
     data: Data
     covariates: tuple[tuple[str, Sample], ...] = ()
     """The lists that its law names, each with one value for each observation."""
@@ -42,7 +42,7 @@ class Observed:
     @classmethod
     def of_event(cls, proposition: Node) -> "Observed":
         """An observed event, as a success of the Bernoulli variable that is its indicator."""
-        law = Law("Bernoulli", (("p", proposition),))
+        law = DistributionSpec("Bernoulli", (("p", proposition),))
         return cls(expression_text(proposition)[1:-1], law, Sample((number(1),)), is_event=True)
 
     @property
@@ -57,7 +57,7 @@ class Observed:
         """The item with its covariates put in: one item for each distinct law that results."""
         if not self.covariates:
             return [self]
-        groups: dict[Law, list[Node]] = {}
+        groups: dict[DistributionSpec, list[Node]] = {}
         for row, value in enumerate(self.data.nodes()):
             own = {name: one.values[row] for name, one in self.covariates}
             groups.setdefault(self.law.map(partial(substitute, replacements=own)), []).append(value)
@@ -85,12 +85,12 @@ class Constraint:
 class Problem:
     """A model's unknowns and data. Its expressions name only unknowns and free symbols."""
 
-    unknowns: Mapping[str, Law]
+    unknowns: Mapping[str, DistributionSpec]
     """Each unknown comes after those that it depends on."""
     observed: tuple[Observed, ...] = ()
 
     @cached_property
-    def laws(self) -> list[tuple[str, Law]]:
+    def laws(self) -> list[tuple[str, DistributionSpec]]:
         return [*self.unknowns.items(), *((item.name, item.law) for item in self.observed)]
 
     @property

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.events import conjuncts, joined, require_comparisons
-from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.statements import (
     Condition,
     Data,
@@ -32,12 +32,12 @@ class Transformed:
     """A distribution as it was stated: for a function of a name."""
 
     transform: Transform
-    law: Law
+    law: DistributionSpec
 
 
 @dataclass
 class Reading:
-    laws: dict[str, Law] = field(default_factory=dict)
+    laws: dict[str, DistributionSpec] = field(default_factory=dict)
     """The distribution of each name itself, even if the model stated that of a function of it."""
     transformed: dict[str, Transformed] = field(default_factory=dict)
     data: dict[str, Data] = field(default_factory=dict)
@@ -100,7 +100,9 @@ def check_lengths(name: str, data: Data | None, lists: Mapping[str, Sample]) -> 
             )
 
 
-def check_event(event: Node, unknowns: Mapping[str, Law], observed: Collection[str]) -> None:
+def check_event(
+    event: Node, unknowns: Mapping[str, DistributionSpec], observed: Collection[str]
+) -> None:
     """Refuses an event that is about no unknown, or that sets a continuous quantity exactly."""
     for part in conjuncts(event):
         text, names = expression_text(part)[1:-1], names_in(part)
@@ -147,7 +149,7 @@ def _add_law(reading: Reading, cases: Sequence[Distribution], known: Collection[
                 f"{name} needs a proper distribution of one value in every case, as in "
                 f"{name} | z = 0 ~ Poisson(1); {name} | z = 1 ~ Poisson(3)."
             )
-        law = Law("Mixture", components=tuple(zip(weights, laws, strict=True)))
+        law = DistributionSpec("Mixture", components=tuple(zip(weights, laws, strict=True)))
     if function != Name(name):
         transform = Transform.of(function, name)
         if law.has_formula:
@@ -159,7 +161,7 @@ def _add_law(reading: Reading, cases: Sequence[Distribution], known: Collection[
     reading.laws[name] = law
 
 
-def _case(statement: Distribution, known: Collection[str]) -> tuple[Node | None, Law]:
+def _case(statement: Distribution, known: Collection[str]) -> tuple[Node | None, DistributionSpec]:
     """The case in which a distribution holds, or None if its `|` only names what it depends on."""
     law, parts = statement.law, []
     for part in conjuncts(statement.given) if statement.given else ():

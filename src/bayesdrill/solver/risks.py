@@ -10,7 +10,7 @@ import sympy
 from bayesdrill.checks import Check
 from bayesdrill.notation.events import compare
 from bayesdrill.notation.exact import evaluate
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.queries import ACTION
 from bayesdrill.notation.tree import Apply, Constant, Name, Node, names_in, number, substitute
 from bayesdrill.solver.bound_model import BoundModel
@@ -23,7 +23,7 @@ from bayesdrill.solver.symbolic.writing import to_node
 from bayesdrill.solver.verified import Verified, agree
 
 _MOST_OUTCOMES = 101
-_CERTAIN = Law("Discrete", atoms=((number(0), number(1)),))
+_CERTAIN = DistributionSpec("Discrete", atoms=((number(0), number(1)),))
 
 
 class Experiment:
@@ -148,7 +148,7 @@ def _number(result: Verified, may_be_exact: bool) -> sympy.Expr:
     return result.exact if may_be_exact and result.exact is not None else sympy.Float(result.value)
 
 
-def _outcomes(law: Law, model: BoundModel) -> list[Fraction] | None:
+def _outcomes(law: DistributionSpec, model: BoundModel) -> list[Fraction] | None:
     known = names_in(*(x for x, _ in law.atoms), *(x for k, x in law.arguments if k == "n"))
     if known or law.family not in ("Discrete", "Bernoulli", "Binomial"):
         return None
@@ -162,7 +162,7 @@ def _outcomes(law: Law, model: BoundModel) -> list[Fraction] | None:
     )
 
 
-def _redrawn(item: Observed, constants: dict[str, Node]) -> tuple[str, Law]:
+def _redrawn(item: Observed, constants: dict[str, Node]) -> tuple[str, DistributionSpec]:
     """An observed name as an unknown again. A sample becomes its sufficient total or mean."""
     law, n = item.law, item.size
     if n == number(1):
@@ -177,11 +177,11 @@ def _redrawn(item: Observed, constants: dict[str, Node]) -> tuple[str, Law]:
 
     last = law.arguments[-1][0] if law.arguments and not law.is_truncated else ""
     total = {
-        "Bernoulli": lambda: Law("Binomial", (("n", n), ("p", given["p"]))),
-        "Binomial": lambda: Law("Binomial", (("n", times_n("n")), ("p", given["p"]))),
-        "Poisson": lambda: Law("Poisson", (("mean", times_n("mean")),)),
-        "Geometric": lambda: Law("NegativeBinomial", (("r", n), ("p", given["p"]))),
-        "NegativeBinomial": lambda: Law(
+        "Bernoulli": lambda: DistributionSpec("Binomial", (("n", n), ("p", given["p"]))),
+        "Binomial": lambda: DistributionSpec("Binomial", (("n", times_n("n")), ("p", given["p"]))),
+        "Poisson": lambda: DistributionSpec("Poisson", (("mean", times_n("mean")),)),
+        "Geometric": lambda: DistributionSpec("NegativeBinomial", (("r", n), ("p", given["p"]))),
+        "NegativeBinomial": lambda: DistributionSpec(
             "NegativeBinomial", (("r", times_n("r")), ("p", given["p"]))
         ),
     }.get(law.family)
@@ -190,12 +190,12 @@ def _redrawn(item: Observed, constants: dict[str, Node]) -> tuple[str, Law]:
         return f"{item.name}_total", total()
     if law.family in ("Gamma", "Exponential") and last:
         _, size = scaled(last, Fraction(1 if last == "rate" else -1))
-        return mean, Law(
+        return mean, DistributionSpec(
             "Gamma", (("shape", times_n("shape")), ("rate" if last == "rate" else "scale", size))
         )
     if law.family == "Normal" and last:
         exponent = {"sd": Fraction(-1, 2), "var": Fraction(-1), "precision": Fraction(1)}[last]
-        return mean, Law("Normal", (("mean", given["mean"]), scaled(last, exponent)))
+        return mean, DistributionSpec("Normal", (("mean", given["mean"]), scaled(last, exponent)))
     raise ModelError(
         f"For a risk, {item.name} must be one observation: its mean is not sufficient."
     )

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from bayesdrill.notation.exact import evaluate
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 
 Values = Mapping[str, Fraction]
 Span = tuple[Fraction | None, Fraction | None]
@@ -17,7 +17,7 @@ _SHARES = [Fraction(k, 10**6) for k in (413_700, 137, 191_300, 772_900, 999_863)
 _DISTANCES = [Fraction(k, 10**4) for k in (13_700, 13, 4_130, 57_100, 1_371_000, 10**11 + 7)]
 
 
-def span_of(law: Law, values: Values) -> Span:
+def span_of(law: DistributionSpec, values: Values) -> Span:
     """The ends of the support, with None for no end. The law is not a list or a mixture."""
     low, high = [evaluate(end, values) if end else None for end in law.natural_ends]
     return overlap((low, high), _bounds(law, values)) if law.is_truncated else (low, high)
@@ -33,7 +33,7 @@ def within(x: Fraction, span: Span) -> bool:
     return (span[0] is None or span[0] <= x) and (span[1] is None or x <= span[1])
 
 
-def allows(law: Law, x: Fraction, values: Values) -> bool:
+def allows(law: DistributionSpec, x: Fraction, values: Values) -> bool:
     if law.components:
         inside = any(allows(one, x, values) for _, one in law.components)
     elif law.atoms:
@@ -43,7 +43,7 @@ def allows(law: Law, x: Fraction, values: Values) -> bool:
     return inside and (not law.is_truncated or within(x, _bounds(law, values)))
 
 
-def trial_points(law: Law, values: Values) -> Sequence[Fraction]:
+def trial_points(law: DistributionSpec, values: Values) -> Sequence[Fraction]:
     """Values in the support: an ordinary one first, then others out to near both ends."""
     if law.components:
         points = [*dict.fromkeys(x for _, one in law.components for x in trial_points(one, values))]
@@ -73,7 +73,7 @@ def points_in(span: Span) -> list[Fraction]:
     return [sign * distance for distance in _DISTANCES for sign in (1, -1)]
 
 
-def ordinary_point(unknowns: Mapping[str, Law], chosen: Values) -> dict[str, Fraction]:
+def ordinary_point(unknowns: Mapping[str, DistributionSpec], chosen: Values) -> dict[str, Fraction]:
     """The chosen values, with an ordinary one for every other unknown."""
     values = dict(chosen)
     for name, law in unknowns.items():
@@ -82,6 +82,6 @@ def ordinary_point(unknowns: Mapping[str, Law], chosen: Values) -> dict[str, Fra
     return values
 
 
-def _bounds(law: Law, values: Values) -> Span:
+def _bounds(law: DistributionSpec, values: Values) -> Span:
     low, high = (evaluate(end, values) if end else None for end in (law.lower, law.upper))
     return low, high

@@ -15,7 +15,7 @@ from bayesdrill.notation.families import (
     REAL,
     Domain,
 )
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.statements import SampleSummary
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import Apply, Name, Node, names_in
@@ -121,7 +121,9 @@ def _draw_data(problem: Problem, values: dict[str, Fraction], generator: random.
                     values[node.name] = _inside(law, point, values[node.name], generator)
 
 
-def _inside(law: Law, point: Values, drawn: Fraction, generator: random.Random) -> Fraction:
+def _inside(
+    law: DistributionSpec, point: Values, drawn: Fraction, generator: random.Random
+) -> Fraction:
     share = Fraction(1 + int(97 * generator.random()), 100)
     if law.atoms or law.components:
         points = trial_points(law, point)[: len(law.atoms) or 3]

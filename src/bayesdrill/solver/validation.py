@@ -8,7 +8,7 @@ from fractions import Fraction
 from bayesdrill.notation.decimals import brief
 from bayesdrill.notation.exact import OutOfRangeError, evaluate
 from bayesdrill.notation.families import COUNT, FAMILIES, INTEGER, NON_NEGATIVE
-from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.statements import SampleSummary
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import Constant, names_in
@@ -93,7 +93,9 @@ def _check_dependants(problem: Problem, values: Values, moved: str) -> None:
             _check_law(name, law, values, {moved: values[moved]}, bool(problem.data))
 
 
-def _check_law(name: str, law: Law, values: Values, trial: Values, may_close: bool = False) -> None:
+def _check_law(
+    name: str, law: DistributionSpec, values: Values, trial: Values, may_close: bool = False
+) -> None:
     try:
         fault = next(_faults(law, values, may_close), None)
     except OutOfRangeError:
@@ -115,7 +117,7 @@ def _check_law(name: str, law: Law, values: Values, trial: Values, may_close: bo
         raise ModelError(f"In {name} ~ {law.family}, {fault}.{where}{remedy}")
 
 
-def _faults(law: Law, values: Values, may_close: bool) -> Iterator[str]:
+def _faults(law: DistributionSpec, values: Values, may_close: bool) -> Iterator[str]:
     domains = FAMILIES[law.family].domains
     for name, node in law.arguments:
         if name != "f" and not domains[name].holds(value := evaluate(node, values)):
@@ -130,7 +132,7 @@ def _faults(law: Law, values: Values, may_close: bool) -> Iterator[str]:
         yield from _range_faults(law, values, may_close)
 
 
-def _list_faults(law: Law, values: Values, may_close: bool) -> Iterator[str]:
+def _list_faults(law: DistributionSpec, values: Values, may_close: bool) -> Iterator[str]:
     nodes = [weight for _, weight in law.atoms] + [weight for weight, _ in law.components]
     weights = [evaluate(node, values) for node in [*nodes, *law.vector]]
     if not all(map(NON_NEGATIVE.holds, weights)):
@@ -145,7 +147,7 @@ def _list_faults(law: Law, values: Values, may_close: bool) -> Iterator[str]:
         yield "counts cannot be mixed with a density"
 
 
-def _range_faults(law: Law, values: Values, may_close: bool) -> Iterator[str]:
+def _range_faults(law: DistributionSpec, values: Values, may_close: bool) -> Iterator[str]:
     low, high = span_of(law, values)
     closed = (
         low is not None

@@ -9,7 +9,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from bayesdrill.notation.exact import evaluate
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.statements import Sample
 from bayesdrill.notation.tree import Apply, Name, Node, combine, names_in, number
 from bayesdrill.solver.problem import ModelError, Observed, Problem
@@ -27,7 +27,9 @@ def with_dirichlet_priors(problem: Problem) -> Problem:
             else None
         )
         if each:
-            unknowns[name] = Law("Dirichlet", vector=(number(each),) * len(item.data.nodes()))
+            unknowns[name] = DistributionSpec(
+                "Dirichlet", vector=(number(each),) * len(item.data.nodes())
+            )
     problem = replace(problem, unknowns=unknowns)
     _check_vectors(problem)
     return problem
@@ -53,7 +55,7 @@ def as_scalars(
 
     If `jointly`, the lumped categories count as they do at the joint mode, not on average.
     """
-    unknowns: dict[str, Law] = {}
+    unknowns: dict[str, DistributionSpec] = {}
     meanings: dict[str, Node] = {}
     shares: dict[str, dict[int, Node]] = {}
     for name, law in problem.unknowns.items():
@@ -69,7 +71,7 @@ def as_scalars(
             left = law.arguments[0][1]
             for place, chance in chances.items():
                 part = f"{name}[{place + 1}]"
-                unknowns[part] = Law("Binomial", (("n", left), ("p", chance)))
+                unknowns[part] = DistributionSpec("Binomial", (("n", left), ("p", chance)))
                 left = Apply("-", (left, Name(part)))
             meanings |= {x: left for x in components_of(problem, name) if x not in unknowns}
         else:
@@ -78,7 +80,7 @@ def as_scalars(
     return Problem(unknowns, tuple(observed)), meanings
 
 
-def _shared_probabilities(law: Law) -> str:
+def _shared_probabilities(law: DistributionSpec) -> str:
     """The name of a multinomial's Dirichlet, if it has one."""
     match law.family, law.vector:
         case "Multinomial", (Name(name),):
@@ -95,10 +97,10 @@ def _wanted_places(problem: Problem, names: list[str], wanted: Collection[str]) 
 
 def _break_stick(
     name: str,
-    law: Law,
+    law: DistributionSpec,
     order: list[int],
     jointly: bool,
-    unknowns: dict[str, Law],
+    unknowns: dict[str, DistributionSpec],
     meanings: dict[str, Node],
 ) -> dict[int, Node]:
     shares: dict[int, Node] = {}
@@ -107,7 +109,7 @@ def _break_stick(
         others = [x for index, x in enumerate(law.vector) if index != place and index not in shares]
         rest = combine("+", *others, *([number(1 - len(others))] if jointly else []))
         stick = f"{name}_share{place + 1}" if left else f"{name}[{place + 1}]"
-        unknowns[stick] = Law("Beta", (("a", law.vector[place]), ("b", rest)))
+        unknowns[stick] = DistributionSpec("Beta", (("a", law.vector[place]), ("b", rest)))
         shares[place] = Name(stick)
         meanings[f"{name}[{place + 1}]"] = combine("*", *left, Name(stick))
         left.append(Apply("-", (number(1), Name(stick))))
@@ -117,7 +119,7 @@ def _break_stick(
     return shares
 
 
-def _chances(law: Law, order: list[int]) -> dict[int, Node]:
+def _chances(law: DistributionSpec, order: list[int]) -> dict[int, Node]:
     """Each category's probability, given that the earlier ones did not occur."""
     return {
         place: Apply("/", (law.vector[place], combine("+", *rest))) if step else law.vector[place]
@@ -131,7 +133,7 @@ def _binomials(item: Observed, shares: dict[str, dict[int, Node]]) -> list[Obser
         return [item]
     counts, parts = dict(enumerate(item.data.nodes())), []
     for place, share in shares[shared].items():
-        law = Law("Binomial", (("n", combine("+", *counts.values())), ("p", share)))
+        law = DistributionSpec("Binomial", (("n", combine("+", *counts.values())), ("p", share)))
         parts.append(Observed(f"{item.name}[{place + 1}]", law, Sample((counts.pop(place),))))
     return parts
 

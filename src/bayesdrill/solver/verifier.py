@@ -12,7 +12,7 @@ import numpy as np
 from sympy import Expr
 
 from bayesdrill.checks import Method
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.tree import Constant, Node, number, substitute
 from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.numeric.pairs import PairMarginal
@@ -105,7 +105,7 @@ class Verifier:
 
     def routes(self, problem: Problem, target: str | None = None) -> Routes:
         if not problem.unknowns:
-            certain = Law("Discrete", atoms=((number(0), number(1)),))
+            certain = DistributionSpec("Discrete", atoms=((number(0), number(1)),))
             problem = replace(problem, unknowns={_NOTHING: certain})
         # The second route is surest with a continuous unknown outermost.
         target = target or min(

@@ -16,7 +16,7 @@ from bayesdrill.notation.decimals import last_place, rounded, terminating
 from bayesdrill.notation.equivalence import reference
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.law_parser import UnknownFamilyError, read_distribution
-from bayesdrill.notation.laws import Argument, Law
+from bayesdrill.notation.laws import Argument, DistributionSpec
 from bayesdrill.notation.readings import Reading, plain, unwrapped
 from bayesdrill.notation.tokens import NotationError, normalise
 from bayesdrill.notation.tree import Constant, Node
@@ -29,11 +29,11 @@ _SLACK = Fraction(1, 10**30)
 _OTHER_CONVENTION = "It is right only under another convention. Name its parameters."
 
 
-class DistributionJudge(Judge[Law]):
+class DistributionJudge(Judge[DistributionSpec]):
     wrapping = DISTRIBUTION_WRAPPING
 
     @cached_property
-    def key(self) -> Law:
+    def key(self) -> DistributionSpec:
         return read_distribution(self.part.answer, self.part.symbols)
 
     def mark(self, typed: str) -> Mark:
@@ -47,7 +47,7 @@ class DistributionJudge(Judge[Law]):
                     raise
         return Mark(part, typed, "right", part.full, part.answer)
 
-    def read(self, text: str) -> list[Reading[Law]]:
+    def read(self, text: str) -> list[Reading[DistributionSpec]]:
         try:
             key = self.key
         except UnknownFamilyError:
@@ -57,29 +57,31 @@ class DistributionJudge(Judge[Law]):
         usual, *others = readings(read_distribution(text, self.part.symbols, key.family), key)
         return [Reading(usual), *(Reading(other, _OTHER_CONVENTION) for other in others)]
 
-    def agree(self, one: Law, other: Law) -> bool:
+    def agree(self, one: DistributionSpec, other: DistributionSpec) -> bool:
         if self.part.symbols:
             return _same_formulas(one, other, self.part)
         with suppress(NotationError):
             return _overlaps(one, other, _rounded_spans(other))
         return False
 
-    def accepts(self, value: Law) -> bool:
+    def accepts(self, value: DistributionSpec) -> bool:
         return any(_matches(value, self.part, answer) for answer in self.part.accepted)
 
-    def follows(self, value: Law, inputs: Inputs) -> bool:
+    def follows(self, value: DistributionSpec, inputs: Inputs) -> bool:
         return _follows(value, self.key, inputs)
 
-    def shown(self, value: Law) -> str:
+    def shown(self, value: DistributionSpec) -> str:
         return law_text(value.family, value.written)
 
-    def numbers(self, values: Sequence[Law]) -> Mapping[str, tuple[Fraction | Node, ...]]:
+    def numbers(
+        self, values: Sequence[DistributionSpec]
+    ) -> Mapping[str, tuple[Fraction | Node, ...]]:
         with suppress(NotationError):
             nodes = in_terms_of(values[0], self.key)
             return {name: (number_or_formula(node),) for name, node in nodes.items()}
         return {}
 
-    def diagnose(self, values: Sequence[Law]) -> Diagnosis:
+    def diagnose(self, values: Sequence[DistributionSpec]) -> Diagnosis:
         law, part = values[0], self.part
         if not part.symbols and _is_coarse_key(law, self.key):
             return (), "It agrees with the key, but is given to too few places."
@@ -90,7 +92,7 @@ def _squeezed(text: str) -> str:
     return "".join(normalise(text).split())
 
 
-def _is_coarse_key(law: Law, key: Law) -> bool:
+def _is_coarse_key(law: DistributionSpec, key: DistributionSpec) -> bool:
     """Whether each parameter is the key's, or a decimal that the key's rounds to."""
     return (law.family, *law.parameters) == (key.family, *key.parameters) and all(
         low <= evaluate(node) <= high
@@ -98,18 +100,18 @@ def _is_coarse_key(law: Law, key: Law) -> bool:
     )
 
 
-def _rounded_spans(law: Law) -> list[Span]:
+def _rounded_spans(law: DistributionSpec) -> list[Span]:
     return _widened(_standard_spans(law, list(map(_rounding_span, law.written))))
 
 
-def _matches(law: Law, part: KeyPart, answer: KeyPart | KeySlip | Accepted) -> bool:
+def _matches(law: DistributionSpec, part: KeyPart, answer: KeyPart | KeySlip | Accepted) -> bool:
     key = read_distribution(answer.answer, part.symbols)
     if not part.symbols:
         return _overlaps(law, key, _key_spans(answer.answer, tuple(answer.ranges.items())))
     return _same_formulas(law, key, part)
 
 
-def _same_formulas(law: Law, key: Law, part: KeyPart) -> bool:
+def _same_formulas(law: DistributionSpec, key: DistributionSpec, part: KeyPart) -> bool:
     (family, typed), (key_family, wanted) = standard_form(law), standard_form(key)
     return (family, len(typed)) == (key_family, len(wanted)) and all(
         reference(other, part.all_domains).compare(one) == "same"
@@ -117,7 +119,7 @@ def _same_formulas(law: Law, key: Law, part: KeyPart) -> bool:
     )
 
 
-def _follows(law: Law, key: Law, inputs: Inputs) -> bool:
+def _follows(law: DistributionSpec, key: DistributionSpec, inputs: Inputs) -> bool:
     expected, spans = read_distribution(inputs.formula, tuple(inputs.values)), []
     try:
         for node, printed in zip(expected.nodes(), key.written, strict=True):
@@ -129,7 +131,7 @@ def _follows(law: Law, key: Law, inputs: Inputs) -> bool:
         return False
 
 
-def _overlaps(law: Law, key: Law, wanted: Sequence[Span]) -> bool:
+def _overlaps(law: DistributionSpec, key: DistributionSpec, wanted: Sequence[Span]) -> bool:
     """A rounded decimal stands for all that rounds to it, where no exact decimal could be typed."""
     if standard_form(law)[0] != standard_form(key)[0]:
         return False
@@ -158,7 +160,7 @@ def _widened(spans: Sequence[Span]) -> list[Span]:
     return [(low - _SLACK * abs(low), high + _SLACK * abs(high)) for low, high in spans]
 
 
-def _standard_spans(law: Law, spans: Sequence[Span]) -> list[Span]:
+def _standard_spans(law: DistributionSpec, spans: Sequence[Span]) -> list[Span]:
     """Each conversion is monotone, so a span's ends go to the ends."""
     lows, highs = (
         map(evaluate, standard_form(law, [Constant(span[side]) for span in spans])[1])

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.solver.numeric.functions import Array, Values, value_of
 from bayesdrill.solver.numeric.log_densities import numeric_family, within_ends
 from bayesdrill.solver.problem import ModelError
@@ -11,7 +11,7 @@ from bayesdrill.solver.problem import ModelError
 _MOST_REDRAWS = 2000
 
 
-def draw(law: Law, values: Values, shape: tuple[int, ...], rng: Generator) -> Array:
+def draw(law: DistributionSpec, values: Values, shape: tuple[int, ...], rng: Generator) -> Array:
     """A truncated law is drawn again until it falls inside its bounds."""
     result = _untruncated(law, values, shape, rng)
     for _ in range(_MOST_REDRAWS):
@@ -24,7 +24,9 @@ def draw(law: Law, values: Values, shape: tuple[int, ...], rng: Generator) -> Ar
     )
 
 
-def _untruncated(law: Law, values: Values, shape: tuple[int, ...], rng: Generator) -> Array:
+def _untruncated(
+    law: DistributionSpec, values: Values, shape: tuple[int, ...], rng: Generator
+) -> Array:
     if law.atoms or law.components:
         weights = [w for _, w in law.atoms] + [w for w, _ in law.components]
         options = [value_of(x, values) for x, _ in law.atoms]

@@ -10,7 +10,7 @@ import mpmath
 import numpy as np
 
 from bayesdrill.notation.exact import evaluate
-from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.statements import SampleSummary
 from bayesdrill.notation.tree import Apply, Constant, Name, Node, names_in, number, subtrees
 from bayesdrill.solver.numeric.functions import (
@@ -39,7 +39,7 @@ class Factor:
     """Expressions that are never negative where the factor is positive."""
 
 
-def unknown_factor(name: str, law: Law) -> Factor:
+def unknown_factor(name: str, law: DistributionSpec) -> Factor:
     margins = [_margin(Name(name), direction, end) for direction, end in ends_of(law)]
     return Factor(lambda values: log_density(law, values[name], values), margins)
 
@@ -61,7 +61,9 @@ def log_likelihood(item: Observed, compress: bool = False) -> Callable[[Values],
     if law.vector:
         counts = np.array([float(evaluate(node)) for node in item.data.nodes()])
         x = np.arange(len(counts), dtype=float)
-        law = Law("Discrete", atoms=tuple((number(k), p) for k, p in enumerate(law.vector)))
+        law = DistributionSpec(
+            "Discrete", atoms=tuple((number(k), p) for k, p in enumerate(law.vector))
+        )
         constant = math.lgamma(counts.sum() + 1) - sum(math.lgamma(count + 1) for count in counts)
     elif len(nodes := item.data.nodes()) == 1:
         return partial(log_density, law, np.asarray(float(evaluate(nodes[0]))))
@@ -76,12 +78,12 @@ def log_likelihood(item: Observed, compress: bool = False) -> Callable[[Values],
     return log_value
 
 
-def log_density(law: Law, x: Array, values: Values) -> Array:
+def log_density(law: DistributionSpec, x: Array, values: Values) -> Array:
     logs = _log_unscaled(law, x, values)
     return logs - _log_normaliser(law, values) if _needs_scaling(law) else logs
 
 
-def choices_of(law: Law) -> list[tuple[Callable[[Values], Array], Law]]:
+def choices_of(law: DistributionSpec) -> list[tuple[Callable[[Values], Array], DistributionSpec]]:
     """A law's plain components, each with its log weight and every bound that applies to it."""
     if not law.components:
         return [(lambda values: -_log_normaliser(law, values), law)]
@@ -102,7 +104,7 @@ def choices_of(law: Law) -> list[tuple[Callable[[Values], Array], Law]]:
 
 
 @lru_cache(maxsize=256)
-def log_mass(law: Law) -> float:
+def log_mass(law: DistributionSpec) -> float:
     """The log probability that a law with no unknowns gives to the range between its bounds."""
     total = mpmath.mpf(0)
     for log_weight, plain in choices_of(law.untruncated) if law.components else [(None, law)]:
@@ -119,7 +121,9 @@ def log_mass(law: Law) -> float:
     return float(mpmath.log(total))
 
 
-def spread_of(law: Law, log_density: LogDensity) -> ContinuousDensity | PointMasses | None:
+def spread_of(
+    law: DistributionSpec, log_density: LogDensity
+) -> ContinuousDensity | PointMasses | None:
     """The object that sums or integrates over the values of a plain law with no unknowns."""
     if law.atoms:
         return PointMasses(log_density, np.array([float(value_of(x, {})) for x, _ in law.atoms]))
@@ -148,7 +152,7 @@ def numbers_in(nodes: Sequence[Node]) -> list[float]:
     return [sign * size for size in sizes for sign in (1, -1)]
 
 
-def _log_unscaled(law: Law, x: Array, values: Values) -> Array:
+def _log_unscaled(law: DistributionSpec, x: Array, values: Values) -> Array:
     if not law.components:
         return log_formula(law, x, values)
     logs = [np.log(value_of(w, values)) + log_density(one, x, values) for w, one in law.components]
@@ -156,19 +160,19 @@ def _log_unscaled(law: Law, x: Array, values: Values) -> Array:
     return within_ends(law, x, values, mixed)
 
 
-def _needs_scaling(law: Law) -> bool:
+def _needs_scaling(law: DistributionSpec) -> bool:
     return law.is_truncated or (law.has_formula and not law.names)
 
 
 @lru_cache(maxsize=256)
-def _log_mass_if_proper(law: Law) -> float:
+def _log_mass_if_proper(law: DistributionSpec) -> float:
     try:
         return log_mass(law)
     except InfiniteError:
         return 0.0
 
 
-def _log_normaliser(law: Law, values: Values) -> Array:
+def _log_normaliser(law: DistributionSpec, values: Values) -> Array:
     if not _needs_scaling(law):
         return np.zeros(())
     if not law.names:
@@ -187,7 +191,7 @@ def _log_normaliser(law: Law, values: Values) -> Array:
     return np.where(mass > -np.inf, mass, np.inf).reshape(arrays[0].shape)
 
 
-def range_of(law: Law, values: Values) -> tuple[Array, Array]:
+def range_of(law: DistributionSpec, values: Values) -> tuple[Array, Array]:
     low, high = np.asarray(0.0 if law.counts and law.components else -np.inf), np.asarray(np.inf)
     for direction, end in ends_of(law):
         if direction > 0:

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.solver.numeric.factors import log_density, spread_of
 from bayesdrill.solver.numeric.functions import Array, Signed
 
 
-def information(below: Law, law: Law, above: Law, step: float) -> float:
+def information(
+    below: DistributionSpec, law: DistributionSpec, above: DistributionSpec, step: float
+) -> float:
     """The information in `law`. `below` and `above` have its parameter moved by the step."""
 
     def squared_score(x: Array) -> Signed:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.statements import Sample
 from bayesdrill.notation.tree import Apply, Name, Node, names_in, substitute
 from bayesdrill.solver.numeric.crossings import roots_between
@@ -56,10 +56,10 @@ class Joint:
             )
         self._data = [observed_factor(item, bool(self._inner)) for item in problem.observed]
 
-    def choices(self, name: str) -> list[tuple[Factor, Law]]:
+    def choices(self, name: str) -> list[tuple[Factor, DistributionSpec]]:
         """The unknown's prior, one plain component at a time."""
 
-        def factor(log_weight: Callable[[Values], Array], law: Law) -> Factor:
+        def factor(log_weight: Callable[[Values], Array], law: DistributionSpec) -> Factor:
             return Factor(
                 lambda values: log_weight(values) + log_formula(law, values[name], values),
                 unknown_factor(name, law).margins,
@@ -130,7 +130,9 @@ class Joint:
         return ReplicateGrid(self._problem, self.target, [*priors, *self._data])
 
     def _kinks(self) -> list[Node]:
-        stated: list[tuple[Node, Law]] = [(Name(n), x) for n, x in self._problem.unknowns.items()]
+        stated: list[tuple[Node, DistributionSpec]] = [
+            (Name(n), x) for n, x in self._problem.unknowns.items()
+        ]
         for item in self._problem.observed:
             values = item.data.values if isinstance(item.data, Sample) else item.data.nodes()[1:2]
             bends = kinks_of(item.law) or item.law.components
@@ -167,7 +169,7 @@ class Joint:
         names: Sequence[str],
         values: Values,
         factors: list[Factor],
-        law: Law,
+        law: DistributionSpec,
         weight: Weight | None,
     ) -> list[Signed]:
         name, count = names[0], len(values[self.target])
@@ -202,7 +204,7 @@ class Joint:
         return [integrate_rows(integrand, start, stop) for start, stop in pairwise(cuts)]
 
 
-def _is_short(law: Law) -> bool:
+def _is_short(law: DistributionSpec) -> bool:
     return all(one.atoms or one.family == "Bernoulli" for one in law.leaves())
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import betaln, gammaln, log_expit, xlog1py, xlogy
 
-from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.tree import Apply, Name, Node, combine, number
 from bayesdrill.solver.numeric.functions import (
     Array,
@@ -135,7 +135,7 @@ _NUMERIC = {
 _TO_SCALE = {"rate": -1.0, "var": 0.5, "precision": -0.5}
 
 
-def numeric_family(law: Law, values: Values) -> tuple[NumericFamily, list[Array]]:
+def numeric_family(law: DistributionSpec, values: Values) -> tuple[NumericFamily, list[Array]]:
     """A standard family's functions, and the parameters to give them."""
     if law.family not in _NUMERIC:
         raise ModelError(f"A {law.family} cannot be drawn from directly.")
@@ -143,7 +143,7 @@ def numeric_family(law: Law, values: Values) -> tuple[NumericFamily, list[Array]
     return _NUMERIC[law.family], [x ** _TO_SCALE[k] if k in _TO_SCALE else x for k, x in given]
 
 
-def log_formula(law: Law, x: Array, values: Values) -> Array:
+def log_formula(law: DistributionSpec, x: Array, values: Values) -> Array:
     """For any law but a mixture. Its bounds apply, but it is not renormalised for them."""
     if law.atoms:
         weights = (
@@ -162,7 +162,7 @@ def log_formula(law: Law, x: Array, values: Values) -> Array:
     return within_ends(law, x, values, result)
 
 
-def _log_odds(law: Law) -> Node | None:
+def _log_odds(law: DistributionSpec) -> Node | None:
     """The z of trials whose chance is expit(z). Far from zero, that chance rounds to 0 or 1."""
     match law.family, law.arguments[-1][1]:
         case "Bernoulli" | "Binomial", Apply("expit", (z,)):
@@ -170,7 +170,7 @@ def _log_odds(law: Law) -> Node | None:
     return None
 
 
-def within_ends(law: Law, x: Array, values: Values, log_density: Array) -> Array:
+def within_ends(law: DistributionSpec, x: Array, values: Values, log_density: Array) -> Array:
     inside = np.isfinite(x) & (log_density == log_density)
     for direction, end in ends_of(law):
         # With room for the rounding that makes 3 × 0.1 miss 0.3.
@@ -180,7 +180,7 @@ def within_ends(law: Law, x: Array, values: Values, log_density: Array) -> Array
     return np.where(inside, log_density, -np.inf)
 
 
-def ends_of(law: Law) -> list[tuple[int, Node]]:
+def ends_of(law: DistributionSpec) -> list[tuple[int, Node]]:
     """Its lower ends, with direction 1, and its upper ends, with direction -1."""
     low, high = law.natural_ends
     ends = (1, low), (-1, high), (1, law.lower), (-1, law.upper)
@@ -193,7 +193,7 @@ def _separate_ends(direction: int, end: Node) -> tuple[Node, ...]:
     return end.arguments if isinstance(end, Apply) and end.function == tightest else (end,)
 
 
-def kinks_of(law: Law) -> list[Node]:
+def kinks_of(law: DistributionSpec) -> list[Node]:
     """Expressions that are zero wherever the density has a corner."""
     peaks = [one.arguments[0][1] for one in law.leaves() if one.family == "Laplace"]
     return kinks_in(*law.nodes(), *(Apply("abs", (combine("-", Name(POINT), x),)) for x in peaks))

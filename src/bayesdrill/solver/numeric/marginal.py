@@ -8,7 +8,7 @@ import mpmath
 import numpy as np
 
 from bayesdrill.notation.events import Event
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.tree import Node
 from bayesdrill.solver.numeric.factors import Factor, roots_of
 from bayesdrill.solver.numeric.functions import Array, Signed, Weight, signed_sum, value_of
@@ -130,7 +130,9 @@ class NumericMarginal:
             return lambda x: weight.times((np.ones(()), density(x)), {self.target: x})
         return lambda x: self._joint.marginal(part.factor, x, weight)
 
-    def _spread(self, factor: Factor, law: Law) -> ContinuousDensity | PointMasses | None:
+    def _spread(
+        self, factor: Factor, law: DistributionSpec
+    ) -> ContinuousDensity | PointMasses | None:
         joint = self._joint
 
         def log_density(x: Array) -> Array:

@@ -10,7 +10,7 @@ from itertools import pairwise
 import mpmath
 import numpy as np
 
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.queries import ACTION
 from bayesdrill.notation.tree import (
     Apply,
@@ -233,7 +233,7 @@ def direction_of(posterior: NumericMarginal, node: Node) -> int:
     )
 
 
-def distance(one: NumericMarginal, law: Law, shift: float) -> float:
+def distance(one: NumericMarginal, law: DistributionSpec, shift: float) -> float:
     """The greatest gap between the distribution functions of a posterior and a shifted law."""
     other = NumericMarginal(Problem({one.target: law}), one.target)
     points, masses = one.table

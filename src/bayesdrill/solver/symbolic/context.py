@@ -6,7 +6,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from bayesdrill.notation.families import COUNT, NON_NEGATIVE, REAL, Domain
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.tree import Node
 from bayesdrill.solver.problem import Problem
 from bayesdrill.solver.supports import Values, ordinary_point
@@ -75,7 +75,7 @@ class Context:
                 self.conditions.append(claim)
         return sign
 
-    def _never_negative(self, law: Law) -> bool:
+    def _never_negative(self, law: DistributionSpec) -> bool:
         if law.lower and self.read(law.lower).is_nonnegative:
             return True
         if law.components:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import sympy
 from sympy import E, Expr, S, Symbol, pi
 
-from bayesdrill.notation.laws import POINT, Law
+from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.statements import SampleSummary
 from bayesdrill.solver.problem import InfiniteError, ModelError, Observed
 from bayesdrill.solver.supports import ordinary_point
@@ -29,7 +29,7 @@ _HALF = S.Half
 
 
 def prior_terms(
-    law: Law, x: Symbol, context: Context, in_cases: bool = True
+    law: DistributionSpec, x: Symbol, context: Context, in_cases: bool = True
 ) -> tuple[list[Term], bool]:
     """An unknown's density, and whether it is proper."""
     terms = unscaled_terms(law, x, context, in_cases)
@@ -64,7 +64,9 @@ def likelihood_term(item: Observed, context: Context) -> Term:
     return multiply([*each, scale])
 
 
-def unscaled_terms(law: Law, x: Expr, context: Context, in_cases: bool = True) -> list[Term]:
+def unscaled_terms(
+    law: DistributionSpec, x: Expr, context: Context, in_cases: bool = True
+) -> list[Term]:
     """Cut to the law's bounds, but not yet renormalised."""
     bounds = [x - context.read(law.lower)] if law.lower else []
     bounds += [context.read(law.upper) - x] if law.upper else []
@@ -95,7 +97,7 @@ def unscaled_terms(law: Law, x: Expr, context: Context, in_cases: bool = True) -
     return expand([terms, [term((), map(Limit, bounds))]]) if bounds else terms
 
 
-def own_variable(law: Law, context: Context) -> Symbol:
+def own_variable(law: DistributionSpec, context: Context) -> Symbol:
     """A variable for integrating over one law, apart from the model's own."""
     values = {
         name: to_fraction(context.reference_point[context.symbols[name]]) for name in law.names
@@ -191,7 +193,9 @@ def _precision(given: dict[str, Expr]) -> Expr:
     return 1 / given["var"] if "var" in given else given["precision"]
 
 
-def _sample_at_mean(law: Law, n: Expr, mean: Expr, scatter: Expr, context: Context) -> Term:
+def _sample_at_mean(
+    law: DistributionSpec, n: Expr, mean: Expr, scatter: Expr, context: Context
+) -> Term:
     """Where the mean is sufficient, a sample counts as n observations there, up to a constant.
 
     A normal sample also carries its scatter about the mean, and then no constant is lost.
@@ -209,12 +213,12 @@ def _atom(x: Expr, value: Expr, weight: Expr, context: Context) -> Term:
     return term([(weight, 1)], [Limit(x - value), Limit(value - x)])
 
 
-def _at_observation(law: Law, x: Expr, context: Context) -> Term:
+def _at_observation(law: DistributionSpec, x: Expr, context: Context) -> Term:
     terms = [one for one in unscaled_terms(law, x, context) if not one.is_zero]
     return terms[0] if len(terms) == 1 else term([(sum_of(terms, context), 1)])
 
 
-def _scale(law: Law, context: Context) -> Term:
+def _scale(law: DistributionSpec, context: Context) -> Term:
     """What makes it integrate to 1. A Density that holds an unknown must do so already."""
     bare = law.has_formula and not any(context.varies(context.symbols[x]) for x in law.names)
     if not (law.is_truncated or bare):
@@ -226,7 +230,7 @@ def _scale(law: Law, context: Context) -> Term:
     return Term(mass[0].powers) ** -1 if len(mass) == 1 else term([(sum_of(mass, context), -1)])
 
 
-def _proper_scale(law: Law, context: Context) -> Term:
+def _proper_scale(law: DistributionSpec, context: Context) -> Term:
     try:
         return _scale(law, context)
     except InfiniteError:

@@ -3,7 +3,7 @@
 import sympy
 from sympy import Expr, Symbol
 
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.densities import own_variable, prior_terms
@@ -12,7 +12,7 @@ from bayesdrill.solver.symbolic.expressions import LazyGamma, NoClosedFormError,
 from bayesdrill.solver.symbolic.terms import Term, expand, sum_of, terms_of
 
 
-def information(law: Law, theta: Symbol, context: Context) -> Expr:
+def information(law: DistributionSpec, theta: Symbol, context: Context) -> Expr:
     """The Fisher information about theta in one observation."""
     x = own_variable(law, context)
     terms, _ = prior_terms(law, x, context)

@@ -11,7 +11,7 @@ from bayesdrill.notation.events import event_of
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.latex import expression_latex, law_latex, name_latex, proposition_latex
 from bayesdrill.notation.law_formulas import density_latex, ends_of, factor_latex, has_density
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.tree import Constant, Name, Node, names_in, substitute
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, rational, to_fraction
@@ -46,7 +46,7 @@ def equals(*values: Expr) -> str:
     return "=" if is_exact else r"\approx"
 
 
-def prints_exactly(law: Law) -> bool:
+def prints_exactly(law: DistributionSpec) -> bool:
     return all(names_in(x) or evaluate(x).denominator <= 10**4 for x in law.nodes())
 
 
@@ -184,7 +184,7 @@ class Integrals:
         marginal = self._marginal(name)
         return any(marginal.t in one.points for one in marginal.derivation.prior)
 
-    def _law(self, name: str) -> Law | None:
+    def _law(self, name: str) -> DistributionSpec | None:
         """The checked law, if it is a whole standard family whose parameters print exactly."""
         described = self.posterior.of(Name(name)).description
         law = described.law if described else None
@@ -263,7 +263,7 @@ def _sum_of(terms: list[str]) -> str:
     return " + ".join(terms if len(terms) <= _MOST_TERMS else [*terms[:2], r"\cdots", terms[-1]])
 
 
-def conditional_density(law: Law, name: str, at: Node | None = None) -> str:
+def conditional_density(law: DistributionSpec, name: str, at: Node | None = None) -> str:
     """A stated law's density given its parameters: written out if it is whole and short."""
     point = expression_latex(at or Name(name))
     is_whole = has_density(law) and not law.is_truncated and not law.has_formula

@@ -5,7 +5,7 @@ Neither route reads them, so an answer never comes from this table.
 
 from bayesdrill.notation.conventions import converted
 from bayesdrill.notation.families import FAMILIES
-from bayesdrill.notation.laws import Law
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tree import NAMED_CONSTANTS, Node, substitute
 
@@ -35,7 +35,7 @@ _FORMULAS = {
 }  # fmt: skip
 
 
-def general_formula(law: Law, kind: str) -> Node | None:
+def general_formula(law: DistributionSpec, kind: str) -> Node | None:
     """The formula for `mean`, `var` or `mode`, in the names of the family's parameters."""
     formula = dict(zip(_KINDS, _FORMULAS.get(law.family, ()), strict=False)).get(kind)
     if formula is None or law.is_truncated:
@@ -43,7 +43,7 @@ def general_formula(law: Law, kind: str) -> Node | None:
     return substitute(parse_expression(formula), NAMED_CONSTANTS)
 
 
-def formula_for(law: Law, kind: str) -> Node | None:
+def formula_for(law: DistributionSpec, kind: str) -> Node | None:
     """The same formula with this law's own parameters in it."""
     formula = general_formula(law, kind)
     if formula is None:

@@ -1,10 +1,10 @@
 """Every family in the table, held to SciPy and to the manual."""
 
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import ROOT
 from scipy import stats
 
 from bayesdrill.mcmc.program import can_draw
@@ -94,7 +94,7 @@ def test_a_density_is_printed_in_the_models_own_terms():
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_the_manual_lists_each_family_with_its_other_names(family):
-    manual = (Path(__file__).parents[1] / "docs/notation.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/notation.md").read_text(encoding="utf-8")
     written = usage(family).replace("|", r"\|")
     names = ", ".join(FAMILIES[family].synonyms.split())
     assert f"| `{written}` | {names} |".replace("  ", " ") in manual

@@ -8,6 +8,8 @@ import time
 from typing import NamedTuple
 
 IMPORTS = "import sympy, scipy.integrate, scipy.optimize"
+# An installed package is compiled once, and not again in each run.
+_AS_INSTALLED = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
 
 
 class Run(NamedTuple):
@@ -23,7 +25,8 @@ def run(*arguments: str) -> Run:
         tempfile.TemporaryFile("w+") as errors,
     ):
         start = time.perf_counter()
-        process = subprocess.Popen([sys.executable, *arguments], stdout=output, stderr=errors)
+        command = [sys.executable, *arguments]
+        process = subprocess.Popen(command, stdout=output, stderr=errors, env=_AS_INSTALLED)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         output.seek(0)

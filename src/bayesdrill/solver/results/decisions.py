@@ -11,7 +11,7 @@ from itertools import product
 from typing import TypeVar
 
 import numpy as np
-from scipy.optimize import brentq, linprog
+import scipy
 
 from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.problem import ModelError
@@ -152,7 +152,7 @@ def _crossing(losses: Table, prior: Vector) -> float:
         first, second = (weights * [1 - p, p]) @ rows
         return float(first - second)
 
-    return float(brentq(gap, 0, 1, xtol=1e-300))
+    return float(scipy.optimize.brentq(gap, 0, 1, xtol=1e-300))
 
 
 def _expected_losses(losses: Table, probabilities: Vector) -> list[Fraction]:
@@ -199,7 +199,7 @@ def _greatest_bayes_risk(losses: Table, likelihoods: Table) -> float:
         for cost in costs.T
     ]
     is_prior = np.append(np.ones(states), np.zeros(outcomes))
-    best = linprog(
+    best = scipy.optimize.linprog(
         is_prior - 1,
         A_ub=np.array(limits),
         b_ub=np.zeros(len(limits)),
@@ -214,7 +214,7 @@ def _game(costs: np.typing.NDArray[np.float64]) -> float:
     """The least maximum cost over mixtures of the rows."""
     rows, columns = costs.shape
     return float(
-        linprog(
+        scipy.optimize.linprog(
             np.append(np.zeros(rows), 1),
             A_ub=np.column_stack([costs.T, -np.ones(columns)]),
             b_ub=np.zeros(columns),

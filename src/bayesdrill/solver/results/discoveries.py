@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from scipy.optimize import brentq
+import scipy
 
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.inheritance import inherits_checks
@@ -36,7 +36,7 @@ def null_proportion(above: int, *, tests: int, cut: Numeric) -> Verified:
     def slope(nulls: float) -> float:
         return above / nulls - (tests - above) * passing / (1 - nulls * passing)
 
-    second = brentq(slope, 0.5 / tests, 1, xtol=1e-15) if slope(1) < 0 else 1
+    second = scipy.optimize.brentq(slope, 0.5 / tests, 1, xtol=1e-15) if slope(1) < 0 else 1
     return agree("the null proportion", derived, second, "minimisation")
 
 

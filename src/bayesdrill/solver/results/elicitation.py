@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
+import scipy
 from scipy import special
-from scipy.optimize import brentq
 
 from bayesdrill.checks import Check
 from bayesdrill.notation.decimals import Numeric, as_fraction
@@ -121,7 +121,7 @@ def _positive_root(rising: Callable[[float], float], start: float) -> float:
     low = high = start
     for _ in range(60):
         if rising(low) <= 0 <= rising(high) and low < high:
-            return float(brentq(rising, low, high, xtol=1e-14 * low, rtol=1e-14))
+            return float(scipy.optimize.brentq(rising, low, high, xtol=1e-14 * low, rtol=1e-14))
         low, high = (
             (low / 2 if rising(low) >= 0 else low),
             (high * 2 if rising(high) <= 0 else high),

@@ -5,8 +5,8 @@ from fractions import Fraction
 from statistics import mean, variance
 
 import numpy as np
+import scipy
 from scipy import special
-from scipy.optimize import brentq
 
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.inheritance import inherits_checks
@@ -135,7 +135,9 @@ def _successes(successes: Vector, trials: int | Vector) -> tuple[list[Fraction],
 
 
 def _root(function: Callable[[float], float], low: float, high: float) -> float:
-    return float(brentq(function, low, high, xtol=1e-14 * low, rtol=1e-14, maxiter=300))
+    return float(
+        scipy.optimize.brentq(function, low, high, xtol=1e-14 * low, rtol=1e-14, maxiter=300)
+    )
 
 
 def _spread_root(score: Callable[[float], float]) -> float:

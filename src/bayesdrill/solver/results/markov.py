@@ -7,8 +7,8 @@ from fractions import Fraction
 from statistics import mean
 
 import numpy as np
+import scipy
 import sympy
-from scipy.optimize import linprog
 
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.inheritance import inherits_checks
@@ -164,7 +164,7 @@ def _balanced_chance(target: Vector, proposal: Table, start: int, end: int) -> f
         for i, j in ((start, end), (end, start))
     )
     balance = [float(out / (out + back)), -float(back / (out + back))]
-    chances = linprog([-1, -1], A_eq=[balance], b_eq=[0], bounds=(0, 1)).x
+    chances = scipy.optimize.linprog([-1, -1], A_eq=[balance], b_eq=[0], bounds=(0, 1)).x
     return float(np.asarray(chances)[0])
 
 

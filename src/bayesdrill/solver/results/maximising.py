@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.optimize import minimize, root
+import scipy
 
 from bayesdrill.solver.numeric.functions import Array
 
@@ -26,5 +26,7 @@ def maximise(log_likelihood: Callable[[Array], float], start: Array) -> Array:
         return -height(logs)
 
     first: np.ndarray[tuple[int], np.dtype[np.float64]] = np.log(start).ravel()
-    rough = minimize(depth, first, method="Nelder-Mead").x
-    return np.asarray(np.exp(root(slopes, rough, options={"eps": 1e-8, "xtol": 1e-12}).x))
+    rough = scipy.optimize.minimize(depth, first, method="Nelder-Mead").x
+    return np.asarray(
+        np.exp(scipy.optimize.root(slopes, rough, options={"eps": 1e-8, "xtol": 1e-12}).x)
+    )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.optimize import brentq
+import scipy
 
 from bayesdrill.notation.decimals import Numeric
 from bayesdrill.solver.inheritance import inherits_checks
@@ -124,7 +124,9 @@ def _fitted_variance(y: Array, x: Array, noise: Array, fit: str) -> Verified:
     grid = np.append(0, np.geomspace(1e-8 * noise.min(), 10 * ((y**2).sum() + noise.max()), 200))
     scores = np.array([score(between) for between in grid])
     falls = np.flatnonzero((scores[:-1] > 0) & (scores[1:] <= 0))
-    roots = [brentq(score, grid[k], grid[k + 1], xtol=1e-14 * grid[k + 1]) for k in falls]
+    roots = [
+        scipy.optimize.brentq(score, grid[k], grid[k + 1], xtol=1e-14 * grid[k + 1]) for k in falls
+    ]
     derived = max([*roots, *grid[:1][scores[:1] <= 0]], key=lambda a: log_likelihood(np.array([a])))
     second = _most_likely_variance(log_likelihood, y, noise)
     return agree("the variance between areas", derived, second, "minimisation", noise.min())

@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from typing import Any
 
 from bayesdrill.notation.parser import MAX_EXPONENT
 from bayesdrill.notation.tokens import NotationError
@@ -110,6 +111,14 @@ def _binomial(n: Fraction, k: Fraction) -> int:
 
 
 # Of a/b and c/d.
+RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
 _ARITHMETIC: dict[str, Callable[[int, int, int, int], tuple[int, int]]] = {
     "+": lambda a, b, c, d: (a * d + c * b, b * d),
     "-": lambda a, b, c, d: (a * d - c * b, b * d),
@@ -131,12 +140,7 @@ _FUNCTIONS: dict[str, Callable[..., Fraction | Decimal | int | float]] = {
     "binomial": _binomial,
     "pi": lambda: Decimal("3.141592653589793238462643383279502884197"),
     "e": lambda: _CONTEXT.exp(1),
-    "<": operator.lt,
-    "<=": operator.le,
-    "=": operator.eq,
-    "!=": operator.ne,
-    ">=": operator.ge,
-    ">": operator.gt,
+    **RELATIONS,
     "and": lambda *truths: all(truths),
     "or": lambda *truths: any(truths),
     "not": operator.not_,

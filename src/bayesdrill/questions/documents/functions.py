@@ -13,7 +13,7 @@ from scipy import special
 
 from bayesdrill.notation import parser
 from bayesdrill.notation.decimals import as_fraction, fixed, rounded
-from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.exact import RELATIONS, evaluate
 from bayesdrill.notation.tree import Apply, Constant
 from bayesdrill.questions import charts, tables
 from bayesdrill.questions.authoring import QuestionError
@@ -23,15 +23,6 @@ from bayesdrill.solver import Summary
 
 LONGEST_LIST = 5000
 _PERCENTILES = 10_000
-
-_COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "=": operator.eq,
-    "!=": operator.ne,
-    ">=": operator.ge,
-    ">": operator.gt,
-}
 
 
 def is_list(value: object) -> bool:
@@ -83,7 +74,7 @@ def compare(sign: str, left: object, right: object) -> Any:
         return comparable(left) in map(comparable, items_of(right))
     if isinstance(left, str) != isinstance(right, str) and not (is_list(left) or is_list(right)):
         raise QuestionError(f"Text cannot be compared with a number: {left!s} {sign} {right!s}.")
-    return each(lambda a, b: _COMPARISONS[sign](comparable(a), comparable(b)), left, right)
+    return each(lambda a, b: RELATIONS[sign](comparable(a), comparable(b)), left, right)
 
 
 def comparable(value: object) -> Any:

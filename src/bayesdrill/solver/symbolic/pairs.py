@@ -1,7 +1,6 @@
 """The distribution of a function of one or two variables, where no formula gives it."""
 
 import math
-import operator
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ import sympy
 from scipy import special
 from sympy import Expr, Symbol
 
+from bayesdrill.notation.exact import RELATIONS
 from bayesdrill.solver.problem import InfiniteError, ModelError, TooHardError
 from bayesdrill.solver.symbolic import inversion
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError
@@ -24,14 +24,6 @@ from bayesdrill.solver.symbolic.slices import Floats
 Condition = tuple[Expr, str]
 """An expression, and the sign that compares it with a level."""
 
-_HOLDS = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "=": operator.eq,
-    ">=": operator.ge,
-    ">": operator.gt,
-    "!=": operator.ne,
-}
 _LEVEL = sympy.Dummy("level", real=True)
 _NOT_REAL = "The expression has no real value over part of the posterior."
 
@@ -114,7 +106,7 @@ class Pair:
                 if rounding:
                     # Single values can tie, although 3 × 0.1 misses 0.3 in floating point.
                     gap = np.where(np.abs(gap) < rounding * sum(map(np.abs, parts)), 0, gap)
-                result = result * np.where(np.isnan(gap), np.nan, _HOLDS[sign](gap, 0))
+                result = result * np.where(np.isnan(gap), np.nan, RELATIONS[sign](gap, 0))
             return result
 
         return lambda z: Integrand(

@@ -169,7 +169,7 @@ def test_what_has_no_answer_is_refused(model, query, reason):
         (
             COUNTS,
             "P(u > w)",
-            ("symbolic.pairs:Pair._indicator", "_HOLDS[sign](gap, 0)", "gap >= 0"),
+            ("symbolic.pairs:Pair._indicator", "RELATIONS[sign](gap, 0)", "gap >= 0"),
         ),
         (
             COUNTS,

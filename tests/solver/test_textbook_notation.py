@@ -383,7 +383,7 @@ def test_problems_as_books_write_them(find, title):
         (SEEDS + "; theta > 0.5", "evidence", "part of the data or part of the prior"),
         (SEEDS, "estimate(d != theta)", "Ask for the mode"),
         (SEEDS, "estimate(d < theta)", "no single minimum"),
-        ("x ~ Poisson(theta); theta > 0", "mean", "a name with a distribution"),
+        ("x ~ Poisson(theta); z > 0", "mean", "a name with a distribution"),
         ("t ~ Exp(1); x = [1, 2]; y ~ Poisson(x*t); y = [1, 2, 3]", "mean", "a list of 2 values"),
         ("X ~ U(0, 1); Y ~ U(0, 1)", "E(X | X + Y = 1)", "probability zero"),
         ("X ~ U(0, 1)", "E(X | X > 2)", "The condition is impossible"),

@@ -10,6 +10,7 @@ from bayesdrill.notation.events import conjuncts
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.statements import Sample, SampleSummary
+from bayesdrill.notation.statistics import statistics_in
 from bayesdrill.notation.tree import (
     NAMED_CONSTANTS,
     Apply,
@@ -19,6 +20,7 @@ from bayesdrill.notation.tree import (
     number,
     substitute,
 )
+from bayesdrill.notation.writing import expression_text
 from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.model import dependency_order
 from bayesdrill.solver.problem import ModelError, Observed, Problem
@@ -46,6 +48,16 @@ class Program:
         laws = reading.laws
         if reading.probabilities:
             raise ModelError("Named events need no sampler. `bayesdrill solve` answers exactly.")
+        for name in (*reading.samples, *map(expression_text, statistics_in(*reading.nodes()))):
+            raise ModelError(
+                f"The samplers take no sample of the form x[1..n], and no statistic, so they "
+                f"cannot use {name}. `bayesdrill solve` can."
+            )
+        for condition in reading.ranges:
+            raise ModelError(
+                f"{expression_text(condition)[1:-1]} is about a name with no distribution. Give "
+                "that name a prior, with lower= or upper= for its range."
+            )
         for law in (law for law in laws.values() if law.vector):
             raise ModelError(f"The samplers take no {law.family}. `bayesdrill solve` does.")
         self.declared: dict[str, str] = {}

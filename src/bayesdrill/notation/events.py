@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from bayesdrill.notation.parser import Parser
+from bayesdrill.notation.statistics import STATISTICS
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import (
     COMPARISONS,
@@ -87,6 +88,8 @@ class ModelParser(Parser):
 
     def _chain(self) -> Node:
         left, links = self.expression(), list[Node]()
+        if self.accept("in"):
+            return self._membership(left)
         while sign := self.accept(*COMPARISONS):
             if sign == "=" and isinstance(left, Name) and self.accept("["):
                 for index, entry in enumerate(self.separated(self.expression, "]"), 1):
@@ -97,7 +100,29 @@ class ModelParser(Parser):
             left = right
         return joined("and", links) if links else left
 
+    def _membership(self, member: Node) -> Node:
+        """What follows `in`: a set such as {1, 2}, or an interval such as (0, 1]."""
+        opening = self.expect("{", "(", "[")
+        if opening == "{":
+            values = self.separated(self.expression, "}")
+            return joined("or", [Apply("=", (member, value)) for value in values])
+        low, _, high = self.expression(), self.expect(","), self.expression()
+        below, above = ("<" if x in "()" else "<=" for x in (opening, self.expect(")", "]")))
+        return Apply("and", (Apply(below, (low, member)), Apply(above, (member, high))))
+
+    def _statistic(self) -> Node:
+        start, function, _ = self.peek(), self.name().lower(), self.expect("(")
+        arguments = self.separated(self.proposition, ")")
+        if len(arguments) != STATISTICS.get(function, len(arguments)):
+            usage = "order(x, 2)" if function == "order" else f"{function}(x)"
+            raise self.error(f"Write {usage}, where x is a sample.", start)
+        return Apply(function, tuple(arguments))
+
     def _atom(self) -> Node:
+        word = self.peek().text
+        if self.peek(1).text == "(" and (word in STATISTICS or word.lower() in ("min", "max")):
+            self._deepen()
+            return self._statistic()
         if self.accept("|"):
             node, _ = self.expression(), self.expect("|")
             return Apply("abs", (node,))

@@ -30,6 +30,13 @@ QUERIES: dict[str, tuple[str, tuple[int, ...]]] = {
     "estimate": ("estimate((theta - d)^2)", (1,)),
     "risk": ("risk(RULE, LOSS), as in risk(x/10, (theta - d)^2)", (2,)),
     "bayes_risk": ("bayes_risk(LOSS), or bayes_risk(RULE, LOSS)", (1, 2)),
+    "mle": ("mle(theta), or mle(exp(-theta))", (1,)),
+    "mom": ("mom(theta)", (1,)),
+    "information": ("information(theta)", (1,)),
+    "crlb": ("crlb(theta), or crlb(theta^2)", (1,)),
+    "bias": ("bias(ESTIMATOR, TARGET), as in bias(max(x), theta)", (2,)),
+    "mse": ("mse(ESTIMATOR, TARGET), as in mse(2*xbar, theta)", (2,)),
+    "power": ("power(NULL, ALTERNATIVE, LEVEL), as in power(theta = 1, theta = 2, 0.05)", (3,)),
 }
 _SYNONYMS = {
     "variance": "var", "v": "var", "pr": "P", "map": "mode", "bf": "bayes_factor",

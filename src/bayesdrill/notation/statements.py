@@ -45,6 +45,8 @@ class Distribution:
     function: Node
     """What has the law: the name itself, or a function of it."""
     given: Node | None = None
+    size: Node | None = None
+    """The n of an independent sample, `name[1..n] ~ law`."""
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,12 @@ def _statement(parser: ModelParser) -> Statement:
     if _is_equation(parser):
         name, _ = parser.indexed_name(), parser.expect("=")
         return Equation(name, _value(parser))
-    left = parser.proposition()
+    size = None
+    if parser.peek(1).text == "[" and parser.peek(3).text == "..":
+        left: Node = Name(parser.name())
+        size = _sample_size(parser)
+    else:
+        left = parser.proposition()
     if is_indicator(left):
         return Condition(require_comparisons(left))
     given = parser.conditions() if parser.accept("|") else None
@@ -118,7 +125,15 @@ def _statement(parser: ModelParser) -> Statement:
     law = read_law(parser, name if left == Name(name) else POINT)
     for node in law.nodes():
         require_comparisons(node)
-    return Distribution(name, law, left, given)
+    return Distribution(name, law, left, given, size)
+
+
+def _sample_size(parser: ModelParser) -> Node:
+    parser.expect("[")
+    if not parser.accept("1"):
+        raise parser.error("A sample is numbered from 1, as in x[1..n].")
+    _, size, _ = parser.expect(".."), parser.expression(), parser.expect("]")
+    return size
 
 
 def _is_equation(parser: ModelParser) -> bool:

@@ -28,6 +28,7 @@ _SIGNS = str.maketrans(
         "≥": ">=",
         "≠": "!=",
         "∞": "inf",
+        "∈": " in ",
     }
 )
 # Between whole numbers, a raised dot is usually a decimal point, though not in 3·10^5.
@@ -41,9 +42,10 @@ DOT_DOUBTS: Doubts = (
 )
 _SAME_SIGNS = {"**": "^", "==": "=", "\n": ";", "&": "and", "∩": "and", "∪": "or", "¬": "not"}
 _TOKEN = re.compile(
-    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)"
+    r"(?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)"
+    r"|(?P<word>(?:and|or|not)(?![A-Za-z0-9_])|in(?=\s*[{\[]|\s+\())"
     rf"|(?P<name>(?:[A-Za-z][A-Za-z0-9_]*|[{''.join(GREEK)}](?:_?[0-9]+)?))"
-    r"|(?P<sign>\*\*|<=|>=|!=|==|[-+*/^!()\[\],:;=~<>√|&∩∪¬'\n])"
+    r"|(?P<sign>\*\*|<=|>=|!=|==|\.\.|[-+*/^!()\[\]{},:;=~<>√|&∩∪¬'\n])"
     r"|(?P<space>[^\S\n]+)"
 )
 
@@ -86,12 +88,12 @@ def tokenise(text: str) -> list[Token]:
         word = found[0]
         if found.lastgroup == "number":
             tokens.append(Token("number", word, position))
-        elif word in ("and", "or", "not"):
+        elif found.lastgroup == "word":
             tokens.append(Token("sign", word, position))
         elif found.lastgroup == "name":
             tokens.append(Token("name", GREEK.get(word[0], word[0]) + word[1:], position))
         elif found.lastgroup == "sign" and not (word == "\n" and depth):
-            depth += (word in "([") - (word in ")]")
+            depth += (word in "([{") - (word in ")]}")
             tokens.append(Token("sign", _SAME_SIGNS.get(word, word), position))
         position = found.end()
     return [*tokens, Token("end", "", position)]

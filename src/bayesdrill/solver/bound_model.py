@@ -14,6 +14,7 @@ from bayesdrill.notation.statements import Sample
 from bayesdrill.notation.tree import Name, Node, names_in, substitute
 from bayesdrill.solver.change_of_variable import check_jacobians
 from bayesdrill.solver.numeric.marginal import NumericMarginal
+from bayesdrill.solver.parameters import ParameterSpace
 from bayesdrill.solver.priors import check_densities, with_explicit_priors
 from bayesdrill.solver.problem import ModelError, Observed, Problem
 from bayesdrill.solver.reading import Transformed
@@ -70,6 +71,9 @@ class BoundModel:
     """With no free symbols, all queries share one verifier, and so share their integrals."""
     transformed: Mapping[str, Transformed] = field(default_factory=dict)
     """The names whose distribution was stated for a function of them."""
+    space: ParameterSpace = field(default_factory=ParameterSpace)
+    samples: Mapping[str, Node] = field(default_factory=dict)
+    """The size of each sample that is not observed. In `problem`, its name is one observation."""
 
     @classmethod
     def of(
@@ -78,24 +82,54 @@ class BoundModel:
         constants: Mapping[str, Node],
         observations: Mapping[str, Node],
         transformed: Mapping[str, Transformed] | None = None,
+        space: ParameterSpace | None = None,
+        samples: Mapping[str, Node] | None = None,
     ) -> "BoundModel":
         problem, transformed = with_dirichlet_priors(stated.row_by_row()), transformed or {}
+        space, samples = space or ParameterSpace(), samples or {}
+        if not problem.unknowns and problem.free:
+            # Few values of a parameter may suit the data, so each query validates for itself.
+            return cls(stated, problem, constants, observations, None, transformed, space)
         scalars, _ = as_scalars(problem, all_components(problem))
-        verifier = Verifier(scalars)
+        verifier = Verifier(scalars, space)
         check_jacobians(scalars, transformed, verifier.reference_point)
         explicit = with_explicit_priors(scalars, verifier)
         check_densities(replace(scalars, unknowns={**scalars.unknowns, **explicit}), verifier)
         problem = replace(problem, unknowns={**problem.unknowns, **explicit})
         shared = None if verifier.domains else verifier
-        return cls(stated, problem, constants, observations, shared, transformed)
+        return cls(stated, problem, constants, observations, shared, transformed, space, samples)
 
     def restated(self, problem: Problem) -> "BoundModel":
         """The model with another problem, which is validated and can answer many queries."""
-        model = BoundModel.of(problem, self.constants, self.observations)
+        model = BoundModel.of(
+            problem, self.constants, self.observations, None, self.space, self.samples
+        )
         return replace(model, transformed=self.transformed)
 
     def moved_to(self, problem: Problem) -> "BoundModel":
-        return BoundModel(problem, problem, self.constants, self.observations)
+        return BoundModel(problem, problem, self.constants, self.observations, space=self.space)
+
+    def with_parameters(self, values: Mapping[str, Node]) -> "BoundModel":
+        """The model in which these free symbols have values."""
+
+        def put_in(nodes: Mapping[str, Node]) -> dict[str, Node]:
+            return {name: substitute(node, values) for name, node in nodes.items()}
+
+        if not values:
+            return self
+        model = replace(
+            self,
+            constants={**put_in(self.constants), **values},
+            observations=put_in(self.observations),
+            space=self.space.given(values),
+            samples=put_in(self.samples),
+        )
+        return model.restated(self.problem.given(values))
+
+    @cached_property
+    def free(self) -> list[str]:
+        """The free symbols: the parameters, and any sample size that has no value."""
+        return sorted({*self.problem.free, *self.space.names})
 
     @cached_property
     def names(self) -> list[str]:
@@ -109,7 +143,8 @@ class BoundModel:
         if self._shared and not symbols:
             return self._shared
         scalars, _ = as_scalars(self.problem, self.names)
-        return Verifier(_placing_thresholds(scalars, event) if event else scalars, symbols)
+        problem = _placing_thresholds(scalars, event) if event else scalars
+        return Verifier(problem, self.space, symbols)
 
     def context_for(
         self, names: Iterable[str], event: Event | None = None, jointly: bool = False
@@ -118,6 +153,8 @@ class BoundModel:
         for name in names:
             if name not in self.names and (name in self.problem.unknowns or "[" in name):
                 raise ModelError(unknown_name("single unknown called", name, self.names))
+        if not self.names:
+            raise ModelError(nothing_unknown(self))
         if set(names).isdisjoint(self.names):
             hint = unknown_name("unknown called", names[0], self.names) if names else _NO_NAMES
             raise ModelError(f"This names none of the model's unknowns. {hint}")
@@ -128,6 +165,17 @@ class BoundModel:
         return QueryContext(
             verifier, verifier.routes(scalars.relevant_to(wanted), target), components
         )
+
+
+def nothing_unknown(model: BoundModel) -> str:
+    """Why a model with no random variable left has no posterior."""
+    if not model.free:
+        return "Nothing is unknown."
+    name = model.free[0]
+    return (
+        f"{name} has no prior, so it has no posterior. Give it one, as in {name} ~ Flat, or ask "
+        f"for an estimate, as in mle({name})."
+    )
 
 
 def _placing_thresholds(problem: Problem, event: Event) -> Problem:

@@ -51,6 +51,9 @@ def _readings(posterior: Posterior) -> Iterator[str]:
             role = "Random variable"
         elif name not in problem.parameters and name in names_in(*problem.events):
             role = "Known only through an event"
+        if name in model.samples:
+            yield _sample(name, model.samples[name], law)
+            continue
         if name in model.transformed:
             yield f"{role}: {_changed(model.transformed[name], problem.unknowns[name])}."
             continue
@@ -71,15 +74,29 @@ def _readings(posterior: Posterior) -> Iterator[str]:
             yield f"Known: ${name_latex(name)}$, with one value for each observation: {listed}."
     for event in stated.events:
         yield f"Observed: the event ${proposition_latex(event)}$."
-    if not stated.observed:
+    if not (stated.observed or model.samples or model.space.conditions):
         yield "No value is observed. To observe one, add a statement such as `x = 7` or `x = k`."
     by_domain: dict[str, list[str]] = {}
+    if ranges := [f"${proposition_latex(x)}$" for x in model.space.conditions]:
+        yield f"The range of the parameters: {' and '.join(ranges)}."
+    if not problem.unknowns:
+        return
     for name, domain in model.verifier().domains.items():
         words = {REAL: "any number", POSITIVE: "positive"}.get(domain, domain.description)
-        by_domain.setdefault(words, []).append(f"${name_latex(name)}$")
+        words = "the size of a sample" if Name(name) in model.space.sizes else words
+        if name not in names_in(*model.space.conditions):
+            by_domain.setdefault(words, []).append(f"${name_latex(name)}$")
     if by_domain:
         groups = (f"{', '.join(names)} ({words})" for words, names in by_domain.items())
         yield f"These symbols have no value, so they stay in the answers: {'; '.join(groups)}."
+
+
+def _sample(name: str, size: Node, law: DistributionSpec) -> str:
+    symbol = name_latex(name)
+    return (
+        rf"A sample: ${{{symbol}}}_1, \ldots, {{{symbol}}}_{{{expression_latex(size)}}}$ are "
+        f"independent, and each is ${law_latex(law, name)}$. {_formula(name, law)}"
+    )
 
 
 def _changed(stated: Transformed, law: DistributionSpec) -> str:

@@ -25,6 +25,7 @@ from bayesdrill.solver.event_posterior import EventPosterior
 from bayesdrill.solver.inheritance import built_on
 from bayesdrill.solver.named_distributions import NamedDistribution
 from bayesdrill.solver.named_events import NamedEvents
+from bayesdrill.solver.parameters import ParameterSpace
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError, Observed, Problem, TooHardError
 from bayesdrill.solver.reading import check_event, check_lengths, read_statements
@@ -71,13 +72,16 @@ class Model:
         stated = {**reading.data, **reading.lists}
         self._data = {name: one.map(self._expand) for name, one in stated.items()}
         self._events = list(map(self._expand, reading.events))
+        self._samples = {name: self._expand(size) for name, size in reading.samples.items()}
+        ranges = tuple(map(self._expand, reading.ranges))
+        self._space = ParameterSpace(ranges, tuple(self._samples.values()))
         self._named_events = NamedEvents.of(
             (replace(one, value=self._expand(one.value)) for one in reading.probabilities),
             (one.names for one in reading.independent),
         )
         used = names_in(*self._events, *(x for one in self._data.values() for x in one.nodes()))
         used = used.union(self._named_events.free, *(law.names for law in laws.values()))
-        self._free = used - own
+        self._free = (used | self._space.names) - own
 
     @property
     def open_names(self) -> list[str]:
@@ -129,7 +133,7 @@ class Model:
         given = {name: x for name, x in given.items() if name not in values}
         data = {name: x for name, x in given.items() if name in self._laws}
         unknowns = {name: law for name, law in self._laws.items() if name not in data}
-        if not unknowns:
+        if not unknowns and not self._free - values.keys():
             raise ModelError("Every name with a distribution is observed, so nothing is unknown.")
         for name, one in given.items():
             _check_observation(name, one, {*self._laws, *given} - {name})
@@ -157,7 +161,11 @@ class Model:
             for name, x in self._transformed.items()
         }
         constants = {name: put_in(node) for name, node in self._meanings.items()}
-        return BoundModel.of(problem, {**constants, **values}, single, transformed)
+        sizes = {name: put_in(size) for name, size in self._samples.items()}
+        for item in (item for item in observed if item.name in sizes):
+            _check_size(item, sizes.pop(item.name))
+        space = replace(self._space.given(values), sizes=tuple(sizes.values()))
+        return BoundModel.of(problem, {**constants, **values}, single, transformed, space, sizes)
 
     def _expand(self, node: Node) -> Node:
         return substitute(node, self._meanings)
@@ -179,6 +187,14 @@ def _with_covariates(
         if any(len(one.values) > MOST_ROWS for one in covariates.values()):
             raise TooHardError(f"A list of covariates has at most {MOST_ROWS} values.")
     return tuple(Observed(x, laws[x], one, tuple(used[x].items())) for x, one in data.items())
+
+
+def _check_size(item: Observed, size: Node) -> None:
+    if not names_in(size, item.size) and evaluate(size) != evaluate(item.size):
+        raise ModelError(
+            f"{item.name} is a sample of {evaluate(size)} values, but its data have "
+            f"{evaluate(item.size)}."
+        )
 
 
 def _numbers_in(value: Given) -> list[Numeric]:

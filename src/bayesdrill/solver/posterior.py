@@ -26,7 +26,7 @@ from bayesdrill.notation.queries import ACTION
 from bayesdrill.notation.tree import Apply, Constant, Name, Node, names_in, substitute, subtrees
 from bayesdrill.notation.writing import expression_text
 from bayesdrill.solver import evidence, marginal_density, named_distributions, quantiles, restating
-from bayesdrill.solver.bound_model import BoundModel, QueryContext
+from bayesdrill.solver.bound_model import BoundModel, QueryContext, nothing_unknown
 from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.named_distributions import NamedDistribution
 from bayesdrill.solver.numeric import summaries
@@ -99,7 +99,7 @@ class Posterior:
     def subject(self) -> Node:
         names = self.model.problem.parameters
         if self._subject is None and not names:
-            raise ModelError("Nothing is unknown.")
+            raise ModelError(nothing_unknown(self.model))
         if self._subject is None and len(names) > 1:
             raise ModelError(
                 f"There are several unknowns ({', '.join(names)}). Say which, as in "

@@ -21,9 +21,19 @@ from bayesdrill.notation.statements import (
     SampleSummary,
     parse_model,
 )
+from bayesdrill.notation.statistics import statistics_in
 from bayesdrill.notation.transforms import Transform
-from bayesdrill.notation.tree import Apply, Name, Node, is_indicator, names_in, substitute
+from bayesdrill.notation.tree import (
+    NAMED_CONSTANTS,
+    Apply,
+    Name,
+    Node,
+    is_indicator,
+    names_in,
+    substitute,
+)
 from bayesdrill.notation.writing import expression_text
+from bayesdrill.solver.parameters import range_conditions
 from bayesdrill.solver.problem import ModelError, TooHardError
 
 
@@ -46,6 +56,10 @@ class Reading:
     """Covariates: the lists that have no distribution."""
     events: list[Node] = field(default_factory=list)
     """The propositions that were observed to hold."""
+    ranges: list[Node] = field(default_factory=list)
+    """The propositions about parameters, which are names with no distribution."""
+    samples: dict[str, Node] = field(default_factory=dict)
+    """The size of each name that is stated as a sample, `x[1..n]`."""
     probabilities: list[EventProbability] = field(default_factory=list)
     independent: list[Independence] = field(default_factory=list)
 
@@ -54,7 +68,7 @@ class Reading:
         stated = [*self.laws.values(), *self.data.values(), *self.lists.values()]
         nodes = [node for one in stated for node in one.nodes()]
         values = [one.value for one in self.probabilities]
-        return [*nodes, *self.definitions.values(), *self.events, *values]
+        return [*nodes, *self.definitions.values(), *self.events, *values, *self.samples.values()]
 
 
 def read_statements(text: str, most: int | None = None) -> Reading:
@@ -84,6 +98,10 @@ def read_statements(text: str, most: int | None = None) -> Reading:
         _add_law(reading, cases, known)
     for equation in equations:
         _add_equation(reading, equation)
+    _move_ranges(reading)
+    for name in reading.samples:
+        _add_summary(reading, name)
+    _check_samples(reading)
     _check_kinds(reading)
     return reading
 
@@ -159,6 +177,8 @@ def _add_law(reading: Reading, cases: Sequence[Distribution], known: Collection[
         reading.transformed[name] = Transformed(transform, law)
         law = transform.law_of_name(law)
     reading.laws[name] = law
+    if size := cases[0].size:
+        reading.samples[name] = size
 
 
 def _case(statement: Distribution, known: Collection[str]) -> tuple[Node | None, DistributionSpec]:
@@ -191,6 +211,58 @@ def _add_equation(reading: Reading, equation: Equation) -> None:
         reading.lists[name] = right
     else:
         reading.definitions[name] = right
+
+
+def _move_ranges(reading: Reading) -> None:
+    """Takes each comparison that is only about parameters for their range."""
+    events, reading.events = reading.events, []
+    parameters = names_in(*reading.nodes()) - reading.laws.keys()
+    random = {k for k, x in reading.definitions.items() if names_in(x) & reading.laws.keys()}
+    for event in events:
+        names = names_in(event) - {"inf", *NAMED_CONSTANTS}
+        if names and names <= parameters - random:
+            reading.ranges += range_conditions(event)
+        else:
+            reading.events.append(event)
+
+
+def _add_summary(reading: Reading, name: str) -> None:
+    """Reads `xbar = 3` or `sum(x) = 12`, with any `s2 = 4`, as the data of a sample."""
+    size, mean = reading.samples[name], reading.definitions.pop(f"{name}bar", None)
+    for event in list(reading.events):
+        match event:
+            case Apply("=", (Apply("sum" | "mean" as statistic, (Name(own),)), value)) if (
+                own == name and not mean
+            ):
+                mean = Apply("/", (value, size)) if statistic == "sum" else value
+                reading.events.remove(event)
+    if mean and name in reading.data:
+        raise ModelError(f"{name} is stated twice.")
+    if mean:
+        variance = reading.definitions.pop("s2", None) if len(reading.samples) == 1 else None
+        reading.data[name] = SampleSummary(size, mean, variance and Apply("sqrt", (variance,)))
+
+
+def _check_samples(reading: Reading) -> None:
+    in_laws = [node for law in reading.laws.values() for node in law.nodes()]
+    in_data = [node for one in reading.data.values() for node in one.nodes()]
+    for statistic in statistics_in(*in_laws, *in_data, *reading.events, *reading.ranges):
+        raise ModelError(
+            f"The statistic {expression_text(statistic)} can stand only in a definition or a "
+            "query. To condition on it, write it after | in the query."
+        )
+    used = {name.partition("[")[0] for name in names_in(*in_laws, *reading.events)}
+    for name in reading.samples:
+        if used & {name, f"{name}bar"}:
+            raise ModelError(
+                f"{name} is a sample, so no distribution or observed event can use it. To "
+                "condition on one of its statistics, write that after | in the query."
+            )
+        law = reading.laws[name]
+        if law.vector or law.family in ("Flat", "Jeffreys"):
+            raise ModelError(
+                f"A sample needs a proper distribution of one value, not {law.family}."
+            )
 
 
 def _check_kinds(reading: Reading) -> None:

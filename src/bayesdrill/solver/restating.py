@@ -6,9 +6,10 @@ from dataclasses import replace
 from itertools import count
 
 from bayesdrill.errors import unknown_name
-from bayesdrill.notation.events import conjuncts, require_comparisons
+from bayesdrill.notation.events import conjuncts, joined, require_comparisons
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.statements import Sample
+from bayesdrill.notation.statistics import statistics_in
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.transforms import Transform
 from bayesdrill.notation.tree import Apply, Name, Node, names_in, substitute
@@ -37,6 +38,22 @@ def conditioned(model: BoundModel, condition: Node) -> BoundModel:
     for part in parts:
         model = _given_name(model, part.name) if isinstance(part, Name) else _given(model, part)
     return model
+
+
+def parameter_values(
+    model: BoundModel, condition: Node | None
+) -> tuple[dict[str, Node], Node | None]:
+    """The values that a condition gives to free symbols, and the rest of the condition."""
+    values, rest = dict[str, Node](), list[Node]()
+    for part in conjuncts(condition) if condition else ():
+        read = substitute(_read(model, part), values)
+        setting = _setting(model, read) if names_in(read) & {*model.free} else None
+        is_random = any(statistics_in(read)) or any("[" in name for name in names_in(read))
+        if setting and setting[0] in model.free and not is_random:
+            values[setting[0]] = setting[1]
+        else:
+            rest.append(part)
+    return values, joined("and", rest) if rest else None
 
 
 def before_data(model: BoundModel, subject: Node) -> BoundModel:
@@ -71,7 +88,7 @@ def reparameterised(model: BoundModel, function: Node) -> tuple[BoundModel, str]
         law, transformed = stated.law, {}
     unknowns = dict((new, law) if x == old else (x, one) for x, one in problem.unknowns.items())
     moved = replace(problem, unknowns=unknowns).given({old: back.function})
-    return BoundModel.of(moved, {}, model.observations, transformed), new
+    return BoundModel.of(moved, {}, model.observations, transformed, model.space), new
 
 
 def _names_for(model: BoundModel, function: Node) -> Iterator[str]:
@@ -122,10 +139,7 @@ def _given(model: BoundModel, typed: Node) -> BoundModel:
         name, value = setting
         if name in problem.unknowns:
             return _observing(model, name, value)
-        constants = {x: substitute(node, {name: value}) for x, node in model.constants.items()}
-        seen = {x: substitute(node, {name: value}) for x, node in model.observations.items()}
-        moved = model.restated(problem.given({name: value}))
-        return replace(moved, constants={**constants, name: value}, observations=seen)
+        return model.with_parameters({name: value})
     check_event_of(problem, event)
     return model.restated(replace(problem, observed=(*problem.observed, Observed.of_event(event))))
 
@@ -154,7 +168,7 @@ def _setting(model: BoundModel, event: Node) -> tuple[str, Node] | None:
         (name,) = names_in(side)
         law = problem.unknowns.get(name)
         if law is None:
-            is_settable = name in problem.free
+            is_settable = name in model.free
         else:
             # A value that has a probability of its own beside a density is an ordinary event.
             is_settable = not law.vector and law.is_discrete == any(

@@ -59,7 +59,9 @@ class Experiment:
             *self.data,
             *observations,
         }
-        self._before = Posterior(BoundModel(problem, problem, constants, observations))
+        self._before = Posterior(
+            BoundModel(problem, problem, constants, observations, space=model.space)
+        )
 
     @inherits_checks
     def risk(self, rule: Node, loss: Node, at: Mapping[str, Node] | None = None) -> Verified:

@@ -11,6 +11,7 @@ from bayesdrill.notation.queries import Query, parse_query
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import Apply, Name, Node, is_indicator, names_in, substitute
 from bayesdrill.notation.writing import expression_text
+from bayesdrill.solver.estimation.queries import answer_estimation
 from bayesdrill.solver.event_posterior import ONLY_PROBABILITIES, EventPosterior
 from bayesdrill.solver.inheritance import built_on
 from bayesdrill.solver.model import Model
@@ -19,13 +20,18 @@ from bayesdrill.solver.named_events import CERTAIN
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ImpossibleError, ModelError, TooHardError
 from bayesdrill.solver.risks import Experiment
+from bayesdrill.solver.testing.queries import answer_power
 from bayesdrill.solver.verified import DisagreementError, Verified
 
 Value = Verified | NamedDistribution | list["Value"]
 Guard = Callable[[], AbstractContextManager[object]]
 
 _USUAL = ["mean({})", "sd({})", "median({})", "mode({})", "interval({}, 0.95)"]
-_WITHOUT_POSTERIOR = ("risk", "bayes_risk", "conditional", "prior")
+_WITH_OWN_WORKING = {
+    **dict.fromkeys(("mle", "mom", "information", "crlb"), answer_estimation),
+    "power": answer_power,
+}
+_WITHOUT_POSTERIOR = ("risk", "bayes_risk", "conditional", "prior", *_WITH_OWN_WORKING)
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,8 @@ class Result:
     """The Bayes rule behind a Bayes risk."""
     given: Posterior | None = None
     """The posterior under the query's condition, if that changed anything."""
+    steps: Callable[[], str] | None = None
+    """Writes the working, if the answer brings its own."""
 
 
 @dataclass(frozen=True)
@@ -152,6 +160,9 @@ def _bare(event: Node) -> str:
 def answer(query: Query, posterior: Posterior) -> Result:
     if isinstance(posterior, EventPosterior) and query.kind != "P":
         raise ModelError(ONLY_PROBABILITIES)
+    if find := _WITH_OWN_WORKING.get(query.kind):
+        worked = find(query, posterior.model)
+        return Result(query, built_on(worked.value, posterior), steps=worked.steps)
     if query.condition is None:
         return _answer(query, posterior)
     given = posterior.given(query.condition)

@@ -10,6 +10,7 @@ from bayesdrill.notation.families import (
     CHANCE,
     COUNT,
     FAMILIES,
+    NON_NEGATIVE,
     POSITIVE,
     PROBABILITY,
     REAL,
@@ -19,6 +20,7 @@ from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.statements import SampleSummary
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import Apply, Name, Node, names_in
+from bayesdrill.solver.parameters import ParameterSpace
 from bayesdrill.solver.problem import ModelError, Problem
 from bayesdrill.solver.supports import Values, ordinary_point, span_of, trial_points
 from bayesdrill.solver.validation import validate, with_natural_bounds
@@ -26,7 +28,7 @@ from bayesdrill.solver.validation import validate, with_natural_bounds
 _ATTEMPTS = 300
 
 
-def domains_of(problem: Problem, more: Iterable[str] = ()) -> dict[str, Domain]:
+def domains_of(problem: Problem, more: Iterable[str], space: ParameterSpace) -> dict[str, Domain]:
     """Each symbol's domain: that of a parameter or datum that it stands for, or else positive."""
     found: dict[str, Domain] = {}
 
@@ -59,10 +61,26 @@ def domains_of(problem: Problem, more: Iterable[str] = ()) -> dict[str, Domain]:
         for side, other in ((one.left, one.right), (one.right, one.left)):
             if names_in(side) and names_in(side) <= counts:
                 note(other, COUNT)
-    return {name: found.get(name, POSITIVE) for name in sorted({*problem.free, *more})}
+    found |= dict.fromkeys(names_in(*space.sizes), COUNT)
+    return {
+        name: _within_range(name, found.get(name), space)
+        for name in sorted({*problem.free, *more, *space.names})
+    }
 
 
-def sample_parameters(problem: Problem, domains: Mapping[str, Domain]) -> Iterator[Values]:
+def _within_range(name: str, domain: Domain | None, space: ParameterSpace) -> Domain:
+    """The domain of a symbol whose range the model may state."""
+    if name not in names_in(*space.conditions) or domain not in (None, REAL):
+        return domain or POSITIVE
+    low, _ = space.span(name)
+    if low is None or low < 0:
+        return REAL
+    return NON_NEGATIVE if low == 0 and space.listed(name) else POSITIVE
+
+
+def sample_parameters(
+    problem: Problem, domains: Mapping[str, Domain], space: ParameterSpace
+) -> Iterator[Values]:
     """Values of the symbols at which the problem is valid. They are seeded, so runs repeat."""
     if not domains:
         validate(with_natural_bounds(problem, {}), {})
@@ -71,7 +89,11 @@ def sample_parameters(problem: Problem, domains: Mapping[str, Domain]) -> Iterat
     generator, faults, found = random.Random(0), [], False
     for attempt in range(_ATTEMPTS):
         values = {name: _draw(domain, generator, attempt) for name, domain in domains.items()}
+        for name in sorted(names_in(*space.conditions)):
+            values[name] = _in_range(name, values[name], domains[name], space, generator)
         try:
+            if not space.holds(values):
+                raise ModelError("Check the ranges that it states for them.")
             _draw_data(problem, values, generator)
             validate(with_natural_bounds(problem, values), values)
         except (ModelError, NotationError) as fault:
@@ -99,6 +121,21 @@ def _draw(domain: Domain, generator: random.Random, attempt: int) -> Fraction:
     if domain in (PROBABILITY, CHANCE) or (attempt > 20 and generator.random() < 0.5):
         return share
     return (2 + 5 * share) * (-1 if domain is REAL and attempt and generator.random() < 0.4 else 1)
+
+
+def _in_range(
+    name: str, drawn: Fraction, domain: Domain, space: ParameterSpace, generator: random.Random
+) -> Fraction:
+    if values := space.listed(name):
+        return evaluate(values[int(len(values) * generator.random())])
+    low, high = space.span(name)
+    if low is not None and high is not None:
+        drawn = low + (high - low) * _draw(PROBABILITY, generator, 0)
+    elif low is not None and drawn <= low:
+        drawn = low + abs(drawn)
+    elif high is not None and drawn >= high:
+        drawn = high - abs(drawn)
+    return Fraction(round(drawn)) if domain is COUNT else drawn
 
 
 def _draw_data(problem: Problem, values: dict[str, Fraction], generator: random.Random) -> None:

@@ -16,6 +16,7 @@ from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.tree import Constant, Node, number, substitute
 from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.numeric.pairs import PairMarginal
+from bayesdrill.solver.parameters import ParameterSpace
 from bayesdrill.solver.problem import InfiniteError, ModelError, Problem, TooHardError
 from bayesdrill.solver.supports import Values
 from bayesdrill.solver.symbol_values import domains_of, sample_parameters
@@ -92,9 +93,11 @@ class Routes:
 class Verifier:
     """Builds the routes for problems that share free symbols, and compares their answers."""
 
-    def __init__(self, problem: Problem, more_symbols: Iterable[str] = ()) -> None:
-        self.domains = domains_of(problem, more_symbols)
-        self._source = map(CheckPoint, sample_parameters(problem, self.domains))
+    def __init__(
+        self, problem: Problem, space: ParameterSpace, more_symbols: Iterable[str] = ()
+    ) -> None:
+        self.domains = domains_of(problem, more_symbols, space)
+        self._source = map(CheckPoint, sample_parameters(problem, self.domains, space))
         self._check_points = [next(self._source)]
         self._derivations: dict[object, PairDerivation] = {}
         self._routes: dict[tuple[int, str], Routes] = {}

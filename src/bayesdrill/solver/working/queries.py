@@ -57,6 +57,8 @@ _DEFINITIONS["E"] = _DEFINITIONS["mean"]
 
 def working(result: Result, posterior: Posterior) -> str:
     """How the answer is found, or only its definition if the terms are too hard to find."""
+    if result.steps:
+        return result.steps()
     query, own = result.query, result.given or posterior
     if isinstance(own, EventPosterior):
         return event_reason(query.arguments[0], own)

@@ -1,0 +1,21 @@
+"""The statistics of a sample in an expression: `sum(x^2)`, `max(x)`, `order(x, 2)`."""
+
+from collections.abc import Iterator
+
+from bayesdrill.notation.tree import Apply, Node, subtrees
+
+STATISTICS = {"sum": 1, "prod": 1, "mean": 1, "median": 1, "range": 1, "order": 2}
+"""How many arguments each takes. `min` and `max` are statistics too, if they have just one."""
+
+
+def is_statistic(node: Node) -> bool:
+    return isinstance(node, Apply) and (
+        node.function in STATISTICS
+        or (node.function in ("min", "max") and len(node.arguments) == 1)
+    )
+
+
+def statistics_in(*nodes: Node) -> Iterator[Apply]:
+    for part in (part for node in nodes for part in subtrees(node)):
+        if isinstance(part, Apply) and is_statistic(part):
+            yield part

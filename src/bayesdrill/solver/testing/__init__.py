@@ -1,0 +1,1 @@
+"""The most powerful test of one simple hypothesis against another."""

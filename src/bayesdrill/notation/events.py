@@ -22,6 +22,8 @@ from bayesdrill.notation.tree import (
 )
 from bayesdrill.notation.writing import expression_text
 
+MODEL_FUNCTIONS = ("Phi", "sin", "cos")
+"""The functions that a model has, beside those of a typed answer."""
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 
 
@@ -123,6 +125,8 @@ class ModelParser(Parser):
         if self.peek(1).text == "(" and (word in STATISTICS or word.lower() in ("min", "max")):
             self._deepen()
             return self._statistic()
+        if word in MODEL_FUNCTIONS and self.peek(1).text == "(":
+            return Apply(self.name(), (self._atom(),))
         if self.accept("|"):
             node, _ = self.expression(), self.expect("|")
             return Apply("abs", (node,))

@@ -121,6 +121,13 @@ def _gamma_of(x: Expr) -> Expr:
     return gamma(x) if x.is_number else LazyGamma(x)
 
 
+def _phi(z: Expr) -> Expr:
+    # That module is built on this one.
+    from bayesdrill.solver.symbolic.probabilities import normal_probability
+
+    return normal_probability(-sympy.oo, z)
+
+
 _FUNCTIONS: dict[str, Callable[..., Expr]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -136,6 +143,9 @@ _FUNCTIONS: dict[str, Callable[..., Expr]] = {
     "sqrt": sympy.sqrt,
     "logit": lambda p: sympy.log(p / (1 - p)),
     "expit": lambda x: 1 / (1 + sympy.exp(-x)),
+    "Phi": _phi,
+    "sin": sympy.sin,
+    "cos": sympy.cos,
     "gamma": _gamma_of,
     "factorial": lambda n: _gamma_of(n + 1),
     "binomial": lambda n, k: _gamma_of(n + 1) / _gamma_of(k + 1) / _gamma_of(n - k + 1),

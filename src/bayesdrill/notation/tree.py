@@ -78,6 +78,21 @@ def fold(
     return apply(node.function, [fold(part, constant, name, apply) for part in node.arguments])
 
 
+def linear_parts(node: Node, variables: set[str]) -> list[tuple[Node, Node]]:
+    """Pairs of a coefficient that holds none of the variables, and what it multiplies."""
+    match node:
+        case Apply("+" | "-" as operator, (left, right)):
+            later = right if operator == "+" else Apply("neg", (right,))
+            return [*linear_parts(left, variables), *linear_parts(later, variables)]
+        case Apply("neg", (inner,)):
+            return linear_parts(Apply("*", (number(-1), inner)), variables)
+        case Apply("*", (size, inner)) if variables.isdisjoint(names_in(size)):
+            return [(Apply("*", (size, k)), x) for k, x in linear_parts(inner, variables)]
+        case Apply("*" | "/" as operator, (inner, size)) if variables.isdisjoint(names_in(size)):
+            return [(Apply(operator, (k, size)), x) for k, x in linear_parts(inner, variables)]
+    return [(number(1), node)]
+
+
 def names_in(*nodes: Node) -> frozenset[str]:
     names: frozenset[str] = frozenset()
     for node in nodes:

@@ -16,14 +16,16 @@ from bayesdrill.prose.markdown import Prose, parse_prose
 from bayesdrill.questions.figures import prior_and_posterior
 from bayesdrill.render.figures import draw_figure
 from bayesdrill.solver import ModelError, Posterior, Verified
+from bayesdrill.solver.answers import Result, Value
 from bayesdrill.solver.event_explanations import INDEPENDENT_TESTS
 from bayesdrill.solver.event_posterior import EventPosterior
 from bayesdrill.solver.explanations import what_was_read
 from bayesdrill.solver.named_distributions import NamedDistribution
-from bayesdrill.solver.solution import Refusal, Result, Solution, Value
+from bayesdrill.solver.solution import Refusal, Solution
 from bayesdrill.solver.symbolic.writing import is_elementary, is_short, latex, notation
 from bayesdrill.solver.verifier import CHECKS_OF_A_FORMULA
-from bayesdrill.solver.working.queries import distribution_working, working
+from bayesdrill.solver.working.queries import distribution_working
+from bayesdrill.solver.working.results import full_working
 
 _FIGURES = 6
 _LONGEST_PRINTED, _LONGEST_RECORDED = 40, 200
@@ -133,7 +135,7 @@ def _conditions(numbers: list[Verified]) -> list[sympy.Expr]:
 
 
 def _worked(result: Result, posterior: Posterior) -> str:
-    leaves, why = _leaves(result.value), working(result, posterior)
+    leaves, why = _leaves(result.value), full_working(result, posterior)
     if isinstance(result.value, NamedDistribution):
         assert result.about
         about = result.about.variable
@@ -148,11 +150,17 @@ def _worked(result: Result, posterior: Posterior) -> str:
     numbers = [leaf for leaf in leaves if isinstance(leaf, Verified)]
     conditions = " and ".join(f"${latex(x)} > 0$" for x in _conditions(numbers))
     provided = f"This holds provided that {conditions}. " if conditions else ""
-    symbolic = any(x.is_formula for x in numbers) or bool(posterior.model.problem.free)
+    symbolic = any(x.is_formula for x in numbers) or _had_symbols(result, posterior)
     check = _check(leaves, symbolic)
     if result.query.kind == "density" and symbolic:
         check = f"{str(leaves[0].check).capitalize()}, at several points."
     return f"{why}\n\n{_answer(result)}\n\n{provided}*{check}*"
+
+
+def _had_symbols(result: Result, posterior: Posterior) -> bool:
+    """Whether the check of a number had to choose values for free symbols."""
+    model = (result.given or posterior).model
+    return bool(model.free) and bool(result.given or not result.steps)
 
 
 def _answer(result: Result) -> str:

@@ -11,19 +11,21 @@ from bayesdrill.notation.queries import Query, parse_query
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import Apply, Name, Node, is_indicator, names_in, substitute
 from bayesdrill.notation.writing import expression_text
+from bayesdrill.solver.answers import Result, Value, estimation_error
 from bayesdrill.solver.estimation.queries import answer_estimation
 from bayesdrill.solver.event_posterior import ONLY_PROBABILITIES, EventPosterior
 from bayesdrill.solver.inheritance import built_on
 from bayesdrill.solver.model import Model
-from bayesdrill.solver.named_distributions import NamedDistribution, improper_prior
+from bayesdrill.solver.named_distributions import improper_prior
 from bayesdrill.solver.named_events import CERTAIN
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ImpossibleError, ModelError, TooHardError
 from bayesdrill.solver.risks import Experiment
+from bayesdrill.solver.samples.queries import answer_about_samples
+from bayesdrill.solver.samples.references import drawn_afresh, written_out
 from bayesdrill.solver.testing.queries import answer_power
-from bayesdrill.solver.verified import DisagreementError, Verified
+from bayesdrill.solver.verified import DisagreementError
 
-Value = Verified | NamedDistribution | list["Value"]
 Guard = Callable[[], AbstractContextManager[object]]
 
 _USUAL = ["mean({})", "sd({})", "median({})", "mode({})", "interval({}, 0.95)"]
@@ -32,20 +34,6 @@ _WITH_OWN_WORKING = {
     "power": answer_power,
 }
 _WITHOUT_POSTERIOR = ("risk", "bayes_risk", "conditional", "prior", *_WITH_OWN_WORKING)
-
-
-@dataclass(frozen=True)
-class Result:
-    query: Query
-    value: Value
-    about: Posterior | None = None
-    """The marginal or conditional posterior that it summarises, if any."""
-    rule: Verified | None = None
-    """The Bayes rule behind a Bayes risk."""
-    given: Posterior | None = None
-    """The posterior under the query's condition, if that changed anything."""
-    steps: Callable[[], str] | None = None
-    """Writes the working, if the answer brings its own."""
 
 
 @dataclass(frozen=True)
@@ -121,7 +109,7 @@ def _marginals(
     answered = [result for result in results if isinstance(result, Result)]
     if results and all(x.given or x.query.kind in _WITHOUT_POSTERIOR for x in answered):
         return []
-    for name in problem.unknowns:
+    for name in (x for x in problem.unknowns if x not in posterior.model.samples):
         if name in problem.parameters or name in used or not results:
             marginal = posterior.of(Name(name))
             try:
@@ -142,6 +130,12 @@ def _usual_queries(posterior: Posterior, marginals: Sequence[Posterior]) -> list
         totals = dict.fromkeys(f"P({event})" for _, event in pairs)
         return [*totals, *(f"P({cause} | {event})" for cause, event in pairs)]
     problem, transformed = posterior.model.problem, posterior.model.transformed
+    if not problem.unknowns:
+        return [f"mle({name})" for name in problem.free]
+    if samples := posterior.model.samples:
+        return [
+            f"{kind}({x}{end})" for x in samples for end in ("[1]", "bar") for kind in ("E", "var")
+        ]
     solved = [one.unknown for one in marginals]
     changed = [transformed[x] for x in solved if x in transformed]
     queries = [f"posterior({x.transform.text})" for x in changed if x.law.family != "Flat"]
@@ -163,6 +157,17 @@ def answer(query: Query, posterior: Posterior) -> Result:
     if find := _WITH_OWN_WORKING.get(query.kind):
         worked = find(query, posterior.model)
         return Result(query, built_on(worked.value, posterior), steps=worked.steps)
+    model = drawn_afresh(posterior.model, query.names)
+    if model.samples:
+        result = answer_about_samples(query, model, answer)
+        return replace(result, value=built_on(result.value, posterior))
+    if model is not posterior.model:
+        fresh = replace(posterior, model=model)
+        result = answer(query, fresh)
+        return replace(result, given=result.given or fresh)
+    for node in filter(None, (*query.arguments, query.condition)):
+        # This refuses a statistic, since there is no sample.
+        written_out(node, model)
     if query.condition is None:
         return _answer(query, posterior)
     given = posterior.given(query.condition)
@@ -214,6 +219,9 @@ def _answer(query: Query, posterior: Posterior) -> Result:
             return Result(query, posterior.evidence())
         case "E":
             return Result(query, _each(posterior.of(arguments[0]), Posterior.mean))
+        case "bias" | "mse":
+            _check_target(query, posterior)
+            return Result(query, posterior.expectation(estimation_error(query)))
         case "cov" | "corr":
             return Result(query, getattr(posterior, kind)(*arguments))
         case "estimate":
@@ -240,6 +248,16 @@ def _answer(query: Query, posterior: Posterior) -> Result:
             raise ModelError(f"Ask for one count's mode, as in mode({about.unknown}[1]).")
         return Result(query, _each(about, lambda one: one.mode(jointly=True)), about)
     return Result(query, _each(about, getattr(Posterior, kind)), about)
+
+
+def _check_target(query: Query, posterior: Posterior) -> None:
+    model = posterior.model
+    target = substitute(substitute(query.arguments[1], model.constants), model.observations)
+    for name in sorted(names_in(target) & {*model.names}):
+        raise ModelError(
+            f"The target of {query.kind} is fixed, but {name} has a distribution. Give its value, "
+            f"as in | {name} = 1, or use risk or bayes_risk."
+        )
 
 
 def _prior(query: Query, posterior: Posterior) -> Result:

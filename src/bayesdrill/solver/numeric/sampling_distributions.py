@@ -43,6 +43,28 @@ def transforms(total: Term, terms: Sequence[tuple[Term, int]]) -> Iterator[tuple
         yield _log_mgf(total, step / sd, centre), wanted
 
 
+def mean_and_variance_transforms(
+    one: NumericMarginal, means: NumericMarginal, variances: NumericMarginal, n: int
+) -> Iterator[tuple[float, float]]:
+    """The same for the sum of a g + b g^2, where g is an observation's gap from the mean.
+
+    That sum is a function of the sample mean plus a function of the sample variance. So its
+    transform checks both distributions, and also that they are independent.
+    """
+    centre, variance = summaries.mean_and_variance(one)
+    for a, b in ((0.5, 0.0), (0.0, -0.3), (-0.4, -0.2)):
+        a, b = a / math.sqrt(n * variance), b / math.sqrt(n) / float(variance)
+
+        def quadratic(marginal: NumericMarginal, a: float = a, b: float = b) -> Term:
+            gap = combine("-", Name(marginal.target), _constant(centre))
+            return marginal, combine(
+                "*", gap, combine("+", _constant(a), combine("*", _constant(b), gap))
+            )
+
+        scatter = _log_mgf((variances, Name(variances.target)), b * (n - 1), 0)
+        yield _log_mgf(quadratic(means), n, 0) + scatter, n * _log_mgf(quadratic(one), 1, 0)
+
+
 def _log_mgf(term: Term, s: float, centre: float) -> float:
     marginal, node = term
     exponent = combine("*", _constant(s), combine("-", node, _constant(centre)))

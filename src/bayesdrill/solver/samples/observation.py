@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from sympy import Expr, Float, Rational
+from sympy import Expr, Float, Rational, ordered
 
-from bayesdrill.notation.events import joined
+from bayesdrill.notation.events import event_of, joined
 from bayesdrill.notation.law_formulas import ends_of
 from bayesdrill.notation.laws import DistributionSpec
-from bayesdrill.notation.tree import Apply, Constant, Name, Node, names_in
+from bayesdrill.notation.tree import Apply, Constant, Name, Node, is_indicator, names_in
 from bayesdrill.solver.bound_model import BoundModel, QueryContext
 from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.posterior import Posterior
@@ -51,7 +51,8 @@ class Observation:
 
     @cached_property
     def context(self) -> QueryContext:
-        return self.model.context_for({self.name, *names_in(self.term)})
+        event = event_of(self.term) if is_indicator(self.term) else None
+        return self.model.context_for({self.name, *names_in(self.term)}, event)
 
     @cached_property
     def marginal(self) -> SymbolicMarginal:
@@ -73,22 +74,36 @@ class Observation:
                 table[value] = table.get(value, 0) + p
         return table
 
+    @property
+    def two_values(self) -> list[Expr]:
+        """The values of a discrete observation, if it has just two."""
+        marginal = self.context.routes.symbolic
+        values = {*marginal.atoms, *(x for one in marginal.pieces for x in (one.low, one.high))}
+        is_short = all(one.high - one.low == 1 for one in marginal.pieces)
+        return list(ordered(values)) if len(values) == 2 and is_short else []
+
     def read(self, node: Node) -> Expr:
         return self.context.read(node)
 
-    def node(self, expression: Expr) -> Node:
-        """A derived formula in the model notation, with every digit of its decimals."""
-        if expression.is_number and expression.has(Float):
-            expression = evaluated(expression)
-        exact = expression.xreplace({x: Rational(x) for x in expression.atoms(Float)})
-        if exact.is_Rational:
-            return Constant(to_fraction(exact))
-        return to_node(exact, {x.name for x in exact.free_symbols})
+    @property
+    def conditions(self) -> list[Expr]:
+        """What must be positive for the formulas that have been derived to hold."""
+        return self.context.routes.derivation.conditions
 
     def check_points(self, what: str) -> Iterator[tuple[CheckPoint, NumericMarginal]]:
         """Values for the symbols, each with the second route's distribution of the observation."""
         for point in self.context.verifier.check_points(what):
             yield point, self.context.routes.numeric(point)
+
+
+def exact_node(expression: Expr) -> Node:
+    """A derived formula in the model notation, with every digit of its decimals."""
+    if expression.is_number and expression.has(Float):
+        expression = evaluated(expression)
+    exact = expression.xreplace({x: Rational(x) for x in expression.atoms(Float)})
+    if exact.is_Rational:
+        return Constant(to_fraction(exact))
+    return to_node(exact, {x.name for x in exact.free_symbols})
 
 
 def _support(name: str, law: DistributionSpec) -> list[Node]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import sympy
@@ -19,7 +19,7 @@ from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.numeric.sampling_distributions import transforms
 from bayesdrill.solver.problem import ModelError, Problem, TooHardError
-from bayesdrill.solver.samples.observation import Observation
+from bayesdrill.solver.samples.observation import Observation, exact_node
 from bayesdrill.solver.symbolic import convolutions
 from bayesdrill.solver.symbolic.continuous_forms import Named
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, tidied
@@ -52,6 +52,8 @@ class SumLaw:
     """Whether the law holds no rounded number."""
     steps: Callable[[], str]
     """Writes the reason for the law, in Markdown."""
+    conditions: tuple[Expr, ...] = ()
+    """What must be positive for the law to hold."""
 
     def total(self, variable: Node) -> Node:
         return tidy(combine("+", combine("*", self.scale, variable), self.shift))
@@ -61,18 +63,21 @@ def law_of_sum(model: BoundModel, name: str, term: Node, size: Node) -> SumLaw:
     """The distribution of `term` summed over `size` independent copies of the unknown `name`."""
     one = Observation.of(model, name, term, size)
     found = _derived(one, one.read(size))
-    check_sum(found.law, found.total, [(one, size)])
-    return found
+    check_sum(one, found.law, found.total, [(term, size)])
+    return replace(found, conditions=tuple(one.conditions))
 
 
 def check_sum(
-    law: DistributionSpec, total: Callable[[Node], Node], terms: Sequence[tuple[Observation, Node]]
+    one: Observation,
+    law: DistributionSpec,
+    total: Callable[[Node], Node],
+    terms: Sequence[tuple[Node, Node]],
 ) -> None:
     """Raises DisagreementError unless a function of this law is the sum of these many terms."""
     what = "the distribution of a sum"
-    for point, marginal in terms[0][0].check_points(what):
+    for point, marginal in one.check_points(what):
         claimed = NumericMarginal(Problem({_TOTAL: law.map(point)}), _TOTAL)
-        parts = [((marginal, point(x.term)), int(evaluate(point(n)))) for x, n in terms]
+        parts = [((marginal, point(x)), int(evaluate(point(n)))) for x, n in terms]
         pairs = transforms((claimed, point(total(Name(_TOTAL)))), parts)
         # The error in one term's transform is multiplied by their number.
         hold_equal(what, pairs, max(TOLERANCE, 1e-11 * sum(count for _, count in parts)))
@@ -120,19 +125,21 @@ def _in_closed_family(one: Observation, n: Expr) -> SumLaw:
     found = convolutions.closed_sum(marginal, n)
 
     def steps() -> str:
-        moved = combine("/", combine("-", inner, one.node(found.shift)), one.node(found.scale))
-        each = law_latex(_law(one, found.one), "", rounded_latex)
+        moved = combine("/", combine("-", inner, exact_node(found.shift)), exact_node(found.scale))
+        each = law_latex(standard_law(found.one), "", rounded_latex)
         shown = expression_latex(tidy(moved))
         return f"For each observation, ${shown} \\sim {each}$. {_CLOSURES[found.one[0]]}"
 
-    scale, shift = (one.node(x) for x in (slope * found.scale, n * (start + slope * found.shift)))
-    return SumLaw(_law(one, found.total), scale, shift, _is_exact(found.total[1].values()), steps)
+    scale, shift = (exact_node(x) for x in (slope * found.scale, n * (start + slope * found.shift)))
+    return SumLaw(
+        standard_law(found.total), scale, shift, _is_exact(found.total[1].values()), steps
+    )
 
 
 def _of_two_values(one: Observation, table: dict[Expr, Expr], n: Expr) -> SumLaw:
     (low, _), (high, chance) = sorted(table.items(), key=lambda x: sympy.default_sort_key(x[0]))
-    law = _law(one, ("Binomial", {"n": n, "p": chance}))
-    outcome = one.term if is_indicator(one.term) else combine("=", one.term, one.node(high))
+    law = standard_law(("Binomial", {"n": n, "p": chance}))
+    outcome = one.term if is_indicator(one.term) else combine("=", one.term, exact_node(high))
 
     def steps() -> str:
         return (
@@ -141,7 +148,7 @@ def _of_two_values(one: Observation, table: dict[Expr, Expr], n: Expr) -> SumLaw
             "independent, so the number of successes is binomial."
         )
 
-    return SumLaw(law, one.node(high - low), one.node(n * low), _is_exact([chance]), steps)
+    return SumLaw(law, exact_node(high - low), exact_node(n * low), _is_exact([chance]), steps)
 
 
 def _of_table(one: Observation, n: Expr) -> SumLaw:
@@ -150,9 +157,7 @@ def _of_table(one: Observation, n: Expr) -> SumLaw:
         "To find the distribution of a sum, add one observation at a time. The probability of a "
         "total is the sum of the probabilities of all the ways in which it can arise."
     )
-    return SumLaw(
-        table_law(one, table), number(1), number(0), _is_exact(table.values()), lambda: text
-    )
+    return SumLaw(table_law(table), number(1), number(0), _is_exact(table.values()), lambda: text)
 
 
 def _of_polynomials(one: Observation, n: Expr) -> SumLaw:
@@ -165,26 +170,28 @@ def _of_polynomials(one: Observation, n: Expr) -> SumLaw:
     for k, piece in enumerate(pieces):
         weight = sympy.Poly(piece, u).integrate().eval(1)
         offset = {u.name: combine("-", Name(POINT), number(k))}
-        formula = substitute(one.node(sympy.factor(piece / weight)), offset)
+        formula = substitute(exact_node(sympy.factor(piece / weight)), offset)
         ends = ("lo", number(k)), ("hi", number(k + 1))
-        components.append((one.node(weight), DistributionSpec("Density", (("f", formula), *ends))))
+        components.append(
+            (exact_node(weight), DistributionSpec("Density", (("f", formula), *ends)))
+        )
     text = (
         "The density of an independent sum is the convolution of the densities. Each is a "
         "polynomial on an interval, which we move to $(0, 1)$. So the density of the sum is a "
         "different polynomial between each whole number and the next."
     )
     law = DistributionSpec("Mixture", components=tuple(components))
-    return SumLaw(law, one.node(high - low), one.node(n * low), True, lambda: text)
+    return SumLaw(law, exact_node(high - low), exact_node(n * low), True, lambda: text)
 
 
-def table_law(one: Observation, table: dict[Expr, Expr]) -> DistributionSpec:
-    atoms = tuple((one.node(x), one.node(p)) for x, p in table.items())
+def table_law(table: dict[Expr, Expr]) -> DistributionSpec:
+    atoms = tuple((exact_node(x), exact_node(p)) for x, p in table.items())
     return DistributionSpec("Discrete", atoms=atoms)
 
 
-def _law(one: Observation, named: Named) -> DistributionSpec:
+def standard_law(named: Named) -> DistributionSpec:
     family, given = named
-    return DistributionSpec(family, tuple((k, one.node(tidied(x))) for k, x in given.items()))
+    return DistributionSpec(family, tuple((k, exact_node(tidied(x))) for k, x in given.items()))
 
 
 def _is_exact(numbers: Iterable[Expr]) -> bool:

@@ -11,11 +11,11 @@ from bayesdrill.notation.latex import expression_latex, name_latex, number_latex
 from bayesdrill.notation.queries import Query
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import Constant, Name, names_in
+from bayesdrill.solver.answers import Result, Value
 from bayesdrill.solver.event_explanations import event_reason
 from bayesdrill.solver.event_posterior import EventPosterior
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError
-from bayesdrill.solver.solution import Result, Value
 from bayesdrill.solver.verified import Verified
 from bayesdrill.solver.working import decisions, means
 from bayesdrill.solver.working.integrals import (
@@ -57,8 +57,6 @@ _DEFINITIONS["E"] = _DEFINITIONS["mean"]
 
 def working(result: Result, posterior: Posterior) -> str:
     """How the answer is found, or only its definition if the terms are too hard to find."""
-    if result.steps:
-        return result.steps()
     query, own = result.query, result.given or posterior
     if isinstance(own, EventPosterior):
         return event_reason(query.arguments[0], own)

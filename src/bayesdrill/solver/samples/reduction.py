@@ -1,0 +1,107 @@
+"""A query about samples, restated as a query about a few ordinary random variables."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+from sympy import Expr
+
+from bayesdrill.notation.families import FAMILIES
+from bayesdrill.notation.latex import expression_latex, law_latex, name_latex, rounded_latex
+from bayesdrill.notation.statistics import replaced, statistics_in
+from bayesdrill.notation.tree import Apply, Name, Node, names_in, number
+from bayesdrill.solver.bound_model import BoundModel
+from bayesdrill.solver.numeric.functions import Array
+from bayesdrill.solver.numeric.statistics import value_on
+from bayesdrill.solver.problem import ModelError, TooHardError
+from bayesdrill.solver.samples.identities import check_identity, without_elements
+from bayesdrill.solver.samples.observation import exact_node
+from bayesdrill.solver.samples.rewriting import Rewriting, SampleRewriter
+
+
+@dataclass(frozen=True)
+class Reduction:
+    model: BoundModel
+    rewritings: list[Rewriting]
+
+    def node(self, node: Node) -> Node:
+        """An expression about the samples, in terms of the new variables."""
+        return replaced(
+            node, {k: x for one in self.rewritings for k, x in one.replacements.items()}
+        )
+
+    @property
+    def is_exact(self) -> bool:
+        return all(one.is_exact for one in self.rewritings)
+
+    @property
+    def conditions(self) -> list[Expr]:
+        return [x for one in self.rewritings for x in one.conditions]
+
+    def steps(self) -> str:
+        return "\n\n".join(filter(None, map(_explained, self.rewritings)))
+
+
+def reduced(model: BoundModel, nodes: Sequence[Node]) -> Reduction:
+    """The model with the variables that these expressions need in place of its samples."""
+    taken = {*model.problem.unknowns, *model.free, *model.observations, *names_in(*nodes)}
+
+    def new_name(suggestion: str) -> str:
+        name = next(x for k in count(1) if (x := suggestion + f"_{k}" * (k > 1)) not in taken)
+        taken.add(name)
+        return name
+
+    rewritings = [SampleRewriter(model, x, nodes, new_name).rewriting() for x in model.samples]
+    for one in rewritings:
+        _check(model, one)
+    kept = {x: law for x, law in model.problem.unknowns.items() if x not in model.samples}
+    unknowns = kept | {x: law for one in rewritings for x, law in one.laws.items()}
+    if not unknowns:
+        name = next(iter(model.samples))
+        raise ModelError(f"Ask about a statistic of the sample, such as {name}bar or {name}[1].")
+    conditions = [exact_node(x) for one in rewritings for x in one.conditions]
+    for name in sorted(names_in(*conditions) & kept.keys()):
+        raise TooHardError(f"This statistic's distribution has no one formula for every {name}.")
+    stated = (*model.space.conditions, *(Apply(">", (x, number(0))) for x in conditions))
+    moved = replace(model, constants={}, samples={}, space=replace(model.space, conditions=stated))
+    return Reduction(moved.restated(replace(model.problem, unknowns=unknowns)), rewritings)
+
+
+def _check(model: BoundModel, rewriting: Rewriting) -> None:
+    for original, rewritten in rewriting.replacements.items():
+
+        def value(values: dict[str, Array], rewritten: Node = rewritten) -> Array:
+            rest = without_elements(values, model)
+            variables = {x: value_on(node, rest) for x, node in rewriting.definitions.items()}
+            return value_on(rewritten, values | variables)
+
+        check_identity(
+            model,
+            original,
+            value,
+            names_in(*rewriting.definitions.values()) | {*rewriting.elements},
+        )
+
+
+def _explained(rewriting: Rewriting) -> str:
+    new = {x: node for x, node in rewriting.definitions.items() if not isinstance(node, Name)}
+    if not new:
+        return "The observations are independent random variables." * (len(rewriting.laws) > 1)
+    definitions = [
+        f"${name_latex(x)} = {shown}$"
+        for x, node in new.items()
+        if (shown := expression_latex(node)) != name_latex(x)
+    ]
+    text = f"Let {' and '.join(definitions)}" if definitions else ""
+    if rewriting.elements and len(new) < len(rewriting.laws) and any(statistics_in(*new.values())):
+        left_out = ", ".join(map(name_latex, rewriting.elements))
+        text += f", taken over the observations other than ${left_out}$ and so independent of them"
+    sentences = [f"{text}." if text else "", *(reason() for reason in rewriting.reasons)]
+    laws = [
+        rf"{name_latex(x)} \sim {law_latex(rewriting.laws[x], x, rounded_latex)}"
+        for x in new
+        if FAMILIES[rewriting.laws[x].family].density
+    ]
+    text = " ".join(dict.fromkeys(filter(None, sentences)))
+    listed = r", \quad ".join(laws)
+    return f"{text} So\n\n$${listed}.$$" if laws else text

@@ -53,6 +53,11 @@ class Program:
                 f"The samplers take no sample of the form x[1..n], and no statistic, so they "
                 f"cannot use {name}. `bayesdrill solve` can."
             )
+        for joint in reading.joints:
+            raise ModelError(
+                f"The samplers take no joint distribution, such as that of ({', '.join(joint.names)}). "
+                "`bayesdrill solve` does."
+            )
         for condition in reading.ranges:
             raise ModelError(
                 f"{expression_text(condition)[1:-1]} is about a name with no distribution. Give "

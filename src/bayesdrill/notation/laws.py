@@ -41,6 +41,10 @@ class DistributionSpec:
     upper: Node | None = None
     written: tuple[Argument, ...] = ()
     """In a typed answer, how each of `parameters` was written."""
+    partner: str = ""
+    """The other name of a joint Density or Mass. Only the product of their laws is normalised."""
+    region: Node | None = None
+    """Where that product is positive. The second law of the two holds it."""
 
     @staticmethod
     def of(family: str, written: Sequence[Argument]) -> "DistributionSpec":
@@ -62,7 +66,7 @@ class DistributionSpec:
     def nodes(self) -> list[Node]:
         nodes = [node for _, node in self.arguments] + [x for atom in self.atoms for x in atom]
         nodes += [x for weight, law in self.components for x in (weight, *law.nodes())]
-        return nodes + [node for node in (*self.vector, self.lower, self.upper) if node]
+        return nodes + [x for x in (*self.vector, self.lower, self.upper, self.region) if x]
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -123,4 +127,6 @@ class DistributionSpec:
             tuple(map(change, self.vector)),
             self.lower and change(self.lower),
             self.upper and change(self.upper),
+            partner=self.partner,
+            region=self.region and change(self.region),
         )

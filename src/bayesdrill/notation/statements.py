@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bayesdrill.notation.events import ModelParser, require_comparisons
+from bayesdrill.notation.joints import JointDistribution, read_joint
 from bayesdrill.notation.law_parser import read_argument, read_law
 from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.tree import NAMED_CONSTANTS, Apply, Name, Node, is_indicator, names_in
@@ -80,7 +81,9 @@ class Independence:
     names: tuple[str, ...]
 
 
-Statement = Distribution | Equation | Condition | EventProbability | Independence
+Statement = (
+    Distribution | JointDistribution | Equation | Condition | EventProbability | Independence
+)
 
 _SUMMARY_KEYS = [
     {"n", centre, *spread} for centre in ("mean", "sum") for spread in ((), ("sd",), ("var",))
@@ -105,6 +108,8 @@ def _statement(parser: ModelParser) -> Statement:
     if parser.peek(1).text == "(" and parser.accept("independent"):
         parser.expect("(")
         return Independence(tuple(parser.separated(parser.name, ")")))
+    if start.text == "(" and parser.peek(2).text == ",":
+        return read_joint(parser)
     if _is_equation(parser):
         name, _ = parser.indexed_name(), parser.expect("=")
         return Equation(name, _value(parser))

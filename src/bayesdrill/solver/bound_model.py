@@ -9,9 +9,10 @@ from sympy import Expr
 from bayesdrill.checks import Method
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.events import Event
+from bayesdrill.notation.joints import JointDistribution
 from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.statements import Sample
-from bayesdrill.notation.tree import Name, Node, names_in, substitute
+from bayesdrill.notation.tree import Name, Node, names_in, number, substitute
 from bayesdrill.solver.change_of_variable import check_jacobians
 from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.parameters import ParameterSpace
@@ -74,6 +75,8 @@ class BoundModel:
     space: ParameterSpace = field(default_factory=ParameterSpace)
     samples: Mapping[str, Node] = field(default_factory=dict)
     """The size of each sample that is not observed. In `problem`, its name is one observation."""
+    joints: tuple[JointDistribution, ...] = ()
+    """The joint distributions as they were stated. In `problem`, each is two laws."""
 
     @classmethod
     def of(
@@ -94,7 +97,8 @@ class BoundModel:
         verifier = Verifier(scalars, space)
         check_jacobians(scalars, transformed, verifier.reference_point)
         explicit = with_explicit_priors(scalars, verifier)
-        check_densities(replace(scalars, unknowns={**scalars.unknowns, **explicit}), verifier)
+        written_out = replace(scalars, unknowns={**scalars.unknowns, **explicit})
+        check_densities(_without_joint_formulas(written_out), verifier)
         problem = replace(problem, unknowns={**problem.unknowns, **explicit})
         shared = None if verifier.domains else verifier
         return cls(stated, problem, constants, observations, shared, transformed, space, samples)
@@ -104,7 +108,7 @@ class BoundModel:
         model = BoundModel.of(
             problem, self.constants, self.observations, None, self.space, self.samples
         )
-        return replace(model, transformed=self.transformed)
+        return replace(model, transformed=self.transformed, joints=self.joints)
 
     def moved_to(self, problem: Problem) -> "BoundModel":
         return BoundModel(problem, problem, self.constants, self.observations, space=self.space)
@@ -123,6 +127,7 @@ class BoundModel:
             observations=put_in(self.observations),
             space=self.space.given(values),
             samples=put_in(self.samples),
+            joints=tuple(x.map(lambda node: substitute(node, values)) for x in self.joints),
         )
         return model.restated(self.problem.given(values))
 
@@ -176,6 +181,17 @@ def nothing_unknown(model: BoundModel) -> str:
         f"{name} has no prior, so it has no posterior. Give it one, as in {name} ~ Flat, or ask "
         f"for an estimate, as in mle({name})."
     )
+
+
+def _without_joint_formulas(problem: Problem) -> Problem:
+    """The problem with only the range of each law that does not integrate to 1 by itself."""
+    ranges = {
+        name: replace(law, arguments=(("f", number(1)), *law.arguments[1:]), region=None)
+        for name, law in problem.unknowns.items()
+        if law.partner
+    }
+    observed = tuple(item for item in problem.observed if not item.law.partner)
+    return Problem({**problem.unknowns, **ranges}, observed)
 
 
 def _placing_thresholds(problem: Problem, event: Event) -> Problem:

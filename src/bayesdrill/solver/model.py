@@ -8,6 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.joints import JointDistribution
 from bayesdrill.notation.latex import law_latex
 from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.statements import Data, Sample, SampleSummary
@@ -23,6 +24,7 @@ from bayesdrill.notation.tree import (
 from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.event_posterior import EventPosterior
 from bayesdrill.solver.inheritance import built_on
+from bayesdrill.solver.joint_laws import check_bivariate_normal, settled_laws
 from bayesdrill.solver.named_distributions import NamedDistribution
 from bayesdrill.solver.named_events import NamedEvents
 from bayesdrill.solver.parameters import ParameterSpace
@@ -30,6 +32,7 @@ from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError, Observed, Problem, TooHardError
 from bayesdrill.solver.reading import check_event, check_lengths, read_statements
 from bayesdrill.solver.restating import check_event_of
+from bayesdrill.solver.supports import ordinary_point
 
 MOST_OBSERVATIONS = 5000
 MOST_STATEMENTS = 100
@@ -68,6 +71,7 @@ class Model:
         laws = {name: law.map(self._expand) for name, law in laws.items()}
         order = dependency_order({name: law.names for name, law in laws.items()})
         self._laws = {name: laws[name] for name in order}
+        self._joints = [joint.map(self._expand) for joint in reading.joints]
         self._transformed = reading.transformed
         stated = {**reading.data, **reading.lists}
         self._data = {name: one.map(self._expand) for name, one in stated.items()}
@@ -132,7 +136,11 @@ class Model:
         given = {name: x.map(put_in) for name, x in {**self._data, **supplied}.items()}
         given = {name: x for name, x in given.items() if name not in values}
         data = {name: x for name, x in given.items() if name in self._laws}
-        unknowns = {name: law for name, law in self._laws.items() if name not in data}
+        joints = tuple(joint.map(put_in) for joint in self._joints)
+        laws = dict(self._laws)
+        for joint in (joint for joint in joints if joint.family in ("Density", "Mass")):
+            laws |= self._settled(joint, self._space.given(values), bool(data))
+        unknowns = {name: law for name, law in laws.items() if name not in data}
         if not unknowns and not self._free - values.keys():
             raise ModelError("Every name with a distribution is observed, so nothing is unknown.")
         for name, one in given.items():
@@ -148,7 +156,7 @@ class Model:
             for name, x in given.items()
             if name not in lists and (name in used or len(x.nodes()) == 1)
         }
-        observed = _with_covariates(self._laws, data, lists)
+        observed = _with_covariates(laws, data, lists)
         known = {**values, **single}
         problem = Problem(unknowns, observed).given(known)
         for event in self._events:
@@ -165,7 +173,23 @@ class Model:
         for item in (item for item in observed if item.name in sizes):
             _check_size(item, sizes.pop(item.name))
         space = replace(self._space.given(values), sizes=tuple(sizes.values()))
-        return BoundModel.of(problem, {**constants, **values}, single, transformed, space, sizes)
+        model = BoundModel.of(problem, {**constants, **values}, single, transformed, space, sizes)
+        for joint in (joint for joint in joints if joint.family == "BivariateNormal"):
+            laws = {name: law.map(put_in) for name, law in laws.items()}
+            point = ordinary_point(laws, model.verifier().reference_point)
+            check_bivariate_normal(joint, laws, point)
+        return replace(model, joints=joints)
+
+    def _settled(
+        self, joint: JointDistribution, space: ParameterSpace, has_data: bool
+    ) -> dict[str, DistributionSpec]:
+        held = names_in(*dict(joint.arguments).values()) - {*joint.names}
+        for name in sorted(held & self._laws.keys()):
+            raise TooHardError(
+                f"A joint {joint.family} may hold parameters, but not {name}, which has a "
+                "distribution. State one name's distribution, and then the other's given it."
+            )
+        return settled_laws(joint, space, has_data)
 
     def _expand(self, node: Node) -> Node:
         return substitute(node, self._meanings)

@@ -27,6 +27,7 @@ from bayesdrill.notation.tree import Apply, Constant, Name, Node, names_in, subs
 from bayesdrill.notation.writing import expression_text
 from bayesdrill.solver import evidence, marginal_density, named_distributions, quantiles, restating
 from bayesdrill.solver.bound_model import BoundModel, QueryContext, nothing_unknown
+from bayesdrill.solver.derived_variables import DerivedVariable, is_continuous_function
 from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.named_distributions import NamedDistribution
 from bayesdrill.solver.numeric import summaries
@@ -76,7 +77,10 @@ class Posterior:
         model = restating.conditioned(self.model, _with_values(condition, values))
         if model is self.model:
             return self
-        return Posterior(model, self._subject and substitute(self._subject, model.observations))
+        gone = {x: node for x, node in model.constants.items() if x in self.model.names}
+        return Posterior(
+            model, self._subject and substitute(self._subject, {**model.observations, **gone})
+        )
 
     @inherits_checks
     def before_data(self, subject: str | Node | None = None) -> "Posterior":
@@ -164,6 +168,10 @@ class Posterior:
             raise ModelError("A density is found at a number or a symbol, as in density(Y = 0.5).")
         if self._has_single_values:
             return self.probability(compare(self.subject, "=", value))
+        subject, model = self.subject, self.model
+        is_plain = isinstance(subject, Name) or restating.is_monotone(model, subject)
+        if not is_plain and is_continuous_function(model.problem, subject):
+            return DerivedVariable(model, subject, value).density()
         return marginal_density.density_at(self.variable.model, self.variable.unknown, value)
 
     def like(self, *parameters: Numeric) -> NamedDistribution:

@@ -116,7 +116,7 @@ class Problem:
         return [
             name
             for name, law in self.unknowns.items()
-            if name in used or law.names.isdisjoint(self.unknowns)
+            if name in used or law.partner or law.names.isdisjoint(self.unknowns)
         ]
 
     @property
@@ -183,4 +183,5 @@ class Problem:
         for name in reversed(list(self.unknowns)):
             if name in kept:
                 kept |= self.unknowns[name].names
+        kept |= {self.unknowns[name].partner for name in kept & self.unknowns.keys()}
         return kept & self.unknowns.keys()

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.events import conjuncts, joined, require_comparisons
+from bayesdrill.notation.joints import JointDistribution
 from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.statements import (
     Condition,
@@ -30,6 +31,7 @@ from bayesdrill.notation.tree import (
     Node,
     is_indicator,
     names_in,
+    number,
     substitute,
 )
 from bayesdrill.notation.writing import expression_text
@@ -60,6 +62,8 @@ class Reading:
     """The propositions about parameters, which are names with no distribution."""
     samples: dict[str, Node] = field(default_factory=dict)
     """The size of each name that is stated as a sample, `x[1..n]`."""
+    joints: list[JointDistribution] = field(default_factory=list)
+    """The joint distributions, each of which is also in `laws` as two laws."""
     probabilities: list[EventProbability] = field(default_factory=list)
     independent: list[Independence] = field(default_factory=list)
 
@@ -82,6 +86,10 @@ def read_statements(text: str, most: int | None = None) -> Reading:
         match statement:
             case Distribution():
                 distributions[statement.name].append(statement)
+            case JointDistribution():
+                reading.joints.append(statement)
+                for name, law in statement.laws().items():
+                    distributions[name].append(Distribution(name, law, Name(name)))
             case Equation():
                 equations.append(statement)
             case EventProbability():
@@ -99,6 +107,8 @@ def read_statements(text: str, most: int | None = None) -> Reading:
     for equation in equations:
         _add_equation(reading, equation)
     _move_ranges(reading)
+    for joint in reading.joints:
+        _check_joint(reading, joint)
     for name in reading.samples:
         _add_summary(reading, name)
     _check_samples(reading)
@@ -139,7 +149,8 @@ def check_event(
         if isinstance(part, Apply) and part.function == "=" and any(is_continuous):
             raise ModelError(
                 f"The event {text} has probability zero, so it does not define a conditional "
-                "distribution. Give the value of one name, as in y = 2, or give a range."
+                "distribution. Give the value of one name, as in y = 2, or give a range. A query "
+                "may also give the value of a function, as in E(X | X - Y = 0)."
             )
 
 
@@ -224,6 +235,16 @@ def _move_ranges(reading: Reading) -> None:
             reading.ranges += range_conditions(event)
         else:
             reading.events.append(event)
+
+
+def _check_joint(reading: Reading, joint: JointDistribution) -> None:
+    """Refuses a list of data, and keeps a correlation that is a symbol within its range."""
+    for name in joint.names:
+        if name in reading.data and len(reading.data[name].nodes()) > 1:
+            raise ModelError(f"{name} has a joint distribution, so it can have only one value.")
+    rho = dict(joint.arguments).get("rho")
+    if rho and names_in(rho) - {*reading.definitions} and names_in(rho).isdisjoint(reading.laws):
+        reading.ranges += [Apply("<", (number(-1), rho)), Apply("<", (rho, number(1)))]
 
 
 def _add_summary(reading: Reading, name: str) -> None:

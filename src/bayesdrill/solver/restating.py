@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
 
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.events import conjuncts, joined, require_comparisons
@@ -15,8 +14,14 @@ from bayesdrill.notation.transforms import Transform
 from bayesdrill.notation.tree import Apply, Name, Node, names_in, substitute
 from bayesdrill.notation.writing import expression_text
 from bayesdrill.solver.bound_model import BoundModel
+from bayesdrill.solver.derived_variables import (
+    DerivedVariable,
+    is_continuous_function,
+    unused_names,
+)
 from bayesdrill.solver.problem import ModelError, Observed, Problem
 from bayesdrill.solver.reading import Transformed, check_event
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError
 
 _IMPLICIT = ("Flat", "Jeffreys")
 
@@ -67,35 +72,58 @@ def before_data(model: BoundModel, subject: Node) -> BoundModel:
 
 
 def reparameterised(model: BoundModel, function: Node) -> tuple[BoundModel, str]:
-    """The model with a monotone function of one unknown in that unknown's place, and its name."""
-    problem = model.problem
-    held = names_in(function) & problem.unknowns.keys()
-    refusal = ModelError(
-        "This needs one unknown by name, or a monotone function of one continuous unknown."
-    )
-    if len(held) != 1:
-        raise refusal
-    (old,) = held
-    new = next(name for name in _names_for(model, function) if name not in problem.free)
-    stated = model.transformed.get(old)
+    """A model in which a function of the unknowns is itself an unknown, and that one's name."""
+    taken = {*model.problem.free, *names_in(function)}
+    new = next(name for name in _names_for(model, function) if name not in taken)
+    if is_monotone(model, function):
+        return _on_another_scale(model, function, new), new
+    if not is_continuous_function(model.problem, function):
+        raise ModelError(
+            "This needs one unknown by name, or a function of one or two continuous unknowns."
+        )
     try:
-        back = Transform.of(function, old).inverted(new)
-        law = back.law_of_name(problem.unknowns[old])
+        return DerivedVariable(model, function).as_unknown(new), new
+    except NoClosedFormError as error:
+        raise NoClosedFormError(
+            f"{error} You can still ask for a probability, a quantile, or the density at a point."
+        ) from None
+
+
+def is_monotone(model: BoundModel, function: Node) -> bool:
+    """Whether it is a function of one unknown, whose law shows that it can be inverted."""
+    held = names_in(function) & model.problem.unknowns.keys()
+    if len(held) != 1:
+        return False
+    law = model.problem.unknowns[min(held)]
+    try:
+        Transform.of(function, min(held)).inverted("the value").law_of_name(law)
     except NotationError:
-        raise refusal from None
+        return False
+    # An end that is a symbol may lie on either side of a turning point.
+    ends = [x for one in law.leaves() for x in (*one.natural_ends, one.lower) if x]
+    is_in_doubt = names_in(*ends) & {*model.free} and not model.problem.observed
+    return not (law.partner or is_in_doubt)
+
+
+def _on_another_scale(model: BoundModel, function: Node, new: str) -> BoundModel:
+    """The model with a monotone function of one unknown in that unknown's place."""
+    problem = model.problem
+    (old,) = names_in(function) & problem.unknowns.keys()
+    stated = model.transformed.get(old)
+    back = Transform.of(function, old).inverted(new)
+    law = back.law_of_name(problem.unknowns[old])
     transformed = {new: Transformed(back, problem.unknowns[old])}
     if stated and stated.transform.function == function and stated.law.family not in _IMPLICIT:
         law, transformed = stated.law, {}
     unknowns = dict((new, law) if x == old else (x, one) for x, one in problem.unknowns.items())
     moved = replace(problem, unknowns=unknowns).given({old: back.function})
-    return BoundModel.of(moved, {}, model.observations, transformed, model.space), new
+    return BoundModel.of(moved, {}, model.observations, transformed, model.space)
 
 
 def _names_for(model: BoundModel, function: Node) -> Iterator[str]:
     """The name that the model defines as this function, and then names that it does not use."""
     yield from (name for name, node in model.constants.items() if node == function)
-    taken = {*model.constants, *(name for name, _ in model.problem.laws)}
-    yield from (name for k in count() if (name := f"u{k or ''}") not in taken)
+    yield from unused_names(model, "u")
 
 
 def _given_name(model: BoundModel, name: str) -> BoundModel:
@@ -140,6 +168,11 @@ def _given(model: BoundModel, typed: Node) -> BoundModel:
         if name in problem.unknowns:
             return _observing(model, name, value)
         return model.with_parameters({name: value})
+    if isinstance(event, Apply) and event.function == "=":
+        for side, value in (event.arguments, event.arguments[::-1]):
+            if is_continuous_function(problem, side) and names_in(value).isdisjoint(model.names):
+                check_event_of(problem, Apply("<", (side, value)))
+                return DerivedVariable(model, side, value).conditioned()
     check_event_of(problem, event)
     return model.restated(replace(problem, observed=(*problem.observed, Observed.of_event(event))))
 
@@ -179,12 +212,11 @@ def _setting(model: BoundModel, event: Node) -> tuple[str, Node] | None:
         if is_settable and not (law and law.is_discrete):
             try:
                 transform = Transform.of(side, name)
-                if law:
-                    # This refuses a function that is not monotone across the whole support.
-                    transform.inverted("the value").law_of_name(law)
             except NotationError:
                 return None
-            return name, transform.inverse(value)
+            return (
+                None if law and not is_monotone(model, side) else (name, transform.inverse(value))
+            )
     return None
 
 

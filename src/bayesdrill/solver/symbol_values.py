@@ -54,6 +54,8 @@ def domains_of(problem: Problem, more: Iterable[str], space: ParameterSpace) -> 
         for node in [data.mean] if isinstance(data, SampleSummary) else data.values:
             whole_numbers = (law.counts or law.vector) and not isinstance(data, SampleSummary)
             signed = any(FAMILIES[one.family].support[0] != "0" for one in law.leaves())
+            if law.partner and not law.counts and not _starts_from_zero(law):
+                note(node, REAL)
             if whole_numbers or (signed and law.family not in ("Uniform", "Pareto", "Density")):
                 note(node, COUNT if whole_numbers else REAL)
     counts = {name for name, law in problem.unknowns.items() if law.counts}
@@ -66,6 +68,11 @@ def domains_of(problem: Problem, more: Iterable[str], space: ParameterSpace) -> 
         name: _within_range(name, found.get(name), space)
         for name in sorted({*problem.free, *more, *space.names})
     }
+
+
+def _starts_from_zero(law: DistributionSpec) -> bool:
+    low, _ = law.natural_ends
+    return low is not None and not names_in(low) and evaluate(low) >= 0
 
 
 def _within_range(name: str, domain: Domain | None, space: ParameterSpace) -> Domain:

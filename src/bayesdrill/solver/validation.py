@@ -156,7 +156,7 @@ def _range_faults(law: DistributionSpec, values: Values, may_close: bool) -> Ite
     )
     if not may_close and (closed or not trial_points(law, values)):
         yield "the bounds leave no values"
-    if law.has_formula and not closed:
+    if law.has_formula and not (closed or law.partner):
         for x in trial_points(law, values)[:5]:
             with suppress(OutOfRangeError):
                 if evaluate(law.arguments[0][1], {**values, POINT: x}) < 0:

@@ -12,7 +12,16 @@ import numpy as np
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.statements import SampleSummary
-from bayesdrill.notation.tree import Apply, Constant, Name, Node, names_in, number, subtrees
+from bayesdrill.notation.tree import (
+    Apply,
+    Constant,
+    Name,
+    Node,
+    names_in,
+    number,
+    substitute,
+    subtrees,
+)
 from bayesdrill.solver.numeric.functions import (
     Array,
     Signed,
@@ -41,7 +50,12 @@ class Factor:
 
 def unknown_factor(name: str, law: DistributionSpec) -> Factor:
     margins = [_margin(Name(name), direction, end) for direction, end in ends_of(law)]
+    margins += _region_margins(law, Name(name))
     return Factor(lambda values: log_density(law, values[name], values), margins)
+
+
+def _region_margins(law: DistributionSpec, value: Node) -> list[Node]:
+    return margins_within(substitute(law.region, {POINT: value})) if law.region else []
 
 
 def observed_factor(item: Observed, compress: bool) -> Factor:
@@ -53,6 +67,7 @@ def observed_factor(item: Observed, compress: bool) -> Factor:
         _margin(Constant(min(seen) if direction > 0 else max(seen)), direction, end)
         for direction, end in ends_of(item.law)
     ]
+    margins += _region_margins(item.law, Constant(seen[0]))
     return Factor(log_likelihood(item, compress), margins)
 
 
@@ -161,7 +176,7 @@ def _log_unscaled(law: DistributionSpec, x: Array, values: Values) -> Array:
 
 
 def _needs_scaling(law: DistributionSpec) -> bool:
-    return law.is_truncated or (law.has_formula and not law.names)
+    return law.is_truncated or (law.has_formula and not (law.names or law.partner))
 
 
 @lru_cache(maxsize=256)

@@ -153,6 +153,8 @@ def log_formula(law: DistributionSpec, x: Array, values: Values) -> Array:
         result = np.log(sum(weights, np.zeros(())))
     elif law.has_formula:
         result = signed_log(law.arguments[0][1], {**values, POINT: x})[1]
+        if law.region:
+            result = np.where(value_of(law.region, {**values, POINT: x}), result, -np.inf)
     elif log_odds := _log_odds(law):
         n, z = value_of(dict(law.arguments).get("n", number(1)), values), value_of(log_odds, values)
         result = _log_ways(n, x) + x * log_expit(z) + (n - x) * log_expit(-z)

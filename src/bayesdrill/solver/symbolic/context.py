@@ -41,6 +41,8 @@ class Context:
         self.counts = {self.symbols[name] for name, law in problem.unknowns.items() if law.counts}
         self.reference_point = {self.symbols[name]: rational(x) for name, x in point.items()}
         self.conditions: list[Expr] = []
+        self.solves_curves = not problem.data or any(law.partner for _, law in problem.laws)
+        """Whether to work harder for a formula, which a likelihood's high powers make too slow."""
 
     def read(self, node: Node, more: Mapping[str, Expr] | None = None) -> Expr:
         return to_sympy(node, {**self.symbols, **more} if more else self.symbols)

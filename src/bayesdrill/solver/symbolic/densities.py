@@ -23,6 +23,7 @@ from bayesdrill.solver.symbolic.terms import (
     multiply,
     sum_of,
     term,
+    terms_of,
 )
 
 _HALF = S.Half
@@ -78,6 +79,8 @@ def unscaled_terms(
             for weight, component in law.components
             for one in unscaled_terms(component, x, context, in_cases)
         ]
+    elif law.partner:
+        terms = _joint_terms(law, x, context)
     elif law.has_formula:
         given = {name: context.read(node, {POINT: x}) for name, node in law.arguments}
         bounds += [x - given["lo"]] if "lo" in given else []
@@ -95,6 +98,14 @@ def unscaled_terms(
         powers, margins = _formula(law.family, x, {k: context.read(v) for k, v in law.arguments})
         terms = [term(powers, map(Limit, margins))]
     return expand([terms, [term((), map(Limit, bounds))]]) if bounds else terms
+
+
+def _joint_terms(law: DistributionSpec, x: Expr, context: Context) -> list[Term]:
+    """One name's factor of a joint density. The region gives the limits, and not the law's ends."""
+    cases = cases_of(context.read(law.arguments[0][1], {POINT: x}), context)
+    region = terms_of(context.read(law.region, {POINT: x}), context) if law.region else [ONE]
+    sign = term((), [Limit(x)] if x.is_nonnegative else [])
+    return expand([[term([(f, 1)], limits) for f, limits in cases], region, [sign]])
 
 
 def own_variable(law: DistributionSpec, context: Context) -> Symbol:
@@ -221,7 +232,7 @@ def _at_observation(law: DistributionSpec, x: Expr, context: Context) -> Term:
 def _scale(law: DistributionSpec, context: Context) -> Term:
     """What makes it integrate to 1. A Density that holds an unknown must do so already."""
     bare = law.has_formula and not any(context.varies(context.symbols[x]) for x in law.names)
-    if not (law.is_truncated or bare):
+    if law.partner or not (law.is_truncated or bare):
         return ONE
     x = own_variable(law, context)
     mass = integrate(unscaled_terms(law, x, context), [x], context)

@@ -17,7 +17,7 @@ from bayesdrill.solver.problem import (
 )
 from bayesdrill.solver.supports import Values
 from bayesdrill.solver.symbolic.context import Context
-from bayesdrill.solver.symbolic.densities import likelihood_term, prior_terms
+from bayesdrill.solver.symbolic.densities import likelihood_term, prior_terms, unscaled_terms
 from bayesdrill.solver.symbolic.elimination import integrate
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, tidied
 from bayesdrill.solver.symbolic.ranges import between_jumps, move_inside
@@ -52,10 +52,18 @@ class Derivation:
         }
         self.improper = [name for name, (_, proper) in priors.items() if not proper]
         self.prior = expand([terms for terms, _ in priors.values()])
-        self.likelihood = multiply([likelihood_term(item, context) for item in problem.data])
+        self.likelihood = multiply(
+            [likelihood_term(item, context) for item in problem.data if not item.law.partner]
+        )
         """The likelihood of the observed values, without the observed events."""
-        self.events = expand([terms_of(context.read(x), context) for x in problem.events])
-        """The cases in which the observed events hold."""
+        sections = [
+            unscaled_terms(item.law, context.read(item.data.nodes()[0]), context)
+            for item in problem.data
+            if item.law.partner
+        ]
+        events = [terms_of(context.read(x), context) for x in problem.events]
+        self.events = expand([*events, *sections])
+        """The cases in which the observed events hold, and those of an observed joint density."""
         self.joint = expand([self.prior, [self.likelihood], self.events])
         for t, law in zip(self.unknowns, problem.unknowns.values(), strict=True):
             self.joint = [x for one in self.joint for x in between_jumps(one, t, law.is_discrete)]

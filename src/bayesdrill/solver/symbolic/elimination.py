@@ -4,19 +4,20 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import sympy
-from sympy import E, Symbol
+from sympy import E, Expr, Symbol
 
 from bayesdrill.solver.problem import InfiniteError, TooHardError
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.count_forms import MOST_LISTED, recognise_count, special_sum
 from bayesdrill.solver.symbolic.curves import Curve
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError
-from bayesdrill.solver.symbolic.kernels import FactoredKernel
-from bayesdrill.solver.symbolic.ranges import Range, ranges_of
+from bayesdrill.solver.symbolic.kernels import FactoredKernel, is_whole
+from bayesdrill.solver.symbolic.ranges import Range, enter, ranges_of
 from bayesdrill.solver.symbolic.recognition import recognise
 from bayesdrill.solver.symbolic.terms import MOST_TERMS, Term, ratio, term
 
 _FEW = 2
+_MOST_MULTIPLIED = 30
 
 
 def integrate(
@@ -48,9 +49,10 @@ def _integrate(
             with suppress(NoClosedFormError):
                 rest = [x for x in variables if x != t]
                 return _integrate_parts(_exactly(one, t, context), rest, context, strictly)
+    advice = " Their full conditionals, as in conditional(mu), may still be found."
     raise NoClosedFormError(
-        "The solver cannot integrate these unknowns out in closed form. "
-        "Their full conditionals, as in conditional(mu), may still be found."
+        "The solver cannot integrate these unknowns out in closed form."
+        + ("" if context.solves_curves else advice)
     )
 
 
@@ -73,12 +75,50 @@ def _exactly(one: Term, t: Symbol, context: Context) -> list[Term]:
     results = []
     for span in ranges_of(one.limits, t, context):
         rest = Term({}, span.provided.limits, one.points)
+        if context.solves_curves and not enter(rest.limits, context):
+            continue
         if t in context.counts:
             parts = _summed(Term(one.powers), t, span, context)
         else:
-            parts = recognise(dict(one.powers), t, span.low, span.high, context).integral()
+            parts = _integrated(Term(one.powers), t, span, context)
         results += [_merged(part * rest, context) for part in parts]
     return results
+
+
+def _integrated(one: Term, t: Symbol, span: Range, context: Context) -> list[Term]:
+    """The integral of a kernel or, if it has a factor such as (1 - exp(-t))^3, of each summand."""
+    try:
+        return recognise(dict(one.powers), t, span.low, span.high, context).integral()
+    except NoClosedFormError:
+        # With only numbers left, quadrature is quicker, and loses nothing to cancelling.
+        others = sympy.Tuple(span.low, span.high, *one.powers.items()).free_symbols - {t}
+        parts = _multiplied_out(one, t) if context.solves_curves and others else []
+        if not parts:
+            raise
+    try:
+        return [x for part in parts for x in _integrated(part, t, span, context)]
+    except InfiniteError:
+        # The summands may diverge although their sum does not.
+        raise NoClosedFormError from None
+
+
+def _multiplied_out(one: Term, t: Symbol) -> list[Term]:
+    """The term's summands, if it holds a whole power of a sum that is not a polynomial in t."""
+    powers: list[tuple[Expr, Expr]] = []
+    for base, exponent in one.powers.items():
+        factors = sympy.Mul.make_args(base) if exponent.is_Integer else [base]
+        powers += [(b, e * exponent) for b, e in (x.as_base_exp() for x in factors)]
+    for index, (base, exponent) in enumerate(powers):
+        is_small = is_whole(exponent) and exponent * len(base.args) <= 2 * _MOST_MULTIPLIED
+        if base.is_Add and is_small and not base.is_polynomial(t):
+            rest = powers[:index] + powers[index + 1 :]
+            ways = sympy.multinomial_coefficients(len(base.args), int(exponent))
+            if len(ways) <= _MOST_MULTIPLIED:
+                return [
+                    term([*rest, (count, 1), *zip(base.args, shares, strict=True)])
+                    for shares, count in ways.items()
+                ]
+    return []
 
 
 def _summed(one: Term, t: Symbol, span: Range, context: Context) -> list[Term]:

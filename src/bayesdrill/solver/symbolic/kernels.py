@@ -139,6 +139,12 @@ class FactoredKernel:
             self.polynomial.append((base, exponent))
         elif degree == 2:
             a, b, c = sympy.Poly(base, t).all_coeffs()
+            ends = self.low, self.high
+            if all(x.is_finite and sympy.expand(base.xreplace({t: x})) == 0 for x in ends):
+                self.constants.append((-a, exponent))
+                self.below[self.low] += exponent
+                self.above[self.high] += exponent
+                return
             self.constants.append((a, exponent))
             self.quadratics[factored(-b / (2 * a)), factored(c / a - (b / (2 * a)) ** 2)] += (
                 exponent

@@ -16,6 +16,7 @@ from bayesdrill.solver.symbolic.expressions import (
     substituted,
 )
 from bayesdrill.solver.symbolic.floats import roots_between
+from bayesdrill.solver.symbolic.inequalities import simpler_cases
 from bayesdrill.solver.symbolic.terms import Limit, Term, term, winning
 
 
@@ -38,6 +39,15 @@ def ranges_of(limits: Sequence[Limit], t: Symbol, context: Context) -> Iterator[
         elif line := _solved(limit.margin, t, context):
             direction, end = line
             ends[direction].append(_whole(end, direction, limit.strict) if counts else end)
+        elif (
+            context.solves_curves
+            and not counts
+            and ((cases := simpler_cases(limit, t, context)) is not None)
+        ):
+            others = [other for other in limits if other is not limit]
+            for case in cases:
+                yield from ranges_of([*others, *case], t, context)
+            return
         else:
             curved.append(limit)
     if pinned := [end for end in ends[1] if end in ends[-1]]:
@@ -84,6 +94,24 @@ def move_inside(limits: Sequence[Limit], t: Symbol, context: Context) -> None:
         for span in ranges_of(numeric, t, context):
             inside = inner_point(span.low, span.high)
             context.reference_point[t] = sympy.ceiling(inside) if t in context.counts else inside
+
+
+def enter(limits: Sequence[Limit], context: Context) -> bool:
+    """Moves the reference point inside limits on one variable. False if they leave it no room."""
+    held = [t for t in context.variables if any(limit.margin.has(t) for limit in limits)]
+    if len(held) != 1 or held[0] in context.counts:
+        return True
+    if all(context.sign(limit.margin) > 0 for limit in limits):
+        return True
+    try:
+        spans = list(ranges_of(limits, held[0], context))
+    except NoClosedFormError:
+        return True
+    for span in spans:
+        if all(context.sign(limit.margin) >= 0 for limit in span.provided.limits):
+            ends = (substituted(end, context.reference_point) for end in (span.low, span.high))
+            context.reference_point[held[0]] = inner_point(*ends)
+    return bool(spans)
 
 
 def _solved(margin: Expr, t: Symbol, context: Context) -> tuple[int, Expr] | None:

@@ -7,7 +7,6 @@ from fractions import Fraction
 import mpmath
 import sympy
 
-from bayesdrill.checks import Check
 from bayesdrill.notation.events import compare
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.laws import DistributionSpec
@@ -17,9 +16,11 @@ from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError, Observed, Problem
+from bayesdrill.solver.samples.sums import law_of_sum
 from bayesdrill.solver.supports import ordinary_point, span_of, trial_points
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, evaluated, rational
 from bayesdrill.solver.symbolic.writing import to_node
+from bayesdrill.solver.validation import MEAN_SUFFICES
 from bayesdrill.solver.verified import Verified, agree
 
 _MOST_OUTCOMES = 101
@@ -44,10 +45,7 @@ class Experiment:
             )
         observations, self.check = model.observations, posterior.check
         if not self.data:
-            fresh = dict(_redrawn(item, constants) for item in problem.observed)
-            if any(item.name not in fresh for item in problem.observed):
-                # Both routes take the distribution of a sample's mean or total on trust.
-                self.check = self.check or Check("formula")
+            fresh = dict(_redrawn(item, model, constants) for item in problem.observed)
             problem, self.data, observations = (
                 Problem({**problem.unknowns, **fresh}),
                 list(fresh),
@@ -164,40 +162,17 @@ def _outcomes(law: DistributionSpec, model: BoundModel) -> list[Fraction] | None
     )
 
 
-def _redrawn(item: Observed, constants: dict[str, Node]) -> tuple[str, DistributionSpec]:
-    """An observed name as an unknown again. A sample becomes its sufficient total or mean."""
-    law, n = item.law, item.size
-    if n == number(1):
-        return item.name, law
-    given, mean = dict(law.arguments), f"{item.name}bar"
-
-    def times_n(name: str) -> Node:
-        return Apply("*", (n, given[name])) if name in given else n
-
-    def scaled(name: str, exponent: Fraction) -> tuple[str, Node]:
-        return name, Apply("*", (given[name], Apply("^", (n, Constant(exponent)))))
-
-    last = law.arguments[-1][0] if law.arguments and not law.is_truncated else ""
-    total = {
-        "Bernoulli": lambda: DistributionSpec("Binomial", (("n", n), ("p", given["p"]))),
-        "Binomial": lambda: DistributionSpec("Binomial", (("n", times_n("n")), ("p", given["p"]))),
-        "Poisson": lambda: DistributionSpec("Poisson", (("mean", times_n("mean")),)),
-        "Geometric": lambda: DistributionSpec("NegativeBinomial", (("r", n), ("p", given["p"]))),
-        "NegativeBinomial": lambda: DistributionSpec(
-            "NegativeBinomial", (("r", times_n("r")), ("p", given["p"]))
-        ),
-    }.get(law.family)
-    if total and last:
-        constants[mean] = Apply("/", (Name(f"{item.name}_total"), n))
-        return f"{item.name}_total", total()
-    if law.family in ("Gamma", "Exponential") and last:
-        _, size = scaled(last, Fraction(1 if last == "rate" else -1))
-        return mean, DistributionSpec(
-            "Gamma", (("shape", times_n("shape")), ("rate" if last == "rate" else "scale", size))
+def _redrawn(
+    item: Observed, model: BoundModel, constants: dict[str, Node]
+) -> tuple[str, DistributionSpec]:
+    """An observed name as an unknown again. A sample becomes its sufficient total."""
+    if item.size == number(1):
+        return item.name, item.law
+    if item.law.family not in MEAN_SUFFICES or item.law.is_truncated:
+        raise ModelError(
+            f"For a risk, {item.name} must be one observation: its mean is not sufficient."
         )
-    if law.family == "Normal" and last:
-        exponent = {"sd": Fraction(-1, 2), "var": Fraction(-1), "precision": Fraction(1)}[last]
-        return mean, DistributionSpec("Normal", (("mean", given["mean"]), scaled(last, exponent)))
-    raise ModelError(
-        f"For a risk, {item.name} must be one observation: its mean is not sufficient."
-    )
+    fresh = model.moved_to(Problem({**model.problem.unknowns, item.name: item.law}))
+    found, total = law_of_sum(fresh, item.name, Name(item.name), item.size), f"{item.name}_total"
+    constants[f"{item.name}bar"] = Apply("/", (found.total(Name(total)), item.size))
+    return total, found.law

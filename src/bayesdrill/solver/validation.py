@@ -26,7 +26,7 @@ from bayesdrill.solver.supports import (
 )
 
 # For each family, the parameters for which the sample mean is sufficient.
-_MEAN_SUFFICES = {
+MEAN_SUFFICES = {
     "Bernoulli": {"p"},
     "Binomial": {"p"},
     "Poisson": {"mean"},
@@ -207,7 +207,7 @@ def check_summary(
     if sd and law.family != "Normal":
         raise ModelError("Only a Summary of normal data takes an sd.")
     needed = {name for name, node in law.arguments if not names_in(node).isdisjoint(unknowns)}
-    suffices = law.family in _MEAN_SUFFICES and (sd or needed <= _MEAN_SUFFICES[law.family])
+    suffices = law.family in MEAN_SUFFICES and (sd or needed <= MEAN_SUFFICES[law.family])
     if not suffices or law.is_truncated:
         remedy = "Add sd=" if law.family == "Normal" and not sd else "List the observations"
         raise ModelError(f"The mean of {item.name} is not sufficient here. {remedy}.")

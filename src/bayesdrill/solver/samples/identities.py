@@ -2,21 +2,25 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 import numpy as np
 
 from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.tree import Node, names_in
 from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.numeric.functions import Array
+from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.numeric.statistics import value_on
+from bayesdrill.solver.problem import Problem
 from bayesdrill.solver.samples.references import element
-from bayesdrill.solver.supports import ordinary_point, trial_points
+from bayesdrill.solver.supports import ordinary_point
 from bayesdrill.solver.verified import DisagreementError
+from bayesdrill.solver.verifier import CheckPoint
 
 _TRIALS = 4
-# The farthest trial points would lose a variance to rounding.
-_FARTHEST = 100
+_LEVELS = [0.04, 0.17, 0.31, 0.52, 0.66, 0.83, 0.97]
 
 
 def check_identity(
@@ -50,13 +54,20 @@ def _trial_samples(model: BoundModel, names: Iterable[str]) -> Iterator[dict[str
     elements = {name: found for name in names if (found := element(name, model))}
     symbols = {*names} - elements.keys()
     point = ordinary_point(model.problem.unknowns, model.verifier(symbols).reference_point)
-    generator = random.Random(0)
+    generator, unknowns = random.Random(0), model.problem.unknowns
+    usual = {name: _usual_values(unknowns[name].map(CheckPoint(point))) for name in model.samples}
     for _ in range(_TRIALS):
         values = {name: np.asarray(float(x)) for name, x in point.items()}
         for name, size in model.samples.items():
-            possible = trial_points(model.problem.unknowns[name], point)
-            near = [float(x) for x in possible if abs(x - possible[0]) < _FARTHEST]
-            values[name] = np.array(generator.choices(near, k=int(evaluate(size, point))))
+            values[name] = np.array(generator.choices(usual[name], k=int(evaluate(size, point))))
         for name, (sample, index) in elements.items():
             values[name] = np.asarray(values[sample][index - 1])
         yield values
+
+
+@lru_cache(maxsize=32)
+def _usual_values(law: DistributionSpec) -> list[float]:
+    marginal = NumericMarginal(Problem({"x": law}), "x")
+    points, masses = marginal.table
+    likeliest = np.argsort(-masses)[: min(len(_LEVELS), np.count_nonzero(masses))]
+    return [*points[likeliest], *(x for line, _ in marginal.lines for x in line.landmarks(_LEVELS))]

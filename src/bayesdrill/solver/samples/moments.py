@@ -124,7 +124,7 @@ class Moments:
     def _centres(self) -> dict[str, Expr]:
         """The means of the samples that are used only in powers, which would otherwise cancel."""
         totals, centres = self._totals, {}
-        for sample, routes in self.routes.items():
+        for sample in self.routes:
             x = totals.context.symbols[sample]
             terms = [term for own, term in totals.terms.values() if own == sample]
             if terms and all(term.is_polynomial(x) for term in terms):

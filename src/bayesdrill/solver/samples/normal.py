@@ -16,10 +16,14 @@ from bayesdrill.solver.symbolic.continuous_forms import Normal
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError
 from bayesdrill.solver.verified import TOLERANCE
 
-MEAN_AND_VARIANCE = (
-    r"In a normal sample with mean $\mu$ and variance $\sigma^2$, the sample mean is normal with "
-    r"mean $\mu$ and variance $\sigma^2/n$. The sample variance $s^2$ is independent of it, and "
-    r"$(n - 1)s^2/\sigma^2$ is chi-square with $n - 1$ degrees of freedom, so $s^2$ is gamma."
+SAMPLE_MEAN = (
+    "The mean of $n$ independent normal observations is normal. It has the same mean as one "
+    "observation, and its variance is theirs divided by $n$."
+)
+SAMPLE_VARIANCE = (
+    r"In a normal sample with the variance $\sigma^2$, the ratio $(n - 1)s^2/\sigma^2$ is "
+    "chi-square with $n - 1$ degrees of freedom. So the sample variance $s^2$ is a gamma variable. "
+    "It is independent of the sample mean."
 )
 LINEAR_COMBINATION = (
     "A linear combination of independent normal variables is normal. Each mean is multiplied by "

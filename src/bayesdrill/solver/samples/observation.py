@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
-from sympy import Expr, Float, Rational, ordered
+from sympy import Expr, Float, Max, Min, Rational, ordered
 
 from bayesdrill.notation.events import event_of, joined
 from bayesdrill.notation.law_formulas import ends_of
@@ -14,6 +14,7 @@ from bayesdrill.solver.bound_model import BoundModel, QueryContext
 from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import Problem
+from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.expressions import evaluated, to_fraction
 from bayesdrill.solver.symbolic.marginal import SymbolicMarginal
 from bayesdrill.solver.symbolic.writing import to_node
@@ -94,6 +95,16 @@ class Observation:
         """Values for the symbols, each with the second route's distribution of the observation."""
         for point in self.context.verifier.check_points(what):
             yield point, self.context.routes.numeric(point)
+
+
+def decided(formula: Expr, context: Context) -> Expr:
+    """The formula with each minimum and maximum settled, under a recorded condition."""
+
+    def winner(options: tuple[Expr, ...], direction: int) -> Expr:
+        return reduce(lambda a, b: a if direction * context.decide(a - b) >= 0 else b, options)
+
+    formula = formula.replace(Min, lambda *options: winner(options, -1))
+    return formula.replace(Max, lambda *options: winner(options, 1))
 
 
 def exact_node(expression: Expr) -> Node:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from functools import partial
 
-from sympy import Expr
+from sympy import Expr, Tuple, ordered
 
 from bayesdrill.notation.families import FAMILIES
 from bayesdrill.notation.latex import expression_latex, law_latex, name_latex, rounded_latex
@@ -16,7 +16,10 @@ from bayesdrill.solver.numeric.statistics import value_on
 from bayesdrill.solver.problem import ModelError, TooHardError
 from bayesdrill.solver.samples.identities import check_identity, without_elements
 from bayesdrill.solver.samples.observation import exact_node
-from bayesdrill.solver.samples.rewriting import Rewriting, SampleRewriter
+from bayesdrill.solver.samples.order_methods import as_count, as_orders, in_full
+from bayesdrill.solver.samples.rewriting import Rewriting
+from bayesdrill.solver.samples.sum_methods import as_blocks, as_normal_pair, as_one_sum
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError
 
 
 @dataclass(frozen=True)
@@ -46,25 +49,46 @@ def reduced(model: BoundModel, nodes: Sequence[Node]) -> Reduction:
     """The model with the variables that these expressions need in place of its samples."""
     taken = {*model.problem.unknowns, *model.free, *model.observations, *names_in(*nodes)}
 
-    def new_name(suggestion: str) -> str:
-        name = next(x for k in count(1) if (x := suggestion + f"_{k}" * (k > 1)) not in taken)
-        taken.add(name)
-        return name
-
-    rewritings = [SampleRewriter(model, x, nodes, new_name).rewriting() for x in model.samples]
-    for one in rewritings:
-        _check(model, one)
+    rewritings = []
+    for name in model.samples:
+        rewritings.append(_rewriting(model, name, nodes, taken))
+        taken |= rewritings[-1].laws.keys()
     kept = {x: law for x, law in model.problem.unknowns.items() if x not in model.samples}
     unknowns = kept | {x: law for one in rewritings for x, law in one.laws.items()}
     if not unknowns:
         name = next(iter(model.samples))
         raise ModelError(f"Ask about a statistic of the sample, such as {name}bar or {name}[1].")
-    conditions = [exact_node(x) for one in rewritings for x in one.conditions]
+    assumed = [x for one in rewritings for x in one.conditions]
+    # A symbol that a range names is no longer taken to be positive, unless that is stated too.
+    assumed += [x for x in ordered(Tuple(*assumed).free_symbols) if x.is_positive]
+    conditions = list(map(exact_node, assumed))
     for name in sorted(names_in(*conditions) & kept.keys()):
         raise TooHardError(f"This statistic's distribution has no one formula for every {name}.")
     stated = (*model.space.conditions, *(Apply(">", (x, number(0))) for x in conditions))
     moved = replace(model, constants={}, samples={}, space=replace(model.space, conditions=stated))
     return Reduction(moved.restated(replace(model.problem, unknowns=unknowns)), rewritings)
+
+
+def _rewriting(model: BoundModel, name: str, nodes: Sequence[Node], taken: set[str]) -> Rewriting:
+    """The result of the first method that suits what is asked of this sample."""
+    start = partial(Rewriting, model, name, nodes, taken)
+    kinds = {x.function in ("min", "max", "order", "median") for x in start().statistics}
+    methods = [as_blocks] if not kinds else [in_full]
+    if len(kinds) == 1:
+        methods[:0] = [as_count, as_orders] if True in kinds else [as_one_sum, as_normal_pair]
+    refusal = TooHardError(
+        "The solver knows no distribution for these statistics in this family. It knows that of "
+        "one sum, of one or two order statistics, and of a normal sample's mean and variance."
+    )
+    for method in methods:
+        try:
+            method(rewriting := start())
+        except TooHardError as error:
+            refusal = refusal if isinstance(error, NoClosedFormError) else error
+        else:
+            _check(model, rewriting)
+            return rewriting
+    raise refusal
 
 
 def _check(model: BoundModel, rewriting: Rewriting) -> None:

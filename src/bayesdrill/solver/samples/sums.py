@@ -13,13 +13,13 @@ from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.latex import expression_latex, law_latex, proposition_latex, rounded_latex
 from bayesdrill.notation.law_formulas import tidy
 from bayesdrill.notation.laws import POINT, DistributionSpec
-from bayesdrill.notation.tree import Name, Node, combine, is_indicator, number, substitute
+from bayesdrill.notation.tree import Apply, Name, Node, combine, is_indicator, number, substitute
 from bayesdrill.notation.writing import expression_text
 from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.numeric.sampling_distributions import transforms
 from bayesdrill.solver.problem import ModelError, Problem, TooHardError
-from bayesdrill.solver.samples.observation import Observation, exact_node
+from bayesdrill.solver.samples.observation import Observation, decided, exact_node
 from bayesdrill.solver.symbolic import convolutions
 from bayesdrill.solver.symbolic.continuous_forms import Named
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, tidied
@@ -67,6 +67,12 @@ def law_of_sum(model: BoundModel, name: str, term: Node, size: Node) -> SumLaw:
     return replace(found, conditions=tuple(one.conditions))
 
 
+def standardised(node: Node, shift: Node, scale: Node) -> Node:
+    if scale == number(-1):
+        return tidy(Apply("neg", (node,)) if shift == number(0) else combine("-", shift, node))
+    return tidy(combine("/", combine("-", node, shift), scale))
+
+
 def check_sum(
     one: Observation,
     law: DistributionSpec,
@@ -96,7 +102,8 @@ def hold_equal(what: str, pairs: Iterable[tuple[float, float]], tolerance: float
 
 def _derived(one: Observation, n: Expr) -> SumLaw:
     if is_indicator(one.term):
-        chance = one.context.routes.derivation.probability(event_of(one.term))
+        derivation = one.context.routes.derivation
+        chance = decided(derivation.probability(event_of(one.term)), derivation.context)
         return _of_two_values(one, {S.Zero: 1 - chance, S.One: chance}, n)
     with suppress(NoClosedFormError):
         return _in_closed_family(one, n)
@@ -125,9 +132,9 @@ def _in_closed_family(one: Observation, n: Expr) -> SumLaw:
     found = convolutions.closed_sum(marginal, n)
 
     def steps() -> str:
-        moved = combine("/", combine("-", inner, exact_node(found.shift)), exact_node(found.scale))
+        moved = standardised(inner, exact_node(found.shift), exact_node(found.scale))
         each = law_latex(standard_law(found.one), "", rounded_latex)
-        shown = expression_latex(tidy(moved))
+        shown = expression_latex(moved)
         return f"For each observation, ${shown} \\sim {each}$. {_CLOSURES[found.one[0]]}"
 
     scale, shift = (exact_node(x) for x in (slope * found.scale, n * (start + slope * found.shift)))

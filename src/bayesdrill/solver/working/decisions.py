@@ -9,11 +9,11 @@ from bayesdrill.notation.law_formulas import ends_of, factor_latex, tidy_latex
 from bayesdrill.notation.queries import ACTION
 from bayesdrill.notation.statements import Sample
 from bayesdrill.notation.tree import Apply, Name, Node, names_in, substitute
+from bayesdrill.solver.answers import Result
 from bayesdrill.solver.evidence import point_of
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError, Observed
 from bayesdrill.solver.risks import Experiment
-from bayesdrill.solver.solution import Result
 from bayesdrill.solver.symbolic.expressions import tidied
 from bayesdrill.solver.symbolic.losses import textbook_rule
 from bayesdrill.solver.symbolic.writing import latex, to_node

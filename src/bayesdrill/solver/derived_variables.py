@@ -31,8 +31,9 @@ from bayesdrill.solver.problem import ModelError, Problem, TooHardError
 from bayesdrill.solver.symbolic.elimination import integrate
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, tidied
 from bayesdrill.solver.symbolic.ranges import ranges_of
-from bayesdrill.solver.symbolic.substitution import Branch, Stretch, Substitution
-from bayesdrill.solver.symbolic.terms import Term, ratio
+from bayesdrill.solver.symbolic.regions import Stretch, density_of
+from bayesdrill.solver.symbolic.substitution import Branch, Substitution
+from bayesdrill.solver.symbolic.terms import Term, ratio, sum_of
 from bayesdrill.solver.symbolic.writing import to_node
 from bayesdrill.solver.verified import Verified, agree
 from bayesdrill.solver.verifier import CheckPoint, Verifier
@@ -145,7 +146,7 @@ class DerivedVariable:
             if t := branch.other:
                 (one,) = branch.terms
                 (span,) = ranges_of(one.limits, t, context)
-                formula = self.change.formula([Term(one.powers)])
+                formula = density_of([Term(one.powers)], self._routes.derivation.mass, context)
                 densities.append(self._density(Stretch(span.low, span.high, formula), t))
                 value[t.name] = Name(t.name)
                 value = {x: substitute(node, {t.name: Name(left)}) for x, node in value.items()}
@@ -210,7 +211,7 @@ class DerivedVariable:
 
     def _area(self, stretch: Stretch, t: sympy.Symbol) -> Expr:
         context = self._context
-        return tidied(ratio(integrate([stretch.term(t)], [t], context), [Term({})], context))
+        return tidied(sympy.expand(sum_of(integrate([stretch.term(t)], [t], context), context)))
 
     def _node(self, expression: Expr) -> Node:
         node = to_node(expression, self._context.symbols)

@@ -18,6 +18,7 @@ from bayesdrill.notation.statements import SampleSummary
 from bayesdrill.notation.tree import Apply, Name, Node, names_in, number, substitute
 from bayesdrill.solver.event_explanations import event_readings
 from bayesdrill.solver.event_posterior import EventPosterior
+from bayesdrill.solver.joint_explanations import joint_reading
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import Observed
 from bayesdrill.solver.reading import Transformed
@@ -45,7 +46,12 @@ def what_was_read(posterior: Posterior) -> str:
 def _readings(posterior: Posterior) -> Iterator[str]:
     model = posterior.model
     stated, problem = model.stated, model.problem
+    paired = {name for joint in model.joints for name in joint.names}
+    for joint in model.joints:
+        yield f"Random variables: {joint_reading(joint, model)}"
     for name, law in stated.unknowns.items():
+        if name in paired:
+            continue
         role = "Unknown" if name in problem.parameters else "Not observed, so predicted"
         if not problem.observed:
             role = "Random variable"
@@ -65,6 +71,9 @@ def _readings(posterior: Posterior) -> Iterator[str]:
             meaning = f"This prior is the square root of the Fisher information. {meaning}"
         yield f"{role}: ${name_latex(name)} \\sim {law_latex(law, name)}$. {meaning}"
     for item in stated.data:
+        if item.name in paired:
+            yield f"Observed: ${name_latex(item.name)} = {expression_latex(item.data.nodes()[0])}$."
+            continue
         law_shown = f"${name_latex(item.name)} \\sim {law_latex(item.law, item.name)}$"
         if item.name in model.transformed:
             law_shown = _changed(model.transformed[item.name], item.law)
@@ -74,7 +83,7 @@ def _readings(posterior: Posterior) -> Iterator[str]:
             yield f"Known: ${name_latex(name)}$, with one value for each observation: {listed}."
     for event in stated.events:
         yield f"Observed: the event ${proposition_latex(event)}$."
-    if not (stated.observed or model.samples or model.space.conditions):
+    if not (stated.observed or paired or model.samples or model.space.conditions):
         yield "No value is observed. To observe one, add a statement such as `x = 7` or `x = k`."
     by_domain: dict[str, list[str]] = {}
     if ranges := [f"${proposition_latex(x)}$" for x in model.space.conditions]:

@@ -155,7 +155,9 @@ class Posterior:
     def distribution(self) -> NamedDistribution:
         description = self.variable.description
         if description is None:
-            raise ModelError(f"The posterior of {expression_text(self.subject)} has no short form.")
+            raise ModelError(
+                f"The distribution of {expression_text(self.subject)} has no short form."
+            )
         return description
 
     @inherits_checks

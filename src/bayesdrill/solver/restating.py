@@ -1,8 +1,8 @@
 """A model restated for one query: under a condition, before its data, or on another scale."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.events import conjuncts, joined, require_comparisons
@@ -19,6 +19,7 @@ from bayesdrill.solver.derived_variables import (
     is_continuous_function,
     unused_names,
 )
+from bayesdrill.solver.discrete_functions import tabled_law
 from bayesdrill.solver.problem import ModelError, Observed, Problem
 from bayesdrill.solver.reading import Transformed, check_event
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError
@@ -73,14 +74,12 @@ def before_data(model: BoundModel, subject: Node) -> BoundModel:
 
 def reparameterised(model: BoundModel, function: Node) -> tuple[BoundModel, str]:
     """A model in which a function of the unknowns is itself an unknown, and that one's name."""
-    taken = {*model.problem.free, *names_in(function)}
-    new = next(name for name in _names_for(model, function) if name not in taken)
+    new = name_for(model, function)
     if is_monotone(model, function):
         return _on_another_scale(model, function, new), new
     if not is_continuous_function(model.problem, function):
-        raise ModelError(
-            "This needs one unknown by name, or a function of one or two continuous unknowns."
-        )
+        problem = Problem({new: tabled_law(model, function)})
+        return BoundModel.of(problem, {}, model.observations, None, model.space), new
     try:
         return DerivedVariable(model, function).as_unknown(new), new
     except NoClosedFormError as error:
@@ -120,10 +119,11 @@ def _on_another_scale(model: BoundModel, function: Node, new: str) -> BoundModel
     return BoundModel.of(moved, {}, model.observations, transformed, model.space)
 
 
-def _names_for(model: BoundModel, function: Node) -> Iterator[str]:
-    """The name that the model defines as this function, and then names that it does not use."""
-    yield from (name for name, node in model.constants.items() if node == function)
-    yield from unused_names(model, "u")
+def name_for(model: BoundModel, function: Node) -> str:
+    """The name that the model defines as this function, or else one that it does not use."""
+    defined = (name for name, node in model.constants.items() if node == function)
+    taken = {*model.problem.free, *names_in(function)}
+    return next(name for name in chain(defined, unused_names(model, "u")) if name not in taken)
 
 
 def _given_name(model: BoundModel, name: str) -> BoundModel:

@@ -19,6 +19,8 @@ RowIntegrand = Callable[[Rows, Array, bool], Signed]
 _HALF_SCAN = np.array([2.0, 4.5, 7.5, 11, 16, 24, 36, 60])
 _SCAN = np.concatenate([-_HALF_SCAN[::-1], [0], _HALF_SCAN])
 _RULES = [(1 / k, np.arange(-5 * k, 5 * k + 1) / k) for k in (8, 16)]
+# On the whole line, a tail that falls as a power needs a far longer reach.
+_LONG_RULE, _CUT_SHORT = (1 / 8, np.arange(-280, 281) / 8), 1e-10
 # Halving the step about squares the error, so this gap from twice the step means 1e-10.
 _ROUGH = 1e-5
 _LONGEST_HEAD = 479
@@ -40,7 +42,7 @@ def integrate_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
     )
     widths = (widths if whole_line else np.minimum(widths, 1))[:, None]
     signs, logs = np.zeros(len(low)), np.full(len(low), -np.inf)
-    for step, places in _RULES:
+    for step, places in [*_RULES, _LONG_RULE] if whole_line else _RULES:
         if not len(rows):
             break
         terms = stretched(rows, centres[:, None] + widths * np.sinh(places), True)
@@ -49,6 +51,9 @@ def integrate_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
         # A skewed row, as one that a limit cuts near its peak, needs a finer step.
         sizes = np.exp(parts[1] - parts[1].max(1, keepdims=True))
         rough = np.abs(2 * sizes[:, ::2].sum(1) / sizes.sum(1) - 1) > _ROUGH
+        if whole_line:
+            is_cut_short = sizes[:, [0, -1]].sum(1) > _CUT_SHORT * sizes.sum(1)
+            rough = is_cut_short | (rough & (step == _RULES[0][0]))
         rows, centres, widths = rows[rough], centres[rough], widths[rough]
     return signs, logs
 

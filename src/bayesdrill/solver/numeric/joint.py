@@ -6,9 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from bayesdrill.notation.events import Event
 from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.statements import Sample
-from bayesdrill.notation.tree import Apply, Name, Node, names_in, substitute
+from bayesdrill.notation.tree import Apply, Name, Node, names_in, number, substitute, subtrees
 from bayesdrill.solver.numeric.crossings import roots_between
 from bayesdrill.solver.numeric.factors import (
     Factor,
@@ -196,12 +197,21 @@ class Joint:
                 return sum_with_tails(integrand, low, high)
             return [sum_rows(integrand, low, high, 8192 if self.depth < MOST_DEPTH else 200)]
         kinks = [*self._kinks(), *(weight.kinks if weight else ()), *curved]
+        if weight and not isinstance(weight.source, Event):
+            kinks += _cone_points(weight.source)
         roots = (root for kink in kinks for root in roots_between(kink, name, values, low, high))
         # A row with no root is cut all the same, so that the same ends are finite in every row.
         spare = np.where(np.isfinite(low), low, np.where(np.isfinite(high), high, 0))
         inside = (np.where(np.isnan(x), spare, x).clip(low, high) for x in roots)
         cuts = np.sort([low, *inside, high], axis=0)
         return [integrate_rows(integrand, start, stop) for start, stop in pairwise(cuts)]
+
+
+def _cone_points(node: Node) -> list[Node]:
+    """What is squared under a root. As |y| does, sqrt(x^2 + y^2) bends sharply where it is zero."""
+    roots = (x for x in subtrees(node) if isinstance(x, Apply) and x.function == "sqrt")
+    calls = (x for root in roots for x in subtrees(root) if isinstance(x, Apply))
+    return [x.arguments[0] for x in calls if (x.function, x.arguments[1:]) == ("^", (number(2),))]
 
 
 def _is_short(law: DistributionSpec) -> bool:

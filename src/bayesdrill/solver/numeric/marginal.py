@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 
 import mpmath
@@ -9,7 +10,7 @@ import numpy as np
 
 from bayesdrill.notation.events import Event
 from bayesdrill.notation.laws import DistributionSpec
-from bayesdrill.notation.tree import Node
+from bayesdrill.notation.tree import Apply, Constant, Node
 from bayesdrill.solver.numeric.factors import Factor, roots_of
 from bayesdrill.solver.numeric.functions import Array, Signed, Weight, signed_sum, value_of
 from bayesdrill.solver.numeric.joint import Joint
@@ -54,6 +55,31 @@ class NumericMarginal:
         return self._expectations[source]
 
     def _expectation(self, weight: Weight) -> Integral:
+        if not isinstance(weight.source, Event) and (size := self._size_if_cancelling(weight)):
+            shifted = self._integral(Weight(Apply("+", (weight.source, Constant(Fraction(size))))))
+            return Integral(shifted.value - size, shifted.size)
+        return self._integral(weight)
+
+    def _size_if_cancelling(self, weight: Weight) -> float:
+        """A weight's typical size if its inner integrals are zero, which would leave only noise."""
+        source = weight.source
+        if self.problem.data or self._joint.depth != 2 or isinstance(source, Event):
+            return 0
+        if weight.names <= {self.target} or not isinstance(
+            self._parts[0].spread, ContinuousDensity
+        ):
+            return 0
+        part = self._parts[0]
+        x = np.array(part.spread.landmarks([0.07, 0.43, 0.94]))  # type: ignore[union-attr]
+        means, sizes = (
+            np.exp(
+                self._joint.marginal(part.factor, x, Weight(node))[1] - part.spread.log_density(x)
+            )
+            for node in (source, Apply("abs", (source,)))
+        )
+        return float(sizes.max()) if (means < 1e-5 * sizes).all() else 0
+
+    def _integral(self, weight: Weight) -> Integral:
         corners = [x for kink in weight.kinks for x in roots_of(kink, self.target, self._places)]
         total = Integral(mpmath.mpf(0), mpmath.mpf(0))
         for part in self._parts:

@@ -101,7 +101,7 @@ class ContinuousDensity:
         ends = [end for end in (low, high) if np.isfinite(end)]
         self._frame = frame = _frame(low, high, reach)
         if len(frame) < 8:
-            raise ModelError("The posterior's range is too narrow for floating point.")
+            raise ModelError("The distribution's range is too narrow for floating point.")
         scan: list[Array | Sequence[float]]
         scan = [frame, np.linspace(low, high, 33) if len(ends) == 2 else [], self.corners]
         scan += [around(x, 1e-6 * abs(x), 2 * abs(x)) for x in landmarks if x and reach > 1e30]
@@ -186,7 +186,7 @@ class ContinuousDensity:
             probes = np.concatenate([edges, (edges[:-1] + edges[1:]) / 2])
             logs = integrand(probes)[1]
         if np.isnan(logs).any():
-            raise ModelError("The expression has no real value over part of the posterior.")
+            raise ModelError("The expression has no real value over part of the distribution.")
         # A pole that an edge hits exactly says nothing about the mass beside it.
         logs = np.where(logs == np.inf, -np.inf, logs)
         count = len(edges)
@@ -194,7 +194,7 @@ class ContinuousDensity:
         sizes += np.log(np.diff(edges))
         if sizes.max() == -np.inf:
             return _Panels(edges[:0], edges[:0], edges[:0], (0, 0), 0)
-        kept = sizes > sizes.max() - _NEGLIGIBLE
+        kept = sizes >= sizes.max() - _NEGLIGIBLE
         ends = integrand(self._end_points)
         self._tails(*ends, float(sizes.max()))
         starts, stops, masses, shift = _refine(integrand, edges[:-1][kept], edges[1:][kept])

@@ -16,7 +16,7 @@ from bayesdrill.solver.symbolic.terms import ZERO, Term, term
 Named = tuple[str, dict[str, Expr]]
 
 _HALF = S.Half
-_NO_MODE = "The posterior is flat or U-shaped, so it has no single mode."
+_NO_MODE = "The density is flat or U-shaped, so it has no single mode."
 
 
 @dataclass(frozen=True)

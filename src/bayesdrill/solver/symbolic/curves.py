@@ -91,7 +91,7 @@ class Curve:
 
     def _scaled(self, value: float, log_scale: float) -> Term:
         if not math.isfinite(value):
-            raise ModelError("The expression has no finite value over part of the posterior.")
+            raise ModelError("The expression has no finite value over part of the distribution.")
         scale = sympy.exp(sympy.Float(log_scale, 30)) * sympy.Float(value, 30)
         return self.constant * term([(scale, 1)]) if value else ZERO
 

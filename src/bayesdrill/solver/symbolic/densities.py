@@ -12,7 +12,7 @@ from bayesdrill.solver.problem import InfiniteError, ModelError, Observed
 from bayesdrill.solver.supports import ordinary_point
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.elimination import integrate
-from bayesdrill.solver.symbolic.expressions import LazyGamma, rational, to_fraction
+from bayesdrill.solver.symbolic.expressions import IsZero, LazyGamma, rational, to_fraction
 from bayesdrill.solver.symbolic.terms import (
     ONE,
     Limit,
@@ -221,6 +221,8 @@ def _sample_at_mean(
 def _atom(x: Expr, value: Expr, weight: Expr, context: Context) -> Term:
     if x in context.variables:
         return term([(weight, 1)], points={x: value})
+    if x.is_Symbol and value.is_number:
+        return term([(weight * IsZero(x - value), 1)])
     return term([(weight, 1)], [Limit(x - value), Limit(value - x)])
 
 

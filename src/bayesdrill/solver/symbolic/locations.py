@@ -122,7 +122,7 @@ def highest_density_set(marginal: SymbolicMarginal, p: Expr) -> tuple[list[Expr]
         step *= 3
     height = root(surplus, middle - step, middle + step) if step < 1e4 else middle
     if abs(surplus(height)) > 1e-8:
-        raise ModelError("The posterior is flat at that level, so many sets are equally dense.")
+        raise ModelError("The density is flat at that level, so many sets are equally dense.")
     ends, edges = ends_at(height), [x for piece in marginal.curves for x in (piece.low, piece.high)]
     exact = [
         next((x for x in edges if math.isclose(x, end, rel_tol=1e-12)), Float(end)) for end in ends
@@ -132,13 +132,15 @@ def highest_density_set(marginal: SymbolicMarginal, p: Expr) -> tuple[list[Expr]
 
 def _refuse_mixed(marginal: SymbolicMarginal) -> None:
     if any(marginal.atoms.values()):
-        raise ModelError("This posterior mixes single values and a density, which do not compare.")
+        raise ModelError(
+            "This distribution mixes single values and a density, which do not compare."
+        )
 
 
 def _only(modes: list[Expr]) -> Expr:
     if len(modes) > 1:
         listed = ", ".join(f"{float(x):.6g}" for x in modes[:6])
-        raise ModelError(f"There is no single mode: the posterior is equally high at {listed}.")
+        raise ModelError(f"There is no single mode: the distribution is equally high at {listed}.")
     return modes[0]
 
 

@@ -21,7 +21,8 @@ from bayesdrill.solver.symbolic.expressions import NoClosedFormError, evaluated,
 from bayesdrill.solver.symbolic.kernels import FactoredKernel
 from bayesdrill.solver.symbolic.ranges import ranges_of
 from bayesdrill.solver.symbolic.recognition import recognise
-from bayesdrill.solver.symbolic.terms import Limit, Term, ratio, term
+from bayesdrill.solver.symbolic.regions import stretches_of
+from bayesdrill.solver.symbolic.terms import ONE, Limit, Term, ratio, term
 from bayesdrill.solver.symbolic.transformed_forms import Laplace
 
 MOST_LISTED = 30
@@ -127,8 +128,16 @@ class SymbolicMarginal:
             for span in ranges_of(one.limits, self.t, self.context)
             if span.provided.value(self.context)
         ]
+        if self.derivation.problem.unknowns[self.t.name].partner and not self.counts:
+            return self._in_stretches(pieces) if len(pieces) > 1 else pieces
         is_difference = not self.counts and any(_is_subtracted(piece.term) for piece in pieces)
         return self._added_up(pieces) if is_difference else pieces
+
+    def _in_stretches(self, pieces: Sequence[Piece]) -> list[Piece]:
+        """Pieces that do not overlap. The parts of a region are not those of a mixture."""
+        parts = [(piece.low, piece.high, piece.term) for piece in pieces]
+        found = stretches_of(parts, [ONE], self.context)
+        return [Piece(self, term([(x.formula, 1)]), x.low, x.high) for x in found]
 
     def _added_up(self, pieces: Sequence[Piece]) -> list[Piece]:
         """One piece for each range. A tail such as 1 - P(y = 0) is no mixture of its terms."""

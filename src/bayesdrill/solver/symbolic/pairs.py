@@ -25,7 +25,7 @@ Condition = tuple[Expr, str]
 """An expression, and the sign that compares it with a level."""
 
 _LEVEL = sympy.Dummy("level", real=True)
-_NOT_REAL = "The expression has no real value over part of the posterior."
+_NOT_REAL = "The expression has no real value over part of the distribution."
 
 
 @dataclass(frozen=True)

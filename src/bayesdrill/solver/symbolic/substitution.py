@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import sympy
 from sympy import Expr, S, Symbol
@@ -11,9 +10,10 @@ from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.derivation import Derivation
 from bayesdrill.solver.symbolic.elimination import integrate
-from bayesdrill.solver.symbolic.expressions import NoClosedFormError, factored, tidied
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError, factored
 from bayesdrill.solver.symbolic.ranges import ranges_of
-from bayesdrill.solver.symbolic.terms import Limit, Term, cases_of, ratio, term
+from bayesdrill.solver.symbolic.regions import Stretch, between, stretches_of
+from bayesdrill.solver.symbolic.terms import Limit, Term, cases_of, term
 
 Root = tuple[Expr, list[Expr]]
 """A solution, and what must be positive for it to exist."""
@@ -31,18 +31,6 @@ class Branch:
     other: Symbol | None
     terms: Sequence[Term]
     """The joint density of z and the other variable, with its Jacobian but not its constant."""
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """A range on which a density has one formula."""
-
-    low: Expr
-    high: Expr
-    formula: Expr
-
-    def term(self, t: Symbol) -> Term:
-        return term([(self.formula, 1)], _between(t, self.low, self.high))
 
 
 class Substitution:
@@ -75,24 +63,7 @@ class Substitution:
                 for span in ranges_of(one.limits, self.z, context):
                     if span.provided.value(context):
                         parts.append((span.low, span.high, Term(one.powers)))
-        at = context.reference_point
-        cuts = sorted({x for part in parts for x in part[:2]}, key=lambda x: x.xreplace(at))
-        found: list[Stretch] = []
-        for index, (low, high) in enumerate(pairwise(cuts)):
-            terms = [x for a, b, x in parts if cuts.index(a) <= index < cuts.index(b)]
-            is_empty = low.is_finite and high.is_finite and not context.decide(high - low)
-            if terms and not is_empty:
-                formula = self.formula(terms)
-                if found and (found[-1].high, found[-1].formula) == (low, formula):
-                    low = found.pop().low
-                found.append(Stretch(low, high, formula))
-        return found
-
-    def formula(self, terms: Sequence[Term]) -> Expr:
-        """The sum of these terms, divided by the total mass, with each exponent multiplied out."""
-        total = ratio(terms, self.derivation.mass, self.context)
-        total = total.replace(sympy.exp, lambda x: sympy.exp(factored(sympy.expand(x))))
-        return tidied(total).replace(sympy.Pow, lambda base, x: base ** sympy.expand(x))
+        return stretches_of(parts, self.derivation.mass, context)
 
     def at(self, value: Expr) -> list[Branch]:
         """The branches at one value of z. At a jump, they are those just above it, if any."""
@@ -156,11 +127,7 @@ class Substitution:
 
 
 def _ranges(where: Term, t: Symbol, context: Context) -> list[tuple[Term, list[Limit]]]:
-    return [(x.provided, _between(t, x.low, x.high)) for x in ranges_of(where.limits, t, context)]
-
-
-def _between(t: Symbol, low: Expr, high: Expr) -> list[Limit]:
-    return [Limit(side * (t - end)) for side, end in ((1, low), (-1, high)) if not end.is_infinite]
+    return [(x.provided, between(t, x.low, x.high)) for x in ranges_of(where.limits, t, context)]
 
 
 def _listed(variable: Symbol | None) -> list[Symbol]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import sympy
@@ -19,6 +20,7 @@ from bayesdrill.solver.symbolic.marginal import Piece, SymbolicMarginal
 from bayesdrill.solver.symbolic.steps import kernel_latex
 from bayesdrill.solver.symbolic.writing import is_short, latex, rounded_latex
 from bayesdrill.solver.verified import Verified
+from bayesdrill.solver.working.double_integrals import double_integral, plane_of
 
 _WIDEST, _MOST_TERMS, _LONGEST_FRACTION = 48, 6, 9
 
@@ -104,6 +106,8 @@ class Integrals:
             return Integral(_sum_of(held) or "0")
         if len(names) == 1 and (ends := self._ends_of_event(names[0], event)):
             return self.between(names[0], *ends)
+        if double := self._double(names, "", event):
+            return double
         integral = self.average(names, rf"\mathbf{{1}}\left({proposition_latex(event)}\right)")
         meaning = r"The indicator $\mathbf{1}(\cdot)$ is 1 where the event occurs, and 0 elsewhere."
         return Integral(integral.latex, f"{meaning} {integral.legend}")
@@ -120,6 +124,8 @@ class Integrals:
     def average(self, names: Sequence[str], integrand: str) -> Integral:
         if len(names) == 1:
             return self._over_one(names[0], integrand, self._support(names[0]))
+        if double := self._double(names, integrand):
+            return double
         symbols = list(map(name_latex, names))
         density = self.label("f", ", ".join(symbols))
         legend = "Here $f$ is their joint density or mass function."
@@ -133,6 +139,16 @@ class Integrals:
         for name in reversed(names):
             body = self._wrapped(name, body, self._support(name))
         return Integral(body, legend)
+
+    def _double(
+        self, names: Sequence[str], integrand: str, event: Node | None = None
+    ) -> Integral | None:
+        """The integral over a region of the plane, in a problem with no data."""
+        derivation = plane_of(self.posterior, names) if len(names) == 2 else None
+        if derivation and (not event or names_in(event) <= derivation.context.symbols.keys()):
+            with suppress(NoClosedFormError):
+                return Integral(*double_integral(derivation, integrand, event))
+        return None
 
     def _over_one(self, name: str, integrand: str, ends: tuple[Expr, Expr]) -> Integral:
         symbol, marginal = name_latex(name), self._marginal(name)

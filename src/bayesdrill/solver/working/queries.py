@@ -11,13 +11,15 @@ from bayesdrill.notation.latex import expression_latex, name_latex, number_latex
 from bayesdrill.notation.queries import Query
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import Constant, Name, names_in
+from bayesdrill.solver.derived_variables import is_continuous_function
 from bayesdrill.solver.event_explanations import event_reason
 from bayesdrill.solver.event_posterior import EventPosterior
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError
+from bayesdrill.solver.restating import is_monotone, name_for
 from bayesdrill.solver.solution import Result, Value
 from bayesdrill.solver.verified import Verified
-from bayesdrill.solver.working import decisions, means
+from bayesdrill.solver.working import decisions, joints, means
 from bayesdrill.solver.working.integrals import (
     Integrals,
     conditional_density,
@@ -66,23 +68,53 @@ def working(result: Result, posterior: Posterior) -> str:
     if result.given and query.condition:
         given.append(proposition_latex(query.condition))
         steps.append(f"We condition on ${given[-1]}$, which means that we treat it as known.")
-    about = result.about
-    if about and query.kind in _ON_ITS_OWN_SCALE and not isinstance(about.subject, Name):
-        with suppress(ModelError):
-            steps.append(
-                f"Change the variable to ${name_latex(about.variable.unknown)} = "
-                f"{expression_latex(about.subject)}$, which multiplies the density by a Jacobian."
-            )
+        with suppress(ModelError, NotationError):
+            steps.append(joints.condition_working(posterior, own, query.condition))
+    with suppress(ModelError, NotationError):
+        if linear := _linear_combination(query, own):
+            steps.append(linear)
+            if query.kind in ("E", "mean", "var"):
+                return " ".join(steps)
+        elif result.about and query.kind in _ON_ITS_OWN_SCALE:
+            steps.append(_change_of_variable(result.about))
     method = ""
     with suppress(ModelError, NotationError):
         method = _method(result, Integrals(own, ", ".join(given)), posterior)
-    return " ".join([*steps, method.strip() or _DEFINITIONS[query.kind]])
+    text = " ".join(filter(None, [*steps, method.strip() or _DEFINITIONS[query.kind]]))
+    return text.replace("\n ", "\n")
+
+
+def _linear_combination(query: Query, posterior: Posterior) -> str:
+    if not (posterior.model.joints and query.arguments) or query.kind in ("cov", "corr"):
+        return ""
+    return joints.linear_working(posterior, posterior.of(query.arguments[0]).subject)
+
+
+def _change_of_variable(about: Posterior) -> str:
+    model, subject = about.model, about.subject
+    if isinstance(subject, Name):
+        return ""
+    if is_monotone(model, subject):
+        return (
+            f"Change the variable to ${name_latex(about.variable.unknown)} = "
+            f"{expression_latex(subject)}$, which multiplies the density by a Jacobian."
+        )
+    if is_continuous_function(model.problem, subject):
+        return joints.change_working(about, name_for(model, subject))
+    return (
+        f"Let ${name_latex(name_for(model, subject))} = {expression_latex(subject)}$. To find the "
+        "probability of one of its values, add the probabilities of all the ways to get that value."
+    )
 
 
 def distribution_working(marginal: Posterior) -> str:
     """The derivation of one unknown's distribution. A prediction's starts from its integral."""
     problem, name = marginal.model.problem, marginal.unknown
     law, integrals = problem.unknowns[name], _unconditional(marginal)
+    if law.partner:
+        with suppress(ModelError, NotationError):
+            return joints.marginal_working(marginal) or marginal.steps
+        return marginal.steps
     parents = integrals.unknowns_in(*law.nodes())
     if not parents or law.vector or problem.has_data_on(name):
         return marginal.steps

@@ -90,16 +90,18 @@ def _integrated(one: Term, t: Symbol, span: Range, context: Context) -> list[Ter
     try:
         return recognise(dict(one.powers), t, span.low, span.high, context).integral()
     except NoClosedFormError:
-        # With only numbers left, quadrature is quicker, and loses nothing to cancelling.
-        others = sympy.Tuple(span.low, span.high, *one.powers.items()).free_symbols - {t}
-        parts = _multiplied_out(one, t) if context.solves_curves and others else []
+        parts = _multiplied_out(one, t) if context.solves_curves else []
         if not parts:
             raise
     try:
-        return [x for part in parts for x in _integrated(part, t, span, context)]
+        results = [x for part in parts for x in _integrated(part, t, span, context)]
     except InfiniteError:
         # The summands may diverge although their sum does not.
         raise NoClosedFormError from None
+    if any(base.has(sympy.Float) for result in results for base in result.powers):
+        # Their signs may alternate, and floats would lose too much to the cancelling.
+        raise NoClosedFormError
+    return results
 
 
 def _multiplied_out(one: Term, t: Symbol) -> list[Term]:

@@ -46,6 +46,18 @@ def marginal_working(marginal: Posterior) -> str:
     )
 
 
+def normal_marginal(marginal: Posterior) -> str:
+    """One name's distribution, if it is one of a bivariate normal pair."""
+    model, name = marginal.model, marginal.unknown
+    pairs = (x for x in model.joints if x.family == "BivariateNormal" and name in x.names)
+    if not any(_normal_pair(marginal, Apply("+", tuple(map(Name, x.names)))) for x in pairs):
+        return ""
+    return (
+        "Each variable of a bivariate normal pair is normal, with its own mean and variance:\n\n"
+        rf"$${name_latex(name)} \sim {marginal.distribution.latex}.$$"
+    )
+
+
 def condition_working(before: Posterior, after: Posterior, condition: Node) -> str:
     """The conditional distribution, given the value of one of a pair or that of a function."""
     model = before.model
@@ -98,7 +110,7 @@ def linear_working(posterior: Posterior, node: Node) -> str:
     if is_indicator(node):
         sides = {x for x in event_of(node).nodes() if names_in(x) & {*posterior.model.names}}
         comparisons = event_of(node).comparisons
-        if len(sides) > 1 and len(comparisons) > 1:
+        if not sides or (len(sides) > 1 and len(comparisons) > 1):
             return ""
         node = sides.pop() if len(sides) == 1 else comparisons[0].gap
     joint = _normal_pair(posterior, node)

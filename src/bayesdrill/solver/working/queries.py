@@ -11,13 +11,13 @@ from bayesdrill.notation.latex import expression_latex, name_latex, number_latex
 from bayesdrill.notation.queries import Query
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import Constant, Name, names_in
+from bayesdrill.solver.answers import Result, Value
 from bayesdrill.solver.derived_variables import is_continuous_function
 from bayesdrill.solver.event_explanations import event_reason
 from bayesdrill.solver.event_posterior import EventPosterior
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.restating import is_monotone, name_for
-from bayesdrill.solver.solution import Result, Value
 from bayesdrill.solver.verified import Verified
 from bayesdrill.solver.working import decisions, joints, means
 from bayesdrill.solver.working.integrals import (
@@ -30,6 +30,10 @@ from bayesdrill.solver.working.integrals import (
 
 _DATA = r"\text{data}"
 _ON_ITS_OWN_SCALE = ("mode", "hpd", "posterior", "prior", "density")
+_STANDARDISE = (
+    "Subtract this mean from each limit of the event, divide by the square root of this variance, "
+    r"and use the standard normal distribution function $\Phi$."
+)
 _DEFINITIONS = {
     "mean": "The mean is the average of all the values, weighted by their probabilities.",
     "var": "The variance is the mean of the square, minus the square of the mean.",
@@ -59,8 +63,6 @@ _DEFINITIONS["E"] = _DEFINITIONS["mean"]
 
 def working(result: Result, posterior: Posterior) -> str:
     """How the answer is found, or only its definition if the terms are too hard to find."""
-    if result.steps:
-        return result.steps()
     query, own = result.query, result.given or posterior
     if isinstance(own, EventPosterior):
         return event_reason(query.arguments[0], own)
@@ -73,8 +75,10 @@ def working(result: Result, posterior: Posterior) -> str:
     with suppress(ModelError, NotationError):
         if linear := _linear_combination(query, own):
             steps.append(linear)
-            if query.kind in ("E", "mean", "var"):
-                return " ".join(steps)
+            if query.kind == "P":
+                steps.append(_STANDARDISE)
+            if query.kind in ("E", "mean", "var", "P", "posterior"):
+                return "".join(steps)
         elif result.about and query.kind in _ON_ITS_OWN_SCALE:
             steps.append(_change_of_variable(result.about))
     method = ""
@@ -87,7 +91,8 @@ def working(result: Result, posterior: Posterior) -> str:
 def _linear_combination(query: Query, posterior: Posterior) -> str:
     if not (posterior.model.joints and query.arguments) or query.kind in ("cov", "corr"):
         return ""
-    return joints.linear_working(posterior, posterior.of(query.arguments[0]).subject)
+    node = posterior.of(query.arguments[0]).subject
+    return joints.linear_working(posterior, node) if len(query.arguments) == 1 else ""
 
 
 def _change_of_variable(about: Posterior) -> str:
@@ -111,6 +116,8 @@ def distribution_working(marginal: Posterior) -> str:
     """The derivation of one unknown's distribution. A prediction's starts from its integral."""
     problem, name = marginal.model.problem, marginal.unknown
     law, integrals = problem.unknowns[name], _unconditional(marginal)
+    if normal := joints.normal_marginal(marginal):
+        return normal
     if law.partner:
         with suppress(ModelError, NotationError):
             return joints.marginal_working(marginal) or marginal.steps

@@ -385,9 +385,8 @@ def test_problems_as_books_write_them(find, title):
         (SEEDS, "estimate(d < theta)", "no single minimum"),
         ("x ~ Poisson(theta); z > 0", "mean", "a name with a distribution"),
         ("t ~ Exp(1); x = [1, 2]; y ~ Poisson(x*t); y = [1, 2, 3]", "mean", "a list of 2 values"),
-        ("X ~ U(0, 1); Y ~ U(0, 1)", "E(X | X + Y = 1)", "probability zero"),
+        ("X ~ U(0, 1); Y ~ U(0, 1)", "E(X | X = Y)", "probability zero"),
         ("X ~ U(0, 1)", "E(X | X > 2)", "The condition is impossible"),
-        ("X ~ N(0, 1)", "P(X > 1 | X^2 = 4)", "probability zero"),
         ("z ~ Bernoulli(0.5); y | z = 1 ~ N(0, 1); y = 1", "mean", "every case"),
         ("mu ~ Flat; y ~ N(mu, 1); y > 2", "mean", "improper"),
         (

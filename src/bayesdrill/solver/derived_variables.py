@@ -101,9 +101,17 @@ class DerivedVariable:
     def density(self) -> Verified:
         """The density at the value."""
         derived = self.change.density_at(self._context.read(self._value))
-        return self._verifier.verify(
-            "a density", derived, lambda at: self._band(at, number(1)), "quadrature"
-        )
+        if derived == 0 and names_in(self._value):
+            raise NoClosedFormError(
+                "The density at a symbol depends on where that lies. Ask for the whole density, "
+                f"as in density({expression_text(self._function)})."
+            )
+
+        def second(at: CheckPoint) -> tuple[float, float]:
+            size = 1 / self._spread(at) if derived == 0 else 0
+            return self._band(at, number(1), size), size
+
+        return self._verifier.verify("a density", derived, second, "quadrature")
 
     def conditioned(self) -> BoundModel:
         """The model given that the function has the value. Its own unknowns become formulas."""
@@ -188,14 +196,17 @@ class DerivedVariable:
                 second = self._band(at, weight) / self._band(at, number(1))
             agree(what, float(mean), second, "quadrature", 10)
 
-    def _band(self, at: CheckPoint, weight: Node) -> float:
-        function, value = at(self._function), float(evaluate(at(self._value)))
-        grids = np.meshgrid(*(self._quartiles(at, x) for x in self._held))
-        typical = value_of(function, dict(zip(self._held, grids, strict=True)))
-        spread = float(np.ptp(np.quantile(typical[np.isfinite(typical)], [0.25, 0.75]))) or 1.0
+    def _band(self, at: CheckPoint, weight: Node, least: float = 0) -> float:
+        value, spread = float(evaluate(at(self._value))), self._spread(at)
         # A density often changes fast near zero, so the band narrows there.
         scale = min(spread, abs(value)) or spread
-        return band_limit(self._routes.numeric(at), function, value, scale, weight)
+        return band_limit(self._routes.numeric(at), at(self._function), value, scale, weight, least)
+
+    def _spread(self, at: CheckPoint) -> float:
+        """A rough width of the function's distribution."""
+        grids = np.meshgrid(*(self._quartiles(at, x) for x in self._held))
+        typical = value_of(at(self._function), dict(zip(self._held, grids, strict=True)))
+        return float(np.ptp(np.quantile(typical[np.isfinite(typical)], [0.25, 0.75]))) or 1.0
 
     def _quartiles(self, at: CheckPoint, name: str) -> list[float]:
         marginal = self._verifier.routes(self._problem.relevant_to([name]), name).numeric(at)

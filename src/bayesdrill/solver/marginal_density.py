@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 
 import mpmath
 import numpy as np
@@ -25,6 +26,7 @@ from bayesdrill.solver.symbolic.expressions import (
     NoClosedFormError,
 )
 from bayesdrill.solver.symbolic.marginal import SymbolicMarginal
+from bayesdrill.solver.symbolic.regions import Stretch
 from bayesdrill.solver.symbolic.terms import Term
 from bayesdrill.solver.verified import Verified, agree
 from bayesdrill.solver.verifier import CheckPoint
@@ -50,13 +52,16 @@ def density_at(model: BoundModel, name: str, value: Node) -> Verified:
     )
 
 
-def density_formula(model: BoundModel, name: str) -> Verified:
-    """The density as a formula in the unknown's own name. It is checked across its range."""
+def density_formula(model: BoundModel, name: str, known: Sequence[Stretch] = ()) -> Verified:
+    """The density as a formula in the unknown's own name. It is checked across its range.
+
+    `known` is the formula, in a Dummy, if a change of variable has already given it.
+    """
     context = model.context_for([name])
     routes = context.routes
     _refuse_mixed(routes.symbolic)
     try:
-        formula, conditions = _formula(routes.symbolic)
+        formula, conditions = _formula(routes.symbolic, known)
     except NoClosedFormError:
         raise ModelError(
             f"The solver finds no formula for it. Ask for its value, as in density({name} = 1)."
@@ -71,13 +76,16 @@ def density_formula(model: BoundModel, name: str) -> Verified:
     return Verified(math.nan, formula, Check(checked.check.method), conditions)
 
 
-def _formula(marginal: SymbolicMarginal) -> tuple[Expr, tuple[Expr, ...]]:
+def _formula(marginal: SymbolicMarginal, known: Sequence[Stretch]) -> tuple[Expr, tuple[Expr, ...]]:
     """The formula, and what must be positive for it to hold. Several ranges take indicators."""
     t, slack = marginal.t, int(marginal.counts)
     by_range: dict[tuple[Expr, Expr], list[Term]] = defaultdict(list)
-    for piece in marginal.pieces:
+    for piece in () if known else marginal.pieces:
         by_range[piece.low, piece.high].append(piece.term)
     parts = {ends: marginal.derivation.normalised(terms) for ends, terms in by_range.items()}
+    for one in known:
+        own = dict.fromkeys(one.formula.atoms(sympy.Dummy), t)
+        parts[one.low, one.high] = one.formula.xreplace(own)
     if len(parts) == 1 and not marginal.atoms:
         (((low, high), formula),) = parts.items()
         margins = (t - low + slack, high - t + slack)

@@ -163,16 +163,19 @@ class Posterior:
     @inherits_checks
     def density(self, at: Numeric | Node | None = None) -> Verified:
         """The density, or the mass if discrete: at a point, or as a formula in the unknown."""
+        subject, model = self.subject, self.model
+        is_plain = isinstance(subject, Name) or restating.is_monotone(model, subject)
+        is_derived = not is_plain and is_continuous_function(model.problem, subject)
         if at is None:
-            return marginal_density.density_formula(self.variable.model, self.variable.unknown)
+            variable = self.variable
+            known = DerivedVariable(model, subject).change.stretches() if is_derived else ()
+            return marginal_density.density_formula(variable.model, variable.unknown, known)
         value = self._read(at if isinstance(at, Node) else Constant(as_fraction(at)), {})
         if not names_in(value).isdisjoint(self.model.names):
             raise ModelError("A density is found at a number or a symbol, as in density(Y = 0.5).")
         if self._has_single_values:
             return self.probability(compare(self.subject, "=", value))
-        subject, model = self.subject, self.model
-        is_plain = isinstance(subject, Name) or restating.is_monotone(model, subject)
-        if not is_plain and is_continuous_function(model.problem, subject):
+        if is_derived:
             return DerivedVariable(model, subject, value).density()
         return marginal_density.density_at(self.variable.model, self.variable.unknown, value)
 

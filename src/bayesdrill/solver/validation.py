@@ -184,6 +184,8 @@ def _check_data(item: Observed, problem: Problem, point: Values) -> None:
     whole = INTEGER if law.takes_any_integer else COUNT
     for x in set(observations):
         if (law.counts and not whole.holds(x)) or (fixed and not allows(law, x, point)):
+            if law.partner:
+                raise ImpossibleError(f"Nowhere in its region is {item.name} equal to {brief(x)}.")
             raise ImpossibleError(
                 f"The data are impossible: {item.name} ~ {law.family} cannot be {brief(x)}."
             )

@@ -4,18 +4,22 @@ from fractions import Fraction
 
 from bayesdrill.notation.tree import Apply, Constant, Node, combine
 from bayesdrill.solver.numeric.marginal import NumericMarginal
+from bayesdrill.solver.problem import TooHardError
 
-_WIDTH = 2e-4
-# These weights cancel the errors that are proportional to the width and to its square.
-_EXTRAPOLATION = {1: 8 / 3, 2: -2, 4: 1 / 3}
+_WIDTH, _SETTLED = 2e-4, 1e-6
 
 
 def band_limit(
-    marginal: NumericMarginal, function: Node, value: float, scale: float, weight: Node
+    marginal: NumericMarginal,
+    function: Node,
+    value: float,
+    scale: float,
+    weight: Node,
+    least: float,
 ) -> float:
     """The limit of E(weight, where value < function < value + h)/h, as h shrinks to zero.
 
-    Where nothing lies above the value, the band is below it.
+    Where nothing lies above the value, the band is below it. A limit below `least` may be zero.
     """
 
     def per_width(width: float) -> float:
@@ -23,5 +27,11 @@ def band_limit(
         inside = combine("*", Apply(">", (function, low)), Apply("<", (function, high)), weight)
         return float(marginal.expectation(inside).value) / float(high.value - low.value)
 
-    step = _WIDTH * scale if per_width(_WIDTH * scale) else -_WIDTH * scale
-    return sum(share * per_width(k * step) for k, share in _EXTRAPOLATION.items())
+    side = 1 if per_width(_WIDTH * scale) else -1
+    # A corner inside the band spoils the extrapolation, and a narrower band leaves it out.
+    for step in (side * _WIDTH * scale / 50**k for k in range(3)):
+        near, middle, far = (per_width(k * step) for k in (1, 2, 4))
+        limit = (8 * near - 6 * middle + far) / 3
+        if abs(limit - (2 * near - middle)) <= _SETTLED * max(abs(limit), least):
+            return limit
+    raise TooHardError("The density changes too fast near that value for it to be checked.")

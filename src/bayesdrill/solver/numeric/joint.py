@@ -186,7 +186,9 @@ class Joint:
         low, high = np.full(count, -np.inf), np.full(count, np.inf)
         curved = []
         for margin in (margin for factor in factors for margin in factor.margins):
-            if crossing := linear_root(margin, name, values):
+            crossing = linear_root(margin, name, values)
+            # A limit that is a lower end in some rows and an upper end in others is only a cut.
+            if crossing and not np.min(crossing[1]) <= 0 <= np.max(crossing[1]):
                 root, slope = crossing
                 low = np.where(slope > 0, np.maximum(low, root), low)
                 high = np.where(slope < 0, np.minimum(high, root), high)
@@ -199,12 +201,19 @@ class Joint:
         kinks = [*self._kinks(), *(weight.kinks if weight else ()), *curved]
         if weight and not isinstance(weight.source, Event):
             kinks += _cone_points(weight.source)
+        # The roots of a - b are those of b - a, and each search costs a bisection.
+        kinks = list({_sides(kink): kink for kink in kinks}.values())
         roots = (root for kink in kinks for root in roots_between(kink, name, values, low, high))
         # A row with no root is cut all the same, so that the same ends are finite in every row.
         spare = np.where(np.isfinite(low), low, np.where(np.isfinite(high), high, 0))
         inside = (np.where(np.isnan(x), spare, x).clip(low, high) for x in roots)
         cuts = np.sort([low, *inside, high], axis=0)
         return [integrate_rows(integrand, start, stop) for start, stop in pairwise(cuts)]
+
+
+def _sides(node: Node) -> frozenset[Node]:
+    is_difference = isinstance(node, Apply) and node.function == "-"
+    return frozenset(node.arguments if isinstance(node, Apply) and is_difference else [node])
 
 
 def _cone_points(node: Node) -> list[Node]:

@@ -53,7 +53,12 @@ class PairMarginal(NumericMarginal):
             part = _over_line(line, outer, inner, weight)
             scale = share / line.integral(None).value
             total += Integral(scale * part.value, scale * part.size)
-        return total
+        if isinstance(weight.source, Event):
+            return total
+        # Where each inner mean is zero, as for E(XY), their size would be only rounding.
+        middle = {outer.name: outer.quartiles[:, None], inner.name: inner.quartiles}
+        size = float(np.mean(np.nan_to_num(np.abs(weight.at(middle)), posinf=0)))
+        return Integral(total.value, max(total.size, mpmath.mpf(1e-4 * size)))
 
 
 class _Group:

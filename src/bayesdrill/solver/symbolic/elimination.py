@@ -17,7 +17,7 @@ from bayesdrill.solver.symbolic.recognition import recognise
 from bayesdrill.solver.symbolic.terms import MOST_TERMS, Term, ratio, term
 
 _FEW = 2
-_MOST_MULTIPLIED = 30
+_MOST_MULTIPLIED, _MOST_POLYNOMIAL_POWER = 30, 4
 
 
 def integrate(
@@ -105,14 +105,15 @@ def _integrated(one: Term, t: Symbol, span: Range, context: Context) -> list[Ter
 
 
 def _multiplied_out(one: Term, t: Symbol) -> list[Term]:
-    """The term's summands, if it holds a whole power of a sum that is not a polynomial in t."""
+    """The term's summands, if it holds a whole power of a sum in t. A polynomial comes last."""
     powers: list[tuple[Expr, Expr]] = []
     for base, exponent in one.powers.items():
         factors = sympy.Mul.make_args(base) if exponent.is_Integer else [base]
         powers += [(b, e * exponent) for b, e in (x.as_base_exp() for x in factors)]
+    powers.sort(key=lambda power: bool(power[0].is_polynomial(t)))
     for index, (base, exponent) in enumerate(powers):
-        is_small = is_whole(exponent) and exponent * len(base.args) <= 2 * _MOST_MULTIPLIED
-        if base.is_Add and is_small and not base.is_polynomial(t):
+        most = _MOST_POLYNOMIAL_POWER if base.is_polynomial(t) else _MOST_MULTIPLIED
+        if base.is_Add and base.has(t) and is_whole(exponent) and exponent <= most:
             rest = powers[:index] + powers[index + 1 :]
             ways = sympy.multinomial_coefficients(len(base.args), int(exponent))
             if len(ways) <= _MOST_MULTIPLIED:

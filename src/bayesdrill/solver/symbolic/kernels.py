@@ -97,6 +97,8 @@ class FactoredKernel:
         elif base.is_Pow:
             inner = base.base if exponent.is_Integer else self._made_positive(base.base, S.Half)
             self._absorb(inner, base.exp * exponent)
+        elif base == -t:
+            self._absorb_line(base, exponent)
         elif base.is_Mul:
             for factor in base.args:
                 self._absorb(self._made_positive(factor, exponent), exponent)

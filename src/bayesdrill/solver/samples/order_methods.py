@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 
+from bayesdrill.notation.events import Comparison
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.law_formulas import tidy
 from bayesdrill.notation.statistics import outermost_statistics, replaced
@@ -43,13 +44,18 @@ def as_count(sample: Rewriting) -> None:
     sign, limit = (sign, right) if left == statistic else (sign.translate(_MIRRORED), left)
     if sign[0] not in "<>" or names_in(limit) & sample.random_names:
         raise NoClosedFormError
-    n, term = sample.size, Apply(sign, (statistic.arguments[0], limit))
-    needed = rank
+    n, needed = sample.size, rank
     if sign[0] == ">":
         needed = {n: number(1), number(1): n}.get(rank) or combine("-", n, rank, number(-1))
+    comparison = Comparison(statistic.arguments[0], sign, limit)
+    # That all meet the limit is most simply said as that none fails it.
+    counted = comparison.opposite if needed == n else comparison
+    term = Apply(counted.sign, (counted.left, limit))
     sample.reasons.append(lambda: _BY_COUNTING)
     found = sample.total(term, n, Apply("sum", (term,)), "N")
-    sample.replacements[uses[0]] = Apply("=" if needed == n else ">=", (found, tidy(needed)))
+    sample.replacements[uses[0]] = (
+        Apply("=", (found, number(0))) if needed == n else Apply(">=", (found, tidy(needed)))
+    )
 
 
 def as_orders(sample: Rewriting) -> None:

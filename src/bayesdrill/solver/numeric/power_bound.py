@@ -117,6 +117,11 @@ class NumericHypotheses:
         return alternative - null
 
     @cached_property
+    def shared_probabilities(self) -> tuple[float, float]:
+        """The probability under each law of a value that the other allows."""
+        return self.exceedance(0)[0], 1 - self.exceedance(math.inf)[1]
+
+    @cached_property
     def shared_values(self) -> Array:
         """Likely values, in order, at which both densities are positive."""
         if self._is_discrete:

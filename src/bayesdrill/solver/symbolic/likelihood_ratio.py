@@ -75,9 +75,9 @@ class LikelihoodRatio:
         self.only_null: list[Ends] = []
         self.only_alternative: list[Ends] = []
         for low, high in self._cells():
-            below, above = (self._density(x, low, high) for x in (null, alternative))
+            below, above = (self.density(x, low, high) for x in (null, alternative))
             if below and above:
-                self.common.append(Stretch(low, high, _gathered(above * below**-1), self.t))
+                self.common.append(Stretch(low, high, gathered(above * below**-1), self.t))
             elif below or above:
                 (self.only_null if below else self.only_alternative).append((low, high))
 
@@ -166,7 +166,7 @@ class LikelihoodRatio:
         repeats = [high for low, high in pairwise(finite) if not self.context.decide(high - low)]
         return [x for x in ordered if x not in repeats]
 
-    def _density(self, law: SymbolicMarginal, low: Expr, high: Expr) -> Term | None:
+    def density(self, law: SymbolicMarginal, low: Expr, high: Expr) -> Term | None:
         """The law's density in a cell, or None if it is zero there."""
 
         def covers(piece: Piece) -> bool:
@@ -193,7 +193,7 @@ def probability(law: SymbolicMarginal, ranges: Iterable[Ends]) -> Expr:
     return derivation.normalised(integrate(expand([derivation.joint, cases]), [t], law.context))
 
 
-def _gathered(ratio: Term) -> Term:
+def gathered(ratio: Term) -> Term:
     """The ratio with its exponents multiplied out, so that what the densities share cancels."""
     powers = [
         (base, exponent * power)

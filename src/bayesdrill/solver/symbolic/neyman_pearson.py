@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
@@ -43,6 +43,12 @@ class BestTest:
     critical: Region
     ties: Region | None = None
     chance: Expr = S.Zero
+    is_certain: bool = False
+    """Whether it rejects wherever the alternative is possible, and so may not use all the level."""
+
+    @property
+    def size(self) -> Expr:
+        return self.critical.null + (self.chance * self.ties.null if self.ties else S.Zero)
 
     @property
     def power(self) -> Expr:
@@ -53,7 +59,7 @@ class BestTest:
 def most_powerful(ratio: LikelihoodRatio, level: Expr) -> BestTest:
     common = [stretch.ends for stretch in ratio.common]
     if ratio.only_null and ratio.context.decide(level - probability(ratio.null, common)) >= 0:
-        return _test(ratio, level, common)
+        return replace(_test(ratio, level, common), is_certain=True)
     if steps := flat_steps(ratio):
         return _by_steps(ratio, level, steps)
     if ratio.is_discrete:

@@ -28,6 +28,7 @@ _NEGLIGIBLE = -60
 _ABOVE_A_TIE = 1e-10
 _SHARES = np.linspace(0, 1, 33)
 _MOST_TURNS = 40
+_SAMPLES = 16
 
 
 def least_bound(exceedance: Exceedance, level: float) -> float:
@@ -82,11 +83,11 @@ class NumericHypotheses:
     """The second route's two laws of one observation: the null's, and then the alternative's."""
 
     def __init__(self, null: DistributionSpec, alternative: DistributionSpec) -> None:
-        self._laws, self._is_discrete = (null, alternative), null.is_discrete
+        self._laws, self.is_discrete = (null, alternative), null.is_discrete
         self._marginals = [NumericMarginal(Problem({"x": law}), "x") for law in self._laws]
 
     def exceedance(self, k: float) -> tuple[float, float]:
-        if self._is_discrete:
+        if self.is_discrete:
             values = self._table[0]
             above = self._exceeds(self.log_ratio(values), k)
             return float(self._table[1][above].sum()), float(self._table[2][above].sum())
@@ -109,12 +110,20 @@ class NumericHypotheses:
 
     def log_ratio(self, x: Array) -> Array:
         null, alternative = (log_density(law, x, {}) for law in self._laws)
-        if self._is_discrete:
+        if self.is_discrete:
             null, alternative = (
                 np.where(law.counts & (x % 1 != 0) & (not law.components), -np.inf, logs)
                 for law, logs in zip(self._laws, (null, alternative), strict=True)
             )
         return alternative - null
+
+    def samples(self, size: int) -> tuple[Array, Array]:
+        """Seeded samples that both laws allow, as values and rows of how often each occurs."""
+        values, generator = self.shared_values, np.random.default_rng(0)
+        shares = generator.dirichlet(np.ones(len(values)), _SAMPLES)
+        if self.is_discrete:
+            shares *= sum(np.exp(log_density(law, values, {})) for law in self._laws)
+        return values, generator.multinomial(size, shares / shares.sum(1, keepdims=True)) * 1.0
 
     @cached_property
     def shared_probabilities(self) -> tuple[float, float]:
@@ -124,7 +133,7 @@ class NumericHypotheses:
     @cached_property
     def shared_values(self) -> Array:
         """Likely values, in order, at which both densities are positive."""
-        if self._is_discrete:
+        if self.is_discrete:
             values = self._table[0][np.maximum(*self._table[1:]) > 1e-16]
         else:
             shares = np.linspace(0.003, 0.996, 150).tolist()

@@ -9,7 +9,6 @@ import numpy as np
 import sympy
 from sympy import E, Expr, S, Symbol, oo
 
-from bayesdrill.solver.symbolic.elimination import integrate
 from bayesdrill.solver.symbolic.expressions import (
     NoClosedFormError,
     evaluated,
@@ -21,7 +20,7 @@ from bayesdrill.solver.symbolic.floats import compile_array_log, compile_arrays,
 from bayesdrill.solver.symbolic.marginal import Piece, SymbolicMarginal
 from bayesdrill.solver.symbolic.quadpack import SupportTransform
 from bayesdrill.solver.symbolic.slices import Floats
-from bayesdrill.solver.symbolic.terms import Limit, Term, expand, sum_of, term
+from bayesdrill.solver.symbolic.terms import Term, sum_of, term
 
 Ends = tuple[Expr, Expr]
 """A range of values. For a discrete variable, it holds both of its ends."""
@@ -185,12 +184,21 @@ class LikelihoodRatio:
 
 def probability(law: SymbolicMarginal, ranges: Iterable[Ends]) -> Expr:
     """The probability of ranges that do not overlap."""
-    t, derivation = law.t, law.derivation
-    cases = [
-        term((), [Limit(x) for x in (t - low, high - t) if not x.has(oo, -oo)])
-        for low, high in ranges
-    ]
-    return derivation.normalised(integrate(expand([derivation.joint, cases]), [t], law.context))
+
+    def order(one: Expr, other: Expr) -> int:
+        if one.is_infinite or other.is_infinite:
+            return int(one == oo or other == -oo) - int(one == -oo or other == oo)
+        return law.context.decide(one - other)
+
+    parts = []
+    for low, high in ranges:
+        parts += [p for x, p in law.atoms.items() if order(x, low) >= 0 >= order(x, high)]
+        for piece in law.pieces:
+            start = low if order(low, piece.low) > 0 else piece.low
+            stop = high if order(high, piece.high) < 0 else piece.high
+            if order(stop, start) >= (not law.counts):
+                parts.append(replace(piece, low=start, high=stop).probability)
+    return tidied(sympy.Add(*parts))
 
 
 def gathered(ratio: Term) -> Term:

@@ -1,19 +1,21 @@
 """Reading a query's two simple hypotheses as two laws of one observation."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from bayesdrill.notation.decimals import brief
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.law_formulas import tidy
 from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.queries import Query
-from bayesdrill.notation.tree import Apply, Node, combine, names_in, number, substitute
+from bayesdrill.notation.tree import Apply, Constant, Node, combine, is_indicator, names_in, number, substitute
 from bayesdrill.solver.bound_model import BoundModel
-from bayesdrill.solver.parameters import ParameterSpace
+from bayesdrill.solver.parameters import ParameterSpace, range_conditions
 from bayesdrill.solver.problem import ModelError, Problem, TooHardError
 from bayesdrill.solver.restating import parameter_values
 
 _EXAMPLE = "as in power(theta = 1, theta = 2, 0.05)"
+_USUAL_LEVEL = Fraction(1, 10)
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,7 @@ class Hypotheses:
 def read_hypotheses(query: Query, model: BoundModel) -> Hypotheses:
     name, model = _one_sample(model)
     known, rest = parameter_values(model, query.condition)
-    if rest:
-        raise ModelError("The condition of a power gives values to parameters, as in | sigma = 2.")
+    ranges = range_conditions(substitute(rest, model.constants)) if rest else []
     model = model.with_parameters(known)
     settings = [_simple(model, x) for x in query.arguments[:2]]
     for loose in sorted(settings[0].keys() ^ settings[1].keys()):
@@ -46,9 +47,15 @@ def read_hypotheses(query: Query, model: BoundModel) -> Hypotheses:
     if len({x.is_discrete for law in laws for x in law.leaves()}) > 1:
         raise TooHardError("The two distributions must both be discrete, or both have a density.")
     level = substitute(query.arguments[2], model.constants)
-    bounds = _level_bounds(level, {name, *settings[0]})
-    conditions = dict.fromkeys((*null.space.conditions, *alternative.space.conditions, *bounds))
-    space = replace(null.space, conditions=tuple(conditions))
+    bounds = _level_bounds(level, {name, *settings[0]}, names_in(*ranges))
+    symbols = {*null.free, *alternative.free, *names_in(level)}
+    if not all(names_in(x) <= symbols and _is_inequality(x) for x in ranges):
+        raise ModelError(
+            "The condition of a power gives another parameter its value, as in | sigma = 2, or "
+            "gives a symbol its range, as in | t > 1."
+        )
+    conditions = (*null.space.conditions, *alternative.space.conditions, *bounds, *ranges)
+    space = replace(null.space, conditions=tuple(dict.fromkeys(conditions)))
     return Hypotheses(name, laws, null.samples[name], level, space)
 
 
@@ -88,14 +95,20 @@ def _simple(model: BoundModel, hypothesis: Node) -> dict[str, Node]:
     return values
 
 
-def _level_bounds(level: Node, taken: set[str]) -> list[Node]:
-    if names_in(level) & taken or (isinstance(level, Apply) and level.function in "<=>="):
+def _level_bounds(level: Node, taken: set[str], ranged: frozenset[str]) -> list[Node]:
+    if names_in(level) & taken or is_indicator(level):
         raise ModelError(f"The level comes last, and is a number or a symbol of its own, {_EXAMPLE}.")
     if names_in(level):
-        return [Apply("<", (number(0), level)), Apply("<", (level, number(1)))]
+        # A formula may change with the level, so it is derived where levels usually lie.
+        most = number(1) if names_in(level) & ranged else Constant(_USUAL_LEVEL)
+        return [Apply("<", (number(0), level)), Apply("<", (level, most))]
     if not 0 < (value := evaluate(level)) < 1:
         raise ModelError(f"The level of a test must be between 0 and 1, not {brief(value)}.")
     return []
+
+
+def _is_inequality(node: Node) -> bool:
+    return isinstance(node, Apply) and node.function[0] in "<>"
 
 
 def _plain(law: DistributionSpec) -> DistributionSpec:

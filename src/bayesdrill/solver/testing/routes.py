@@ -72,9 +72,8 @@ class HypothesisRoutes:
     def check_ratio(self) -> None:
         """Checks the ratio's formula on each stretch, at values that the second route chooses."""
         for point in self.verifier.check_points("the likelihood ratio"):
-            with np.errstate(all="ignore"):
-                for values, logs in self._derived_logs(point):
-                    hold_close("the likelihood ratio", logs, self.numeric(point).log_ratio(values))
+            for values, logs in self._derived_logs(point):
+                hold_close("the likelihood ratio", logs, self.numeric(point).log_ratio(values))
 
     def _derived_logs(self, point: CheckPoint) -> Iterator[tuple[Array, Array]]:
         likely, ratio = self.numeric(point).shared_values, self.ratio

@@ -16,7 +16,7 @@ from bayesdrill.solver.numeric.functions import value_of
 from bayesdrill.solver.numeric.power_bound import Exceedance
 from bayesdrill.solver.problem import Problem, TooHardError
 from bayesdrill.solver.samples.sums import SumLaw, law_of_sum
-from bayesdrill.solver.symbolic.expressions import NoClosedFormError, power, tidied
+from bayesdrill.solver.symbolic.expressions import power, tidied
 from bayesdrill.solver.symbolic.likelihood_ratio import Stretch
 from bayesdrill.solver.symbolic.neyman_pearson import BestTest, Region, most_powerful
 from bayesdrill.solver.symbolic.sample_ratio import Fold, by_tallies, classes_of, folded
@@ -26,7 +26,7 @@ from bayesdrill.solver.testing.routes import HypothesisRoutes, Laws, hold_close
 from bayesdrill.solver.verifier import CheckPoint
 
 _TOTAL = "S"
-_SAMPLES = 12
+_TOO_RARE = 1e-12
 _BESIDE_A_TIE = 1e-10
 _NO_STATISTIC = (
     "The likelihood ratio of this sample depends on a sum whose distribution the solver does not "
@@ -136,10 +136,9 @@ def _by_sum(
     found = BySum(term, (null, alternative), on_sum, most_powerful(on_sum.ratio, level), fold)
     on_sum.check_test(found.test, level)
     for point in routes.verifier.check_points("the power"):
-        with np.errstate(all="ignore"):
-            _check_sufficiency(stated, routes, found, point)
-            if fold:
-                _check_fold(routes, fold, laws, point)
+        _check_sufficiency(stated, routes, found, point)
+        if fold:
+            _check_fold(routes, fold, laws, point)
     return found
 
 
@@ -169,15 +168,20 @@ def _check_sufficiency(
 ) -> None:
     """Checks on seeded samples that the sum has the same likelihood ratio as the sample."""
     one, size = routes.numeric(point), int(evaluate(point(stated.size)))
-    values, generator = one.shared_values, np.random.default_rng(0)
-    shares = generator.dirichlet(np.ones(len(values)), _SAMPLES)
-    tallies = generator.multinomial(size, shares)
+    values, tallies = one.samples(size)
     totals = tallies @ value_of(point(found.term), {stated.name: values})
     scale, shift = (value_of(point(x), {}) for x in (found.sums[0].scale, found.sums[0].shift))
+    sums, on_sum = (totals - shift) / scale, found.routes.numeric(point)
+    if on_sum.is_discrete and not all(x.is_exact for x in found.sums):
+        # A table that was added up in decimals leaves out its far tails.
+        kept = [min(on_sum.probabilities([(x, x)])) > _TOO_RARE for x in sums]
+        sums, tallies = sums[kept], tallies[kept]
+    if not len(sums):
+        raise TooHardError("The hypotheses are too far apart for the check of this sample.")
     null, alternative = one.shared_probabilities
     hold_close(
         "the statistic that the likelihood ratio depends on",
-        found.routes.numeric(point).log_ratio((totals - shift) / scale),
+        on_sum.log_ratio(sums),
         tallies @ one.log_ratio(values) - size * np.log(alternative / null),
     )
 
@@ -217,6 +221,4 @@ def _counted(
 
 
 def _node(expression: Expr) -> Node:
-    if expression.has(S.NaN):
-        raise NoClosedFormError
     return to_node(expression, {x.name for x in expression.free_symbols})

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 import sympy
 from sympy import Expr
 
@@ -34,6 +35,7 @@ _LEMMA = (
 )
 
 
+@np.errstate(all="ignore")
 def power_working(
     query: Query, stated: Hypotheses, routes: HypothesisRoutes, test: BestTest | SampleTest
 ) -> str:
@@ -139,7 +141,8 @@ def _size_and_power(test: BestTest, level: Expr, critical: str | None, tied: str
 
 def _sample_steps(stated: Hypotheses, ratio: LikelihoodRatio, test: SampleTest) -> Iterator[str]:
     size, shared = expression_latex(stated.size), test.shared
-    yield f"The likelihood ratio of the sample is the product of the ratios of its ${size}$ values."
+    if size != "1":
+        yield f"The likelihood ratio of the sample is the product of the ratios of its ${size}$ values."
     is_cut = bool(ratio.only_null or ratio.only_alternative)
     if is_cut:
         null, alternative = (

@@ -15,7 +15,7 @@ from bayesdrill.solver.problem import ModelError, Problem, TooHardError
 from bayesdrill.solver.restating import parameter_values
 
 _EXAMPLE = "as in power(theta = 1, theta = 2, 0.05)"
-_USUAL_LEVEL = Fraction(1, 10)
+_USUAL_LEVEL, _LEAST_LEVEL = Fraction(1, 10), Fraction(1, 10**8)
 
 
 @dataclass(frozen=True)
@@ -104,6 +104,8 @@ def _level_bounds(level: Node, taken: set[str], ranged: frozenset[str]) -> list[
         return [Apply("<", (number(0), level)), Apply("<", (level, most))]
     if not 0 < (value := evaluate(level)) < 1:
         raise ModelError(f"The level of a test must be between 0 and 1, not {brief(value)}.")
+    if value < _LEAST_LEVEL:
+        raise TooHardError("A level below 1e-8 is too small for floating point to place the cut.")
     return []
 
 

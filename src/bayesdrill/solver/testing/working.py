@@ -60,11 +60,11 @@ def _ratio_steps(ratio: LikelihoodRatio, symbol: str) -> Iterator[str]:
     if len(common) == 1:
         where = _set_latex([common[0].ends], symbol, ratio)
         yield f"For one observation{f' with ${where}$' if where else ''}, the ratio is"
-        yield f"$${label} = {_formula(ratio, common[0])}.$$"
+        yield f"$${label} {_formula(ratio, common[0])}.$$"
     elif 1 < len(common) <= _MOST_LISTED:
         yield "For one observation, the ratio is:"
         yield "\n".join(
-            f"- ${label} = {_formula(ratio, x)}$ for ${_set_latex([x.ends], symbol, ratio)}$"
+            f"- ${label} {_formula(ratio, x)}$ for ${_set_latex([x.ends], symbol, ratio)}$"
             for x in common
         )
     for ranges, ruled_out, value in (
@@ -77,11 +77,13 @@ def _ratio_steps(ratio: LikelihoodRatio, symbol: str) -> Iterator[str]:
 
 
 def _formula(ratio: LikelihoodRatio, stretch: Stretch) -> str:
+    """The ratio on a stretch, after its sign of equality."""
     if stretch.low == stretch.high:
-        return short_latex(ratio.value(stretch))
+        return _is(ratio.value(stretch))
     formula = sympy.powsimp(stretch.ratio.value(ratio.context))
-    shown = latex(formula)
-    return shown if fits(shown) else rf"\frac{{f_1({latex(ratio.t)})}}{{f_0({latex(ratio.t)})}}"
+    formula = formula.replace(sympy.exp, lambda x: sympy.exp(min(x, sympy.factor(x), key=sympy.count_ops)))
+    shown, x = latex(formula), latex(ratio.t)
+    return f"= {shown}" if fits(shown) else rf"= \frac{{f_1({x})}}{{f_0({x})}}"
 
 
 def _trend_steps(ratio: LikelihoodRatio, symbol: str) -> Iterator[str]:
@@ -105,6 +107,11 @@ def _test_steps(test: BestTest, level: Expr, ratio: LikelihoodRatio, symbol: str
     critical = _set_latex(test.critical.ranges, symbol, ratio) if test.critical.ranges else None
     ties = _set_latex(test.ties.ranges, symbol, ratio) if test.ties else ""
     yield from _size_and_power(test, level, critical, ties)
+    if test.ties and not ratio.is_discrete:
+        yield (
+            "The ratio is constant on $B$, so the best test is not unique. Rejecting on any part "
+            r"of $B$ that holds the share $\gamma$ of its probability gives the same power."
+        )
 
 
 def _size_and_power(test: BestTest, level: Expr, critical: str | None, tied: str) -> Iterator[str]:
@@ -171,12 +178,13 @@ def _sample_steps(stated: Hypotheses, ratio: LikelihoodRatio, test: SampleTest) 
         yield (
             f"The ratio is the same for every sample{' in $A$' if is_cut else ''}. So any rule "
             f"that rejects such samples with the probability ${short_latex(test.level)}$ under "
-            "$H_0$ is most powerful, and it has that probability under $H_1$ too."
+            "$H_0$ is most powerful, and it rejects them with that probability under $H_1$ too."
         )
     if ratio.only_alternative:
         inside, inner = operand_latex(shared.alternative), operand_latex(test.inner_power)
         yield "The whole power adds the probability under $H_1$ that the sample rules out $H_0$:"
-        yield rf"$$1 - {inside} + {inside} \times {inner}.$$"
+        sign = equals(shared.alternative, test.inner_power)
+        yield rf"$$\text{{power}} {sign} 1 - {inside} + {inside} \times {inner}.$$"
 
 
 def _sum_steps(stated: Hypotheses, found: BySum, level: Expr) -> Iterator[str]:
@@ -185,7 +193,7 @@ def _sum_steps(stated: Hypotheses, found: BySum, level: Expr) -> Iterator[str]:
     total, own = rf"\sum_i {term}", name_latex(found.routes.name)
     moved = expression_latex(null.total(Name(found.routes.name)))
     named = f"Call it ${own}$." if moved == own else f"Write that sum as ${moved}$."
-    yield f"Taking logarithms shows that it depends on the sample only through ${total}$. {named}"
+    yield f"Taking logarithms shows that the ratio depends on the sample only through ${total}$. {named}"
     if found.fold:
         yield (
             f"Both distributions are symmetric about ${latex(found.fold.centre)}$, so in the next "

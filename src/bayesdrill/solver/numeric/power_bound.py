@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import gammaln, xlogy
 
 from bayesdrill.notation.laws import DistributionSpec
@@ -123,7 +124,8 @@ class NumericHypotheses:
         shares = generator.dirichlet(np.ones(len(values)), _SAMPLES)
         if self.is_discrete:
             shares *= sum(np.exp(log_density(law, values, {})) for law in self._laws)
-        return values, generator.multinomial(size, shares / shares.sum(1, keepdims=True)) * 1.0
+        tallies = generator.multinomial(size, shares / shares.sum(1, keepdims=True))
+        return values, tallies.astype(float)
 
     @cached_property
     def shared_probabilities(self) -> tuple[float, float]:
@@ -172,7 +174,7 @@ class NumericHypotheses:
         return grid, self.log_ratio(grid)
 
     @staticmethod
-    def _exceeds(logs: Array, k: float) -> Array:
+    def _exceeds(logs: Array, k: float) -> NDArray[np.bool_]:
         return np.asarray((logs > np.log(k) + _ABOVE_A_TIE) | (logs == np.inf))
 
 

@@ -112,7 +112,9 @@ def _by_counts(ratio: LikelihoodRatio, level: Expr) -> BestTest:
     if ratio.null.derivation.problem.free or not level.is_number:
         raise NoClosedFormError(NO_FORMULA)
     masses = {float(x): mass for x, mass in ratio.null.table.items()}
-    likely = np.union1d([*masses], [*map(float, ratio.alternative.table if ratio.is_numeric else ())])
+    likely = np.union1d(
+        [*masses], [*map(float, ratio.alternative.table if ratio.is_numeric else ())]
+    )
     rows = [_ranks(ratio, stretch, likely) for stretch in ratio.common]
     size, cut = 0.0, math.nan
     for cut, x in sorted((pair for row in rows for pair in row), reverse=True):  # noqa: B007

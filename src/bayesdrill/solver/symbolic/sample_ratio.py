@@ -21,6 +21,9 @@ from bayesdrill.solver.symbolic.likelihood_ratio import (
 from bayesdrill.solver.symbolic.locations import TIE
 from bayesdrill.solver.symbolic.neyman_pearson import BestTest, Region, flat_steps
 
+Outcome = tuple[float, int, int]
+"""The log of a likelihood ratio, and weights under the null and under the alternative."""
+
 _MOST_TALLIES, _LARGEST_TALLY, _MOST_CLASSES = 20_000, 500, 200
 _NEGLIGIBLE = 1e-13
 
@@ -93,39 +96,38 @@ def by_tallies(classes: Sequence[Region], size: Expr, level: Expr) -> BestTest:
         )
     weights = [_whole_numbers(side) for side in sides]
     totals = [sum(side) ** n for side in weights]
-    outcomes = [(Fraction(b, a), a, b) for a, b in _outcomes(list(zip(*weights, strict=True)), n)]
-    outcomes.sort(reverse=True)
-    allowed, used = to_fraction(level) * totals[0], 0
-    cut = next(ratio for ratio, weight, _ in outcomes if (used := used + weight) > allowed)
-    slack = 0 if is_exact else cut * Fraction(TIE)
-    high, low = cut + slack, cut - slack
+    logs = [math.log(x.alternative / x.null) for x in classes]
+    outcomes = sorted(_outcomes(list(zip(logs, *weights, strict=True)), n), reverse=True)
+    allowed, used = math.floor(to_fraction(level) * totals[0]), 0
+    cut, null, alternative = next(x for x in outcomes if (used := used + x[1]) > allowed)
 
     def number(value: Fraction) -> Expr:
         return rational(value) if is_exact else sympy.Float(rational(value), 20)
 
-    def region(ranges: list[Ends], chosen: list[tuple[Fraction, int, int]]) -> Region:
-        null, alternative = (Fraction(sum(x[k + 1] for x in chosen), totals[k]) for k in (0, 1))
-        return Region(ranges, number(null), number(alternative))
+    def region(ranges: list[Ends], chosen: list[Outcome]) -> Region:
+        sums = sum(x[1] for x in chosen), sum(x[2] for x in chosen)
+        return Region(ranges, *(number(Fraction(*x)) for x in zip(sums, totals, strict=True)))
 
-    k = number(cut * totals[0] / totals[1])
-    critical = region([(k, oo)], [x for x in outcomes if x[0] > high])
-    ties = region([(k, k)], [x for x in outcomes if low <= x[0] <= high])
+    k = number(Fraction(alternative * totals[0], null * totals[1]))
+    critical = region([(k, oo)], [x for x in outcomes if x[0] > cut + TIE])
+    ties = region([(k, k)], [x for x in outcomes if cut - TIE <= x[0] <= cut + TIE])
     return BestTest(critical, ties, tidied((level - critical.null) / ties.null))
 
 
 def _whole_numbers(chances: Sequence[Expr]) -> list[int]:
     """Whole numbers in proportion to the chances."""
-    fractions = list(map(to_fraction, chances))
+    # Decimals share a power of ten, where fractions near them would have a huge common multiple.
+    fractions = [to_fraction(x) if x.is_Rational else Fraction(str(x.evalf(16))) for x in chances]
     scale = math.lcm(*(x.denominator for x in fractions))
     return [int(x * scale) for x in fractions]
 
 
-def _outcomes(weights: Sequence[tuple[int, int]], n: int) -> Iterator[tuple[int, int]]:
-    """The weight of each tally of n values, under each hypothesis."""
-    (null, alternative), *rest = weights
+def _outcomes(classes: Sequence[Outcome], n: int) -> Iterator[Outcome]:
+    """Each tally of n values from these classes."""
+    (log, null, alternative), *rest = classes
     if not rest or not n:
-        yield null**n, alternative**n
+        yield n * log, null**n, alternative**n
         return
     for count in range(n + 1):
         one, other = (math.comb(n, count) * x**count for x in (null, alternative))
-        yield from ((one * a, other * b) for a, b in _outcomes(rest, n - count))
+        yield from ((count * log + c, one * a, other * b) for c, a, b in _outcomes(rest, n - count))

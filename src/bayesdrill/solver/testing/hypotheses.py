@@ -8,7 +8,16 @@ from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.law_formulas import tidy
 from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.queries import Query
-from bayesdrill.notation.tree import Apply, Constant, Node, combine, is_indicator, names_in, number, substitute
+from bayesdrill.notation.tree import (
+    Apply,
+    Constant,
+    Node,
+    combine,
+    is_indicator,
+    names_in,
+    number,
+    substitute,
+)
 from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.parameters import ParameterSpace, range_conditions
 from bayesdrill.solver.problem import ModelError, Problem, TooHardError
@@ -97,7 +106,9 @@ def _simple(model: BoundModel, hypothesis: Node) -> dict[str, Node]:
 
 def _level_bounds(level: Node, taken: set[str], ranged: frozenset[str]) -> list[Node]:
     if names_in(level) & taken or is_indicator(level):
-        raise ModelError(f"The level comes last, and is a number or a symbol of its own, {_EXAMPLE}.")
+        raise ModelError(
+            f"The level comes last, and is a number or a symbol of its own, {_EXAMPLE}."
+        )
     if names_in(level):
         # A formula may change with the level, so it is derived where levels usually lie.
         most = number(1) if names_in(level) & ranged else Constant(_USUAL_LEVEL)

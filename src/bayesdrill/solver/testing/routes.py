@@ -1,6 +1,6 @@
 """The two routes to the most powerful test for one variable, and their comparison."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,12 +14,13 @@ from bayesdrill.solver.problem import ModelError, Problem
 from bayesdrill.solver.symbolic.expressions import rational
 from bayesdrill.solver.symbolic.likelihood_ratio import Ends, LikelihoodRatio
 from bayesdrill.solver.symbolic.neyman_pearson import BestTest, Region
-from bayesdrill.solver.verified import DisagreementError
+from bayesdrill.solver.verified import TOLERANCE, DisagreementError
 from bayesdrill.solver.verifier import CheckPoint, Verifier
 
 Laws = tuple[DistributionSpec, DistributionSpec]
 
-_LOG_TOLERANCE = 1e-7
+TOO_RARE = 1e-12
+"""A table that is found in decimals may be rough at probabilities below this."""
 # A probability in the working need not have its figures right below this.
 _SMALL = 1e-3
 
@@ -67,26 +68,42 @@ class HypothesisRoutes:
             size, allowed, chance = (float(point.of(x)) for x in (test.size, level, test.chance))
             is_short = size < allowed * (1 - 1e-6) and not test.is_certain
             if is_short or size > allowed * (1 + 1e-6) or not -1e-9 <= chance <= 1 + 1e-9:
-                raise DisagreementError(f"The derived test has the size {size:.10g}, not the level.")
+                raise DisagreementError(
+                    f"The derived test has the size {size:.10g}, not the level."
+                )
 
     def check_ratio(self) -> None:
         """Checks the ratio's formula on each stretch, at values that the second route chooses."""
         for point in self.verifier.check_points("the likelihood ratio"):
-            for values, logs in self._derived_logs(point):
+            symbols = {self.ratio.context.symbols[k]: rational(x) for k, x in point.values.items()}
+            for stretch in self.ratio.common:
+                values = self._likely(point, stretch.ends)
+                logs = self.ratio.log_heights(
+                    replace(stretch, ratio=stretch.ratio.at(symbols)), values
+                )
                 hold_close("the likelihood ratio", logs, self.numeric(point).log_ratio(values))
 
-    def _derived_logs(self, point: CheckPoint) -> Iterator[tuple[Array, Array]]:
-        likely, ratio = self.numeric(point).shared_values, self.ratio
-        symbols = {ratio.context.symbols[name]: rational(x) for name, x in point.values.items()}
-        for stretch in ratio.common:
-            low, high = (float(point.of(end)) for end in stretch.ends)
-            inside = (low < likely) & (likely < high)
-            inside |= ratio.is_discrete & ((likely == low) | (likely == high))
-            numeric = replace(stretch, ratio=stretch.ratio.at(symbols))
-            yield likely[inside], ratio.log_heights(numeric, likely[inside])
+    def check_classes(self, classes: Sequence[Region]) -> None:
+        """Checks that the ratio is constant on each class, and that no likely value is left out."""
+        for point in self.verifier.check_points("the likelihood ratio"):
+            numeric, covered = self.numeric(point), np.zeros(2)
+            for one in classes:
+                null, alternative = self.measured(point, one.ranges)
+                values = np.concatenate([self._likely(point, ends) for ends in one.ranges])
+                constant = np.log(np.full_like(values, alternative) / null)
+                if min(null, alternative) > TOO_RARE:
+                    hold_close("where the ratio is constant", constant, numeric.log_ratio(values))
+                covered += null, alternative
+            hold_close("the common support", covered, np.array(numeric.shared_probabilities))
+
+    def _likely(self, point: CheckPoint, ends: Ends) -> Array:
+        """The second route's likely values in a range."""
+        values, (low, high) = self.numeric(point).shared_values, (float(point.of(x)) for x in ends)
+        at_an_end = self.ratio.is_discrete & ((values == low) | (values == high))
+        return np.extract(at_an_end | ((low < values) & (values < high)), values)
 
 
 def hold_close(what: str, derived: Array, second: Array) -> None:
-    """Raises DisagreementError unless two lists of logs agree."""
-    if not np.allclose(derived, second, rtol=_LOG_TOLERANCE, atol=_LOG_TOLERANCE):
+    """Raises DisagreementError unless two lists of logs, or of probabilities, agree."""
+    if not np.allclose(derived, second, rtol=TOLERANCE, atol=TOLERANCE):
         raise DisagreementError(f"The two routes disagree on {what}.")

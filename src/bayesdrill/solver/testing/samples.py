@@ -22,11 +22,10 @@ from bayesdrill.solver.symbolic.neyman_pearson import BestTest, Region, most_pow
 from bayesdrill.solver.symbolic.sample_ratio import Fold, by_tallies, classes_of, folded
 from bayesdrill.solver.symbolic.writing import to_node
 from bayesdrill.solver.testing.hypotheses import Hypotheses
-from bayesdrill.solver.testing.routes import HypothesisRoutes, Laws, hold_close
+from bayesdrill.solver.testing.routes import TOO_RARE, HypothesisRoutes, Laws, hold_close
 from bayesdrill.solver.verifier import CheckPoint
 
 _TOTAL = "S"
-_TOO_RARE = 1e-12
 _BESIDE_A_TIE = 1e-10
 _NO_STATISTIC = (
     "The likelihood ratio of this sample depends on a sum whose distribution the solver does not "
@@ -98,6 +97,7 @@ def sample_test(stated: Hypotheses, routes: HypothesisRoutes) -> SampleTest:
     classes = classes_of(ratio)
     if not classes:
         raise TooHardError(_NO_STATISTIC)
+    routes.check_classes(classes)
     if len(classes) == 1:
         return SampleTest(each, shared, level, None, False, lambda _: power_bound.no_evidence)
     tallies = ByTallies(classes, by_tallies(classes, size, level))
@@ -119,10 +119,14 @@ def _by_sum(
     name, statistic = stated.name, stretch.linear_form[1]
     if routes.ratio.is_discrete and statistic != stretch.t:
         return None
-    laws = _folded_laws(routes, fold) if fold else _on_common_support(routes, stretch)
+    laws = _folded_laws(name, fold) if fold else _on_common_support(routes, stretch)
     try:
         term = _node(statistic)
-        models = (BoundModel(x, x, {}, {}, space=stated.space) for law in laws for x in [Problem({name: law})])
+        models = (
+            BoundModel(x, x, {}, {}, space=stated.space)
+            for law in laws
+            for x in [Problem({name: law})]
+        )
         null, alternative = (law_of_sum(model, name, term, stated.size) for model in models)
     except TooHardError:
         return None
@@ -136,9 +140,9 @@ def _by_sum(
     found = BySum(term, (null, alternative), on_sum, most_powerful(on_sum.ratio, level), fold)
     on_sum.check_test(found.test, level)
     for point in routes.verifier.check_points("the power"):
-        _check_sufficiency(stated, routes, found, point)
         if fold:
             _check_fold(routes, fold, laws, point)
+        _check_sufficiency(stated, routes, found, point)
     return found
 
 
@@ -153,11 +157,11 @@ def _on_common_support(routes: HypothesisRoutes, stretch: Stretch) -> Laws:
     return cut(null, bool(ratio.only_null)), cut(alternative, bool(ratio.only_alternative))
 
 
-def _folded_laws(routes: HypothesisRoutes, fold: Fold) -> Laws:
+def _folded_laws(name: str, fold: Fold) -> Laws:
     ends = zip(("lo", "hi"), fold.stretch.ends, strict=True)
     bounds = [(side, _node(end)) for side, end in ends if not end.is_infinite]
     null, alternative = (
-        DistributionSpec("Density", (("f", substitute(_node(f), {routes.name: Name(POINT)})), *bounds))
+        DistributionSpec("Density", (("f", substitute(_node(f), {name: Name(POINT)})), *bounds))
         for f in fold.densities
     )
     return null, alternative
@@ -173,8 +177,7 @@ def _check_sufficiency(
     scale, shift = (value_of(point(x), {}) for x in (found.sums[0].scale, found.sums[0].shift))
     sums, on_sum = (totals - shift) / scale, found.routes.numeric(point)
     if on_sum.is_discrete and not all(x.is_exact for x in found.sums):
-        # A table that was added up in decimals leaves out its far tails.
-        kept = [min(on_sum.probabilities([(x, x)])) > _TOO_RARE for x in sums]
+        kept = [min(on_sum.probabilities([(x, x)])) > TOO_RARE for x in sums]
         sums, tallies = sums[kept], tallies[kept]
     if not len(sums):
         raise TooHardError("The hypotheses are too far apart for the check of this sample.")

@@ -18,13 +18,13 @@ from bayesdrill.notation.tree import Name, substitute
 from bayesdrill.solver.symbolic.expressions import tidied
 from bayesdrill.solver.symbolic.likelihood_ratio import Ends, LikelihoodRatio, Stretch
 from bayesdrill.solver.symbolic.neyman_pearson import BestTest
-from bayesdrill.solver.symbolic.writing import latex
+from bayesdrill.solver.symbolic.writing import is_short, latex
 from bayesdrill.solver.testing.hypotheses import Hypotheses
 from bayesdrill.solver.testing.routes import HypothesisRoutes
 from bayesdrill.solver.testing.samples import BySum, ByTallies, SampleTest
 from bayesdrill.solver.working.integrals import equals, fits, operand_latex, short_latex
 
-_MOST_LISTED = 12
+_MOST_LISTED, _LONGEST_BASE = 12, 16
 _TRENDS = {1: "rises", -1: "falls", 0: "is constant"}
 _LEMMA = (
     "By the Neyman-Pearson lemma, the most powerful test rejects $H_0$ when the likelihood ratio "
@@ -73,7 +73,10 @@ def _ratio_steps(ratio: LikelihoodRatio, symbol: str) -> Iterator[str]:
     ):
         if ranges:
             where = _set_latex(ratio.joined(ranges), symbol, ratio)
-            yield f"A value with ${where}$ is impossible under $H_{ruled_out}$. There the ratio is {value}."
+            yield (
+                f"A value with ${where}$ is impossible under $H_{ruled_out}$. There the ratio "
+                f"is {value}."
+            )
 
 
 def _formula(ratio: LikelihoodRatio, stretch: Stretch) -> str:
@@ -81,7 +84,9 @@ def _formula(ratio: LikelihoodRatio, stretch: Stretch) -> str:
     if stretch.low == stretch.high:
         return _is(ratio.value(stretch))
     formula = sympy.powsimp(stretch.ratio.value(ratio.context))
-    formula = formula.replace(sympy.exp, lambda x: sympy.exp(min(x, sympy.factor(x), key=sympy.count_ops)))
+    formula = formula.replace(
+        sympy.exp, lambda x: sympy.exp(min(x, sympy.factor(x), key=sympy.count_ops))
+    )
     shown, x = latex(formula), latex(ratio.t)
     return f"= {shown}" if fits(shown) else rf"= \frac{{f_1({x})}}{{f_0({x})}}"
 
@@ -96,7 +101,9 @@ def _trend_steps(ratio: LikelihoodRatio, symbol: str) -> Iterator[str]:
     elif len(stretches) == 1:
         yield f"The ratio {_TRENDS[stretches[0].trend]} as ${symbol}$ grows."
     else:
-        parts = [f"{_TRENDS[x.trend]} for ${_set_latex([x.ends], symbol, ratio)}$" for x in stretches]
+        parts = [
+            f"{_TRENDS[x.trend]} for ${_set_latex([x.ends], symbol, ratio)}$" for x in stretches
+        ]
         yield (
             f"The ratio {', '.join(parts[:-1])}, and {parts[-1]}. We lower $k$ until the values "
             r"with $\Lambda > k$ use up the level."
@@ -143,31 +150,28 @@ def _size_and_power(test: BestTest, level: Expr, critical: str | None, tied: str
     terms = rf"{outright}{operand_latex(test.chance)} \times {operand_latex(ties.alternative)}"
     sign = equals(region.alternative, test.chance, ties.alternative)
     numbers = f" {sign} {terms} {_is(test.power)}" if test.power.is_number else ""
-    yield rf"The power is" + "\n\n" + rf"$${'P_1(C) + ' if used else ''}\gamma P_1(B){numbers}.$$"
+    yield r"The power is" + "\n\n" + rf"$${'P_1(C) + ' if used else ''}\gamma P_1(B){numbers}.$$"
 
 
 def _sample_steps(stated: Hypotheses, ratio: LikelihoodRatio, test: SampleTest) -> Iterator[str]:
     size, shared = expression_latex(stated.size), test.shared
     if size != "1":
-        yield f"The likelihood ratio of the sample is the product of the ratios of its ${size}$ values."
+        yield f"The ratio for the sample is the product of the ratios of its ${size}$ values."
     is_cut = bool(ratio.only_null or ratio.only_alternative)
     if is_cut:
-        null, alternative = (
-            f"$P_{k}(A) = {_raised(one, size)}{'' if one == 1 or not whole.is_number else ' ' + _is(whole)}$"
-            for k, (one, whole) in enumerate(
-                [(test.each.null, shared.null), (test.each.alternative, shared.alternative)]
-            )
-        )
+        null = _raised(test.each.null, size, shared.null)
+        alternative = _raised(test.each.alternative, size, shared.alternative)
         yield (
             "Let $A$ be the event that every value is possible under both hypotheses. Then "
-            f"{null} and {alternative}. Outside $A$, the sample rules out one hypothesis, and we "
-            "choose the other, which is never an error."
+            f"$P_0(A) = {null}$ and $P_1(A) = {alternative}$. Outside $A$, the sample rules out "
+            "one hypothesis. We choose the other, which is never an error."
         )
     if test.is_certain:
         yield "Since $P_0(A)$ is within the level, we reject on all of $A$, and the power is 1."
         return
     if ratio.only_null:
-        yield f"Given $A$, we may use the level divided by $P_0(A)$, which is ${short_latex(test.level)}$."
+        left = short_latex(test.level)
+        yield f"Given $A$, we may use the level divided by $P_0(A)$, which is ${left}$."
     if is_cut and test.inner:
         yield "The probabilities in the next steps are conditional on $A$."
     if isinstance(test.inner, BySum):
@@ -193,13 +197,15 @@ def _sum_steps(stated: Hypotheses, found: BySum, level: Expr) -> Iterator[str]:
     total, own = rf"\sum_i {term}", name_latex(found.routes.name)
     moved = expression_latex(null.total(Name(found.routes.name)))
     named = f"Call it ${own}$." if moved == own else f"Write that sum as ${moved}$."
-    yield f"Taking logarithms shows that the ratio depends on the sample only through ${total}$. {named}"
+    yield f"By taking logarithms, we see that it depends only on ${total}$. {named}"
     if found.fold:
         yield (
             f"Both distributions are symmetric about ${latex(found.fold.centre)}$, so in the next "
             f"step ${name_latex(stated.name)}$ stands for an observation's distance from there."
         )
-    laws = [f"${own} \\sim {law_latex(x.law, found.routes.name, rounded_latex)}$" for x in found.sums]
+    laws = [
+        f"${own} \\sim {law_latex(x.law, found.routes.name, rounded_latex)}$" for x in found.sums
+    ]
     yield f"Suppose that $H_0$ holds. {null.steps()}"
     if all(map(fits, laws)):
         yield f"So {laws[0]} under $H_0$, and in the same way {laws[1]} under $H_1$."
@@ -227,7 +233,9 @@ def _set_latex(ranges: Sequence[Ends], symbol: str, ratio: LikelihoodRatio) -> s
     def one(low: Expr, high: Expr) -> str:
         first, last = (None if x.is_infinite else short_latex(tidied(x)) for x in (low, high))
         if first and last:
-            return f"{symbol} = {first}" if low == high else f"{first} {below} {symbol} {below} {last}"
+            return (
+                f"{symbol} = {first}" if low == high else f"{first} {below} {symbol} {below} {last}"
+            )
         return f"{symbol} {above} {first}" if first else f"{symbol} {below} {last}" if last else ""
 
     parts = [one(*ends) for ends in ranges]
@@ -235,8 +243,10 @@ def _set_latex(ranges: Sequence[Ends], symbol: str, ratio: LikelihoodRatio) -> s
     return r" \text{ or } ".join(parts)
 
 
-def _raised(base: Expr, exponent: str) -> str:
-    return "1" if base == 1 else rf"\left({short_latex(base)}\right)^{{{exponent}}}"
+def _raised(base: Expr, exponent: str, result: Expr) -> str:
+    shown = latex(base) if is_short(base, _LONGEST_BASE) else short_latex(base)
+    worked = f" {_is(result)}" if result.is_number else ""
+    return "1" if base == 1 else rf"\left({shown}\right)^{{{exponent}}}{worked}"
 
 
 def _is(value: Expr) -> str:

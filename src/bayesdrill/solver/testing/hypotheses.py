@@ -72,12 +72,13 @@ def _one_sample(model: BoundModel) -> tuple[str, BoundModel]:
     """The model as one sample that is not yet observed, and the name of an observation."""
     problem = model.problem
     laws = {law for _, law in problem.laws}
-    for name in sorted(x for law in laws for x in law.names & problem.unknowns.keys()):
+    priors = sorted(x for law in laws for x in law.names & problem.unknowns.keys())
+    if priors and not model.free:
         raise ModelError(
-            f"{name} has a distribution. A most powerful test is about a parameter, which has "
-            "none. To compare hypotheses under a prior, use bayes_factor."
+            f"{priors[0]} has a distribution. A most powerful test is about a parameter, which "
+            "has none. To compare hypotheses under a prior, use bayes_factor."
         )
-    if problem.events or len(laws) != 1 or any(law.vector for law in laws):
+    if priors or problem.events or len(laws) != 1 or any(law.vector for law in laws):
         raise TooHardError(
             "A most powerful test needs one observation, or independent observations that all "
             "have the same distribution of one value, with no observed event."

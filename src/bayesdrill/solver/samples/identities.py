@@ -3,12 +3,13 @@
 import random
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.laws import DistributionSpec
-from bayesdrill.notation.tree import Node, names_in
+from bayesdrill.notation.tree import Node, is_indicator, names_in
 from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.numeric.marginal import NumericMarginal
@@ -19,8 +20,8 @@ from bayesdrill.solver.supports import ordinary_point
 from bayesdrill.solver.verified import DisagreementError
 from bayesdrill.solver.verifier import CheckPoint
 
-_TRIALS = 4
-_LEVELS = [0.04, 0.17, 0.31, 0.52, 0.66, 0.83, 0.97]
+_TRIALS, _MOST_COUNTS = 4, 101
+_LEVELS = [0.004, 0.17, 0.31, 0.52, 0.66, 0.83, 0.997]
 
 
 def check_identity(
@@ -31,7 +32,9 @@ def check_identity(
 ) -> None:
     """Raises DisagreementError unless the two have equal values on several possible samples."""
     with np.errstate(all="ignore"):
-        for values in _trial_samples(model, {*names_in(original), *other_names}):
+        for values in _trial_samples(
+            model, {*names_in(original), *other_names}, is_indicator(original)
+        ):
             wanted, found = value_on(original, values), rewritten(values)
             size = max(float(np.abs(x).max()) for x in values.values())
             if np.isfinite(wanted) and not np.isclose(found, wanted, 1e-7, 1e-7 * size):
@@ -50,19 +53,31 @@ def without_elements(values: dict[str, Array], model: BoundModel) -> dict[str, A
     }
 
 
-def _trial_samples(model: BoundModel, names: Iterable[str]) -> Iterator[dict[str, Array]]:
+def _trial_samples(
+    model: BoundModel, names: Iterable[str], is_event: bool
+) -> Iterator[dict[str, Array]]:
     elements = {name: found for name in names if (found := element(name, model))}
     symbols = {*names} - elements.keys()
     point = ordinary_point(model.problem.unknowns, model.verifier(symbols).reference_point)
-    generator, unknowns = random.Random(0), model.problem.unknowns
-    usual = {name: _usual_values(unknowns[name].map(CheckPoint(point))) for name in model.samples}
-    for _ in range(_TRIALS):
+    laws = {name: model.problem.unknowns[name].map(CheckPoint(point)) for name in model.samples}
+    trials = (
+        _samples(_usual_values(laws[name]), int(evaluate(size, point)), is_event)
+        for name, size in model.samples.items()
+    )
+    for samples in zip(*trials, strict=False):
         values = {name: np.asarray(float(x)) for name, x in point.items()}
-        for name, size in model.samples.items():
-            values[name] = np.array(generator.choices(usual[name], k=int(evaluate(size, point))))
-        for name, (sample, index) in elements.items():
-            values[name] = np.asarray(values[sample][index - 1])
-        yield values
+        values |= zip(model.samples, samples, strict=True)
+        yield values | {x: np.asarray(values[own][k - 1]) for x, (own, k) in elements.items()}
+
+
+def _samples(usual: list[float], size: int, is_event: bool) -> Iterator[Array]:
+    generator = random.Random(len(usual) + size)
+    for _ in range(_TRIALS):
+        yield np.array(generator.choices(usual, k=size))
+    # An event changes at one count of large values, which random samples would seldom hit.
+    counts = np.unique(np.linspace(0, size, _MOST_COUNTS).round()) if is_event else ()
+    for small, count in product((min(usual), np.median(usual)), counts):
+        yield np.where(np.arange(size) < count, max(usual), small)
 
 
 @lru_cache(maxsize=32)

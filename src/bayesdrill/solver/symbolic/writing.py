@@ -87,8 +87,11 @@ def _comparison(indicator: Indicator) -> tuple[Expr, str, Expr]:
 def _with_phi(expression: Expr) -> Expr:
     def by_phi(low: Expr, high: Expr) -> Expr:
         if high == sympy.oo:
-            return _PHI(sympy.factor(-low))
-        return _PHI(sympy.factor(high)) - (0 if low == -sympy.oo else _PHI(sympy.factor(low)))
+            return phi(-low)
+        return phi(high) - (0 if low == -sympy.oo else phi(low))
+
+    def phi(z: Expr) -> Expr:
+        return _PHI(sympy.expand(z) if z.has(sympy.Float) else sympy.factor(z))
 
     if any(x.name == "pi" for x in expression.free_symbols):
         # The model has taken the constant's name.

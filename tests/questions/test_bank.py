@@ -11,7 +11,7 @@ import pytest
 from conftest import ROOT
 
 from bayesdrill.audit.run import audit
-from bayesdrill.catalogue.files import TOPICS, question_paths
+from bayesdrill.catalogue.files import BAYESIAN_TOPICS, question_paths
 from bayesdrill.exams.design import Design
 from bayesdrill.exams.printing import shape_of
 from bayesdrill.marking.schemes import SCHEMES, Kind
@@ -21,7 +21,7 @@ from bayesdrill.questions.bank import run_python
 from bayesdrill.questions.variants import make_variant
 
 # How many skills the syllabus has in each topic.
-SKILLS = dict(zip(TOPICS, [14, 13, 9, 8, 6, 7, 13, 6, 7, 11, 7, 6, 8], strict=True))
+SKILLS = dict(zip(BAYESIAN_TOPICS, [14, 13, 9, 8, 6, 7, 13, 6, 7, 11, 7, 6, 8], strict=True))
 
 
 @pytest.fixture(scope="module")

@@ -25,7 +25,13 @@ def distinct_count(variants: Sequence[Variant]) -> int:
     """A new crop or a new order of options makes no new variant, unless it is a theory question."""
     if is_theory(variants[0]):
         return len({frozenset(variant.as_asked) for variant in variants})
-    return len({tuple(sorted(re.findall(r"-?[\d.]*\d", " ".join(x.as_asked)))) for x in variants})
+    return len(set(map(_numbers_of, variants)))
+
+
+def _numbers_of(variant: Variant) -> tuple[str, ...]:
+    """With its typed keys, since the same numbers may be asked about in another way."""
+    keys = (part.answer for part in variant.parts if part.kind not in ("choice", "multi"))
+    return (*sorted(re.findall(r"-?[\d.]*\d", " ".join(variant.as_asked))), *keys)
 
 
 def is_theory(variant: Variant) -> bool:

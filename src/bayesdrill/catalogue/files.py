@@ -10,9 +10,12 @@ from bayesdrill.marking.files import decode, read_bytes
 
 BUILT_IN = Path(str(files("bayesdrill.question_bank"))).resolve()
 _MOST_BYTES = 1_000_000
-TOPICS = (
+BAYESIAN_TOPICS = (
     "bayes-rule", "conjugate", "priors", "intervals", "prediction", "bayes-factors", "decision",
     "shrinkage", "empirical-bayes", "sampling", "diagnostics", "model-checking", "regression",
+)  # fmt: skip
+TOPICS = (
+    *BAYESIAN_TOPICS, "distributions", "joint-distributions", "likelihood", "estimation", "testing",
 )  # fmt: skip
 
 Level = Literal[1, 2, 3]

@@ -13,7 +13,8 @@ from bayesdrill.errors import BayesdrillError, unknown_name
 LEVELS, EXAMS = get_args(Level), get_args(AskedIn)
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
-_FIELDS = ("title", "level", "seen_in")
+_FIELDS = ("title", "level", "seen_in", "style")
+_STYLES = ("coursework", "exam")
 _WRITTEN_PART = re.compile(r"^kind: *written *$", re.IGNORECASE | re.MULTILINE)
 _PYTHON = re.compile(r'"""(?P<title>[^\\\n]+?)\.?(?:"""|\n)(?s:.*?)\n@(?P<call>question\(.*\))\n')
 
@@ -26,6 +27,8 @@ class Heading:
     level: int = 1
     seen_in: tuple[str, ...] = ()
     has_written_part: bool = False
+    is_exam_item: bool = False
+    """Whether it is written as an exam's short item, or as a linked set of them."""
 
     @property
     def topic(self) -> str:
@@ -66,6 +69,7 @@ def front_matter_lines(text: str) -> int:
 def _document_heading(question_id: str, path: Path) -> Heading:
     text = read_source(path)
     title, level, exams = path.stem.replace("_", " ").replace("-", " ").capitalize(), 1, []
+    style = "coursework"
     if text.lstrip().startswith("---") and not front_matter_lines(text):
         raise BayesdrillError(f"{path}, line 1: The front matter needs a closing line of ---.")
     for number, line in enumerate(text.split("\n")[: front_matter_lines(text)], 1):
@@ -82,8 +86,12 @@ def _document_heading(question_id: str, path: Path) -> Heading:
         elif name == "seen_in":
             exams = re.findall(r"\w+", value.lower())
             fault = next((unknown_name("exam", x, EXAMS) for x in exams if x not in EXAMS), "")
+        elif name == "style":
+            style = value.lower()
+            fault = "" if style in _STYLES else unknown_name("style", value, _STYLES)
         else:
             fault = unknown_name("field", line.partition(":")[0].strip(), _FIELDS)
         if fault:
             raise BayesdrillError(f"{path}, line {number}: {fault}")
-    return Heading(question_id, path, title, level, tuple(exams), bool(_WRITTEN_PART.search(text)))
+    is_written = bool(_WRITTEN_PART.search(text))
+    return Heading(question_id, path, title, level, tuple(exams), is_written, style == "exam")

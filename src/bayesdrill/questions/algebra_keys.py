@@ -16,6 +16,7 @@ from bayesdrill.marking.verdicts import mark_part
 from bayesdrill.notation.conventions import in_terms_of, law_text
 from bayesdrill.notation.decimals import as_fraction, exact_text, places_for, terminating
 from bayesdrill.notation.exact import evaluate, value_and_roundings
+from bayesdrill.notation.exam_latex import fraction_latex
 from bayesdrill.notation.latex import expression_latex, law_latex, name_latex, rounded_latex
 from bayesdrill.notation.law_parser import parse_law, read_distribution
 from bayesdrill.notation.laws import Argument, DistributionSpec
@@ -180,9 +181,9 @@ def formula_key(
         values.formulas[name] = EarlierFormula(blank.label, node, symbols)
 
     def wrong(_: Draw) -> list[Option]:
-        return [Option(f"${expression_latex(slips[k][0])}$", whys) for k, whys in reasons.items()]
+        return [Option(f"${fraction_latex(slips[k][0])}$", whys) for k, whys in reasons.items()]
 
-    return AlgebraKey(typed, note, Option(f"${expression_latex(node)}$"), wrong)
+    return AlgebraKey(typed, note, Option(f"${fraction_latex(node)}$"), wrong)
 
 
 def _written_parameters(

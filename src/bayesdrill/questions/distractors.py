@@ -1,6 +1,7 @@
 """A number's wrong options, chosen so that the key's rank among them tells a guesser nothing."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 
 from bayesdrill.notation.decimals import places_for, rounded
@@ -15,10 +16,7 @@ FILLER = "No usual slip gives that, so check each step of the arithmetic."
 
 def distractors(key: NumberKey, draw: Draw) -> list[Option]:
     """Slips where they serve. Where too few lie on one side, fillers as far off as they are."""
-    # Two options that add up to 1 would tell a guesser that one of them is the key.
-    complement = 10**key.band.places - key.band.units
-    usable = [x for x in key.distractors if not x.low <= complement <= x.high]
-    usable = usable if 0 < key.band.value < 1 else list(key.distractors)
+    usable = without_complement(key, list(key.distractors))
     sides = {
         side: draw.shuffle(x for x in usable if (x.units - key.band.units) * side > 0)
         for side in (-1, 1)
@@ -32,6 +30,12 @@ def distractors(key: NumberKey, draw: Draw) -> list[Option]:
         if len(chosen) == DISTRACTORS:
             return [Option(f"${x.text}$", key.distractors.get(x, (FILLER,))) for x in chosen]
     return [Option(f"${band.text}$", whys) for band, whys in key.distractors.items()]
+
+
+def without_complement(key: NumberKey, slips: Sequence[Band]) -> list[Band]:
+    """Two options that add up to 1 would tell a guesser that one of them is the key."""
+    complement = 10**key.band.places - key.band.units
+    return [x for x in slips if not (0 < key.band.value < 1 and x.low <= complement <= x.high)]
 
 
 def _filler(key: NumberKey, side: int, chosen: list[Band], draw: Draw) -> list[Band]:

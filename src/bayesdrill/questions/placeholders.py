@@ -4,6 +4,7 @@
 << a + x >>                  a formula in the model notation
 << sd | 3 >>                 rounded to three places
 << z | bracket >>            in brackets if it is negative
+<< p | fraction >>           as a fraction, even where it has a short decimal
 <<= mean >>                  led by "=" if what is shown is exact, and otherwise by "≈"
 """
 
@@ -17,15 +18,18 @@ from typing import NamedTuple
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.decimals import as_fraction, fixed, terminating
 from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.exam_latex import fraction_latex
 from bayesdrill.notation.latex import approximate_latex, number_latex
 from bayesdrill.notation.parser import parse_expression
-from bayesdrill.notation.tree import NAMED_CONSTANTS, Node, names_in
+from bayesdrill.notation.tree import NAMED_CONSTANTS, Constant, Node, names_in
 from bayesdrill.questions.authoring import QuestionError
 from bayesdrill.questions.lines import Text, at_line
 from bayesdrill.solver import Posterior
 from bayesdrill.solver.named_distributions import NamedDistribution
 
-_PLACEHOLDER = re.compile(r"<<(=?)((?:(?!<<|>>).)+?)(?:\|\s*(\d+|bracket)\s*)?>>", re.DOTALL)
+_PLACEHOLDER = re.compile(
+    r"<<(=?)((?:(?!<<|>>).)+?)(?:\|\s*(\d+|bracket|fraction)\s*)?>>", re.DOTALL
+)
 _PATH = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*)*")
 # What Python and TOML make of \alpha, \beta, \frac, \rho, \theta and \nu in an ordinary string.
 _EATEN = re.compile(r"[\a\b\f\v]|[\r\t](?=[a-z])|\n(?=(u|eq|abla|ot)(?![a-z]))")
@@ -180,6 +184,8 @@ def _show(one: _Placeholder, value: object, asking: bool) -> str:
     number = number_of(value, one.source)
     if one.style.isdigit():
         text, exact = fixed(number, int(one.style)), 10 ** int(one.style) % number.denominator == 0
+    elif one.style == "fraction" and number.denominator <= _LONGEST_DENOMINATOR:
+        text, exact = fraction_latex(Constant(number)), True
     elif asking:
         if number.denominator > _LONGEST_DENOMINATOR and not terminating(number):
             raise QuestionError(

@@ -27,6 +27,7 @@ from bayesdrill.questions.authoring import (
 from bayesdrill.questions.distractors import distractors
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
 from bayesdrill.questions.earlier_formulas import by_hand_written_out, follow_through
+from bayesdrill.questions.exact_options import exact_answer, numeric_options
 from bayesdrill.questions.lines import at_line
 from bayesdrill.questions.number_keys import DISTRACTORS, number_key
 from bayesdrill.questions.options import (
@@ -43,6 +44,7 @@ from bayesdrill.questions.placeholders import Values
 from bayesdrill.questions.shortcuts import Answers
 from bayesdrill.questions.working import Source
 from bayesdrill.solver.named_distributions import NamedDistribution
+from bayesdrill.solver.symbolic.writing import latex
 
 _BARE_NAME = re.compile(r"[A-Z][a-z]+ [\dA-Z]\.?")
 
@@ -57,10 +59,16 @@ class PartSetter:
     """Sets one question's parts in order, since a later one may follow from an earlier one."""
 
     def __init__(
-        self, question_id: str, values: Values, scheme: Scheme, draw: Draw, is_fixed: bool
+        self,
+        question_id: str,
+        values: Values,
+        scheme: Scheme,
+        draw: Draw,
+        is_fixed: bool,
+        is_exam_item: bool,
     ) -> None:
         self._id, self._values, self._scheme, self._draw = question_id, values, scheme, draw
-        self._is_fixed = is_fixed
+        self._is_fixed, self._is_exam_item = is_fixed, is_exam_item
         self.answers = Answers()
         self.prompts: list[str] = []
         """As the author wrote them, without the notes that a scheme adds."""
@@ -126,6 +134,8 @@ class PartSetter:
         self.answers.numeric.append((blank.label, part, key.band))
         exact = printed == part.answer.as_fraction()
         result = ("= " if exact else r"\approx ") + key.band.text
+        if self._is_exam_item and not exact and (form := exact_answer(part, self._values)):
+            result = f"= {latex(form)} {result}"
         working = self._values.explain(part.working, answer=result)
         blank = replace(blank, check=part.answer.check, solution=working)
         places = key.band.places
@@ -133,6 +143,10 @@ class PartSetter:
         if "number" not in self._scheme.kinds:
             self._require_slips(len(key.distractors))
             note = f" *(Options are rounded to {unit}.)*" * isinstance(part, Number)
+            if self._is_exam_item:
+                found = numeric_options(part, key, self._values, self._draw)
+                prompt = blank.prompt + ("" if found.is_exact else note)
+                return single_choice(found.options, replace(blank, prompt=prompt))
             blank = replace(blank, prompt=blank.prompt + note)
             return self._among(Option(f"${key.band.text}$"), distractors(key, self._draw), blank)
         note = f"Round to {unit}." if isinstance(part, Number) else "Answer as an integer."

@@ -116,7 +116,7 @@ def set_question(
     checks = () if is_built_in(entry.path) else (proofreader.read,)
     values = Values(question.values, question.interpreter, *checks)
     stem = values.ask(question.stem)
-    setter = PartSetter(entry.id, values, scheme, draw, question.is_fixed)
+    setter = PartSetter(entry.id, values, scheme, draw, question.is_fixed, entry.is_exam_item)
     letters = ascii_lowercase if len(question.parts) > 1 else [""]
     parts = tuple(
         setter.set(part, label + letter)

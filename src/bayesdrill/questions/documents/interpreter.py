@@ -9,14 +9,17 @@ from fractions import Fraction
 from typing import Any
 
 from bayesdrill.errors import BayesdrillError, counted, unknown_name
+from bayesdrill.notation.events import parse_proposition
+from bayesdrill.notation.exam_latex import fraction_latex
 from bayesdrill.notation.queries import QUERIES
+from bayesdrill.notation.tree import Constant, names_in, substitute
 from bayesdrill.questions.authoring import QuestionError
 from bayesdrill.questions.documents import functions
 from bayesdrill.questions.documents.functions import FUNCTIONS, RANDOM_FUNCTIONS, is_true, items_of
 from bayesdrill.questions.documents.models import DocumentModel
 from bayesdrill.questions.documents.syntax import Form, parse_formula
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
-from bayesdrill.questions.placeholders import Values, number_of
+from bayesdrill.questions.placeholders import Values, is_number, number_of
 from bayesdrill.solver import Posterior
 
 Names = Mapping[str, object]
@@ -227,6 +230,8 @@ class Interpreter:
             return FUNCTIONS[name]
         if name in ("join", "listed"):
             return lambda items, separator="": self._joined(items, separator, name == "listed")
+        if name == "latex":
+            return lambda formula: _with_values(formula, names)
         if name in _FROM_R:
             raise QuestionError(f"There is no function {name!r}. {_FROM_R[name]}")
         # Late, because most questions need none of them, and they import much of SciPy.
@@ -244,6 +249,15 @@ class Interpreter:
         if is_sentence and len(words) > 1:
             return f"{', '.join(words[:-1])} {separator or 'and'} {words[-1]}"
         return separator.join(words)
+
+
+def _with_values(formula: object, names: Names) -> str:
+    """A formula in LaTeX, in which each name that has a number is replaced by that number."""
+    if not isinstance(formula, str):
+        raise QuestionError('Write the formula in quotation marks, as in latex("k*x^(k - 1)").')
+    node = parse_proposition(formula)
+    known = {x: Constant(number_of(names[x])) for x in names_in(node) if is_number(names.get(x))}
+    return fraction_latex(substitute(node, known))
 
 
 def unpacked(names: Sequence[str], value: object) -> dict[str, object]:

@@ -9,6 +9,7 @@ from functools import lru_cache
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.parser import FUNCTIONS
 from bayesdrill.notation.queries import ACTION, QUERIES, parse_query
+from bayesdrill.notation.statistics import STATISTICS
 from bayesdrill.questions.authoring import QuestionError
 from bayesdrill.questions.documents.functions import for_python
 from bayesdrill.questions.placeholders import is_number, number_of
@@ -16,6 +17,7 @@ from bayesdrill.solver import Model, Posterior
 from bayesdrill.solver.solution import answer
 
 _NAME = re.compile(r"(?<![A-Za-z_])(?<!\d(?=[eE][+-]?\d))[A-Za-z]\w*")
+_CALLED = {*FUNCTIONS, *QUERIES, *STATISTICS}
 _LOSS_QUERIES = ("estimate", "risk", "bayes_risk")
 
 Posteriors = dict[tuple[Model, str], Posterior]
@@ -62,7 +64,7 @@ class DocumentModel:
 
         def filled(found: re.Match[str]) -> str:
             name, after = found[0], arguments[found.end() :].lstrip()[:1]
-            is_call = after == "(" and (name in FUNCTIONS or name in QUERIES)
+            is_call = after == "(" and name in _CALLED
             if is_call or name in reserved or not is_number(known.get(name)):
                 return name
             return str(number_of(known[name])) if after == "]" else f"({number_of(known[name])})"

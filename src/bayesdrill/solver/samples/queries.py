@@ -86,7 +86,7 @@ def _by_moments(query: Query, model: BoundModel) -> Result:
 
 
 def _summands(query: Query, model: BoundModel) -> list[Query]:
-    """The means that a mean is the sum of. Each needs the distribution of only its own statistic."""
+    """The means that add up to a mean. Each needs the distribution of only its own statistic."""
     subject = _mean_of(query)
     random = {*model.problem.unknowns, *(x for x in query.names if "[" in x)}
     parts = [tidy(combine("*", *x)) for x in linear_parts(subject, random)] if subject else []

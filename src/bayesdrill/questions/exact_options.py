@@ -1,0 +1,105 @@
+"""The options of an exam's numeric item: exact where they can be, and each from a real slip."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+
+from sympy import Expr, Function, Number, Rational, count_ops, exp, log
+
+from bayesdrill.errors import BayesdrillError
+from bayesdrill.notation.decimals import terminating
+from bayesdrill.notation.parser import parse_expression
+from bayesdrill.notation.tree import NAMED_CONSTANTS, names_in, substitute
+from bayesdrill.questions.authoring import Count
+from bayesdrill.questions.distractors import without_complement
+from bayesdrill.questions.draw import Draw
+from bayesdrill.questions.number_keys import DISTRACTORS, Band, NumberKey
+from bayesdrill.questions.options import Option
+from bayesdrill.questions.placeholders import Values, number_of
+from bayesdrill.solver import Verified
+from bayesdrill.solver.symbolic.expressions import rational, to_fraction, to_sympy
+from bayesdrill.solver.symbolic.writing import latex
+
+_LARGEST_TOP, _LARGEST_BOTTOM, _MOST_OPERATIONS = 99_999, 9999, 8
+_MOST_PLACES = 3
+
+
+@dataclass(frozen=True)
+class NumericOptions:
+    options: list[Option]
+    """In increasing order, as the exams print them."""
+    is_exact: bool
+
+
+def numeric_options(part: Count, key: NumberKey, values: Values, draw: Draw) -> NumericOptions:
+    right = exact_answer(part, values)
+    forms: dict[Band, Expr] = {} if right is None else {key.band: right}
+    for slip, band in zip(part.slips, key.slip_bands, strict=True):
+        if (form := _exact(slip.value, values)) is not None:
+            forms.setdefault(band, form)
+    exact = [band for band in key.distractors if band in forms]
+    is_exact = right is not None and len(exact) >= DISTRACTORS
+    bands = sorted([key.band, *_around(key, exact if is_exact else [*key.distractors], draw)])
+    texts = [band.text for band in bands]
+    if is_exact:
+        texts = _printed([forms[band] for band in bands], values)
+    options = (
+        Option(f"${x}$", key.distractors.get(k, ())) for k, x in zip(bands, texts, strict=True)
+    )
+    return NumericOptions(list(options), is_exact)
+
+
+def exact_answer(part: Count, values: Values) -> Expr | None:
+    """The key as a student with no calculator would leave it, if that form is short."""
+    forms = (_short(part.answer.exact), part.by_hand and _exact(part.by_hand, values))
+    for form in (x for x in forms if isinstance(x, Expr)):
+        # A formula that uses a printed table's value is near the key, but is not it.
+        if abs(float(form) - part.answer.value) <= 1e-9 * abs(float(form)):
+            return form
+    return None
+
+
+def _around(key: NumberKey, slips: Sequence[Band], draw: Draw) -> list[Band]:
+    """Three slips, drawn so that the key has each rank that they allow equally often."""
+    usable = without_complement(key, slips)
+    usable = draw.shuffle(usable if len(usable) >= DISTRACTORS else slips)
+    below, above = ([x for x in usable if (x < key.band) == side] for side in (True, False))
+    counts = [k for k in range(DISTRACTORS + 1) if DISTRACTORS - len(above) <= k <= len(below)]
+    count = draw.choice(counts)
+    return below[:count] + above[: DISTRACTORS - count]
+
+
+def _exact(source: object, values: Values) -> Expr | None:
+    if isinstance(source, Verified):
+        return _short(source.exact)
+    if not isinstance(source, str):
+        return _short(rational(number_of(source)))
+    with suppress(BayesdrillError):
+        node = parse_expression(source)
+        node = substitute(node, {k: x for k, x in NAMED_CONSTANTS.items() if k not in values})
+        meanings = {name: _exact(values[name], values) for name in names_in(node)}
+        if None not in meanings.values():
+            return _short(to_sympy(node, meanings))
+    return _short(rational(values.evaluate(source)))
+
+
+def _short(form: Expr | None) -> Expr | None:
+    if form is None or not form.is_number or form.is_Float or count_ops(form) > _MOST_OPERATIONS:
+        return None
+    numbers = form.atoms(Number)
+    is_plain = all(isinstance(call, exp | log) for call in form.atoms(Function))
+    is_small = all(
+        isinstance(x, Rational) and abs(x.p) <= _LARGEST_TOP and x.q <= _LARGEST_BOTTOM
+        for x in numbers
+    )
+    return form if is_plain and is_small else None
+
+
+def _printed(forms: list[Expr], values: Values) -> list[str]:
+    """As decimals, if the question's own numbers are decimals and all these are short ones."""
+    numbers: list[Fraction] = [to_fraction(x) for x in forms if x.is_Rational]
+    decimals = [text for x in numbers if (text := terminating(x, _MOST_PLACES))]
+    if len(decimals) == len(forms) and any("." in text for text in values.printed.values()):
+        return decimals
+    return list(map(latex, forms))

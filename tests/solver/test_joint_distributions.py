@@ -7,6 +7,7 @@ import sympy
 from scipy import stats
 
 from bayesdrill.errors import BayesdrillError
+from bayesdrill.notation import joints
 from bayesdrill.render.solution import solution_record
 from bayesdrill.solver.solution import Refusal, solve
 from bayesdrill.solver.verified import DisagreementError
@@ -168,7 +169,7 @@ JACOBIAN = "symbolic.substitution:Substitution._branches", "[(jacobian, 1)]", "[
                 "centre**2 - 2 * sizes[2]",
             ),
             "(X, Y) ~ Density(1, X^2 < Y < 1)",
-            "E(Y)",
+            "density(Y = 0.25)",
         ),
         (
             ("joint_laws:_widest", "else sympy.Min)(*ends)", "else sympy.Min)(*ends) / 2"),
@@ -189,8 +190,6 @@ def test_a_planted_fault_is_caught(plant, fault, model, query):
 
 
 def test_a_wrong_conditional_variance_of_a_bivariate_normal_is_caught(monkeypatch):
-    from bayesdrill.notation import joints
-
     parse = joints.parse_expression
     monkeypatch.setattr(joints, "parse_expression", lambda x: parse(x.replace("^2/v1", "^2/v2")))
     with pytest.raises(DisagreementError):

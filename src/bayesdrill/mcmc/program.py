@@ -55,8 +55,8 @@ class Program:
             )
         for joint in reading.joints:
             raise ModelError(
-                f"The samplers take no joint distribution, such as that of ({', '.join(joint.names)}). "
-                "`bayesdrill solve` does."
+                "The samplers take no joint distribution, such as that of "
+                f"({', '.join(joint.names)}). `bayesdrill solve` does."
             )
         for condition in reading.ranges:
             raise ModelError(

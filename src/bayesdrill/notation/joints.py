@@ -155,6 +155,7 @@ def _normal_arguments(parser: ModelParser) -> tuple[tuple[str, Node], ...]:
     spreads = given.get("sd") or given["var"]
     if any(not names_in(x) and evaluate(x) <= 0 for x in spreads):
         raise parser.error("Each variance or standard deviation must be positive.", start)
+    variances: list[Node]
     if "sd" in given:
         variances, scale = [Apply("^", (x, number(2))) for x in spreads], combine("*", *spreads)
     else:

@@ -126,6 +126,9 @@ def _with_ends(joint: JointDistribution) -> Laws:
 
 def _closed(function: str, parts: list[Node]) -> Node:
     """With its boundary, which has no probability, so that a condition may lie on it."""
+    if number(0) in parts and any(isinstance(x, Apply) and x.function == "*" for x in parts):
+        # X*Y >= 0 holds on the whole line X = 0, which would put a spike in the density of X.
+        return Apply(function, tuple(parts))
     return Apply({"<": "<=", ">": ">="}.get(function, function), tuple(parts))
 
 

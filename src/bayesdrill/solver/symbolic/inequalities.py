@@ -1,5 +1,6 @@
 """A curved limit on a continuous variable, as cases whose limits are nearer to being linear."""
 
+from functools import lru_cache
 from itertools import product
 
 import sympy
@@ -16,17 +17,20 @@ _MOST_FACTORS, _MOST_OPERATIONS = 4, 60
 
 def simpler_cases(limit: Limit, t: Symbol, context: Context) -> list[list[Limit]] | None:
     """The cases in which the limit holds, apart from single points, or None if none is simpler."""
-    margin = limit.margin
+    cases = _cases(limit.margin, t)
+    return cases and [
+        [Limit(x, limit.strict) for x in case if context.varies(x)]
+        for case in cases
+        if all(context.varies(x) or context.decide(x) >= 0 for x in case)
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _cases(margin: Expr, t: Symbol) -> Cases | None:
     if margin.has(*CORNERS) or sympy.count_ops(margin) > _MOST_OPERATIONS:
         return None
-    for method in (_by_factors, _by_degree, _by_inverse):
-        if (cases := method(margin, t)) is not None:
-            return [
-                [Limit(x, limit.strict) for x in case if context.varies(x)]
-                for case in cases
-                if all(context.varies(x) or context.decide(x) >= 0 for x in case)
-            ]
-    return None
+    found = (method(margin, t) for method in (_by_factors, _by_degree, _by_inverse))
+    return next((cases for cases in found if cases is not None), None)
 
 
 def _by_factors(margin: Expr, _: Symbol) -> Cases | None:
@@ -74,9 +78,9 @@ def _by_inverse(margin: Expr, t: Symbol) -> Cases | None:
     for call in sympy.ordered(margin.atoms(sympy.log, sympy.exp, sympy.Pow)):
         plain = margin.xreplace({call: u})
         is_root = call.is_Pow and call.exp == S.Half
-        if not call.has(t) or (plain.has(t) and not is_root) or (slope := plain.diff(u)).has(u):
+        if not call.has(t) or (plain.has(t) and not is_root):
             continue
-        if slope == 0:
+        if (slope := plain.diff(u)).has(u) or slope == 0:
             continue
         level, inner = -plain.xreplace({u: S.Zero}) / slope, call.args[0]
         if isinstance(call, sympy.log):
@@ -84,9 +88,9 @@ def _by_inverse(margin: Expr, t: Symbol) -> Cases | None:
             return _by_sign(slope, [[gap]], [[-gap]])
         if isinstance(call, sympy.exp):
             gap = inner - sympy.log(level)
-        elif call.exp.is_positive and (inner.is_nonnegative or not call.exp.is_Integer):
-            if call.exp.has(t):
-                continue
+        elif call.exp.has(t) or not call.exp.is_positive:
+            continue
+        elif inner.is_nonnegative or not call.exp.is_Integer:
             gap = inner - level ** (1 / call.exp)
         else:
             continue

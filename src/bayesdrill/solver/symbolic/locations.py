@@ -71,7 +71,9 @@ def mode(marginal: SymbolicMarginal) -> Expr:
                 # A density that still climbs this near the end has a pole there.
                 height, further = (marginal.log_density(x) for x in (edge, 2 * edge - float(end)))
                 if height > -math.inf:
-                    heights[end] = math.inf if height - further > 1e-3 else 2 * height - further
+                    height = math.inf if height - further > 1e-3 else 2 * height - further
+                    # Where two pieces meet at a jump, the higher side counts.
+                    heights[end] = max(height, heights.get(end, -math.inf))
         heights |= {Float(x): marginal.log_density(x) for x in piece.curve.corners}
     top, width = max(heights.values()), _width(marginal)
     best = sorted((x for x, y in heights.items() if y >= top - 1e-10), key=lambda x: x.is_Float)

@@ -10,6 +10,7 @@ from bayesdrill.errors import BayesdrillError
 from bayesdrill.notation import joints
 from bayesdrill.render.solution import solution_record
 from bayesdrill.solver.solution import Refusal, solve
+from bayesdrill.solver.symbolic import inequalities
 from bayesdrill.solver.verified import DisagreementError
 
 TRIANGLE = "(X, Y) ~ Density(X*Y, 0 < X < Y < 1)"
@@ -169,7 +170,7 @@ JACOBIAN = "symbolic.substitution:Substitution._branches", "[(jacobian, 1)]", "[
                 "centre**2 - 2 * sizes[2]",
             ),
             "(X, Y) ~ Density(1, X^2 < Y < 1)",
-            "density(Y = 0.25)",
+            "density(Y = 0.3)",
         ),
         (
             ("joint_laws:_widest", "else sympy.Min)(*ends)", "else sympy.Min)(*ends) / 2"),
@@ -183,7 +184,9 @@ JACOBIAN = "symbolic.substitution:Substitution._branches", "[(jacobian, 1)]", "[
         ),
     ],
 )
-def test_a_planted_fault_is_caught(plant, fault, model, query):
+def test_a_planted_fault_is_caught(plant, monkeypatch, fault, model, query):
+    # Without its cache, which would hide the fault or keep it for other tests.
+    monkeypatch.setattr(inequalities, "_cases", inequalities._cases.__wrapped__)
     plant(*fault)
     with pytest.raises(DisagreementError):
         solve(model, [query])

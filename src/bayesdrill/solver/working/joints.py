@@ -78,6 +78,8 @@ def condition_working(before: Posterior, after: Posterior, condition: Node) -> s
                 "density, multiply by the Jacobian of the change of variable to "
                 f"${expression_latex(function)}$, and divide by the total. The result is the "
                 "conditional distribution."
+                + " Each solution has a weight in proportion to its own total."
+                * (len(solutions) > 1)
             )
     return ""
 

@@ -80,10 +80,14 @@ def working(result: Result, posterior: Posterior) -> str:
             if query.kind in ("E", "mean", "var", "P", "posterior"):
                 return "".join(steps)
         elif result.about and query.kind in _ON_ITS_OWN_SCALE:
-            steps.append(_change_of_variable(result.about))
+            steps.append(change := _change_of_variable(result.about))
+            if change and query.kind in ("density", "posterior") and not own.model.problem.observed:
+                return " ".join(steps).replace("\n ", "\n")
     method = ""
     with suppress(ModelError, NotationError):
-        method = _method(result, Integrals(own, ", ".join(given)), posterior)
+        # A condition with several solutions adds unknowns whose names would mean nothing here.
+        if {*own.model.names} <= {*posterior.model.names}:
+            method = _method(result, Integrals(own, ", ".join(given)), posterior)
     text = " ".join(filter(None, [*steps, method.strip() or _DEFINITIONS[query.kind]]))
     return text.replace("\n ", "\n")
 

@@ -73,6 +73,7 @@ def answer(model, query):
                 "E(X | X/Y = 1)": 1,
             },
         ),
+        ("X ~ Mixture(0.5: Uniform(0, 1), 0.5: Uniform(1, 2))", {"density(X = 1)": 0.5}),
         (NORMALS, {"E(X*Y)": 0, "density(X^2 = 1)": stats.chi2.pdf(1, 1)}),
         ("X ~ Density((X + 1)^2, -1, 1)", {"P(X > 0 | X^2 = 0.25)": 0.9}),
     ],

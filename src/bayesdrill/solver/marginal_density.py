@@ -45,11 +45,22 @@ def density_at(model: BoundModel, name: str, value: Node) -> Verified:
     for base, exponent in (power for one in derivation.joint for power in one.powers.items()):
         if base.xreplace(point) == 0 and exponent.is_negative:
             raise ModelError("The formula for the density divides by zero at that point.")
-    terms = [one.at(point) for one in derivation.joint]
+    joint = [one for one in derivation.joint if not one.at(point).is_zero]
+    is_mixture = derivation.problem.unknowns[name].components
+    if is_mixture and any(_has_end_at(one, point, 1) for one in joint):
+        # Where one component stops and another starts, only the second counts.
+        joint = [one for one in joint if not _has_end_at(one, point, -1)]
+    terms = [one.at(point) for one in joint]
     derived = derivation.normalised(integrate(terms, others, derivation.context))
     return context.verify(
         "a density", derived, lambda second, at: _height(second, float(evaluate(at(value))))
     )
+
+
+def _has_end_at(one: Term, point: dict[sympy.Symbol, Expr], direction: int) -> bool:
+    """Whether the term starts at the point or, if the direction is -1, stops there."""
+    margins = (limit.margin for limit in one.limits)
+    return any(x.xreplace(point) == 0 and x.diff(*point) == direction for x in margins)
 
 
 def density_formula(model: BoundModel, name: str, known: Sequence[Stretch] = ()) -> Verified:
@@ -102,6 +113,10 @@ def _formula(marginal: SymbolicMarginal, known: Sequence[Stretch]) -> tuple[Expr
 
 def _height(marginal: NumericMarginal, x: float) -> mpmath.mpf:
     if marginal.lines:
+        lines = [line for line, _ in marginal.lines]
+        if any(line.low == x for line in lines) and any(line.high == x for line in lines):
+            heights = (line.log_density(np.array([x]))[0] for line in lines if line.high != x)
+            return mpmath.fsum(mpmath.exp(float(y)) for y in heights) / marginal.evidence
         return mpmath.exp(float(marginal.log_density(np.array([x]))[0]))
     points, masses = marginal.table
     return mpmath.mpf(float(masses[points == x].sum()))

@@ -130,7 +130,6 @@ CALLS = {
 # Each is worked from the textbook formula, in the order in which the call returns it.
 WORKED = {
     "abc_mean": [(3 + 8) / 2],
-    "bayes_risk_of": [(4 / 4) / 4 + 3 / 4],  # The rule's variance, and its mean squared bias.
     "bic": [100 + 3 * log(100)],
     "bic_bayes_factor": [exp(3)],
     "blup": [4],

@@ -9,8 +9,7 @@ from bayesdrill.catalogue.files import question_paths
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.questions import stated
 from bayesdrill.questions.variants import make_variant
-from bayesdrill.render.solution import solution_sections
-from bayesdrill.solver import Model, ModelError, Summary, Verified, results
+from bayesdrill.solver import DisagreementError, Model, ModelError, Summary, Verified, results
 from bayesdrill.solver.solution import solve
 
 BETA = Model("t ~ Beta(a, 2); x ~ Binomial(10, t); x = 3")
@@ -58,14 +57,16 @@ def test_a_named_posterior_takes_the_label_of_an_unverified_input():
 
 
 @pytest.mark.parametrize("query", ["risk(ybar/2, (t - d)^2)", "bayes_risk((t - d)^2)"])
-def test_a_risk_is_not_verified_where_both_routes_share_the_law_of_a_sample_mean(query):
+def test_a_sample_has_the_risk_of_its_mean_whose_distribution_is_checked(plant, query):
     prior = "t ~ Normal(0, sd=1); "
     single = solve(prior + "ybar ~ Normal(t, sd=1); ybar = 3", [query])
     sample = solve(prior + "y ~ Normal(t, sd=2); y = [1, 2, 4, 5]", [query])
     one, many = single.results[0].value, sample.results[0].value
     assert one.exact == many.exact
-    assert (one.check.method, many.check.method) == ("quadrature", "formula")
-    assert "From a standard formula." in repr(solution_sections(sample, with_figures=False))
+    assert one.check.method == many.check.method == "quadrature"
+    plant("symbolic.convolutions:_scaled", "k: n * x", "k: n * n * x")
+    with pytest.raises(DisagreementError):
+        solve(prior + "y ~ Normal(t, sd=2); y = [1, 2, 4, 5]", [query])
 
 
 def test_a_formula_cannot_stand_in_for_a_second_route():

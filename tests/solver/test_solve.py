@@ -36,11 +36,11 @@ def find(cli):
     return run
 
 
-def assert_values(record, expected, methods=("quadrature", "enumeration", "minimisation")):
+def assert_values(record, expected):
     assert [result["query"] for result in record["results"]] == list(expected)
     for result, value in zip(record["results"], expected.values(), strict=True):
         np.testing.assert_allclose(result["value"], value, rtol=1e-7, err_msg=result["query"])
-        assert result["check"]["method"] in methods
+        assert result["check"]["method"] in ("quadrature", "enumeration", "minimisation")
         if isinstance(result["exact"], str):
             assert float(evaluate(parse_expression(result["exact"]))) == pytest.approx(value)
 
@@ -199,11 +199,7 @@ KINDS = {
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_kind_of_model(find, kind):
     model, expected = KINDS[kind]
-    if kind == "risks":
-        # Its data are a sample, and both routes share the distribution of that sample's mean.
-        assert_values(find(model, *expected), expected, methods=["formula"])
-    else:
-        assert_values(find(model, *expected), expected)
+    assert_values(find(model, *expected), expected)
 
 
 @pytest.mark.parametrize(

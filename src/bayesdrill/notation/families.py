@@ -19,6 +19,7 @@ PROBABILITY = Domain("between 0 and 1", lambda x: 0 <= x.numerator <= x.denomina
 CHANCE = Domain("above 0 and at most 1", lambda x: 0 < x.numerator <= x.denominator)
 INTEGER = Domain("a whole number", lambda x: x.denominator == 1)
 COUNT = Domain("a whole number, zero or more", lambda x: x.numerator >= 0 and x.denominator == 1)
+SIZE = Domain("the size of a sample", lambda x: x.numerator > 0 and x.denominator == 1)
 
 
 @dataclass(frozen=True)

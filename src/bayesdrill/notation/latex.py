@@ -10,6 +10,7 @@ from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.families import FAMILIES
 from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.parser import parse_expression
+from bayesdrill.notation.statistics import is_statistic
 from bayesdrill.notation.tokens import GREEK
 from bayesdrill.notation.tree import (
     COMPARISONS,
@@ -24,6 +25,7 @@ from bayesdrill.notation.tree import (
 )
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
+_CAPITALS = {"gamma": r"\Gamma", "Phi": r"\Phi"}
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
 _NAMED = {"location", "shape", "scale", "min", "df", "sd", "population", "successes", "draws"}
 
@@ -134,6 +136,8 @@ def _printed(node: Node, values: Mapping[str, Fraction] | None) -> tuple[str, in
     assert not isinstance(node, Constant)
     if is_indicator(node):
         return rf"\mathbf{{1}}({proposition_latex(node, values)})", _ATOM
+    if is_statistic(node):
+        return _statistic(node, values)
     parts = [_printed(argument, values) for argument in node.arguments]
 
     def part(index: int, binding: int = _SUM) -> str:
@@ -167,5 +171,22 @@ def _printed(node: Node, values: Mapping[str, Fraction] | None) -> tuple[str, in
             return rf"\binom{{{part(0)}}}{{{part(1)}}}", _ATOM
         case "pi" | "e":
             return name_latex(node.function), _ATOM
-    name = r"\Gamma" if node.function == "gamma" else rf"\operatorname{{{node.function}}}"
+    name = _CAPITALS.get(node.function, rf"\operatorname{{{node.function}}}")
     return rf"{name}\left({', '.join(text for text, _ in parts)}\right)", _POWER
+
+
+def _statistic(node: Apply, values: Mapping[str, Fraction] | None) -> tuple[str, int]:
+    """A sum runs over the sample, whose name stands for each observation in turn."""
+    (inner, binding), *rank = (_printed(argument, values) for argument in node.arguments)
+    match node.function:
+        case "sum" | "prod":
+            inner = inner if binding >= _PRODUCT else rf"\left({inner}\right)"
+            return rf"\{node.function} {inner}", _PRODUCT
+        case "mean":
+            return rf"\bar{{{inner}}}" if len(inner) == 1 else rf"\overline{{{inner}}}", _ATOM
+        case "sample_var":
+            return rf"s_{{{inner}}}^2", _POWER
+        case "order":
+            inner = inner if len(inner) == 1 else rf"\left({inner}\right)"
+            return f"{inner}_{{({rank[0][0]})}}", _ATOM
+    return rf"\operatorname{{{node.function}}}\left({inner}\right)", _POWER

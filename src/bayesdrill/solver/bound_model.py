@@ -12,7 +12,7 @@ from bayesdrill.notation.events import Event
 from bayesdrill.notation.joints import JointDistribution
 from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.statements import Sample
-from bayesdrill.notation.tree import Name, Node, names_in, number, substitute
+from bayesdrill.notation.tree import Apply, Name, Node, names_in, number, substitute
 from bayesdrill.solver.change_of_variable import check_jacobians
 from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.parameters import ParameterSpace
@@ -212,4 +212,6 @@ def _placing_thresholds(problem: Problem, event: Event) -> Problem:
         )
         unknowns["the range"] = DistributionSpec("Uniform", (("lo", low), ("hi", high)))
         return Problem(unknowns, tuple(placed))
-    return Problem(unknowns, (*problem.observed, *placed))
+    # As an observed event, a comparison with a sum of counts makes its threshold a whole number.
+    others = (Observed.of_event(Apply(x.sign, (x.left, x.right))) for x in event.comparisons)
+    return Problem(unknowns, (*problem.observed, *placed, *(others if new else ())))

@@ -92,12 +92,14 @@ def _readings(posterior: Posterior) -> Iterator[str]:
         return
     for name, domain in model.verifier().domains.items():
         words = {REAL: "any number", POSITIVE: "positive"}.get(domain, domain.description)
-        words = "the size of a sample" if Name(name) in model.space.sizes else words
         if name not in names_in(*model.space.conditions):
             by_domain.setdefault(words, []).append(f"${name_latex(name)}$")
     if by_domain:
         groups = (f"{', '.join(names)} ({words})" for words, names in by_domain.items())
-        yield f"These symbols have no value, so they stay in the answers: {'; '.join(groups)}."
+        yield (
+            "These symbols have no value, so they stay in the answers unless a query sets them: "
+            f"{'; '.join(groups)}."
+        )
 
 
 def _sample(name: str, size: Node, law: DistributionSpec) -> str:

@@ -259,8 +259,11 @@ def _in_range(node: Node) -> Node:
 
 def _refuse_unused(definitions: Mapping[str, Node], used: set[str], laws: Iterable[str]) -> None:
     """Refuses an unused definition, since `X = 7` for `x = 7` would silently give the prior."""
-    for name in definitions:
-        if name not in used:
+    random = {*laws, "s2"}
+    for name, node in definitions.items():
+        # A function of random variables cannot be a misspelt observation.
+        stems = {x.partition("[")[0].removesuffix("bar") for x in names_in(node)}
+        if name not in used and stems.isdisjoint(random):
             hint = unknown_name("distribution for", name, laws)
             raise ModelError(f"{name} is defined, but nothing uses it. {hint}")
 

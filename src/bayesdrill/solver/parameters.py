@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from bayesdrill.notation.events import conjuncts
 from bayesdrill.notation.exact import evaluate
-from bayesdrill.notation.families import COUNT
+from bayesdrill.notation.families import SIZE
 from bayesdrill.notation.tree import Apply, Name, Node, names_in, substitute
 from bayesdrill.notation.writing import expression_text
 from bayesdrill.solver.problem import ModelError
@@ -38,7 +38,7 @@ class ParameterSpace:
                     f"{expression_text(stated)[1:-1]}."
                 )
         for size in space.sizes:
-            if not names_in(size) and not COUNT.holds(evaluate(size) - 1):
+            if not names_in(size) and not SIZE.holds(evaluate(size)):
                 raise ModelError(
                     "A sample's size must be a whole number from 1 up, not "
                     f"{expression_text(size)}."
@@ -49,7 +49,7 @@ class ParameterSpace:
         """Whether these values meet every condition that is about them alone."""
         known = values.keys()
         return all(evaluate(x, values) for x in self.conditions if names_in(x) <= known) and all(
-            COUNT.holds(evaluate(x, values) - 1) for x in self.sizes if names_in(x) <= known
+            SIZE.holds(evaluate(x, values)) for x in self.sizes if names_in(x) <= known
         )
 
     def listed(self, name: str) -> list[Node]:

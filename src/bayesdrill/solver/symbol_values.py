@@ -14,6 +14,7 @@ from bayesdrill.notation.families import (
     POSITIVE,
     PROBABILITY,
     REAL,
+    SIZE,
     Domain,
 )
 from bayesdrill.notation.laws import DistributionSpec
@@ -63,7 +64,7 @@ def domains_of(problem: Problem, more: Iterable[str], space: ParameterSpace) -> 
         for side, other in ((one.left, one.right), (one.right, one.left)):
             if names_in(side) and names_in(side) <= counts:
                 note(other, COUNT)
-    found |= dict.fromkeys(names_in(*space.sizes), COUNT)
+    found |= dict.fromkeys(names_in(*space.sizes), SIZE)
     return {
         name: _within_range(name, found.get(name), space)
         for name in sorted({*problem.free, *more, *space.names})
@@ -121,7 +122,7 @@ def _total(data: SampleSummary) -> Node | None:
 
 
 def _draw(domain: Domain, generator: random.Random, attempt: int) -> Fraction:
-    if domain is COUNT:
+    if domain in (COUNT, SIZE):
         return Fraction(3 + int(10 * generator.random()))
     share = Fraction(1 + int(97 * generator.random()), 100)
     # A symbol of no known range may have to be small, as in Bernoulli(1 - q).
@@ -142,7 +143,7 @@ def _in_range(
         drawn = low + abs(drawn)
     elif high is not None and drawn >= high:
         drawn = high - abs(drawn)
-    return Fraction(round(drawn)) if domain is COUNT else drawn
+    return Fraction(round(drawn)) if domain in (COUNT, SIZE) else drawn
 
 
 def _draw_data(problem: Problem, values: dict[str, Fraction], generator: random.Random) -> None:

@@ -117,7 +117,7 @@ def order_probabilities(
         p = _probability(marginal, compare(node, "<=", a))
         if not second:
             found = _probability(claimed, compare(Name(first), "<=", a))
-            yield found, special.bdtrc(i - 1, n, min(p, 1))
+            yield found, float(special.bdtrc(i - 1, n, min(p, 1)))
         for later, j in second:
             values = value_of(node, {marginal.target: _quantiles(marginal)})
             b = _constant(max(np.quantile(values, j / (n + 1)), float(a.value)))

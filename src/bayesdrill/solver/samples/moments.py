@@ -4,7 +4,7 @@ This needs no distribution for the statistic, so it serves every family and ever
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -59,8 +59,6 @@ class Moments:
         self.routes: dict[str, Routes] = {
             x: self._totals.verifier.routes(model.problem.relevant_to([x])) for x in sorted(samples)
         }
-        self.used: dict[tuple[str, Expr], Expr] = {}
-        """The moments of one observation that the derivation has needed."""
 
     def mean(self, node: Node) -> Verified:
         return self._verified("the mean", [node], [1])
@@ -75,6 +73,26 @@ class Moments:
         products = [self._about_means(*x) for x in ((one, other), (one, one), (other, other))]
         return self._verified("the correlation", products, [1, Fraction(-1, 2), Fraction(-1, 2)])
 
+    def in_general(self, *nodes: Node) -> tuple[Expr, dict[Expr, tuple[Expr, Expr]]]:
+        """The mean of one expression or the covariance of two, with a symbol for each moment.
+
+        Each symbol comes with the function whose mean it is, and with that mean.
+        """
+        symbols: dict[tuple[str, Expr], Expr] = {}
+
+        def symbol(sample: str, term: Expr) -> Expr:
+            new = sympy.Symbol(f"m_{len(symbols) + 1}")
+            is_zero = self._moment(sample, term) == 0
+            return S.Zero if is_zero else symbols.setdefault((sample, term), new)
+
+        def mean(node: Node) -> Expr:
+            return sympy.Add(*(self._derived(x, symbol) for x in self._monomials(node)))
+
+        formula = sympy.Mul(*map(mean, nodes))
+        formula = sympy.expand(mean(combine("*", *nodes)) - formula if nodes[1:] else formula)
+        used = {x: (key[1], self._moment(*key)) for key, x in symbols.items() if formula.has(x)}
+        return sympy.collect(formula, list(used), sympy.factor), used
+
     def _about_means(self, *nodes: Node) -> Node:
         gaps = {}
         for node in dict.fromkeys(nodes):
@@ -86,7 +104,7 @@ class Moments:
     def _verified(self, what: str, nodes: list[Node], powers: Sequence[Fraction | int]) -> Verified:
         """The product of powers of the means of these expressions."""
         sums = list(map(self._monomials, nodes))
-        means = [tidied(sympy.Add(*map(self._derived, monomials))) for monomials in sums]
+        means = [tidied(sympy.Add(*(self._derived(x, self._moment) for x in one))) for one in sums]
         derived = tidied(sympy.Mul(*(x ** S(k) for x, k in zip(means, powers, strict=True))))
 
         def second(point: CheckPoint) -> tuple[float, float]:
@@ -102,7 +120,7 @@ class Moments:
     def _monomials(self, node: Node) -> list[Monomial]:
         totals = self._totals
         expression, centres = totals.read(node), self._centres()
-        moved, factors = {}, {}
+        moved, factors = {}, dict[Expr, Expr]()
         for x, sample in totals.elements.items():
             moved[x] = x + centres.get(sample, 0)
         for total, (sample, term) in list(totals.terms.items()):
@@ -152,7 +170,7 @@ class Moments:
             factors.append(Factor(sample, tuple(terms), totals.size(sample) - len(own)))
         return [x for x in factors if x.terms not in ((), (1,))]
 
-    def _derived(self, monomial: Monomial) -> Expr:
+    def _derived(self, monomial: Monomial, moment: Callable[[str, Expr], Expr]) -> Expr:
         """Each way to share a factor's terms among distinct observations adds one product."""
         result, factors = monomial
         for factor in factors:
@@ -160,13 +178,12 @@ class Moments:
             for blocks in multiset_partitions(len(factor.terms)):
                 ways = sympy.Mul(*(factor.size - k for k in range(len(blocks))))
                 products = (sympy.Mul(*(factor.terms[k] for k in block)) for block in blocks)
-                total += ways * sympy.Mul(*(self._moment(factor.sample, x) for x in products))
+                total += ways * sympy.Mul(*(moment(factor.sample, x) for x in products))
             result *= total
         return result
 
     def _moment(self, sample: str, term: Expr) -> Expr:
-        self.used[sample, term] = self.routes[sample].derivation.expectation(term)
-        return self.used[sample, term]
+        return self.routes[sample].derivation.expectation(term)
 
     def _checked(self, monomial: Monomial, point: CheckPoint) -> tuple[float, float]:
         """The monomial's mean by the second route, and a bound on its size."""

@@ -91,7 +91,8 @@ def _continuous(
         return (
             "If each of $n$ independent observations has the density $f$ and the distribution "
             f"function $F$, the density of the {subject} is\n\n"
-            f"$${_ONE if len(ranks) == 1 else _TWO}.$$\n\nHere $n = {latex(n)}$, {numbers}"
+            f"$${_ONE if len(ranks) == 1 else _TWO}.$$\n\nHere {numbers}"
+            + (f", $n = {latex(n)}$" if str(n) != "n" else "")
             + (f", and $F(t) = {cdf}$ on the support" if len(cells) == 1 else "")
             + f". So on the support,\n\n$$f({', '.join(map(name_latex, ranks))}) = "
             f"{latex(density)}.$$"

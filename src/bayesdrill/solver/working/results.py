@@ -23,7 +23,7 @@ def full_working(result: Result, posterior: Posterior) -> str:
     if result.query.kind in _DEFINITIONS:
         text = _DEFINITIONS[result.query.kind]
         with suppress(ModelError):
-            text += f" {_of_estimator(result, posterior)}"
+            text += f"\n\n{_of_estimator(result, posterior)}"
         return text
     if not result.steps:
         return working(result, posterior)

@@ -10,13 +10,13 @@ from bayesdrill.notation.decimals import brief
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.tree import Name, Node, number, substitute
-from bayesdrill.solver.numeric import fisher as numeric
+from bayesdrill.solver.information import Draws, irregularity, numeric_information
 from bayesdrill.solver.numeric.factors import log_mass
 from bayesdrill.solver.problem import InfiniteError, ModelError, Problem
-from bayesdrill.solver.supports import ordinary_point, span_of, trial_points
-from bayesdrill.solver.symbolic import fisher as symbolic
+from bayesdrill.solver.supports import ordinary_point, trial_points
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError
+from bayesdrill.solver.symbolic.fisher import information
 from bayesdrill.solver.symbolic.writing import to_node
 from bayesdrill.solver.validation import with_natural_bounds
 from bayesdrill.solver.verified import agree
@@ -50,15 +50,20 @@ def check_densities(problem: Problem, verifier: Verifier) -> None:
                     )
 
 
+def total_mass(law: DistributionSpec) -> float:
+    """The sum or integral of a Density or Mass as it is written. It may be infinite."""
+    try:
+        with np.errstate(all="ignore"):
+            return float(np.exp(log_mass(law)))
+    except InfiniteError:
+        return np.inf
+
+
 def _check_mass(name: str, law: DistributionSpec, where: str) -> None:
     ends = [evaluate(node) for _, node in law.arguments[1:]]
     if len(ends) == 2 and ends[0] >= ends[1]:
         return
-    try:
-        with np.errstate(all="ignore"):
-            mass = float(np.exp(log_mass(law)))
-    except InfiniteError:
-        mass = np.inf
+    mass = total_mass(law)
     if abs(mass - 1) > 1e-7:
         verb, hint = ("sum", "") if law.counts else ("integrate", " For counts, use Mass.")
         raise ModelError(
@@ -88,59 +93,38 @@ def _density(formula: Node, bounded: DistributionSpec) -> DistributionSpec:
 
 def _jeffreys(problem: Problem, name: str, verifier: Verifier) -> Node:
     """The square root of the Fisher information about one unknown, with the others held fixed."""
-    sources = [(item.law, item.size) for item in problem.data if name in item.law.names]
-    sources = sources or [(x, number(1)) for x in problem.unknowns.values() if name in x.names]
-    if not sources:
+    draws = [Draws.of(x.name, x.law, x.size) for x in problem.data if name in x.law.names]
+    draws = draws or [
+        Draws.of(other, law, number(1))
+        for other, law in problem.unknowns.items()
+        if name in law.names
+    ]
+    if not draws:
         raise ModelError(
             f"A Jeffreys prior comes from the likelihood, and nothing depends on {name}."
         )
-    sources = [_as_single_draws(*source) for source in sources]
+    if reason := irregularity(draws, name):
+        raise ModelError(
+            f"{reason}, so there is no Fisher information and no Jeffreys prior. State the prior "
+            "that your book uses, with Density."
+        )
     context = Context(problem, verifier.domains, verifier.reference_point)
     theta = context.symbols[name]
     try:
-        parts = [context.read(n) * symbolic.information(law, theta, context) for law, n in sources]
-        information = sympy.factor(sympy.Add(*parts))
-        _, varying = information.as_independent(theta, as_Add=False)
-        if varying.has(*(x for x in context.variables if x != theta)):
+        parts = [context.read(x.size) * information(x.law, theta, theta, context).value for x in draws]
+        total = sympy.factor(sympy.Add(*parts))
+        _, varying = total.as_independent(theta, as_Add=False)
+        if varying.has(sympy.polygamma, *(x for x in context.variables if x != theta)):
             raise NoClosedFormError
+        root = to_node(_root_of(varying, context), context.symbols)
     except NoClosedFormError:
         raise ModelError(
             f"The solver finds no formula for the Jeffreys prior of {name}. State it with Density."
         ) from None
     for point in _points_along(problem, name, verifier):
-        expected = CheckPoint(point).of(information)
-        # The step is a small share of the parameter's own scale, which the information sets.
-        size = sum(evaluate(n, point) for _, n in sources)
-        step = (
-            Fraction(f"{3e-5 * float(size / expected) ** 0.5:.2g}")
-            if expected
-            else Fraction(1, 10**5)
-        )
-        room = [
-            abs(point[name] - end)
-            for end in span_of(problem.unknowns[name], point)
-            if end is not None
-        ]
-        step = min([step, *(gap / 10_000 for gap in room)])
-        check_points = [CheckPoint({**point, name: point[name] + k * step}) for k in (-1, 0, 1)]
-        second = 0.0
-        for law, n in sources:
-            below, here, above = (law.map(check_point) for check_point in check_points)
-            with np.errstate(all="ignore"):
-                each = numeric.information(below, here, above, float(step))
-            second += float(evaluate(n, point)) * each
-        # Differences are good to five figures, which is ample to expose a wrong formula.
-        agree("the Fisher information", expected, second, "quadrature", 1000 * second)
-    return substitute(to_node(_root_of(varying, context), context.symbols), {name: Name(POINT)})
-
-
-def _as_single_draws(law: DistributionSpec, size: Node) -> tuple[DistributionSpec, Node]:
-    if not law.vector:
-        return law, size
-    atoms = tuple((number(index), chance) for index, chance in enumerate(law.vector))
-    return replace(law, family="Discrete", arguments=(), vector=(), atoms=atoms), law.arguments[0][
-        1
-    ]
+        second = numeric_information(draws, point, [name]).item()
+        agree("the Fisher information", CheckPoint(point).of(total), second, "quadrature")
+    return substitute(root, {name: Name(POINT)})
 
 
 def _root_of(information: sympy.Expr, context: Context) -> sympy.Expr:

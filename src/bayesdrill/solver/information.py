@@ -39,12 +39,16 @@ def irregularity(draws: Sequence[Draws], name: str) -> str:
             return f"The support of {one.name} depends on {name}"
         parts = (part for node in one.law.nodes() for part in subtrees(node))
         if any(is_indicator(part) and name in names_in(part) for part in parts):
-            return f"The density of {one.name} changes its formula at a point that moves with {name}"
+            return (
+                f"The density of {one.name} changes its formula at a point that moves with {name}"
+            )
     return ""
 
 
 def numeric_information(draws: Sequence[Draws], point: Values, names: Sequence[str]) -> Array:
     """The check's information matrix."""
     with np.errstate(all="ignore"):
-        each = [float(evaluate(x.size, point)) * fisher.information(x.law, point, names) for x in draws]
+        each = [
+            float(evaluate(x.size, point)) * fisher.information(x.law, point, names) for x in draws
+        ]
     return np.asarray(np.sum(each, axis=0))

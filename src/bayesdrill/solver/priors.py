@@ -1,6 +1,5 @@
 """Flat and Jeffreys priors, written out as densities before either route sees them."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -111,7 +110,9 @@ def _jeffreys(problem: Problem, name: str, verifier: Verifier) -> Node:
     context = Context(problem, verifier.domains, verifier.reference_point)
     theta = context.symbols[name]
     try:
-        parts = [context.read(x.size) * information(x.law, theta, theta, context).value for x in draws]
+        parts = [
+            context.read(x.size) * information(x.law, theta, theta, context).value for x in draws
+        ]
         total = sympy.factor(sympy.Add(*parts))
         _, varying = total.as_independent(theta, as_Add=False)
         if varying.has(sympy.polygamma, *(x for x in context.variables if x != theta)):

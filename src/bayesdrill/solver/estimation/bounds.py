@@ -23,7 +23,6 @@ from bayesdrill.solver.problem import InfiniteError, ModelError, Problem, TooHar
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, substituted, tidied
 from bayesdrill.solver.symbolic.fisher import information
 from bayesdrill.solver.symbolic.scores import derivative, number_at
-from bayesdrill.solver.validation import validate
 from bayesdrill.solver.verifier import CheckPoint, Verifier
 from bayesdrill.solver.worked import Worked
 
@@ -44,14 +43,18 @@ def information_or_bound(
     laws = {one.name + " " * index: one.law for index, one in enumerate(draws)}
     model = SamplingModel(Problem(laws), space, names)
     _check_regular(model, draws)
-    draws = [replace(x, law=law) for x, law in zip(draws, model.problem.unknowns.values(), strict=True)]
+    draws = [
+        replace(x, law=law) for x, law in zip(draws, model.problem.unknowns.values(), strict=True)
+    ]
     given = {name: x for name, x in values.items() if name in names}
     there = model.problem.given(given)
     _check_inside(model, given)
     space = replace(space, conditions=(*space.conditions, *model.conditions))
     verifier = Verifier(there, space.given(given), names_in(substitute(target, given)))
     reference = verifier.reference_point
-    context = model.context_at({**reference, **{k: evaluate(x, reference) for k, x in given.items()}})
+    context = model.context_at(
+        {**reference, **{k: evaluate(x, reference) for k, x in given.items()}}
+    )
     symbols = [context.symbols[name] for name in names]
     at = {context.symbols[name]: context.read(x) for name, x in given.items()}
     matrix, parts = sympy.zeros(len(names)), []
@@ -78,7 +81,9 @@ def information_or_bound(
         second,
         "enumeration" if is_discrete else "quadrature",
     )
-    fixed = sorted(frozenset[str]().union(*(x.law.names for x in draws)) - {*names} | {*known} & in_laws)
+    fixed = sorted(
+        frozenset[str]().union(*(x.law.names for x in draws)) - {*names} | {*known} & in_laws
+    )
     steps = partial(information_working, query.kind, context, target, symbols, at, fixed)
     return Worked(result, lambda: steps(parts, matrix, gradient))
 
@@ -135,7 +140,17 @@ def _combined(
             if kind == "information"
             else "The information is zero, or its matrix is singular, so there is no finite bound."
         )
-    return tidied(top / bottom)
+    return _with_plain_signs(tidied(top / bottom))
+
+
+def _with_plain_signs(formula: Expr) -> Expr:
+    """The formula with a leading minus moved below the line: -n/(p (p - 1)) is n/(p (1 - p))."""
+    top, bottom = sympy.fraction(formula)
+    return (
+        -top / tidied(-bottom)
+        if top.could_extract_minus_sign() and bottom.has(sympy.Add)
+        else formula
+    )
 
 
 def _by_differences(

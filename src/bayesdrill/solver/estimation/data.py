@@ -7,8 +7,8 @@ from bayesdrill.notation.decimals import brief
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.families import COUNT, INTEGER
 from bayesdrill.notation.laws import DistributionSpec
-from bayesdrill.notation.tree import names_in
 from bayesdrill.notation.statements import SampleSummary
+from bayesdrill.notation.tree import names_in
 from bayesdrill.solver.problem import ImpossibleError, ModelError, Observed, Problem
 from bayesdrill.solver.supports import Values, within
 from bayesdrill.solver.validation import _MEAN_SUFFICES, check_summary, check_tallies

@@ -49,7 +49,11 @@ def _signed_part(margin: Expr) -> Expr:
     if margin.is_Pow and margin.exp == sympy.S.Half:
         return _signed_part(margin.base)
     factors = sympy.Mul.make_args(sympy.factor(margin))
-    kept = [x for x in factors if not (x.is_positive or (x.is_Pow and x.base.is_nonnegative and x.exp.is_negative))]
+    kept = [
+        x
+        for x in factors
+        if not (x.is_positive or (x.is_Pow and x.base.is_nonnegative and x.exp.is_negative))
+    ]
     return tidied(sympy.Mul(*kept))
 
 

@@ -16,10 +16,16 @@ from bayesdrill.solver.estimation.working import likelihood_working
 from bayesdrill.solver.numeric.functions import value_of
 from bayesdrill.solver.numeric.maxima import LikelihoodSurface
 from bayesdrill.solver.problem import ImpossibleError, ModelError, Problem, TooHardError
+from bayesdrill.solver.symbolic.averages import integral_of
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.densities import likelihood_term, prior_terms
-from bayesdrill.solver.symbolic.elimination import integrate
-from bayesdrill.solver.symbolic.expressions import inner_point, substituted, tidied, to_fraction
+from bayesdrill.solver.symbolic.expressions import (
+    NoClosedFormError,
+    inner_point,
+    substituted,
+    tidied,
+    to_fraction,
+)
 from bayesdrill.solver.symbolic.maxima import Climb, Summit, highest
 from bayesdrill.solver.symbolic.scores import derivative, number_at
 from bayesdrill.solver.symbolic.terms import Term, expand, multiply, sum_of, term, terms_of
@@ -75,7 +81,12 @@ def _likelihood(part: Problem, context: Context) -> Term:
     hidden = [context.symbols[name] for name in part.unknowns]
     laws = [prior_terms(law, context.symbols[x], context)[0] for x, law in part.unknowns.items()]
     events = [terms_of(context.read(event), context) for event in part.events]
-    terms = integrate(expand([[observed], *laws, *events]), hidden, context, exactly=True)
+    terms = expand([[observed], *laws, *events])
+    try:
+        for x in reversed(hidden):
+            terms = [y for one in terms for y in integral_of(one, x, context)]
+    except NoClosedFormError:
+        raise TooHardError("The solver finds no formula for this likelihood.") from None
     return terms[0] if len(terms) == 1 else term([(sum_of(terms, context), 1)])
 
 

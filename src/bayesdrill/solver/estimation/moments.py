@@ -47,7 +47,7 @@ def method_of_moments(model: SamplingModel, target: Node) -> Worked:
         raise ModelError(
             f"{_NONE}the moment equations give {_listed(roots)}, which the model does not allow."
             if roots
-            else f"{_NONE}no value of {' and '.join(model.parameters)} solves the moment equations."
+            else f"{_NONE}the moment equations have no solution in the parameters' range."
         )
     estimate, *others = distinct(model, [value_of_target(model, target, x) for x, _ in valid])
     if others:
@@ -113,7 +113,9 @@ def _is_valid(model: SamplingModel, point: Point, part: Term, order: int) -> boo
     if model.known or not _is_whole_where_needed(model, point):
         return True
     try:
-        _numeric_moment(model, CheckPoint({t.name: to_fraction(x) for t, x in point.items()}), order)
+        _numeric_moment(
+            model, CheckPoint({t.name: to_fraction(x) for t, x in point.items()}), order
+        )
     except InfiniteError:
         return False
     return True

@@ -1,7 +1,6 @@
 """The queries `mle`, `mom`, `information` and `crlb`."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.queries import Query
@@ -9,6 +8,7 @@ from bayesdrill.notation.statements import SampleSummary
 from bayesdrill.notation.tree import Apply, Name, Node, names_in, substitute
 from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.estimation.bounds import information_or_bound
+from bayesdrill.solver.estimation.data import check_observations
 from bayesdrill.solver.estimation.likelihood import maximum_likelihood
 from bayesdrill.solver.estimation.moments import method_of_moments
 from bayesdrill.solver.estimation.sampling import SamplingModel
@@ -16,7 +16,6 @@ from bayesdrill.solver.estimation.valid_ranges import whole_names
 from bayesdrill.solver.parameters import ParameterSpace
 from bayesdrill.solver.problem import ModelError, Observed, Problem, TooHardError
 from bayesdrill.solver.restating import parameter_values
-from bayesdrill.solver.estimation.data import check_observations
 from bayesdrill.solver.worked import Worked
 
 MOST_PARAMETERS = 2
@@ -37,7 +36,8 @@ def answer_estimation(query: Query, model: BoundModel) -> Worked:
     if not is_estimate:
         return information_or_bound(query, target, model, values)
     sizes = {name: substitute(size, values) for name, size in model.samples.items()}
-    problem = _informing(names_in(target), _with_means(model.problem.given(values), sizes))
+    problem = _with_means(model.problem.given(values), sizes)
+    problem = _informing(names_in(target), problem, space)
     unseen = [item.name for item in problem.data if item.name in sizes]
     sampling = SamplingModel(problem, space, _estimated(problem, target, space, bool(unseen)))
     try:
@@ -80,18 +80,24 @@ def _with_means(problem: Problem, sizes: Mapping[str, Node]) -> Problem:
     return Problem(rest, (*problem.observed, *seen))
 
 
-def _informing(names: Collection[str], problem: Problem) -> Problem:
+def _informing(names: Collection[str], problem: Problem, space: ParameterSpace) -> Problem:
     """The observations that are linked to these parameters."""
     parts, linked, kept = problem.independent_parts(), {*names}, list[Problem]()
+    # A condition such as a <= b links parameters that share no data.
+    linked.update(*(names_in(x) for x in space.conditions if len(names_in(x)) > 1))
     while more := [x for x in parts if x not in kept and not linked.isdisjoint(x.free)]:
         kept += more
         linked.update(*(x.free for x in more))
-    for name in sorted({*names} - {name for part in kept for name in part.free}):
+    for name in sorted(linked - {name for part in kept for name in part.free}):
         raise ModelError(
             f"Nothing that is observed depends on {name}. Give the data, as in x = [3, 5, 2]."
         )
     return Problem(
-        {name: law for name, law in problem.unknowns.items() if any(name in x.unknowns for x in kept)},
+        {
+            name: law
+            for name, law in problem.unknowns.items()
+            if any(name in x.unknowns for x in kept)
+        },
         tuple(item for item in problem.observed if any(item in x.observed for x in kept)),
     )
 

@@ -6,24 +6,28 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
-from sympy import Expr, Symbol
+from sympy import Symbol
 
-from bayesdrill.errors import unknown_name
 from bayesdrill.notation.exact import evaluate
-from bayesdrill.notation.families import COUNT, REAL
+from bayesdrill.notation.families import REAL
 from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.statements import SampleSummary
 from bayesdrill.notation.tree import Apply, Constant, Node, names_in, number
-from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.estimation.data import has_sufficient_mean
-from bayesdrill.solver.estimation.valid_ranges import family_conditions, mass_at, normalised, valid_conditions, whole_names
+from bayesdrill.solver.estimation.valid_ranges import (
+    family_conditions,
+    mass_at,
+    normalised,
+    valid_conditions,
+    whole_names,
+)
 from bayesdrill.solver.information import Draws
 from bayesdrill.solver.parameters import ParameterSpace
 from bayesdrill.solver.problem import ModelError, Problem
 from bayesdrill.solver.supports import Values
-from bayesdrill.solver.symbol_values import domains_of, sample_parameters
+from bayesdrill.solver.symbol_values import sample_parameters
 from bayesdrill.solver.symbolic.context import Context
-from bayesdrill.solver.symbolic.terms import Limit, Term, expand, terms_of
+from bayesdrill.solver.symbolic.terms import Term, expand, terms_of
 from bayesdrill.solver.verifier import Verifier
 
 _TRIALS = 2
@@ -140,7 +144,9 @@ class SamplingModel:
         if not written:
             return [self.verifier.reference_point]
         # The later points hold smaller values, which a series may need if it is to converge.
-        points = (x for k, x in enumerate(islice(self.valid_points(), 40)) if not _TRIALS <= k <= 20)
+        points = (
+            x for k, x in enumerate(islice(self.valid_points(), 40)) if not _TRIALS <= k <= 20
+        )
         finite = (x for x in points if all(math.isfinite(mass_at(law, x)) for law in written))
         if found := list(islice(finite, _TRIALS)):
             return found
@@ -155,7 +161,12 @@ class SamplingModel:
             for _, law in self._laws(self.stated)
             for condition in family_conditions(law)
             if isinstance(condition, Apply) and len(names_in(condition) & {*self.parameters}) == 1
-            if any(isinstance(x, Constant) and abs(x.value) > 1 for x in condition.arguments)
+            if condition.function[0] == ">"
+            if isinstance(condition.arguments[0], Constant) or _is_above_one(condition.arguments[1])
             if names_in(condition) <= {*self.parameters}
         ]
         return replace(self.space, conditions=(*self.space.conditions, *ends))
+
+
+def _is_above_one(node: Node) -> bool:
+    return not names_in(node) and evaluate(node) > 1

@@ -26,10 +26,10 @@ from bayesdrill.solver.numeric.factors import roots_of
 from bayesdrill.solver.priors import total_mass
 from bayesdrill.solver.problem import ModelError, Problem, TooHardError
 from bayesdrill.solver.supports import Values, points_in, span_of, trial_points
+from bayesdrill.solver.symbolic.averages import mean_of
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.densities import own_variable, unscaled_terms
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError
-from bayesdrill.solver.symbolic.fisher import mean_of
 from bayesdrill.solver.symbolic.writing import to_node
 from bayesdrill.solver.validation import validate
 from bayesdrill.solver.verified import TOLERANCE, agree
@@ -117,6 +117,10 @@ def family_conditions(law: DistributionSpec) -> Iterator[Node]:
                 # As in N(mu, sigma^2), where sigma is the standard deviation.
                 is_shared = root.name in names_in(*(x for x in law.nodes() if x != node))
                 node = node if is_shared else root
+            case Apply("expit"):
+                continue
+            case Apply("exp") if domains[name] in (POSITIVE, NON_NEGATIVE):
+                continue
         yield from (_compared(node, *end) for end in _ENDS.get(domains[name], []))
     weights = [*(w for _, w in law.atoms), *(w for w, _ in law.components), *law.vector]
     yield from (_compared(weight, ">=", 0) for weight in weights)

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 import sympy
 from sympy import Expr, Symbol
 
-from bayesdrill.notation.latex import expression_latex, name_latex, proposition_latex
+from bayesdrill.notation.latex import expression_latex, name_latex
 from bayesdrill.notation.tree import Name, Node, names_in, number
 from bayesdrill.solver.estimation.sampling import SamplingModel
 from bayesdrill.solver.information import Draws
 from bayesdrill.solver.symbolic.context import Context
-from bayesdrill.solver.symbolic.expressions import NoClosedFormError, substituted, tidied
+from bayesdrill.solver.symbolic.expressions import tidied
 from bayesdrill.solver.symbolic.fisher import Information
 from bayesdrill.solver.symbolic.maxima import Choice, Summit
 from bayesdrill.solver.symbolic.ranges import ranges_of
@@ -172,7 +172,9 @@ def moments_working(
             sample = rf"\frac{{1}}{{n}} \sum_i {{{name}}}_i{power}"
             steps.append(rf"$${mean}, \qquad {sample} {_equals(observed[order])}$$")
         else:
-            steps.append(f"The moment ${mean}$ tells us nothing new about them, so we pass over it.")
+            steps.append(
+                f"The moment ${mean}$ tells us nothing new about them, so we pass over it."
+            )
     equations = (f"${latex(moments[k])} = {_exact(x)}$" for k, x in observed.items())
     steps.append(f"We solve {' and '.join(equations)}.")
     if len({tuple(map(_exact, x.values())) for x in roots}) > 1:
@@ -256,7 +258,7 @@ def _exact(value: Expr) -> str:
 
 
 def _equals(value: Expr) -> str:
-    is_rounded = value.is_number and _exact(value) != latex(value) or value.is_Float
+    is_rounded = (value.is_number and _exact(value) != latex(value)) or value.is_Float
     return rf"\approx {_exact(value)}" if is_rounded else f"= {_exact(value)}"
 
 

@@ -32,7 +32,9 @@ def averager(law: DistributionSpec) -> Averager:
         total = Integral(0, 0)
         for log_weight, plain, spread in parts:
 
-            def weighted(x: Array, y: DistributionSpec = plain, shift: float = log_weight) -> Signed:
+            def weighted(
+                x: Array, y: DistributionSpec = plain, shift: float = log_weight
+            ) -> Signed:
                 values = function(x)
                 logs = shift + log_formula(y, x, {}) + np.log(np.abs(values))
                 return np.sign(np.nan_to_num(values)), np.where(logs < np.inf, logs, -np.inf)

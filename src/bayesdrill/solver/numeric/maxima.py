@@ -92,7 +92,10 @@ class LikelihoodSurface:
         name, *inner = names
 
         def heights(x: Array) -> Array:
-            values = {**{k: np.broadcast_to(v[:, None], x.shape) for k, v in fixed.items()}, name: x}
+            values = {
+                **{k: np.broadcast_to(v[:, None], x.shape) for k, v in fixed.items()},
+                name: x,
+            }
             if not inner:
                 return self.height(values)
             flat = {k: v.ravel() for k, v in values.items()}

@@ -162,9 +162,7 @@ class Climb:
             for low, high in self._best_cells(one, t, [span.low, *corners, span.high]):
                 cell = _smoothed(one, t, inner_point(low, high)) if corners or low != high else one
                 choices = self._in_cell(cell, t, low, high)
-                choices = [
-                    replace(x, place="corner") if x.value in corners else x for x in choices
-                ]
+                choices = [replace(x, place="corner") if x.value in corners else x for x in choices]
                 yield from self._after(choices, cell, [t])
                 # The value at a jump may be higher than on either side of it.
                 at_jumps = [Choice(t, x, "corner") for x in (low, high) if x in corners]

@@ -7,10 +7,10 @@ import sympy
 from sympy import Expr, Symbol
 
 from bayesdrill.notation.laws import DistributionSpec
+from bayesdrill.solver.symbolic.averages import mean_of
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.densities import own_variable, prior_terms
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, substituted, tidied
-from bayesdrill.solver.symbolic.fisher import mean_of
 from bayesdrill.solver.symbolic.scores import derivative, exact_roots, number_at, roots_within
 from bayesdrill.solver.symbolic.terms import expand, term
 
@@ -47,7 +47,9 @@ def solutions_of(
                     yield from [
                         {t: tidied(substituted(root, point)), **point}
                         for root in roots
-                        for point in solutions_of([other.xreplace({t: root})], [rest], context, near)
+                        for point in solutions_of(
+                            [other.xreplace({t: root})], [rest], context, near
+                        )
                     ]
                     return
     raise NoClosedFormError("The solver cannot solve these moment equations.")

@@ -27,6 +27,7 @@ _UNDER_THE_AREA: dict[type, Callable[..., Expr]] = {
 
 _DIGAMMA = implemented_function("digamma_of", lambda x: float(special.digamma(x)))
 
+
 def varying_part(one: Term, variables: Sequence[Symbol], context: Context) -> Term:
     """The factors that hold these variables, with gamma functions cancelled where they can be."""
     powers = one.holding(*variables)
@@ -84,6 +85,8 @@ def exact_roots(expression: Expr, t: Symbol) -> list[Expr]:
     hard = [x for x in calls if not (x.is_Pow and x.exp.is_Rational)]
     if len(denominators) > _MOST_DENOMINATORS or len(hard) > 2 or expression.has(sympy.Float):
         raise NoClosedFormError
+    if not all(_has_inverse(x, t) for x in hard):
+        raise NoClosedFormError
     top = sympy.fraction(sympy.together(expression))[0]
     # Factorising is slow with many other logs and roots, and is needless for a line.
     if top.is_polynomial(t) and top.diff(t).has(t) and len(top.atoms(sympy.Function)) < 6:
@@ -91,6 +94,12 @@ def exact_roots(expression: Expr, t: Symbol) -> list[Expr]:
     factors = [x.base if x.is_Pow and x.exp.is_Integer else x for x in sympy.Mul.make_args(top)]
     found = (x for one in factors if not one.is_positive for x in solutions(one, S.Zero, t))
     return [x for x in dict.fromkeys(found) if not x.has(S.NaN, S.ComplexInfinity)]
+
+
+def _has_inverse(call: Expr, t: Symbol) -> bool:
+    if call.is_Pow:
+        return not (call.base.has(t) and call.exp.has(t))
+    return isinstance(call, sympy.exp | sympy.log | sympy.Abs)
 
 
 def number_at(expression: Expr, point: Mapping[Symbol, Expr]) -> float:

@@ -27,6 +27,7 @@ from bayesdrill.notation.tree import Apply, Constant, Name, Node, names_in, subs
 from bayesdrill.notation.writing import expression_text
 from bayesdrill.solver import evidence, marginal_density, named_distributions, quantiles, restating
 from bayesdrill.solver.bound_model import BoundModel, QueryContext, nothing_unknown
+from bayesdrill.solver.derived_variables import DerivedVariable, is_continuous_function
 from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.named_distributions import NamedDistribution
 from bayesdrill.solver.numeric import summaries
@@ -76,7 +77,10 @@ class Posterior:
         model = restating.conditioned(self.model, _with_values(condition, values))
         if model is self.model:
             return self
-        return Posterior(model, self._subject and substitute(self._subject, model.observations))
+        gone = {x: node for x, node in model.constants.items() if x in self.model.names}
+        return Posterior(
+            model, self._subject and substitute(self._subject, {**model.observations, **gone})
+        )
 
     @inherits_checks
     def before_data(self, subject: str | Node | None = None) -> "Posterior":
@@ -151,19 +155,28 @@ class Posterior:
     def distribution(self) -> NamedDistribution:
         description = self.variable.description
         if description is None:
-            raise ModelError(f"The posterior of {expression_text(self.subject)} has no short form.")
+            raise ModelError(
+                f"The distribution of {expression_text(self.subject)} has no short form."
+            )
         return description
 
     @inherits_checks
     def density(self, at: Numeric | Node | None = None) -> Verified:
         """The density, or the mass if discrete: at a point, or as a formula in the unknown."""
+        subject, model = self.subject, self.model
+        is_plain = isinstance(subject, Name) or restating.is_monotone(model, subject)
+        is_derived = not is_plain and is_continuous_function(model.problem, subject)
         if at is None:
-            return marginal_density.density_formula(self.variable.model, self.variable.unknown)
+            variable = self.variable
+            known = DerivedVariable(model, subject).change.stretches() if is_derived else ()
+            return marginal_density.density_formula(variable.model, variable.unknown, known)
         value = self._read(at if isinstance(at, Node) else Constant(as_fraction(at)), {})
         if not names_in(value).isdisjoint(self.model.names):
             raise ModelError("A density is found at a number or a symbol, as in density(Y = 0.5).")
         if self._has_single_values:
             return self.probability(compare(self.subject, "=", value))
+        if is_derived:
+            return DerivedVariable(model, subject, value).density()
         return marginal_density.density_at(self.variable.model, self.variable.unknown, value)
 
     def like(self, *parameters: Numeric) -> NamedDistribution:

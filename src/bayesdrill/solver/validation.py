@@ -26,7 +26,7 @@ from bayesdrill.solver.supports import (
 )
 
 # For each family, the parameters for which the sample mean is sufficient.
-_MEAN_SUFFICES = {
+MEAN_SUFFICES = {
     "Bernoulli": {"p"},
     "Binomial": {"p"},
     "Poisson": {"mean"},
@@ -156,7 +156,7 @@ def _range_faults(law: DistributionSpec, values: Values, may_close: bool) -> Ite
     )
     if not may_close and (closed or not trial_points(law, values)):
         yield "the bounds leave no values"
-    if law.has_formula and not closed:
+    if law.has_formula and not (closed or law.partner):
         for x in trial_points(law, values)[:5]:
             with suppress(OutOfRangeError):
                 if evaluate(law.arguments[0][1], {**values, POINT: x}) < 0:
@@ -184,6 +184,8 @@ def _check_data(item: Observed, problem: Problem, point: Values) -> None:
     whole = INTEGER if law.takes_any_integer else COUNT
     for x in set(observations):
         if (law.counts and not whole.holds(x)) or (fixed and not allows(law, x, point)):
+            if law.partner:
+                raise ImpossibleError(f"Nowhere in its region is {item.name} equal to {brief(x)}.")
             raise ImpossibleError(
                 f"The data are impossible: {item.name} ~ {law.family} cannot be {brief(x)}."
             )
@@ -207,7 +209,7 @@ def check_summary(
     if sd and law.family != "Normal":
         raise ModelError("Only a Summary of normal data takes an sd.")
     needed = {name for name, node in law.arguments if not names_in(node).isdisjoint(unknowns)}
-    suffices = law.family in _MEAN_SUFFICES and (sd or needed <= _MEAN_SUFFICES[law.family])
+    suffices = law.family in MEAN_SUFFICES and (sd or needed <= MEAN_SUFFICES[law.family])
     if not suffices or law.is_truncated:
         remedy = "Add sd=" if law.family == "Normal" and not sd else "List the observations"
         raise ModelError(f"The mean of {item.name} is not sufficient here. {remedy}.")

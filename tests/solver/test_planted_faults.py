@@ -50,7 +50,7 @@ def test_a_planted_fault_stops_a_worksheet(cli, plant, question, fault):
         (
             "t ~ Jeffreys; x ~ Poisson(t); x = 3",
             "mean",
-            ("symbolic.fisher:information", "diff(theta, 2))", "diff(theta, 2) * theta)"),
+            ("symbolic.fisher:information", "theta), other)", "theta), other) * theta"),
         ),
         (
             "t ~ Gamma(3, rate=1)",

@@ -15,8 +15,8 @@ from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.queries import Query
 from bayesdrill.notation.tree import Node, names_in, number, substitute
 from bayesdrill.solver.bound_model import BoundModel
+from bayesdrill.solver.estimation.bounds_working import information_working
 from bayesdrill.solver.estimation.sampling import SamplingModel
-from bayesdrill.solver.estimation.working import information_working
 from bayesdrill.solver.information import Draws, irregularity, numeric_information
 from bayesdrill.solver.parameters import ParameterSpace
 from bayesdrill.solver.problem import InfiniteError, ModelError, Problem, TooHardError
@@ -123,7 +123,7 @@ def _check_inside(model: SamplingModel, given: Mapping[str, Node]) -> None:
 def _combined(
     kind: str, matrix: sympy.Matrix, gradient: Sequence[Expr], point: Mapping[Symbol, Expr]
 ) -> Expr:
-    """The bound, which is the gradient's quadratic form in the inverse matrix, or its reciprocal."""
+    """The gradient's quadratic form in the inverse matrix, or else its reciprocal."""
     if not all(math.isfinite(number_at(x, point)) for x in matrix):
         raise ModelError("The Fisher information is infinite here.")
     if not all(math.isfinite(number_at(x, point)) for x in gradient):

@@ -11,12 +11,12 @@ from bayesdrill.notation.statements import SampleSummary
 from bayesdrill.notation.tree import names_in
 from bayesdrill.solver.problem import ImpossibleError, ModelError, Observed, Problem
 from bayesdrill.solver.supports import Values, within
-from bayesdrill.solver.validation import _MEAN_SUFFICES, check_summary, check_tallies
+from bayesdrill.solver.validation import MEAN_SUFFICES, check_summary, check_tallies
 
 
 def has_sufficient_mean(item: Observed) -> bool:
     """Whether the mean is sufficient for some parameter of the item's family."""
-    return item.law.family in _MEAN_SUFFICES and not item.law.is_truncated
+    return item.law.family in MEAN_SUFFICES and not item.law.is_truncated
 
 
 def check_observations(

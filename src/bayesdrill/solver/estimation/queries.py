@@ -22,6 +22,8 @@ MOST_PARAMETERS = 2
 
 
 def answer_estimation(query: Query, model: BoundModel) -> Worked:
+    if model.joints:
+        raise TooHardError(f"The solver finds {query.kind} only for distributions of one value.")
     values, rest = parameter_values(model, query.condition)
     if rest:
         raise ModelError(
@@ -83,11 +85,11 @@ def _with_means(problem: Problem, sizes: Mapping[str, Node]) -> Problem:
 def _informing(names: Collection[str], problem: Problem, space: ParameterSpace) -> Problem:
     """The observations that are linked to these parameters."""
     parts, linked, kept = problem.independent_parts(), {*names}, list[Problem]()
-    # A condition such as a <= b links parameters that share no data.
-    linked.update(*(names_in(x) for x in space.conditions if len(names_in(x)) > 1))
     while more := [x for x in parts if x not in kept and not linked.isdisjoint(x.free)]:
         kept += more
         linked.update(*(x.free for x in more))
+        # A condition such as a <= b links parameters that share no data.
+        linked.update(*[names_in(x) for x in space.conditions if names_in(x) & linked])
     for name in sorted(linked - {name for part in kept for name in part.free}):
         raise ModelError(
             f"Nothing that is observed depends on {name}. Give the data, as in x = [3, 5, 2]."

@@ -64,6 +64,7 @@ def _by_substitution(one: Term, x: Symbol, context: Context) -> list[Term]:
     powers = [(b.xreplace({x: back}), e.xreplace({x: back})) for b, e in one.powers.items()]
     powers += [(back, 1), (size, -1), (orders[0], -1)] if orders else [(back, 1)]
     moved = term((size, b.exp * e) if b.is_Pow and b.base == size else (b, e) for b, e in powers)
+    moved = term((b, sympy.expand(e) if b == size else e) for b, e in moved.powers.items())
     u, parts = context.new_variable(S.One, counts=False), []
     for span in ranges_of(one.limits, x, context):
         if not span.low.is_nonnegative:

@@ -11,7 +11,7 @@ from sympy import Expr, S, Symbol
 from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.solver.symbolic.averages import in_force, mean_of
 from bayesdrill.solver.symbolic.context import Context
-from bayesdrill.solver.symbolic.densities import own_variable, prior_terms
+from bayesdrill.solver.symbolic.densities import own_variable, prior_terms, unscaled_terms
 from bayesdrill.solver.symbolic.elimination import integrate
 from bayesdrill.solver.symbolic.expressions import (
     NoClosedFormError,
@@ -46,6 +46,8 @@ def information(
     logs = [log_of(one, [theta, other], context) for one in terms]
     has_corner = any(y.margin.has(theta, other) for one in terms for y in one.limits)
     shown, curvature = logs[0] if len({*logs}) == 1 and not law.components else None, None
+    if law.family == "Laplace" and not law.is_truncated:
+        shown = log_of(unscaled_terms(law, x, context, in_cases=False)[0], [theta], context)
     if law.components:
         weighted = _of_mixture(terms, x, theta, other, context)
     else:
@@ -91,4 +93,11 @@ def _of_mixture(
     slopes = [(derivative(density, theta), 1), (derivative(density, other), 1), (density, -1)]
     if len(points) == len(terms):
         return [term(slopes, shared, {x: point}) for point in dict.fromkeys(points)]
+    # A whole number to the power of a large count would be written out in full.
+    floats = {
+        y: sympy.Float(y.base, 30) ** y.exp
+        for y in density.atoms(sympy.Pow)
+        if y.base.is_Integer and y.exp.has(x)
+    }
+    slopes = [(base.xreplace(floats), exponent) for base, exponent in slopes]
     return [term(slopes, [*shared, *([Limit(x)] if x in context.counts else [])])]

@@ -4,36 +4,33 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
-import scipy
 import sympy
 from sympy import Expr, S, Symbol
 
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.expressions import (
-    Indicator,
     LazyGamma,
     NoClosedFormError,
     inner_point,
     substituted,
     tidied,
 )
-from bayesdrill.solver.symbolic.floats import compile_array_log, compile_arrays, compile_log
+from bayesdrill.solver.symbolic.floats import compile_log
 from bayesdrill.solver.symbolic.inversion import bends
 from bayesdrill.solver.symbolic.ranges import ranges_of
 from bayesdrill.solver.symbolic.scores import (
-    compiled,
     derivative,
     exact_roots,
     log_of,
     number_at,
     roots_within,
-    scan,
 )
-from bayesdrill.solver.symbolic.terms import Limit, Term, term
+from bayesdrill.solver.symbolic.smooth_parts import is_smooth, smoothed, stationary_points
+from bayesdrill.solver.symbolic.terms import Limit, Term
 
 Place = Literal["root", "whole", "low", "high", "corner", "listed", "level", "limit", "only"]
 _MOST_CELLS, _FAR, _TIE = 6, 10**9, 1e-14
@@ -103,7 +100,7 @@ class Climb:
         log = log_of(one, variables, self.context)
         for t in sorted(variables, key=lambda x: x in self.context.counts):
             with suppress(NoClosedFormError):
-                if _is_smooth(log, t):
+                if is_smooth(log, t):
                     roots = self._distinct(exact_roots(derivative(log, t), t))
                     if not (roots and t in self.context.counts):
                         choices = [Choice(t, _gathered(x), "root", log) for x in roots]
@@ -111,11 +108,11 @@ class Climb:
                         plain = Term({b: _gathered(e) for b, e in one.powers.items()}, one.limits)
                         yield from list(self._after(choices, plain, variables))
                         return
-        if not all(_is_smooth(log, t) for t in variables) or self.context.counts & {*variables}:
+        if not all(is_smooth(log, t) for t in variables) or self.context.counts & {*variables}:
             raise NoClosedFormError("The solver cannot maximise this likelihood in two parameters.")
         for t in variables:
             yield from self._after(self._ends(one, t, log), one, variables)
-        for point in self._stationary_points(one, log, variables):
+        for point in stationary_points(one, log, variables, self.near):
             choices = [Choice(t, x, "root", log) for t, x in point.items()]
             yield from (Summit(x.height, tuple(choices)) for x in self.summits(one.at(point), []))
 
@@ -129,27 +126,6 @@ class Climb:
             ends |= {span.low: "low", span.high: "high"}
         return [Choice(t, x, place, log) for x, place in ends.items() if not x.is_infinite]
 
-    def _stationary_points(
-        self, one: Term, log: Expr, variables: Sequence[Symbol]
-    ) -> Iterator[dict[Symbol, Expr]]:
-        """The roots of two score equations that have no formula, from the best of many starts."""
-        scores = [compiled(derivative(log, t), *variables) for t in variables]
-        size = compile_array_log(one.holding(*variables), *variables)
-        margins = compile_arrays([S.One, *(x.margin for x in one.limits)], *variables)
-
-        def depth(x: Sequence[np.ndarray]) -> np.ndarray:
-            heights = np.where(np.min(margins(*x), axis=0) > 0, size(*x), np.nan)
-            return np.where(np.isfinite(heights), -heights, 1e300)
-
-        axis = [x for x in scan(-math.inf, math.inf, self.near) if 0 < abs(x) < 1e7]
-        starts = np.array(list(product([*axis, 0.01, 0.1], repeat=2)))
-        with np.errstate(all="ignore"):
-            for start in starts[np.argsort(depth(list(starts.T)))[:3]]:
-                rough = scipy.optimize.minimize(depth, start, method="Nelder-Mead").x
-                root = scipy.optimize.root(lambda x: [f(*x) for f in scores], rough, tol=1e-14)
-                if np.abs(root.fun * root.x).max() < 1e-8:
-                    yield {t: sympy.Float(x, 40) for t, x in zip(variables, root.x, strict=True)}
-
     def _along(self, one: Term, t: Symbol) -> Iterator[Summit]:
         # Two limits may leave a single point, which is no range.
         margins = {x.margin for x in one.limits if x.margin.has(t)}
@@ -160,7 +136,7 @@ class Climb:
                 continue
             corners = self._corners(one, t, span.low, span.high)
             for low, high in self._best_cells(one, t, [span.low, *corners, span.high]):
-                cell = _smoothed(one, t, inner_point(low, high)) if corners or low != high else one
+                cell = smoothed(one, t, inner_point(low, high)) if corners or low != high else one
                 choices = self._in_cell(cell, t, low, high)
                 choices = [replace(x, place="corner") if x.value in corners else x for x in choices]
                 yield from self._after(choices, cell, [t])
@@ -195,7 +171,7 @@ class Climb:
         context = self.context
         log, counts = log_of(one, [t], context), t in context.counts
         score = derivative(log, t)
-        if low != high and self._is_zero(score, t, low, high):
+        if low != high and self._is_zero(score, t, inner_point(low, high)):
             middle = inner_point(low, high)
             points = [middle, inner_point(low, middle), inner_point(middle, high)]
             points = [sympy.floor(x) for x in (*points, high) if x.is_finite] if counts else points
@@ -216,12 +192,12 @@ class Climb:
                 choices.append(Choice(t, probe, "limit", log, (end,)))
         return choices
 
-    def _is_zero(self, score: Expr, t: Symbol, low: Expr, high: Expr) -> bool:
-        middle, point = inner_point(low, high), self.context.reference_point
-        points = (middle, inner_point(low, middle), inner_point(middle, high))
-        return all(
-            abs(number_at(score, {**point, t: sympy.Float(number_at(x, point), 60)})) < 1e-45
-            for x in points
+    def _is_zero(self, score: Expr, t: Symbol, inside: Expr) -> bool:
+        """Whether the score vanishes identically. One number first, since expanding is slow."""
+        point = self.context.reference_point
+        there = number_at(score, {**point, t: sympy.Float(number_at(inside, point) + 1e-9, 60)})
+        return (
+            not abs(there) > 1e-45 and sympy.expand(sympy.fraction(sympy.together(score))[0]) == 0
         )
 
     def _rises_towards(self, one: Term, t: Symbol, probe: Expr, rivals: list[Choice]) -> bool:
@@ -267,32 +243,6 @@ def _at(one: Term, values: Mapping[Symbol, Expr]) -> Term | None:
 def _gathered(expression: Expr) -> Expr:
     """With its common factors taken out, so that a long sum can cancel against itself."""
     return sympy.factor_terms(expression, clear=True) if expression.has(sympy.Abs) else expression
-
-
-def _is_smooth(log: Expr, t: Symbol) -> bool:
-    corners = log.atoms(sympy.Abs, sympy.Min, sympy.Max, sympy.Piecewise, Indicator)
-    return not any(x.has(t) for x in corners)
-
-
-def _smoothed(one: Term, t: Symbol, inside: Expr) -> Term:
-    """The term with each corner and jump in the form that it takes at this value of t."""
-
-    def smooth(x: Expr) -> Expr:
-        if x.is_Atom or not x.has(t):
-            return x
-        if isinstance(x, Indicator | sympy.core.relational.Relational):
-            return x.xreplace({t: inside})
-        parts = list(map(smooth, x.args))
-        if isinstance(x, sympy.Abs):
-            return parts[0] * sympy.sign(parts[0].xreplace({t: inside}))
-        if isinstance(x, sympy.Min | sympy.Max):
-            best = min if isinstance(x, sympy.Min) else max
-            return best(parts, key=lambda part: part.xreplace({t: inside}))
-        return x.func(*parts)
-
-    if _is_smooth(sympy.Tuple(*one.powers, *one.powers.values()), t):
-        return one
-    return term([(smooth(b), smooth(e)) for b, e in one.powers.items()], one.limits)
 
 
 def _beside(end: Expr, inward: int, width: Expr) -> Expr:

@@ -99,7 +99,13 @@ def _draws(model: BoundModel, names: Sequence[str], known: Mapping[str, Node]) -
     sizes = {name: substitute(size, known) for name, size in model.samples.items()}
     seen = [Draws.of(item.name, item.law, item.size) for item in problem.data]
     unseen = [Draws.of(x, law, sizes.get(x, number(1))) for x, law in problem.unknowns.items()]
-    return [x for x in (*seen, *unseen) if not x.law.names.isdisjoint(names)]
+    seen, unseen = ([x for x in xs if not x.law.names.isdisjoint(names)] for xs in (seen, unseen))
+    if seen and unseen:
+        raise ModelError(
+            f"{seen[0].name} is observed and {unseen[0].name} is not, so it is not clear which is "
+            "the sample. Give data for both, or for neither."
+        )
+    return [*seen, *unseen]
 
 
 def _check_regular(model: SamplingModel, draws: Sequence[Draws]) -> None:

@@ -10,7 +10,7 @@ from bayesdrill.notation.latex import expression_latex, name_latex
 from bayesdrill.notation.tree import Name, Node, names_in
 from bayesdrill.solver.estimation.sampling import SamplingModel
 from bayesdrill.solver.symbolic.context import Context
-from bayesdrill.solver.symbolic.maxima import Choice, Summit
+from bayesdrill.solver.symbolic.maxima import Choice, Summit, is_closed
 from bayesdrill.solver.symbolic.ranges import ranges_of
 from bayesdrill.solver.symbolic.scores import derivative, log_of, varying_part
 from bayesdrill.solver.symbolic.terms import Limit, Term
@@ -65,10 +65,7 @@ def _spans(limits: Sequence[Limit], t: Symbol, context: Context) -> Iterator[str
     own = [x for x in limits if x.margin.has(t)]
     plain = [x for x in own if not x.margin.has(*(y for y in context.variables if y != t))]
     for span in ranges_of(plain, t, context):
-        low, high = (
-            "<" if end.is_infinite or Term({}, tuple(plain)).at({t: end}).is_zero else r"\le"
-            for end in (span.low, span.high)
-        )
+        low, high = (r"\le" if is_closed(plain, t, end) else "<" for end in (span.low, span.high))
         above = "" if span.low.is_infinite else f"{exact_latex(span.low)} {low} "
         below = "" if span.high.is_infinite else f" {high} {exact_latex(span.high)}"
         yield f"${above}{latex(t)}{below}$" if above or below else ""

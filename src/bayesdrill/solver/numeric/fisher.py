@@ -12,11 +12,11 @@ from bayesdrill.solver.numeric.functions import Array, Signed
 from bayesdrill.solver.numeric.log_densities import log_formula
 from bayesdrill.solver.numeric.panels import Integral
 from bayesdrill.solver.problem import TooHardError
-from bayesdrill.solver.supports import Values
+from bayesdrill.solver.supports import Values, trial_points
 
 _MOVES = np.arange(-4.0, 5.0)[:, None]
 _SLOPE, _ROUGHNESS = np.array([48, -36, 16, -3]) / 12, np.array([-4, 6, -4, 1])
-_MOST_STEPS = 8
+_MOST_STEPS, _SMALL = 8, 0.1
 
 Averager = Callable[[Callable[[Array], Array]], Integral]
 
@@ -51,13 +51,14 @@ def information(law: DistributionSpec, point: Values, names: Sequence[str]) -> A
     constants = {name: number(x) for name, x in point.items()}
     mean = averager(law.map(lambda node: substitute(node, constants)))
     values = {name: float(point[name]) for name in law.names}
+    sizes = {name: _size(law, point, name) for name in law.names & {*names}}
     last = np.full((len(names), len(names)), np.nan)
     for share in 1e-3 / 6.0 ** np.arange(_MOST_STEPS):
         matrix = np.zeros_like(last)
         for (i, one), (j, other) in combinations_with_replacement(enumerate(names), 2):
 
             def product(x: Array, pair: tuple[str, str] = (one, other), by: float = share) -> Array:
-                scores = {name: _score(law, x, values, name, by) for name in {*pair}}
+                scores = {name: _score(law, x, values, name, by * sizes[name]) for name in {*pair}}
                 return scores[pair[0]] * scores[pair[1]]
 
             if {one, other} <= law.names:
@@ -69,11 +70,20 @@ def information(law: DistributionSpec, point: Values, names: Sequence[str]) -> A
     raise TooHardError("The check finds no steady value for the Fisher information here.")
 
 
+def _size(law: DistributionSpec, point: Values, name: str) -> float:
+    """What the step is a share of. A parameter that can pass through zero is not a scale."""
+    if not 0 < abs(point[name]) < _SMALL:
+        return float(abs(point[name])) or 1
+    values = {other: np.asarray(float(value)) for other, value in point.items()}
+    x = np.array(trial_points(law, point)[:1], float)
+    logs = log_density(law, x, {**values, name: np.array([[-_SMALL], [0]])})
+    return _SMALL if np.isfinite(logs).all() else float(abs(point[name]))
+
+
 def _score(
-    law: DistributionSpec, x: Array, point: Mapping[str, float], name: str, share: float
+    law: DistributionSpec, x: Array, point: Mapping[str, float], name: str, step: float
 ) -> Array:
     """The slope of the log density, on whichever side is smoother, since one may hold a corner."""
-    step = share * (abs(point[name]) or 1)
     values = {other: np.asarray(value) for other, value in point.items()}
     logs = log_density(law, x, {**values, name: point[name] + step * _MOVES})
     above, below = logs[5:] - logs[4], logs[3::-1] - logs[4]

@@ -177,6 +177,9 @@ class Climb:
             points = [sympy.floor(x) for x in (*points, high) if x.is_finite] if counts else points
             return [Choice(t, x, "level", log, (low, high)) for x in points]
         roots = roots_within(score, t, low, high, context, self.near)
+        if score.has(sympy.polygamma):
+            # So far out, a difference of digamma functions is only rounding.
+            roots = [x for x in roots if not (x.is_Float and x > _FAR / 10)]
         if counts:
             if not all(x.is_number for x in roots):
                 raise NoClosedFormError("There is no formula for this whole number. Give values.")
@@ -186,7 +189,7 @@ class Climb:
             choices = [Choice(t, x, "root", log) for x in roots]
         ends: list[tuple[Expr, int, Place]] = [(low, 1, "low"), (high, -1, "high")]
         for end, inward, place in ends:
-            if end.is_finite is not False and not Term({}, one.limits).at({t: end}).is_zero:
+            if is_closed(one.limits, t, end):
                 choices.append(Choice(t, end, place, log))
             elif self._rises_towards(one, t, probe := _beside(end, inward, high - low), choices):
                 choices.append(Choice(t, probe, "limit", log, (end,)))
@@ -225,6 +228,11 @@ def highest(summits: Sequence[Summit]) -> list[Summit]:
     """The summits that share the greatest height."""
     top = max(x.height for x in summits)
     return [x for x in summits if x.height == top or top - x.height < _TIE]
+
+
+def is_closed(limits: Sequence[Limit], t: Symbol, end: Expr) -> bool:
+    """Whether a range includes this end."""
+    return not end.is_infinite and _at(Term({}, tuple(limits)), {t: end}) is not None
 
 
 def _at(one: Term, values: Mapping[Symbol, Expr]) -> Term | None:

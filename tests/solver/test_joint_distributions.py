@@ -7,8 +7,10 @@ import sympy
 from scipy import stats
 
 from bayesdrill.errors import BayesdrillError
+from bayesdrill.notation import joints
 from bayesdrill.render.solution import solution_record
 from bayesdrill.solver.solution import Refusal, solve
+from bayesdrill.solver.symbolic import inequalities
 from bayesdrill.solver.verified import DisagreementError
 
 TRIANGLE = "(X, Y) ~ Density(X*Y, 0 < X < Y < 1)"
@@ -71,6 +73,7 @@ def answer(model, query):
                 "E(X | X/Y = 1)": 1,
             },
         ),
+        ("X ~ Mixture(0.5: Uniform(0, 1), 0.5: Uniform(1, 2))", {"density(X = 1)": 0.5}),
         (NORMALS, {"E(X*Y)": 0, "density(X^2 = 1)": stats.chi2.pdf(1, 1)}),
         ("X ~ Density((X + 1)^2, -1, 1)", {"P(X > 0 | X^2 = 0.25)": 0.9}),
     ],
@@ -168,7 +171,7 @@ JACOBIAN = "symbolic.substitution:Substitution._branches", "[(jacobian, 1)]", "[
                 "centre**2 - 2 * sizes[2]",
             ),
             "(X, Y) ~ Density(1, X^2 < Y < 1)",
-            "E(Y)",
+            "density(Y = 0.3)",
         ),
         (
             ("joint_laws:_widest", "else sympy.Min)(*ends)", "else sympy.Min)(*ends) / 2"),
@@ -182,15 +185,15 @@ JACOBIAN = "symbolic.substitution:Substitution._branches", "[(jacobian, 1)]", "[
         ),
     ],
 )
-def test_a_planted_fault_is_caught(plant, fault, model, query):
+def test_a_planted_fault_is_caught(plant, monkeypatch, fault, model, query):
+    # Without its cache, which would hide the fault or keep it for other tests.
+    monkeypatch.setattr(inequalities, "_cases", inequalities._cases.__wrapped__)
     plant(*fault)
     with pytest.raises(DisagreementError):
         solve(model, [query])
 
 
 def test_a_wrong_conditional_variance_of_a_bivariate_normal_is_caught(monkeypatch):
-    from bayesdrill.notation import joints
-
     parse = joints.parse_expression
     monkeypatch.setattr(joints, "parse_expression", lambda x: parse(x.replace("^2/v1", "^2/v2")))
     with pytest.raises(DisagreementError):

@@ -36,6 +36,7 @@ NUMBERS = [
     ("x ~ U(0, 1/t); x = [2, 4]", "mle(t)", 0.25),
     ("x[1..5] ~ Cauchy(t, 1)", "crlb(t | t = 0.000001)", 0.4),
     ("x ~ 0.5*N(0, 1) + 0.5*N(t, 1); x = [0.1, 50, 51]", "mle(t)", 50.5),
+    ("x ~ Exponential(rate=t, lower=m); x = [3, 5]", "mle(t)", 1),
     ("x ~ U(t, 0); x = [-12, -15]", "mle(t)", -15),
     (f"x ~ Density(exp(-(x - m)/s)/s, m, inf); {DATA}", "mle(s)", MEAN - 0.7),
     (f"x ~ Pareto(a, k); {DATA}", "mle(a)", 5 / np.log(X / 0.7).sum()),

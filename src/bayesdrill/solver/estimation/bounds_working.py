@@ -47,8 +47,8 @@ def information_working(
             "Each entry of the information matrix is the mean product of two scores, added over "
             f"the observations. For $({names})$ the entries are{f', at {where},' if at else ''}",
             "$$" + r", \qquad ".join(entries) + "$$",
-            f"The gradient of $g = {g}$ is $({', '.join(map(exact_latex, gradient))})$. The Cramér-Rao "
-            r"bound is $\nabla g^T I^{-1} \nabla g$"
+            f"The gradient of $g = {g}$ is $({', '.join(map(exact_latex, gradient))})$. The "
+            r"Cramér-Rao bound is $\nabla g^T I^{-1} \nabla g$"
             + (", and the information about $g$ is its reciprocal." if kind != "crlb" else "."),
         ])  # fmt: skip
     for draws, one in parts[:3]:

@@ -126,6 +126,9 @@ def family_conditions(law: DistributionSpec) -> Iterator[Node]:
     yield from (_compared(weight, ">=", 0) for weight in weights)
     if "lo" in given and "hi" in given:
         yield Apply(">=" if law.counts else ">", (given["hi"], given["lo"]))
+    if law.lower and names_in(law.lower) and (least := law.natural_ends[0]):
+        # A bound below the family's own end would cut off nothing.
+        yield Apply(">=", (law.lower, least))
     if law.family == "Hypergeometric":
         yield from (Apply(">=", (given["population"], given[x])) for x in ("successes", "draws"))
     for _, component in law.components:

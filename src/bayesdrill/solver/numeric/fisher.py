@@ -90,4 +90,4 @@ def _score(
     rough_above, rough_below = (
         np.nan_to_num(np.abs(_ROUGHNESS @ side), nan=np.inf) for side in (above, below)
     )
-    return np.where(rough_above <= rough_below, _SLOPE @ above / step, -_SLOPE @ below / step)
+    return np.asarray(np.where(rough_above <= rough_below, _SLOPE @ above, -_SLOPE @ below) / step)

@@ -66,9 +66,7 @@ def stationary_points(
     starts = np.array(list(product([*axis, 0.01, 0.1], repeat=2)))
     with np.errstate(all="ignore"):
         for start in starts[np.argsort(depth(list(starts.T)))[:3]]:
-            rough = scipy.optimize.minimize(
-                lambda x: float(depth(list(x))), start, method="Nelder-Mead"
-            ).x
+            rough = scipy.optimize.fmin(lambda x: float(depth(list(x))), start, disp=False)
             root = scipy.optimize.root(slopes, rough, tol=1e-14)
             if np.abs(root.fun * root.x).max() < 1e-8:
                 yield {t: sympy.Float(x, 40) for t, x in zip(variables, root.x, strict=True)}

@@ -59,6 +59,9 @@ def stationary_points(
         heights = np.where(np.min(margins(*x), axis=0) > 0, size(*x), np.nan)
         return np.where(np.isfinite(heights), -heights, 1e300)
 
+    def depth_at(x: np.ndarray) -> float:
+        return float(depth(list(x)))
+
     def slopes(x: np.ndarray) -> list[float]:
         return [score(*x.tolist()) for score in scores]
 
@@ -66,7 +69,7 @@ def stationary_points(
     starts = np.array(list(product([*axis, 0.01, 0.1], repeat=2)))
     with np.errstate(all="ignore"):
         for start in starts[np.argsort(depth(list(starts.T)))[:3]]:
-            rough = scipy.optimize.fmin(lambda x: float(depth(list(x))), start, disp=False)
+            rough = scipy.optimize.fmin(depth_at, start, disp=False)
             root = scipy.optimize.root(slopes, rough, tol=1e-14)
             if np.abs(root.fun * root.x).max() < 1e-8:
                 yield {t: sympy.Float(x, 40) for t, x in zip(variables, root.x, strict=True)}

@@ -1,40 +1,103 @@
-"""Fisher information, as minus the expected second derivative of the log density."""
+"""Fisher information: minus the mean second derivative of the log density, or the mean squared
+score where there is no second derivative."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 
 import sympy
-from sympy import Expr, Symbol
+from sympy import Expr, S, Symbol
 
 from bayesdrill.notation.laws import DistributionSpec
-from bayesdrill.solver.problem import ModelError
+from bayesdrill.solver.symbolic.averages import in_force, mean_of
 from bayesdrill.solver.symbolic.context import Context
-from bayesdrill.solver.symbolic.densities import own_variable, prior_terms
+from bayesdrill.solver.symbolic.densities import own_variable, prior_terms, unscaled_terms
 from bayesdrill.solver.symbolic.elimination import integrate
-from bayesdrill.solver.symbolic.expressions import LazyGamma, NoClosedFormError, gamma
-from bayesdrill.solver.symbolic.terms import Term, expand, sum_of, terms_of
+from bayesdrill.solver.symbolic.expressions import (
+    NoClosedFormError,
+    substituted,
+)
+from bayesdrill.solver.symbolic.scores import derivative, log_of
+from bayesdrill.solver.symbolic.terms import Limit, Term, expand, sum_of, term, terms_of
 
 
-def information(law: DistributionSpec, theta: Symbol, context: Context) -> Expr:
-    """The Fisher information about theta in one observation."""
+@dataclass(frozen=True)
+class Information:
+    """The information in one observation, with the steps that lead to it."""
+
+    value: Expr
+    x: Symbol
+    log_density: Expr | None
+    """It is None where the density has several cases."""
+    curvature: Expr | None
+    """Minus the second derivative. It is None where the squared score was averaged instead."""
+
+
+def information(
+    law: DistributionSpec,
+    theta: Symbol,
+    other: Symbol,
+    context: Context,
+    at: Mapping[Symbol, Expr] | None = None,
+) -> Information:
+    """One entry of the information matrix. Values `at` allow quadrature, if there is no formula."""
     x = own_variable(law, context)
-    terms, _ = prior_terms(law, x, context)
-    if any(
-        limit.margin.has(theta) and limit.margin.has(x) for one in terms for limit in one.limits
-    ):
-        raise ModelError(
-            f"The support of the data moves with {theta}, so there is no Fisher information and "
-            "no Jeffreys prior. State the prior that your book uses, with Density."
-        )
+    terms = [y for one in prior_terms(law, x, context)[0] for y in in_force(one, x, context)]
+    logs = [log_of(one, [theta, other], context) for one in terms]
+    has_corner = any(y.margin.has(theta, other) for one in terms for y in one.limits)
+    shown, curvature = logs[0] if len({*logs}) == 1 and not law.components else None, None
+    if law.family == "Laplace" and not law.is_truncated:
+        shown = log_of(unscaled_terms(law, x, context, in_cases=False)[0], [theta], context)
     if law.components:
-        raise NoClosedFormError
-    weighted: list[Term] = []
-    for one in terms:
-        logs = (
-            e * sympy.expand_log(sympy.log(b), force=True) for b, e in one.holding(theta).items()
-        )
-        curvature = sympy.factor(-sympy.Add(*logs).diff(theta, 2))
-        if curvature.has(sympy.polygamma, sympy.DiracDelta, sympy.sign):
-            raise NoClosedFormError
-        if not curvature.has(x) and len(terms) == 1:
-            return curvature
-        weighted += expand([[one], terms_of(curvature, context)])
-    total = sum_of(integrate(weighted, [x], context, exactly=True), context)
-    return sympy.factor(sympy.powsimp(sympy.factor(total.replace(LazyGamma, gamma)), force=True))
+        weighted = _of_mixture(terms, x, theta, other, context)
+    else:
+        weights = [
+            derivative(log, theta) * derivative(log, other)
+            if has_corner
+            else -derivative(derivative(log, theta), other)
+            for log in logs
+        ]
+        weights = [sympy.factor(y) if y.is_rational_function() else y for y in weights]
+        curvature = None if has_corner or shown is None else weights[0]
+        if len({*weights}) == 1 and not weights[0].has(x):
+            return Information(weights[0].xreplace(at or {}), x, shown, curvature)
+        weighted = [
+            y
+            for one, weight in zip(terms, weights, strict=True)
+            for y in expand([[one], terms_of(weight, context)])
+        ]
+    value = S.NaN
+    if not law.components or all(x in one.points for one in weighted):
+        with suppress(NoClosedFormError):
+            value = substituted(mean_of(weighted, x, context), at or {})
+    if value.has(S.NaN, S.ComplexInfinity):
+        there = [one.at(at) if at else one for one in weighted]
+        value = sum_of(integrate([y for y in there if not y.is_zero], [x], context), context)
+    return Information(value, x, shown, curvature)
+
+
+def _of_mixture(
+    terms: Sequence[Term], x: Symbol, theta: Symbol, other: Symbol, context: Context
+) -> list[Term]:
+    """The squared score times the density, for components that overlap."""
+    points = [one.points[x] for one in terms if x in one.points]
+    pinned = [
+        [Limit(side * (x - p)) for p in one.points.values() for side in (1, -1)] for one in terms
+    ]
+    terms = [term(y.powers.items(), [*y.limits, *z]) for y, z in zip(terms, pinned, strict=True)]
+    shared = [y for y in terms[0].limits if all(y in one.limits for one in terms)]
+    density = sum_of(
+        (Term(one.powers, tuple(y for y in one.limits if y not in shared)) for one in terms),
+        context,
+    )
+    slopes = [(derivative(density, theta), 1), (derivative(density, other), 1), (density, -1)]
+    if len(points) == len(terms):
+        return [term(slopes, shared, {x: point}) for point in dict.fromkeys(points)]
+    # A whole number to the power of a large count would be written out in full.
+    floats = {
+        y: sympy.Float(y.base, 30) ** y.exp
+        for y in density.atoms(sympy.Pow)
+        if y.base.is_Integer and y.exp.has(x)
+    }
+    slopes = [(base.xreplace(floats), exponent) for base, exponent in slopes]
+    return [term(slopes, [*shared, *([Limit(x)] if x in context.counts else [])])]

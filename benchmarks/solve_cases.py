@@ -1,4 +1,4 @@
-"""Each model in `solve.jsonl` and `textbook.jsonl`, with its queries and working, after imports.
+"""Each model in the three files of cases, with its queries and working, after imports.
 
 The floor is one SymPy `integrate` of a beta kernel, in the same run.
 """
@@ -17,7 +17,7 @@ from bayesdrill.render.solution import solution_sections
 from bayesdrill.solver.solution import solve
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
-FILES = ("solve.jsonl", "textbook.jsonl")
+FILES = ("solve.jsonl", "textbook.jsonl", "inference.jsonl")
 MOST_MEDIAN, MOST_SECONDS = 0.3, 5
 
 

@@ -34,6 +34,15 @@ EXAMPLES = {
         "hpd(0.95)",
         "P(y >= 4)",
     ),
+    "A joint density on a triangle:": (
+        "(X, Y) ~ Density(8*X*Y, 0 < X < Y < 1)",
+        "E(X | Y = 3/4)",
+    ),
+    "Two estimators from a sample of any size, with no prior:": (
+        "theta > 0; x[1..n] ~ Uniform(0, theta)",
+        "mse(max(x), theta)",
+        "mse(2*xbar, theta)",
+    ),
     "A formula, from symbols left free:": (
         "lambda ~ Gamma(a, rate=b); y ~ Poisson(lambda); y = Summary(n=n, mean=ybar)",
         "estimate((lambda - d)^2/lambda)",
@@ -72,6 +81,8 @@ def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bo
       P(theta > 0.5) E(1/theta) bayes_factor(theta > 0.5) conditional(mu)
       With the action d: estimate(LOSS) risk(RULE, LOSS) bayes_risk(LOSS)
       posterior prior density(y) density(y = 2) cov(a, b) corr(a, b)
+      mle(theta) mom(theta) information(theta) crlb(theta^2)
+      bias(max(x), theta) mse(2*xbar, theta) power(theta = 1, theta = 2, 0.05)
       Among several unknowns, say which: mean(mu), interval(mu, 0.95).
       A query may end in a condition: E(X | Y = 2), var(X | X < Y).
     """

@@ -127,7 +127,8 @@ class Moments:
             # From here on, a total leaves out the single observations, and x is about its centre.
             x, own = totals.context.symbols[sample], self._elements_of(sample)
             term = term.xreplace({x: x + centres.get(sample, 0)})
-            rest = totals.sum(sample, term) - len(own) * term.xreplace({x: 0}) * (sample in centres)
+            constant = term.subs(x, 0) if sample in centres else 0
+            rest = totals.sum(sample, term) - len(own) * constant
             moved[total] = rest + sum(term.xreplace({x: one}) for one in own)
         expanded = sympy.expand(expression.xreplace(moved), power_exp=False, log=False)
         for summand in sympy.Add.make_args(expanded):

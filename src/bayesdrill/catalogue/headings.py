@@ -13,7 +13,7 @@ from bayesdrill.errors import BayesdrillError, unknown_name
 LEVELS, EXAMS = get_args(Level), get_args(AskedIn)
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
-_FIELDS = ("title", "level", "seen_in", "style")
+_FIELDS = ("title", "level", "seen_in", "style", "alone")
 _STYLES = ("coursework", "exam")
 _WRITTEN_PART = re.compile(r"^kind: *written *$", re.IGNORECASE | re.MULTILINE)
 _PYTHON = re.compile(r'"""(?P<title>[^\\\n]+?)\.?(?:"""|\n)(?s:.*?)\n@(?P<call>question\(.*\))\n')
@@ -27,6 +27,8 @@ class Heading:
     level: int = 1
     seen_in: tuple[str, ...] = ()
     has_written_part: bool = False
+    alone: str | None = None
+    """The letters of the parts that can be set with only the stem, if the author lists them."""
     is_exam_item: bool = False
     """Whether it is written as an exam's short item, or as a linked set of them."""
 
@@ -69,7 +71,7 @@ def front_matter_lines(text: str) -> int:
 def _document_heading(question_id: str, path: Path) -> Heading:
     text = read_source(path)
     title, level, exams = path.stem.replace("_", " ").replace("-", " ").capitalize(), 1, []
-    style = "coursework"
+    style, alone = "coursework", None
     if text.lstrip().startswith("---") and not front_matter_lines(text):
         raise BayesdrillError(f"{path}, line 1: The front matter needs a closing line of ---.")
     for number, line in enumerate(text.split("\n")[: front_matter_lines(text)], 1):
@@ -86,6 +88,10 @@ def _document_heading(question_id: str, path: Path) -> Heading:
         elif name == "seen_in":
             exams = re.findall(r"\w+", value.lower())
             fault = next((unknown_name("exam", x, EXAMS) for x in exams if x not in EXAMS), "")
+        elif name == "alone":
+            alone = "" if value.lower() == "none" else "".join(re.findall(r"\w+", value.lower()))
+            is_valid = re.fullmatch(r"none|\[?[a-z](, *[a-z])*\]?", value.lower())
+            fault = "" if is_valid else "List the parts' letters, as in [a, c], or write none."
         elif name == "style":
             style = value.lower()
             fault = "" if style in _STYLES else unknown_name("style", value, _STYLES)
@@ -94,4 +100,5 @@ def _document_heading(question_id: str, path: Path) -> Heading:
         if fault:
             raise BayesdrillError(f"{path}, line {number}: {fault}")
     is_written = bool(_WRITTEN_PART.search(text))
-    return Heading(question_id, path, title, level, tuple(exams), is_written, style == "exam")
+    fields = title, level, tuple(exams), is_written, alone, style == "exam"
+    return Heading(question_id, path, *fields)

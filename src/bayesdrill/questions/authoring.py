@@ -208,21 +208,27 @@ class Template:
     level: int
     seen_in: tuple[str, ...]
     has_written_part: bool
+    alone: str | None
 
 
 def question(
-    *, level: int, seen_in: Sequence[str] = (), has_written_part: bool = False
+    *,
+    level: int,
+    seen_in: Sequence[str] = (),
+    has_written_part: bool = False,
+    alone: str | None = None,
 ) -> Callable[[Callable[[Draw], Question]], Template]:
     """Marks the one function in a file that makes its question.
 
-    One that has a written part does not mark itself, so a sheet takes it last.
+    One that has a written part does not mark itself, so a sheet takes it last. `alone` has the
+    letters of the parts that can be set with only the stem, as in "ac".
     """
     if level not in LEVELS:
         raise QuestionError("A level is 1, 2 or 3.")
     for exam in seen_in:
         if exam not in EXAMS:
             raise QuestionError(unknown_name("exam", exam, EXAMS))
-    return lambda make: Template(make, level, tuple(seen_in), has_written_part)
+    return lambda make: Template(make, level, tuple(seen_in), has_written_part, alone)
 
 
 def stated(value: Numeric) -> Verified:

@@ -67,6 +67,7 @@ def _undone_together(expression: Expr, value: Expr, t: Symbol) -> list[tuple[Exp
         return [(sympy.Mul(*(call.args[0] ** size for size, call in logs)), sympy.exp(value))]
     unknown, level = sympy.Dummy(), sympy.Dummy()
     calls = (x for x in expression.atoms(sympy.Function, sympy.Pow) if x.has(t))
+    calls = (x for x in calls if x != expression)
     for part in (t, *sympy.ordered(calls)):
         plain = expression.xreplace({part: unknown})
         if plain.has(t) or not plain.is_rational_function(unknown):

@@ -37,7 +37,13 @@ def set_papers(folder: Path, count: int):
 
 def write_sources(exam: Path, folder: Path) -> None:
     issued = Sitting(exam).issued()
-    design = Design(read_blueprint(BLUEPRINT), issued.origin.questions, (), int(issued.seed))
+    design = Design(
+        read_blueprint(BLUEPRINT),
+        issued.origin.questions,
+        (),
+        int(issued.seed),
+        items=issued.origin.items,
+    )
     folder.mkdir()
     for candidate in issued.candidates:
         paper = design.paper(candidate)

@@ -1,1 +1,1 @@
-"""Bayesian statistics worksheets with checked keys, and their marking."""
+"""Statistics worksheets with checked keys, and their marking."""

@@ -65,6 +65,10 @@
   width: 100%, above: if number == "" { 1.1em } else { 1.8em }, sticky: sticky, breakable: long,
   hanging(30pt, text(fill: accent-colour, strong(number)), body))
 
+// What the items of a linked set share. It stays with the first of them.
+#let shared-stem(lead, body, long: false) = block(width: 100%, above: 1.8em, sticky: true, breakable: long,
+  { block(sticky: true, text(fill: accent-colour, strong(lead))); body })
+
 #let asked-part(number, letter, label, marks, room, prompt, pairs, last: false, long: false) = {
   let asked = lettered(letter, { prompt; options(pairs) })
   let space(width, height) = rect(width: width, height: height, stroke: rule, radius: 2pt,

@@ -63,16 +63,20 @@ answer-grid((<% for part in parts %>(<< part.label | quoted >>, << ("letters" if
 <% if question.label in sheet.sections %>
 section-title(<< sheet.sections[question.label] | quoted >>)
 <% endif %>
-<% if question.stem or question.charts %>
-piece(<< question.label | quoted >>, long: << question.stem | is_long >>, {
+<% set stem %>{
   << question.stem | prose >>
   <% if question.charts %>charted(<< question.charts | charts | quoted >>, << question.charts | length >>)<% endif %>
 
-})
+}<% endset %>
+<% set is_numbered = (question.stem or question.charts) and not question.lead %>
+<% if question.lead %>
+shared-stem(<< question.lead | quoted >>, long: << question.stem | is_long >>, << stem >>)
+<% elif is_numbered %>
+piece(<< question.label | quoted >>, long: << question.stem | is_long >>, << stem >>)
 <% endif %>
 <% for part in question.parts %>
 <% set depth = [[14 * part.marks.split()[0] | float + 15, 35] | max, 190] | min if who else 50 %>
-asked-part(<< (question.label if loop.first and not (question.stem or question.charts) else "") | quoted >>,
+asked-part(<< (question.label if loop.first and not is_numbered else "") | quoted >>,
   << part.letter | quoted >>, << part.label | quoted >>, << part.marks | quoted >>,
   << depth ~ "mm" if part.room == "lines" else '"grid"' if who else part.room | quoted >>,
   << part.prompt | prose >>, << pairs(part.options) >>, last: << loop.last | lower >>, long: << part.prompt | is_long(part.options) >>)

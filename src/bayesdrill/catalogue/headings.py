@@ -7,7 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar, get_args
 
-from bayesdrill.catalogue.files import TOPICS, AskedIn, Level, is_built_in, read_source
+from bayesdrill.catalogue.files import (
+    BAYESIAN_TOPICS,
+    TOPICS,
+    AskedIn,
+    Level,
+    is_built_in,
+    read_source,
+)
 from bayesdrill.errors import BayesdrillError, unknown_name
 
 LEVELS, EXAMS = get_args(Level), get_args(AskedIn)
@@ -47,6 +54,12 @@ H = TypeVar("H", bound=Heading)
 
 def in_teaching_order(headings: Iterable[H]) -> dict[str, H]:
     return {one.id: one for one in sorted(headings, key=lambda one: one.teaching_order)}
+
+
+def subject_of(headings: Iterable[Heading]) -> str:
+    """What a title calls these questions, if it is not given."""
+    others = set(TOPICS) - set(BAYESIAN_TOPICS)
+    return "Statistics" if any(x.topic in others for x in headings) else "Bayesian statistics"
 
 
 def read_heading(question_id: str, path: Path) -> Heading | None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bayesdrill.catalogue.files import TOPICS, plain_name
+from bayesdrill.catalogue.files import BAYESIAN_TOPICS, TOPICS, is_built_in, plain_name
 from bayesdrill.catalogue.headings import H
 from bayesdrill.errors import BayesdrillError, unknown_name
 
@@ -40,6 +40,13 @@ class Selection:
             if entry in named
             or (self.passes(entry, bank) and (everything or entry.topic in topics))
         ]
+
+    def bayesian_by_default(self, bank: Mapping[str, H]) -> list[H]:
+        """With no topic, question or exam chosen, only the Bayesian topics and the user's own."""
+        entries = self.apply(bank)
+        if self.topics or self.questions or self.seen_in:
+            return entries
+        return [x for x in entries if x.topic in BAYESIAN_TOPICS or not is_built_in(x.path)]
 
     def required(self, bank: Mapping[str, H]) -> list[H]:
         if not (entries := self.apply(bank)):

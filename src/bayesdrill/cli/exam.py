@@ -61,7 +61,8 @@ def exam(
     from bayesdrill.exams.sittings import Sitting
     from bayesdrill.marking.students import read_roster
     from bayesdrill.papers.blueprint import read_blueprint
-    from bayesdrill.papers.planning import Chooser, plan_blueprint
+    from bayesdrill.papers.choosing import Chooser
+    from bayesdrill.papers.planning import plan_blueprint
     from bayesdrill.questions.bank import load_bank
 
     if sum(map(bool, (roster, versions, resit))) != 1:
@@ -77,7 +78,8 @@ def exam(
     avoided, notices = user_files.asked_in(avoid), []
     if output and (issued := Sitting(output).issued()):
         sitting = Sitting(output, number)
-        design = Design(blueprint, issued.origin.questions, banks, int(issued.seed), number)
+        origin = issued.origin
+        design = Design(blueprint, origin.questions, banks, int(issued.seed), number, origin.items)
         notices = additions.check(design, sitting, issued, avoided)
         del issued
         wanted = (
@@ -89,7 +91,8 @@ def exam(
         seed = secrets.randbits(128)
         chooser = Chooser(load_bank(banks), blueprint.marked_by, seed, avoided)
         slots = plan_blueprint(chooser, blueprint)
-        design = Design(blueprint, tuple(slot.id for slot in slots), banks, seed)
+        ids, items = tuple(slot.id for slot in slots), tuple(slot.item for slot in slots)
+        design = Design(blueprint, ids, banks, seed, items=items)
     issuing.check(design, Sitting(output, number) if output else None, wanted)
     sitting = Sitting(output or new_folder("exam"), number)
     if not output:

@@ -25,7 +25,7 @@ _NEXT = {
 @click.argument("system", type=click.Choice(list(_NEXT), case_sensitive=False))
 @options.selection_options
 @options.variants_option(10)
-@options.title_option("Bayesian statistics")
+@options.title_option
 @options.seed_option(bits=128)
 @options.bank_option
 @options.output_file_option("The file to write: .xml for Moodle, or .zip for Canvas.")
@@ -33,7 +33,7 @@ def export(
     system: str,
     selection: "Selection",
     variants: int,
-    title: str,
+    title: str | None,
     seed: int,
     banks: tuple[Path, ...],
     output: Path,
@@ -43,13 +43,15 @@ def export(
     \b
         bayesdrill export moodle --topic conjugate --variants 20 -o conjugate.xml
     """
+    from bayesdrill.catalogue.headings import subject_of
     from bayesdrill.lms.canvas import canvas_zip
     from bayesdrill.lms.moodle import moodle_xml
     from bayesdrill.lms.pools import Pool, export_question
     from bayesdrill.questions.bank import load_bank
 
     refuse_existing(output)
-    names = [entry.id for entry in selection.required(load_bank(banks))]
+    entries = selection.required(load_bank(banks))
+    names, title = [entry.id for entry in entries], title or subject_of(entries)
     work = partial(export_question, system=system, size=variants, seed=seed, banks=banks)
     results = parallel.over_questions(work, names, variants)
     pools, changed = list[Pool](), defaultdict(list)

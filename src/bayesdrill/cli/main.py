@@ -79,7 +79,7 @@ def _file_fault(error: OSError) -> str:
 )
 @click.version_option(package_name="bayesdrill")
 def main() -> None:
-    """Bayesian statistics practice and exams, with checked keys.
+    """Statistics practice and exams, with checked keys.
 
     \b
     To practise:      bayesdrill drill

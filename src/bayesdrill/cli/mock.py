@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bayesdrill.cli import options, user_files
+from bayesdrill.cli import options, terminal, user_files
 from bayesdrill.errors import counted, printable
 from bayesdrill.folders import refuse_existing
 from bayesdrill.marking.scheme_names import EXAM_SCHEMES, GATE
@@ -38,19 +38,21 @@ def mock(
     banks: tuple[Path, ...],
     output: Path,
 ) -> None:
-    """Write a timed test that marks itself, offline. It covers Bayesian topics only.
+    """Write a timed test that marks itself, offline. It follows the exam's mix of items.
 
     \b
         bayesdrill mock --scheme gate -o mock.html
     """
     from bayesdrill.marking.schemes import find_scheme
     from bayesdrill.pages.mock import mock_page, mock_paper
-    from bayesdrill.papers.planning import Chooser
+    from bayesdrill.papers.choosing import Chooser
     from bayesdrill.questions.bank import load_bank
 
     refuse_existing(output)
     chooser = Chooser(load_bank(banks), find_scheme(scheme), seed)
-    paper = mock_paper(chooser, selection, count, minutes)
-    user_files.save_output(output, mock_page(paper), ".html")
+    paper, notices = mock_paper(chooser, selection, count, minutes)
+    user_files.save_output(output, mock_page(paper, chooser.bank), ".html")
+    for notice in notices:
+        terminal.notify(notice)
     length = counted(paper.blueprint.minutes or 0, "minute")
     click.echo(printable(f"Open {output} in a browser, when you have {length}."))

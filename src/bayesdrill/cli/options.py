@@ -176,12 +176,12 @@ def variants_option(default: int) -> Callable[[Command], Command]:
     )
 
 
-def title_option(default: str) -> Callable[[Command], Command]:
-    def checked(_: click.Context, __: click.Parameter, title: str) -> str:
-        if len(title) > _LONGEST_TITLE:
-            raise click.BadParameter(f"a title has at most {_LONGEST_TITLE} characters.")
-        return one_line(title)
+def _checked_title(_: click.Context, __: click.Parameter, title: str | None) -> str | None:
+    if title and len(title) > _LONGEST_TITLE:
+        raise click.BadParameter(f"a title has at most {_LONGEST_TITLE} characters.")
+    return title and one_line(title)
 
-    return click.option(
-        "--title", default=default, metavar="T", callback=checked, help="The heading to print."
-    )
+
+title_option = click.option(
+    "--title", metavar="T", callback=_checked_title, help="The heading to print."
+)

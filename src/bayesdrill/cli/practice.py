@@ -17,14 +17,14 @@ if TYPE_CHECKING:
 @click.command()
 @options.selection_options
 @options.variants_option(5)
-@options.title_option("Bayesian statistics practice")
+@options.title_option
 @options.seed_option(bits=128)
 @options.bank_option
 @options.output_file_option("The HTML file to write.")
 def practice(
     selection: "Selection",
     variants: int,
-    title: str,
+    title: str | None,
     seed: int,
     banks: tuple[Path, ...],
     output: Path,
@@ -34,13 +34,15 @@ def practice(
     \b
         bayesdrill practice --seen-in gate -o practice.html
     """
+    from bayesdrill.catalogue.headings import subject_of
     from bayesdrill.pages.bundle import study_page
     from bayesdrill.pages.practice import practice_question
     from bayesdrill.questions.bank import load_bank
     from bayesdrill.questions.working import WORKING_RULE
 
     refuse_existing(output)
-    names = [entry.id for entry in selection.required(load_bank(banks))]
+    entries = selection.required(load_bank(banks))
+    names, title = [entry.id for entry in entries], title or f"{subject_of(entries)} practice"
     work = partial(practice_question, size=variants, seed=seed, banks=banks)
     results = list(parallel.over_questions(work, names, variants))
     for notice in (one for one in results if isinstance(one, str)):

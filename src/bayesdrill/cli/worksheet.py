@@ -22,7 +22,7 @@ FORMATS = ("pdf", "html")
 @options.count_option(10)
 @options.scheme_option
 @options.seed_option(bits=128)
-@options.title_option("Bayesian statistics worksheet")
+@options.title_option
 @click.option(
     "--format",
     "formats",
@@ -44,7 +44,7 @@ def worksheet(
     count: int,
     scheme: str,
     seed: int,
-    title: str,
+    title: str | None,
     formats: tuple[str, ...],
     blueprint_path: Path | None,
     avoid: tuple[Path, ...],
@@ -62,7 +62,7 @@ def worksheet(
     from bayesdrill.marking.key_file import KEY_FILE
     from bayesdrill.marking.schemes import find_scheme
     from bayesdrill.papers.assembly import from_blueprint, from_selection
-    from bayesdrill.papers.planning import Chooser
+    from bayesdrill.papers.choosing import Chooser
     from bayesdrill.questions.bank import load_bank
     from bayesdrill.render.worksheet_files import FILE_NAMES, RESPONSES, worksheet_files
 
@@ -90,7 +90,7 @@ def worksheet(
     click.echo(f"To mark it: {terminal.grade_command(folder, folder / RESPONSES)}")
 
 
-def _blueprint(path: Path, title: str) -> "Blueprint":
+def _blueprint(path: Path, title: str | None) -> "Blueprint":
     from msgspec.structs import replace
 
     from bayesdrill.papers.blueprint import read_blueprint
@@ -99,7 +99,7 @@ def _blueprint(path: Path, title: str) -> "Blueprint":
     if given & {"topics", "questions", "exclude", "levels", "seen_in", "count", "scheme"}:
         raise click.UsageError("A blueprint chooses the questions and scheme. Change them there.")
     blueprint = read_blueprint(path)
-    return replace(blueprint, title=title) if "title" in given else blueprint
+    return replace(blueprint, title=title) if title is not None else blueprint
 
 
 def _earlier_key(blueprint_path: Path) -> "Key | None":

@@ -9,8 +9,11 @@ from bayesdrill.exams.design import Design
 from bayesdrill.exams.printing import shape_of
 from bayesdrill.exams.sittings import Issued, Sitting
 from bayesdrill.marking.key import plain_id
-from bayesdrill.papers.blueprint import BLUEPRINT_FILE
+from bayesdrill.papers.blueprint import BLUEPRINT_FILE, split_part
 from bayesdrill.papers.paper import Candidate
+from bayesdrill.questions.setting import UnfitForSchemeError
+
+_RESTORE = "Restore the bank and the version of bayesdrill of that time, or give -o a new folder."
 
 
 def resitting(sitting: Sitting, ids: Sequence[str]) -> list[Candidate]:
@@ -33,7 +36,9 @@ def check(design: Design, sitting: Sitting, first: Issued, avoided: Collection[s
             "The blueprint has changed since this exam was issued. The one that it was issued "
             f"from is in instructor/{BLUEPRINT_FILE}. Use that, or give -o a new folder."
         )
-    named = {plain_name(name) for one in design.blueprint.section for name in one.questions}
+    named = {
+        plain_name(split_part(x)[0]) for one in design.blueprint.section for x in one.questions
+    }
     if seen := [name for name in design.questions if name and name in set(avoided) - named]:
         raise BayesdrillError(
             f"This exam is already issued with {listed(seen)}, which --avoid would leave out. "
@@ -45,10 +50,13 @@ def check(design: Design, sitting: Sitting, first: Issued, avoided: Collection[s
         return []
     # A new sitting has its own key, so it need only be worth the same as the first.
     changed = _changed(design, first)
-    if odd := set(shape_of(design.paper(first.candidates[0]).key_paper)) ^ set(first.shape):
+    try:
+        shape = shape_of(design.paper(first.candidates[0]).key_paper)
+    except UnfitForSchemeError as error:
+        raise BayesdrillError(f"{error} {_RESTORE}") from None
+    if odd := set(shape) ^ set(first.shape):
         raise BayesdrillError(
-            f"{min(odd)[0]} no longer has the parts and marks that it was issued with. Restore the "
-            "bank and the version of bayesdrill of that time, or give -o a new folder."
+            f"{min(odd)[0]} no longer has the parts and marks that it was issued with. {_RESTORE}"
         )
     return [
         f"{name} has changed since the first sitting. This one has it as it is now."

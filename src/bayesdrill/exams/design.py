@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from bayesdrill.catalogue.files import question_paths
 from bayesdrill.errors import BayesdrillError
-from bayesdrill.marking.key import Origin, plain_id
+from bayesdrill.marking.key import Item, Origin, plain_id
 from bayesdrill.papers.blueprint import Blueprint
-from bayesdrill.papers.paper import Candidate, Paper, draw_variants
+from bayesdrill.papers.paper import Candidate, Paper, draw_variants, titled
 from bayesdrill.papers.slots import Slot
 from bayesdrill.questions.bank import Entry, load_entry
 from bayesdrill.questions.proofing import image_digests
@@ -27,6 +27,7 @@ class Design:
     banks: tuple[Path, ...]
     seed: int
     sitting: int = 1
+    items: tuple[Item, ...] = ()
 
     @property
     def origin(self) -> Origin:
@@ -38,14 +39,16 @@ class Design:
             text = paths[name].read_bytes().replace(b"\r\n", b"\n")
             text += "".join(image_digests(paths[name])).encode()
             sources[name] = hashlib.sha256(text).hexdigest()[:16]
-        return Origin(self.blueprint.digest, self.questions, sources)
+        items = self.items if set(self.items) != {Item()} else ()
+        return Origin(self.blueprint.digest, self.questions, sources, items)
 
     def paper(self, candidate: Candidate) -> Paper:
         """It depends on no other candidate, and its seed says nothing of theirs."""
         sections = (one for one in self.blueprint.section for _ in range(one.size))
+        items = self.items or (Item(),) * len(self.questions)
         slots = [
-            Slot(section, _entry(self, name) if name else None)
-            for section, name in zip(sections, self.questions, strict=True)
+            Slot(section, _entry(self, name) if name else None, item)
+            for section, name, item in zip(sections, self.questions, items, strict=True)
         ]
         # A re-sit must not repeat numbers whose solutions its candidate may have seen.
         earlier: list[Variant] = []
@@ -54,7 +57,9 @@ class Design:
             seed = int.from_bytes(hashlib.sha256(keys.encode()).digest()[:16])
             variants = tuple(draw_variants(slots, self.blueprint.marked_by, seed, earlier))
             earlier += variants
-        title = self.blueprint.title + f" (sitting {self.sitting})" * (self.sitting > 1)
+        title = titled(self.blueprint, slots).title + f" (sitting {self.sitting})" * (
+            self.sitting > 1
+        )
         return Paper(replace(self.blueprint, title=title), seed, variants, candidate)
 
 

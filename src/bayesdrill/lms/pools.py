@@ -7,7 +7,7 @@ from bayesdrill.lms.items import QuizItem, build_item
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.questions.authoring import Distribution, Formula, Kernel, Multi
 from bayesdrill.questions.bank import find_all
-from bayesdrill.questions.excerpts import excerpt
+from bayesdrill.questions.excerpts import NONE_ALONE, alone_parts, excerpt
 from bayesdrill.questions.setting import UnfitForSchemeError
 from bayesdrill.questions.variants import Variant, distinct_variants
 
@@ -47,10 +47,13 @@ def export_question(
     groups = {name: variants}
     # Canvas cannot link draws, and Moodle's cloze cannot hold an essay.
     if len(first.parts) > 1 and (system == "canvas" or entry.has_written_part):
-        changes.append("Each part is its own pool, with earlier parts as unmarked steps")
+        if not (alone := alone_parts(entry, first)):
+            return Exported((), (f"Left out, since {NONE_ALONE}",))
+        changes.append("Each part is its own pool")
+        if len(alone) < len(first.parts):
+            changes.append("A part that cannot stand alone is left out")
         groups = {
-            f"{name} ({part.label[-1]})": [excerpt(x, index) for x in variants]
-            for index, part in enumerate(first.parts)
+            f"{name} ({first.parts[k].label[-1]})": [excerpt(x, k) for x in variants] for k in alone
         }
     pools = (
         Pool(title, tuple(build_item(x, f"{title} {k}", places) for k, x in enumerate(own, 1)))

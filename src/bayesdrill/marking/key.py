@@ -257,6 +257,15 @@ class KeyPaper(Record, frozen=True):
             earlier[part.label] = part
 
 
+class Item(Record, frozen=True):
+    """How one place on a paper is set, where its section leaves that open."""
+
+    part: str = ""
+    """The letter of the part that is set alone."""
+    kind: Kind | None = None
+    marks: Decimal | None = None
+
+
 class Origin(Record, frozen=True):
     """What an exam was made from, so that later papers match it. Marking does not read this."""
 
@@ -266,6 +275,8 @@ class Origin(Record, frozen=True):
     """The ID in each place on the paper. An instructor's written question has none."""
     sources: dict[str, str]
     """A digest of each question's file."""
+    items: tuple[Item, ...] = ()
+    """One for each place, if any was settled by an exam's mix or named by its part."""
 
 
 class Key(Record, frozen=True):

@@ -1,47 +1,58 @@
 """A worksheet, from a selection or from a blueprint."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby, islice
 
+from msgspec import structs
+
+from bayesdrill.catalogue.headings import subject_of
 from bayesdrill.catalogue.selection import Selection
 from bayesdrill.errors import counted
 from bayesdrill.marking.key import Key, KeyQuestion
 from bayesdrill.papers.blueprint import Blueprint, Section
-from bayesdrill.papers.paper import Paper, draw_variants
-from bayesdrill.papers.planning import Chooser, plan_blueprint, plan_sheet
-from bayesdrill.papers.slots import Slot
-from bayesdrill.questions.setting import UnfitForSchemeError
-from bayesdrill.questions.variants import Variant
+from bayesdrill.papers.choosing import Chooser
+from bayesdrill.papers.paper import Paper, draw_variants, titled
+from bayesdrill.papers.planning import plan_blueprint, plan_sheet
+from bayesdrill.papers.slots import Slot, linked_sets
 
 
 def from_selection(
-    chooser: Chooser, selection: Selection, count: int, title: str
+    chooser: Chooser, selection: Selection, count: int, title: str | None
 ) -> tuple[Paper, list[str]]:
     """The paper, and what its maker should be told."""
-    unfit: dict[str, str] = {}
-    while True:
-        chosen = plan_sheet(chooser, selection, count, unfit)
-        section = Section(questions=tuple(entry.id for entry in chosen))
-        slots, variants = [Slot(section, entry) for entry in chosen], list[Variant]()
-        try:
-            variants.extend(draw_variants(slots, chooser.scheme, chooser.seed))
-            break
-        except UnfitForSchemeError as error:
-            entry = chosen[len(variants)]
-            if entry in selection.named(chooser.bank) or chosen.count(entry) == count > 1:
-                raise
-            unfit[entry.id] = f"{error} It was left out."
-    notices = list(unfit.values())
-    held = len(set(section.questions))
-    if len(chosen) < count:
+    slots = plan_sheet(chooser, selection, count)
+    if title is None:
+        title = f"{subject_of(slot.entry for slot in slots if slot.entry)} worksheet"
+    blueprint = Blueprint(title, scheme=chooser.scheme.name, section=pinned(slots))
+    variants = tuple(draw_variants(slots, chooser.scheme, chooser.seed))
+    return Paper(blueprint, chooser.seed, variants), sheet_notices(chooser, slots, count)
+
+
+def sheet_notices(chooser: Chooser, slots: Sequence[Slot], count: int) -> list[str]:
+    notices = [f"{why} It was left out." for why in chooser.unfit.values()]
+    held = len({slot.id for slot in slots})
+    if len(slots) < count:
         notices.append(f"The selection holds only {counted(held, 'fixed question')}.")
-    elif count > held:
+    elif len(linked_sets(slots, chooser.scheme)) > held:
         notices.append(
             f"The selection holds {counted(held, 'question')}, "
             f"so the sheet repeats {'some' if held > 1 else 'it'} with other numbers."
         )
-    blueprint = Blueprint(title, scheme=chooser.scheme.name, section=(section,))
-    return Paper(blueprint, chooser.seed, tuple(variants)), notices
+    return notices
+
+
+def pinned(slots: Sequence[Slot]) -> tuple[Section, ...]:
+    """One section's slots, as sections that name their questions, parts, kinds and marks."""
+    if slots[0].entry is None:
+        return (slots[0].section,)
+    sections: list[Section] = []
+    for (kind, marks), run in groupby(slots, lambda slot: (slot.kind, slot.marks)):
+        names = tuple(":".join(filter(None, [slot.id, slot.item.part])) for slot in run)
+        title = "" if sections else slots[0].section.title
+        sections.append(Section(title, questions=names, marks=marks, kind=kind))
+    return tuple(sections)
 
 
 def from_blueprint(chooser: Chooser, blueprint: Blueprint, earlier: Key | None = None) -> Paper:
@@ -57,6 +68,9 @@ def from_blueprint(chooser: Chooser, blueprint: Blueprint, earlier: Key | None =
             seed = int(earlier.seed)
     kept = {f"Q{k}": str(x.seed) for k, x in enumerate(slots, 1) if x.seed not in (None, seed)}
     variants = tuple(draw_variants(slots, chooser.scheme, seed))
+    rest = iter(slots)
+    sections = [x for one in blueprint.section for x in pinned(list(islice(rest, one.size)))]
+    blueprint = structs.replace(titled(blueprint, slots), section=tuple(sections), levels=())
     return Paper(blueprint, seed, variants, kept_seeds=kept)
 
 

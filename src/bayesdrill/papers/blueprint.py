@@ -22,6 +22,7 @@ from bayesdrill.questions.placeholders import lost_backslash, maths_in
 
 BLUEPRINT_FILE = "blueprint.toml"
 MAX_QUESTIONS = 200
+DEFAULT_TITLE = "Bayesian statistics"
 
 _Line = Annotated[str, Meta(max_length=200)]
 _Text = Annotated[str, Meta(max_length=10_000)]
@@ -69,7 +70,7 @@ class Section(Record, frozen=True):
 
 
 class Blueprint(Record, frozen=True):
-    title: _Line = "Bayesian statistics"
+    title: _Line = DEFAULT_TITLE
     institution: _Line = ""
     course: _Line = ""
     date: _Line = ""
@@ -93,6 +94,12 @@ class Blueprint(Record, frozen=True):
     def digest(self) -> str:
         """Comments, spacing and line endings do not change it."""
         return hashlib.sha256(compact_json(self)).hexdigest()[:16]
+
+
+def split_part(name: str) -> tuple[str, str]:
+    """A question's ID, and the letter of the part if one is named, as in `topic/name:b`."""
+    found = re.fullmatch(r"(.*):([a-z])", name.strip().lower())
+    return (found[1], found[2]) if found else (name, "")
 
 
 def read_blueprint(path: Path) -> Blueprint:

@@ -9,11 +9,12 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from bayesdrill.catalogue.headings import subject_of
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.key import FORMAT, Key, KeyPaper
 from bayesdrill.marking.schemes import Scheme
-from bayesdrill.papers.blueprint import Blueprint, Section
-from bayesdrill.papers.slots import Slot, fill
+from bayesdrill.papers.blueprint import DEFAULT_TITLE, Blueprint
+from bayesdrill.papers.slots import Slot, fill, linked_sets
 from bayesdrill.prose.images import all_images
 from bayesdrill.questions.variants import Variant
 
@@ -80,16 +81,12 @@ class Paper:
             images=self.images,
         )
 
-    @property
-    def pinned(self) -> Blueprint:
-        """Its blueprint, with the questions named."""
-        ids = iter(variant.question.id for variant in self.variants)
-        sections = []
-        for one in self.blueprint.section:
-            own = tuple(next(ids) for _ in range(one.size))
-            named = Section(one.title, questions=own, marks=one.marks, kind=one.kind)
-            sections.append(one if one.text else named)
-        return replace(self.blueprint, section=tuple(sections), levels=())
+
+def titled(blueprint: Blueprint, slots: Sequence[Slot]) -> Blueprint:
+    """A blueprint with no title of its own is called Bayesian only if its questions are."""
+    if blueprint.title != DEFAULT_TITLE:
+        return blueprint
+    return replace(blueprint, title=subject_of(slot.entry for slot in slots if slot.entry))
 
 
 def draw_variants(
@@ -102,19 +99,23 @@ def draw_variants(
     occurrences: Counter[tuple[str, int]] = Counter()
     seen: set[frozenset[str]] = set()
     stale = {frozenset(variant.as_asked) for variant in earlier}
-    for number, slot in enumerate(slots, 1):
-        variant, own_seed = None, seed if slot.seed is None else slot.seed
+    number = 1
+    for linked in linked_sets(slots, scheme):
+        slot, variants = linked[0], None
+        own_seed = seed if slot.seed is None else slot.seed
         for _ in range(_MAX_REPEATS):
-            drawn = fill(slot, scheme, own_seed, f"Q{number}", occurrences[slot.id, own_seed])
+            drawn = fill(linked, scheme, own_seed, number, occurrences[slot.id, own_seed])
             occurrences[slot.id, own_seed] += 1
-            if not slot.entry or frozenset(drawn.as_asked) not in seen:
-                variant = drawn
-                if not slot.entry or frozenset(drawn.as_asked) not in stale:
+            asked = {frozenset(variant.as_asked) for variant in drawn}
+            if not slot.entry or seen.isdisjoint(asked):
+                variants = drawn
+                if not slot.entry or stale.isdisjoint(asked):
                     break
-        if variant is None:
+        if variants is None:
             raise BayesdrillError(
                 f"{slot.id} has too few different variants for this sheet. "
                 "Ask for fewer questions, or widen the selection."
             )
-        seen.add(frozenset(variant.as_asked))
-        yield variant
+        seen |= {frozenset(variant.as_asked) for variant in variants}
+        number += len(variants)
+        yield from variants

@@ -4,7 +4,7 @@ import importlib.util
 import sys
 import traceback
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from bayesdrill.errors import BayesdrillError, unknown_name
 from bayesdrill.questions.authoring import Question, QuestionError, Template
 from bayesdrill.questions.carets import refuse_carets
 from bayesdrill.questions.documents.document import Document
-from bayesdrill.questions.draw import Draw
+from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
 from bayesdrill.questions.lines import line_of
 
 
@@ -52,6 +52,24 @@ def load_entry(question_id: str, path: Path) -> Entry:
         return Document(read_source(path)).make
 
     return Entry(**vars(heading), make=lambda draw: maker()(draw))
+
+
+def remembering(entry: Entry) -> Entry:
+    """The same question, which makes each of its draws only once."""
+
+    @cache
+    def outcome(*keys: str | int) -> Question | UnsuitableNumbersError:
+        try:
+            return entry.make(Draw(*keys))
+        except UnsuitableNumbersError as error:
+            return error.with_traceback(None)
+
+    def make(draw: Draw) -> Question:
+        if isinstance(made := outcome(*draw.keys), UnsuitableNumbersError):
+            raise made
+        return made
+
+    return replace(entry, make=make)
 
 
 def run_python(question_id: str, path: Path) -> Entry:

@@ -20,6 +20,7 @@ class Draw:
     """A stream of random choices, fixed by its keys on every platform and Python version."""
 
     def __init__(self, *keys: str | int) -> None:
+        self.keys = keys
         digest = hashlib.sha256(json.dumps(keys).encode()).digest()
         # Python promises a stable sequence from `random()` alone, so all else is built on it.
         self._uniform = random.Random(int.from_bytes(digest)).random

@@ -12,8 +12,9 @@ from bayesdrill.notation.decimals import terminating
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tree import NAMED_CONSTANTS, names_in, substitute
 from bayesdrill.questions.authoring import Count
-from bayesdrill.questions.distractors import without_complement
+from bayesdrill.questions.distractors import ENOUGH_RANKS, slip_sets, without_complement
 from bayesdrill.questions.draw import Draw
+from bayesdrill.questions.glance import Glance
 from bayesdrill.questions.number_keys import DISTRACTORS, Band, NumberKey
 from bayesdrill.questions.options import Option
 from bayesdrill.questions.placeholders import Values, number_of
@@ -32,7 +33,9 @@ class NumericOptions:
     is_exact: bool
 
 
-def numeric_options(part: Count, key: NumberKey, values: Values, draw: Draw) -> NumericOptions:
+def numeric_options(
+    part: Count, key: NumberKey, values: Values, glance: Glance, draw: Draw
+) -> NumericOptions:
     right = exact_answer(part, values)
     forms: dict[Band, Expr] = {} if right is None else {key.band: right}
     for slip, band in zip(part.slips, key.slip_bands, strict=True):
@@ -40,7 +43,9 @@ def numeric_options(part: Count, key: NumberKey, values: Values, draw: Draw) -> 
             forms.setdefault(band, form)
     exact = [band for band in key.distractors if band in forms]
     is_exact = right is not None and len(exact) >= DISTRACTORS
-    bands = sorted([key.band, *_around(key, exact if is_exact else [*key.distractors], draw)])
+    bands = sorted(
+        [key.band, *_around(key, exact if is_exact else [*key.distractors], glance, draw)]
+    )
     texts = [band.text for band in bands]
     if is_exact:
         texts = _printed([forms[band] for band in bands], values)
@@ -60,14 +65,22 @@ def exact_answer(part: Count, values: Values) -> Expr | None:
     return None
 
 
-def _around(key: NumberKey, slips: Sequence[Band], draw: Draw) -> list[Band]:
-    """Three slips, drawn so that the key has each rank that they allow equally often."""
+def _around(key: NumberKey, slips: Sequence[Band], glance: Glance, draw: Draw) -> list[Band]:
+    """Three slips, drawn so that the key has each rank that they allow equally often.
+
+    A rank whose options can be ruled out at a glance is not used, if enough others are left.
+    """
+
+    def flaws(bands: Sequence[Band]) -> tuple[bool, int]:
+        values = [band.value for band in bands]
+        return glance.gives_away(values), sum(not glance.is_possible(x) for x in values)
+
     usable = without_complement(key, slips)
     usable = draw.shuffle(usable if len(usable) >= DISTRACTORS else slips)
-    below, above = ([x for x in usable if (x < key.band) == side] for side in (True, False))
-    counts = [k for k in range(DISTRACTORS + 1) if DISTRACTORS - len(above) <= k <= len(below)]
-    count = draw.choice(counts)
-    return below[:count] + above[: DISTRACTORS - count]
+    by_rank = (list(slip_sets(key, usable, rank, DISTRACTORS)) for rank in range(DISTRACTORS + 1))
+    sets = sorted((min(own, key=flaws) for own in by_rank if own), key=flaws)
+    worst = flaws(sets[:ENOUGH_RANKS][-1])
+    return draw.choice([bands for bands in sets if flaws(bands) <= worst])
 
 
 def _exact(source: object, values: Values) -> Expr | None:

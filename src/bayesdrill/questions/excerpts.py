@@ -1,48 +1,37 @@
-"""One part of a question, made to stand alone as an item."""
+"""One part of a question, set as an item with only the stem."""
 
-import re
 from dataclasses import replace
+from string import ascii_lowercase
 
 from msgspec import structs
 
+from bayesdrill.catalogue.headings import Heading
 from bayesdrill.marking.key import KeyPart
-from bayesdrill.questions.authoring import Choice, Multi
 from bayesdrill.questions.variants import Variant
 
-_ANSWER_NOTE = re.compile(r" \*\([^*]*\)\*$")
+NONE_ALONE = "none of its parts can stand alone"
 
 
-def steps_before(variant: Variant, index: int) -> list[int]:
-    """The earlier parts that may set the scene. A pool of statements never does."""
-    return [k for k in range(index) if not isinstance(variant.source.parts[k], Multi)]
+def alone_parts(heading: Heading, variant: Variant) -> list[int]:
+    """The places of the parts that need nothing but the stem."""
+    places = range(len(variant.parts))
+    if heading.alone is not None:
+        return [k for k in places if ascii_lowercase[k] in heading.alone]
+    return list(places) if heading.is_exam_item else [0]
 
 
-def excerpt(variant: Variant, index: int) -> Variant:
-    """Earlier parts may hold numbers that it needs, so they stay in the stem as unmarked steps."""
-    question, steps = variant.question, steps_before(variant, index)
-    stem, working = [question.stem], [question.solution]
-    for k in steps:
-        order = "First" if k == steps[0] else "Next"
-        stem.append(f"*{order}, for no marks:* {_step(variant.parts[k], variant.source.parts[k])}")
-        working.append(f"*{order}:* {variant.parts[k].solution}")
-    part = structs.replace(variant.parts[index], label=question.label, follow_through=None)
-    if steps:
-        part = structs.replace(part, prompt=f"**For the marks:** {part.prompt}")
-    joined = {"stem": "\n\n".join(stem), "solution": "\n\n".join(filter(None, working))}
+def excerpt(variant: Variant, index: int, label: str = "") -> Variant:
+    """The hint and the figure are left out, since they may be about the other parts."""
+    label = label or variant.question.label
+    question, figure = structs.replace(variant.question, label=label), variant.figure
+    if len(variant.parts) > 1:
+        question, figure = structs.replace(question, hint=""), None
+    part = structs.replace(variant.parts[index], label=label, follow_through=None)
     source = replace(variant.source, parts=[variant.source.parts[index]])
-    return replace(
-        variant, question=structs.replace(question, **joined), parts=(part,), source=source
-    )
+    return replace(variant, question=question, parts=(part,), source=source, figure=figure)
 
 
 def as_written(part: KeyPart) -> KeyPart:
     """To be marked by hand, with its answer as the marker's guide."""
     kept = ("question", "prompt", "options", "answer", "range", "check", "solution")
     return KeyPart(part.label, "written", part.marks, **{x: getattr(part, x) for x in kept})
-
-
-def _step(part: KeyPart, source: object) -> str:
-    prompt = _ANSWER_NOTE.sub("", part.prompt)
-    if not isinstance(source, Choice):
-        return prompt
-    return "\n".join([prompt, "", *(f"- {text}" for text in part.options)])

@@ -24,10 +24,11 @@ from bayesdrill.questions.authoring import (
     QuestionError,
     Written,
 )
-from bayesdrill.questions.distractors import distractors
+from bayesdrill.questions.distractors import rounded_options
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
 from bayesdrill.questions.earlier_formulas import by_hand_written_out, follow_through
 from bayesdrill.questions.exact_options import exact_answer, numeric_options
+from bayesdrill.questions.glance import glance_at
 from bayesdrill.questions.lines import at_line
 from bayesdrill.questions.number_keys import DISTRACTORS, number_key
 from bayesdrill.questions.options import (
@@ -46,6 +47,7 @@ from bayesdrill.questions.working import Source
 from bayesdrill.solver.named_distributions import NamedDistribution
 from bayesdrill.solver.symbolic.writing import latex
 
+ROUNDED_OPTIONS = "Options are rounded to"
 _BARE_NAME = re.compile(r"[A-Z][a-z]+ [\dA-Z]\.?")
 
 
@@ -61,6 +63,7 @@ class PartSetter:
     def __init__(
         self,
         question_id: str,
+        stem: str,
         values: Values,
         scheme: Scheme,
         draw: Draw,
@@ -68,7 +71,7 @@ class PartSetter:
         is_exam_item: bool,
     ) -> None:
         self._id, self._values, self._scheme, self._draw = question_id, values, scheme, draw
-        self._is_fixed, self._is_exam_item = is_fixed, is_exam_item
+        self._stem, self._is_fixed, self._is_exam_item = stem, is_fixed, is_exam_item
         self.answers = Answers()
         self.prompts: list[str] = []
         """As the author wrote them, without the notes that a scheme adds."""
@@ -142,13 +145,14 @@ class PartSetter:
         unit = counted(places, "decimal place") if places else "the nearest integer"
         if "number" not in self._scheme.kinds:
             self._require_slips(len(key.distractors))
-            note = f" *(Options are rounded to {unit}.)*" * isinstance(part, Number)
+            note = f" *({ROUNDED_OPTIONS} {unit}.)*" * isinstance(part, Number)
+            glance = glance_at(printed, key.slips, self._stem, blank.prompt)
             if self._is_exam_item:
-                found = numeric_options(part, key, self._values, self._draw)
-                prompt = blank.prompt + ("" if found.is_exact else note)
-                return single_choice(found.options, replace(blank, prompt=prompt))
-            blank = replace(blank, prompt=blank.prompt + note)
-            return self._among(Option(f"${key.band.text}$"), distractors(key, self._draw), blank)
+                found = numeric_options(part, key, self._values, glance, self._draw)
+                options, note = found.options, "" if found.is_exact else note
+            else:
+                options = rounded_options(key, glance, self._draw)
+            return single_choice(options, replace(blank, prompt=blank.prompt + note))
         note = f"Round to {unit}." if isinstance(part, Number) else "Answer as an integer."
         return replace(
             blank,

@@ -37,6 +37,8 @@ class Variant:
     shortcuts: tuple[Shortcut, ...] = ()
     """The wrong numbers that would earn a part's marks. Other draws are preferred."""
     images: Images = field(default_factory=dict, compare=False)
+    place_in_set: tuple[int, int] = (0, 1)
+    """Its place, from 0, among the items of a linked set that share its stem, and their number."""
 
     @property
     def as_asked(self) -> tuple[str, ...]:
@@ -116,7 +118,7 @@ def set_question(
     checks = () if is_built_in(entry.path) else (proofreader.read,)
     values = Values(question.values, question.interpreter, *checks)
     stem = values.ask(question.stem)
-    setter = PartSetter(entry.id, values, scheme, draw, question.is_fixed, entry.is_exam_item)
+    setter = PartSetter(entry.id, stem, values, scheme, draw, question.is_fixed, entry.is_exam_item)
     letters = ascii_lowercase if len(question.parts) > 1 else [""]
     parts = tuple(
         setter.set(part, label + letter)

@@ -27,6 +27,7 @@ _ROOM: dict[str, Literal["line", "lines"]] = {
     "kernel": "line",
     "written": "lines",
 }
+_IN_WORDS = {2: "two", 3: "three", 4: "four", 5: "five"}
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,8 @@ class SheetQuestion:
     charts: tuple[Chart, ...]
     parts: tuple[SheetPart, ...]
     solution: QuestionSolution | None
+    lead: str = ""
+    """On the first item of a linked set, the words that introduce the set's stem."""
 
 
 @dataclass(frozen=True)
@@ -155,9 +158,13 @@ def build_question(variant: Variant, *, solved: bool) -> SheetQuestion:
     try:
         parts = tuple(_part(part, question.label, solved) for part in variant.parts)
         solution = _solution(variant) if solved else None
-        return SheetQuestion(
-            question.label, parse_prose(question.stem), question.charts, parts, solution
-        )
+        place, size = (0, 1) if solved else variant.place_in_set
+        if place:
+            return SheetQuestion(question.label, (), (), parts, solution)
+        stem = parse_prose(question.stem)
+        count = _IN_WORDS.get(size, size)
+        lead = f"Consider the following for the next {count} items:" * (size > 1 and bool(stem))
+        return SheetQuestion(question.label, stem, question.charts, parts, solution, lead)
     except RenderError as error:
         raise RenderError(f"{question.id or question.label}: {error}") from None
 

@@ -45,6 +45,6 @@ def worksheet_files(paper: Paper, formats: Collection[str]) -> dict[str, bytes]:
             if "html" in formats
         }
         others[KEY_FILE] = to_json(key).encode()
-        others[BLUEPRINT_FILE] = blueprint_text(paper.pinned, _HOW_TO_SWAP).encode()
+        others[BLUEPRINT_FILE] = blueprint_text(paper.blueprint, _HOW_TO_SWAP).encode()
         others[RESPONSES] = blank_response_sheet(key.labels, paper.code)
     return {name: future.result() for name, future in reversed(pdfs.items())} | others

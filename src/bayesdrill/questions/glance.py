@@ -1,0 +1,62 @@
+"""What a student can tell about a number from the question's words, with no working."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from bayesdrill.marking.key import KeySlip
+from bayesdrill.questions.shortcuts import printed_numbers
+
+_PROBABILITY = re.compile(
+    r"probabilit|\bP\s*(\\left|\\big)?[(\[]|\\Pr?\b|\bpower\b|\bsize\b|p\$?-value|proportion|fraction"
+    r"|\bweight\b|coverage",
+    re.IGNORECASE,
+)
+_CENTRE = re.compile(r"\b(mean|median|mode|estimate)\b")
+_POSITIVE = re.compile(
+    r"\bvariance|\bVar\b|standard (deviation|error)|squared error|\bMSE\b|information|efficiency"
+    r"|Bayes factor|\bodds\b|\brisk\b|precision|lower bound|\bwidth\b"
+)
+# The reason of a slip that takes the prior alone, or the data alone.
+_ONE_SOURCE = re.compile(
+    r"(This is|That is|You used|You gave) (only )?the (prior (mean|probability)"
+    r"|sample (mean|proportion)|MLE|maximum likelihood estimate|observed [\w ]+)[,.]"
+)
+
+
+@dataclass(frozen=True)
+class Glance:
+    least: float
+    most: float
+    """The values that such a quantity can take, as a probability is from 0 to 1."""
+    bounds: tuple[Fraction, Fraction] | None
+    """Two numbers that plainly lie on either side of it, such as the prior mean and the MLE."""
+
+    def is_possible(self, value: Fraction) -> bool:
+        return self.least <= value <= self.most
+
+    def gives_away(self, wrong: Iterable[Fraction]) -> bool:
+        """Whether these wrong options leave the key as the only one between the bounds."""
+        if not self.bounds:
+            return False
+        low, high = self.bounds
+        return not any(low < value < high for value in wrong)
+
+
+def glance_at(key: Fraction, slips: Sequence[KeySlip], stem: str, prompt: str) -> Glance:
+    least, most = -math.inf, math.inf
+    is_of_a_beta = "Beta" in stem + prompt and _CENTRE.search(prompt)
+    if "correlation" in prompt and abs(key) <= 1:
+        least, most = -1, 1
+    elif 0 <= key <= 1 and (_PROBABILITY.search(prompt) or is_of_a_beta):
+        least, most = 0, 1
+    elif key > 0 and _POSITIVE.search(prompt):
+        least = 0
+    ends = [Fraction(slip.answer) for slip in slips if _ONE_SOURCE.match(slip.why)]
+    # With only one end named, the other may be a slip that is one of the given numbers.
+    if ends:
+        ends += printed_numbers(f"{stem} {prompt}") & {Fraction(slip.answer) for slip in slips}
+    below, above = [x for x in ends if x < key], [x for x in ends if x > key]
+    return Glance(least, most, (max(below), min(above)) if below and above else None)

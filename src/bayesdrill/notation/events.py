@@ -24,6 +24,10 @@ from bayesdrill.notation.writing import expression_text
 
 MODEL_FUNCTIONS = ("Phi", "sin", "cos")
 """The functions that a model has, beside those of a typed answer."""
+_OTHER_FUNCTIONS = {
+    "floor", "ceil", "ceiling", "round", "mod", "sign", "sgn", "tan", "atan", "arctan", "asin",
+    "acos", "sinh", "cosh", "tanh", "erf", "log10", "log2", "pnorm", "choose", "digamma", "Gamma",
+}  # fmt: skip
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 
 
@@ -125,6 +129,9 @@ class ModelParser(Parser):
         if self.peek(1).text == "(" and (word in STATISTICS or word.lower() in ("min", "max")):
             self._deepen()
             return self._statistic()
+        if word in _OTHER_FUNCTIONS and self.peek(1).text == "(":
+            # As a product, it would give a formula in a symbol with that name.
+            raise self.error(f"There is no function {word} here. For a product, write *.")
         if word in MODEL_FUNCTIONS and self.peek(1).text == "(":
             return Apply(self.name(), (self._atom(),))
         if self.accept("|"):

@@ -1,6 +1,7 @@
 """What to find: `mean`, `interval(0.95)`, `P(theta > 0.5)`, `estimate((theta - d)^2)`."""
 
 from dataclasses import dataclass
+from itertools import count, takewhile
 
 from bayesdrill.errors import unknown_name
 from bayesdrill.notation.events import ModelParser, require_comparisons
@@ -42,6 +43,7 @@ _SYNONYMS = {
     "variance": "var", "v": "var", "pr": "P", "map": "mode", "bf": "bayes_factor",
     "covariance": "cov", "cor": "corr", "correlation": "corr", "pdf": "density", "pmf": "density",
 }  # fmt: skip
+_OFTEN_NESTED = ("E", "P", "var", "Var", "sd", "cov", "mode", "mle", "mom", "bias")
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,7 @@ def parse_query(text: str) -> Query:
     kind = ({name.lower(): name for name in QUERIES} | _SYNONYMS).get(typed.lower())
     if kind is None:
         raise parser.error(unknown_name("query", typed, QUERIES), start)
+    _refuse_nested(parser)
     arguments, condition = [], None
     if opening := parser.accept("(", "["):
         closing = ")" if opening == "(" else "]"
@@ -76,6 +79,17 @@ def parse_query(text: str) -> Query:
     if len(arguments) not in counts:
         raise parser.error(f"Write {usage}.", start)
     return Query(text.strip(), kind, tuple(arguments), condition)
+
+
+def _refuse_nested(parser: ModelParser) -> None:
+    """E(X - E(X)) would be read with a product of E and X."""
+    for ahead in takewhile(lambda k: parser.peek(k).text, count()):
+        token = parser.peek(ahead)
+        if token.text in _OFTEN_NESTED and parser.peek(ahead + 1).text == "(":
+            raise parser.error(
+                "A query cannot stand inside another. Ask for it alone. For a product, write *.",
+                token,
+            )
 
 
 def _arguments(parser: ModelParser, kind: str) -> list[Node]:

@@ -15,6 +15,10 @@ def is_statistic(node: Node) -> bool:
     )
 
 
+def is_order_statistic(statistic: Apply) -> bool:
+    return statistic.function in ("min", "max", "order", "median")
+
+
 def statistics_in(*nodes: Node) -> Iterator[Apply]:
     for part in (part for node in nodes for part in subtrees(node)):
         if isinstance(part, Apply) and is_statistic(part):

@@ -65,6 +65,24 @@ def mean_and_variance_transforms(
         yield _log_mgf(quadratic(means), n, 0) + scatter, n * _log_mgf(quadratic(one), 1, 0)
 
 
+def minimum_and_excess_transforms(
+    one: NumericMarginal, least: NumericMarginal, excess: NumericMarginal, n: int
+) -> Iterator[tuple[float, float]]:
+    """The same for the sample's sum, on the event that every observation is above a limit."""
+    s = -0.5 / summaries.spread(one) / math.sqrt(n)
+    for level in (0.2, 0.7):
+        limit = _constant(summaries.quantile(least, level))
+
+        def log_mean(marginal: NumericMarginal, rate: float, limit: Node = limit) -> float:
+            gap = combine("-", Name(marginal.target), limit)
+            weight = Apply("exp", (combine("*", _constant(rate), gap),))
+            above = combine(">", Name(marginal.target), limit)
+            return float(mpmath.log(marginal.expectation(combine("*", weight, above)).value))
+
+        rest = _log_mgf((excess, Name(excess.target)), s, 0)
+        yield log_mean(least, n * s) + rest, n * log_mean(one, s)
+
+
 def _log_mgf(term: Term, s: float, centre: float) -> float:
     marginal, node = term
     exponent = combine("*", _constant(s), combine("-", node, _constant(centre)))

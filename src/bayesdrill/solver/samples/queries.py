@@ -11,6 +11,7 @@ from bayesdrill.checks import Check
 from bayesdrill.notation.latex import expression_latex
 from bayesdrill.notation.law_formulas import tidy
 from bayesdrill.notation.queries import Query
+from bayesdrill.notation.statistics import is_order_statistic, statistics_in
 from bayesdrill.notation.tree import Node, combine, linear_parts, names_in
 from bayesdrill.solver.answers import Result, Value, estimation_error
 from bayesdrill.solver.bound_model import BoundModel
@@ -42,17 +43,25 @@ def _answer(query: Query, model: BoundModel, answer: Answerer) -> Result:
     if query.arguments and not query.condition:
         with suppress(NoClosedFormError):
             return _by_moments(query, model)
+    parts = _summands(query, model)
+    # Each order statistic needs one integral, where two together need a double one.
+    if len(parts) > 1 and any(map(is_order_statistic, statistics_in(*query.arguments))):
+        with suppress(ModelError):
+            return _by_linearity(query, [_answer(x, model, answer) for x in parts])
     try:
-        reduction = reduced(model, [*query.arguments, *filter(None, [query.condition])])
-        nodes = tuple(map(reduction.node, query.arguments))
-        condition = query.condition and reduction.node(query.condition)
-        posterior = Posterior(reduction.model)
-        inner = answer(replace(query, arguments=nodes, condition=condition), posterior)
+        return _by_reduction(query, model, answer)
     except TooHardError:
-        parts = _summands(query, model)
         if len(parts) < 2:
             raise
-        return _by_linearity(query, [_answer(x, model, answer) for x in parts])
+    return _by_linearity(query, [_answer(x, model, answer) for x in parts])
+
+
+def _by_reduction(query: Query, model: BoundModel, answer: Answerer) -> Result:
+    reduction = reduced(model, [*query.arguments, *filter(None, [query.condition])])
+    nodes = tuple(map(reduction.node, query.arguments))
+    condition = query.condition and reduction.node(query.condition)
+    posterior = Posterior(reduction.model)
+    inner = answer(replace(query, arguments=nodes, condition=condition), posterior)
     value = _qualified(inner.value, reduction)
     return Result(query, value, inner.about, steps=reduction.steps, parts=((inner, posterior),))
 

@@ -8,7 +8,7 @@ from sympy import Expr, Tuple, ordered
 
 from bayesdrill.notation.families import FAMILIES
 from bayesdrill.notation.latex import expression_latex, law_latex, name_latex, rounded_latex
-from bayesdrill.notation.statistics import replaced, statistics_in
+from bayesdrill.notation.statistics import is_order_statistic, replaced, statistics_in
 from bayesdrill.notation.tree import Apply, Name, Node, names_in, number
 from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.numeric.functions import Array
@@ -18,8 +18,21 @@ from bayesdrill.solver.samples.identities import check_identity, without_element
 from bayesdrill.solver.samples.observation import exact_node
 from bayesdrill.solver.samples.order_methods import as_count, as_orders, in_full
 from bayesdrill.solver.samples.rewriting import Rewriting
-from bayesdrill.solver.samples.sum_methods import as_blocks, as_normal_pair, as_one_sum
+from bayesdrill.solver.samples.sum_methods import (
+    as_blocks,
+    as_exponential_pair,
+    as_normal_pair,
+    as_one_sum,
+)
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError
+
+# By whether order statistics are asked about, and whether sums are.
+_METHODS = {
+    (False, False): [as_blocks],
+    (False, True): [as_one_sum, as_normal_pair, in_full],
+    (True, False): [as_count, as_orders, in_full],
+    (True, True): [as_exponential_pair, in_full],
+}
 
 
 @dataclass(frozen=True)
@@ -72,10 +85,8 @@ def reduced(model: BoundModel, nodes: Sequence[Node]) -> Reduction:
 def _rewriting(model: BoundModel, name: str, nodes: Sequence[Node], taken: set[str]) -> Rewriting:
     """The result of the first method that suits what is asked of this sample."""
     start = partial(Rewriting, model, name, nodes, taken)
-    kinds = {x.function in ("min", "max", "order", "median") for x in start().statistics}
-    methods = [as_blocks] if not kinds else [in_full]
-    if len(kinds) == 1:
-        methods[:0] = [as_count, as_orders] if True in kinds else [as_one_sum, as_normal_pair]
+    kinds = set(map(is_order_statistic, statistics_in(*start().statistics)))
+    methods = _METHODS[True in kinds, False in kinds]
     refusal = TooHardError(
         "The solver knows no distribution for these statistics in this family. It knows that of "
         "one sum, of one or two order statistics, and of a normal sample's mean and variance."

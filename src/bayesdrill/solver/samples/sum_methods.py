@@ -20,13 +20,15 @@ from bayesdrill.notation.tree import (
     subtrees,
 )
 from bayesdrill.solver.problem import TooHardError
-from bayesdrill.solver.samples import normal
+from bayesdrill.solver.samples import exponential, normal
 from bayesdrill.solver.samples.observation import exact_node
 from bayesdrill.solver.samples.rewriting import Rewriting
 from bayesdrill.solver.samples.totals import Totals
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, factored
 
-_WHOLE, _MEAN, _VARIANCE = sympy.symbols("the_total the_mean the_variance", real=True)
+_WHOLE, _MEAN, _VARIANCE, _LEAST = sympy.symbols(
+    "the_total the_mean the_variance the_least", real=True
+)
 
 
 def as_blocks(sample: Rewriting) -> None:
@@ -118,8 +120,29 @@ def as_normal_pair(sample: Rewriting) -> None:
     _replace(sample, read, variables)
 
 
-def _read(sample: Rewriting) -> tuple[Totals, list[Expr]]:
+def as_exponential_pair(sample: Rewriting) -> None:
+    """Statistics of an exponential sample that follow from its minimum and its sum."""
+    name = Name(sample.name)
+    least = Apply("min", (name,))
+    totals, read = _read(sample, {least: _LEAST})
+    total = totals.total(sample.name, totals.context.symbols[sample.name])
+    read = [_solved(one, {total: _WHOLE + totals.size(sample.name) * _LEAST}) for one in read]
+    if sample.elements or sample.size == number(1) or any(x.has(*totals.terms) for x in read):
+        raise NoClosedFormError
+    laws = exponential.minimum_and_excess_laws(sample.observation(), sample.size)
+    parts = (_LEAST, "M", least), (_WHOLE, "T", Apply("sum", (combine("-", name, least),)))
+    variables: dict[str, Node] = {
+        symbol.name: sample.variable(letter, law, definition)
+        for law, (symbol, letter, definition) in zip(laws, parts, strict=True)
+        if any(one.has(symbol) for one in read)
+    }
+    sample.reasons.append(lambda: exponential.MINIMUM_AND_EXCESS)
+    _replace(sample, read, variables)
+
+
+def _read(sample: Rewriting, known: dict[Node, Expr] | None = None) -> tuple[Totals, list[Expr]]:
     totals = Totals(sample.model, sample.nodes)
+    totals.known = known or {}
     read = list(map(totals.read, sample.statistics))
     if sample.rest == number(0) or any(own != sample.name for own, _ in totals.terms.values()):
         raise NoClosedFormError

@@ -26,6 +26,8 @@ class Totals:
             for name, sample in elements.items()
         }
         """The symbol of each single observation, with its sample."""
+        self.known: dict[Node, Expr] = {}
+        """Statistics that are no sums, but have a symbol."""
         self.terms: dict[Symbol, tuple[str, Expr]] = {}
         """The symbol of each total, with its sample and the function that is added up."""
 
@@ -57,6 +59,8 @@ class Totals:
         return result
 
     def _statistic(self, statistic: Apply) -> Expr:
+        if statistic in self.known:
+            return self.known[statistic]
         sample = sample_of(statistic, self._model)
         term, n = self.read(statistic.arguments[0]), self.size(sample)
         match statistic.function:

@@ -42,7 +42,7 @@ def spread(typical: int, draw: Draw) -> list[Fraction]:
     return row
 
 
-@question(level=3, seen_in=["gate"])
+@question(level=3, seen_in=["gate"], alone="ac")
 def map_class(draw: Draw) -> Question:
     unit, feature, classes, readings = draw.choice(SETTINGS)
     priors = [Fraction(x, 100) for x in draw.shuffle(draw.choice(PERCENTAGES))]

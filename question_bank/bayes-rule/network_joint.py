@@ -87,7 +87,7 @@ def flipped(state: State, nodes: str) -> dict[str, int]:
     return {x: 1 - value if x in nodes else value for x, value in state.items()}
 
 
-@question(level=3, seen_in=["gate"])
+@question(level=3, seen_in=["gate"], alone="abc")
 def network_joint(draw: Draw) -> Question:
     parents, hidden, letters, meanings = draw.choice(SETTINGS)
     net = Network(parents, letters, draw)

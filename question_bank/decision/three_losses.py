@@ -23,7 +23,7 @@ IS_MEDIAN = "This is the posterior median, which is the Bayes estimate under abs
 IS_MODE = "This is the posterior mode, which is the Bayes estimate under 0–1 loss."
 
 
-@question(level=1, seen_in=["iss"])
+@question(level=1, seen_in=["iss"], alone="abc")
 def three_losses(draw: Draw) -> Question:
     counted, places = draw.choice(SETTINGS)
     # Each loss has its own posterior, so that one part's options do not answer another.
@@ -59,8 +59,14 @@ def three_losses(draw: Draw) -> Question:
     )
     absolute = Number(
         r"""
-        One posterior is $<< two.prior >>$, and the loss is $\lvert \lambda - d \rvert$. Find the
-        Bayes estimate $d$.""",
+        One posterior is $<< two.prior >>$, and the loss is $\lvert \lambda - d \rvert$. Find
+        the Bayes estimate $d$.
+
+        If $\lambda$ is gamma with shape $a$ and rate $b$, then $2b\lambda$ is chi-square with
+        $\nu = 2a$ degrees of freedom. The table gives the chi-square value that has probability
+        $p$ below it.
+
+        << points >>""",
         two.estimate("abs(lambda - d)"),
         decimals=2,
         by_hand="middle2/(2*b2)",
@@ -112,11 +118,7 @@ def three_losses(draw: Draw) -> Question:
     return Question(
         stem=r"""
             The mean number $\lambda$ of << counted >> is to be estimated separately for different
-            << places >>. If $\lambda$ is gamma with shape $a$ and rate $b$, then $2b\lambda$ is
-            chi-square with $\nu = 2a$ degrees of freedom. The table gives the chi-square value
-            that has probability $p$ below it.
-
-            << points >>""",
+            << places >>.""",
         values=locals(),
         hint="Each expected loss is minimised by a different measure of the posterior's centre.",
         parts=draw.shuffle([squared, absolute, all_or_nothing]),

@@ -46,7 +46,7 @@ FALSE = {
 }
 
 
-@question(level=2)
+@question(level=2, alone="b")
 def geweke_early_late(draw: Draw) -> Question:
     from bayesdrill import mcmc
 

@@ -20,7 +20,7 @@ VERDICTS = {
 }
 
 
-@question(level=2)
+@question(level=2, alone="b")
 def rhat_by_hand(draw: Draw) -> Question:
     from bayesdrill import mcmc
 

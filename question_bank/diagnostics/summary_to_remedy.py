@@ -98,7 +98,7 @@ FALSE = {
 }
 
 
-@question(level=3)
+@question(level=3, alone="a")
 def summary_to_remedy(draw: Draw) -> Question:
     from bayesdrill import mcmc
 

@@ -103,7 +103,7 @@ def trace(draw: Draw, pattern: Pattern) -> list[float]:
     return z
 
 
-@question(level=1)
+@question(level=1, alone="a")
 def trace_faults(draw: Draw) -> Question:
     quantity, centre, sd = draw.choice(SETTINGS)
     patterns = draw.shuffle(PATTERNS)

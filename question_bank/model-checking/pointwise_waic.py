@@ -27,7 +27,7 @@ SETTINGS = [
 ]
 
 
-@question(level=2)
+@question(level=2, alone="ab")
 def pointwise_waic(draw: Draw) -> Question:
     from bayesdrill import mcmc
 

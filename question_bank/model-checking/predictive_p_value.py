@@ -58,7 +58,7 @@ FALSE = {
 }
 
 
-@question(level=1)
+@question(level=1, alone="a")
 def predictive_p_value(draw: Draw) -> Question:
     from bayesdrill import mcmc
 

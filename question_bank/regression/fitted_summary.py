@@ -53,7 +53,7 @@ FALSE = {
 }
 
 
-@question(level=1)
+@question(level=1, alone="ab")
 def fitted_summary(draw: Draw) -> Question:
     from bayesdrill import mcmc
 

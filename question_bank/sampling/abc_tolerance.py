@@ -51,7 +51,7 @@ def is_telling(observed: int, counts: list[int], tolerance: int) -> bool:
     return gaps[2] <= tolerance and tolerance in gaps and gaps[0] < tolerance
 
 
-@question(level=2)
+@question(level=2, alone="a")
 def abc_tolerance(draw: Draw) -> Question:
     from bayesdrill import mcmc
 

@@ -62,7 +62,7 @@ def is_instructive(density: Density, start: Fraction, moves: Moves) -> bool:
     return all(high - low > Fraction(2, 100) for low, high in pairwise(sorted([*ends, states[-1]])))
 
 
-@question(level=2)
+@question(level=2, alone="a")
 def metropolis_by_hand(draw: Draw) -> Question:
     from bayesdrill import mcmc
 
@@ -111,15 +111,14 @@ def metropolis_by_hand(draw: Draw) -> Question:
             The posterior density of $p$, << quantity >>, is proportional to
             $p^{<< x >>} (1 - p)^{<< y >>}$ on $(0, 1)$, and is zero elsewhere. A Metropolis chain
             starts at $p = << start >>$. Each proposal is the current state plus a jump, which is
-            drawn from a normal distribution with mean 0. The proposal is accepted if the uniform
-            draw $u$ is below its acceptance probability. The first five steps use these draws.
-
-            << shown >>""",
+            drawn from a normal distribution with mean 0.""",
         values=locals(),
         hint="At each step, divide the density at the proposal by that at the current state.",
         parts=[
             Number(
-                "Find the acceptance probability at step 1.",
+                """
+                The first jump is $<< first - start >>$. Find the acceptance probability at
+                step 1.""",
                 move_acceptance(density(start), density(first)),
                 by_hand="(first/start)^x*((1 - first)/(1 - start))^y",
                 working=r"""
@@ -154,7 +153,13 @@ def metropolis_by_hand(draw: Draw) -> Question:
                 ],
             ),
             Number(
-                "Find the state after the last step.",
+                """
+                A proposal is accepted if the uniform draw $u$ is below its acceptance
+                probability. The first five steps use these draws.
+
+                << shown >>
+
+                Find the state after the last step.""",
                 walk.states[-1],
                 decimals=2,
                 by_hand="last",

@@ -84,7 +84,7 @@ FALSE = {
 }
 
 
-@question(level=1)
+@question(level=1, alone="ab")
 def step_size_tuning(draw: Draw) -> Question:
     from bayesdrill import mcmc
 
@@ -109,16 +109,17 @@ def step_size_tuning(draw: Draw) -> Question:
     report, usual, remedy, reason = draw.choice(REPORTS)
     percent = draw.integer(*usual)
     return Question(
-        stem="""
-            A random-walk Metropolis sampler with normal proposals is being tuned for one parameter,
-            << quantity >>, whose posterior is close to normal. Four pilot runs give these results.
-
-            << shown >>""",
+        stem="A random-walk Metropolis sampler with normal proposals is being tuned.",
         values=locals(),
         hint="A chain explores quickly only if its steps are fairly long and often accepted.",
         parts=[
             Choice(
                 """
+                One model has a single parameter, << quantity >>, whose posterior is close to
+                normal. Four pilot runs give these results.
+
+                << shown >>
+
                 For a run of a given length, which of these standard deviations should give the
                 largest effective sample size?""",
                 "$<< chosen >>$",
@@ -145,9 +146,9 @@ def step_size_tuning(draw: Draw) -> Question:
             ),
             Choice(
                 """
-                Another random walk accepts << percent >>% of its proposals. It has << report >>.
-                What is the simplest sensible thing to do? (HMC is Hamiltonian Monte Carlo, and NUTS
-                is the No-U-Turn sampler.)""",
+                On a new model, the sampler accepts << percent >>% of its proposals. The run has
+                << report >>. What is the simplest sensible thing to do? (HMC is Hamiltonian Monte
+                Carlo, and NUTS is the No-U-Turn sampler.)""",
                 remedy,
                 working=reason,
                 slips=[

@@ -16,7 +16,7 @@ SETTINGS = [
 ]
 
 
-@question(level=2)
+@question(level=2, alone="abcd")
 def summaries_of_draws(draw: Draw) -> Question:
     from bayesdrill import mcmc
 

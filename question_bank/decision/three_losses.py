@@ -59,14 +59,15 @@ def three_losses(draw: Draw) -> Question:
     )
     absolute = Number(
         r"""
-        One posterior is $<< two.prior >>$, and the loss is $\lvert \lambda - d \rvert$. Find
-        the Bayes estimate $d$.
+        One posterior is $<< two.prior >>$, and the loss is $\lvert \lambda - d \rvert$.
 
         If $\lambda$ is gamma with shape $a$ and rate $b$, then $2b\lambda$ is chi-square with
         $\nu = 2a$ degrees of freedom. The table gives the chi-square value that has probability
         $p$ below it.
 
-        << points >>""",
+        << points >>
+
+        Find the Bayes estimate $d$.""",
         two.estimate("abs(lambda - d)"),
         decimals=2,
         by_hand="middle2/(2*b2)",

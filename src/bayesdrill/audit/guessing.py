@@ -4,9 +4,12 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 from bayesdrill.marking.key import KeyPart
 from bayesdrill.marking.ranges import key_number
+from bayesdrill.questions.distractors import FILLER
+from bayesdrill.questions.glance import glance_at
 from bayesdrill.questions.variants import Variant
 
 # Out of 200 variants. With fewer, the limits are scaled and eased by their sampling error.
@@ -51,11 +54,35 @@ def variety_faults(variants: Sequence[Variant]) -> Iterator[str]:
 def guessing_faults(variants: Sequence[Variant]) -> Iterator[str]:
     for label, parts in by_label(variants).items():
         for guess, share, most in _guesses(parts):
-            slack = (
-                0 if len(variants) >= FULL_RUN else 3 * math.sqrt(most * (1 - most) / len(parts))
-            )
-            if share > most + slack and len(parts) >= 20:
-                yield f"{label}: {guess} passes {share:.0%} of variants. The limit is {most:.0%}."
+            yield from _fault(label, guess, share, most, len(parts))
+
+
+def bounded_guess_faults(typed: Sequence[Variant], as_choices: Sequence[Variant]) -> Iterator[str]:
+    """A posterior mean lies between the prior mean and the MLE, so a wrong option must too."""
+    passes: Counter[str] = Counter()
+    for one, other in zip(typed, as_choices, strict=True):
+        for number, choice in zip(one.parts, other.parts, strict=True):
+            if number.kind != "number":
+                continue
+            key = Fraction(number.answer)
+            glance = glance_at(key, number.slips, one.question.stem, number.prompt)
+            reasons = {slip.why for slip in choice.slips}
+            wrong = [Fraction(slip.answer) for slip in number.slips if slip.why in reasons]
+            wrong += [
+                Fraction(choice.options[ord(slip.answer) - ord("A")].strip("$"))
+                for slip in choice.slips
+                if slip.why == FILLER
+            ]
+            passes[number.label] += glance.gives_away(wrong)
+    guess = "always picking the only option between the prior's value and the data's"
+    for label, count in passes.items():
+        yield from _fault(label, guess, count / len(typed), 1 / 4 + MOST_ABOVE_CHANCE, len(typed))
+
+
+def _fault(label: str, guess: str, share: float, most: float, count: int) -> Iterator[str]:
+    slack = 0 if count >= FULL_RUN else 3 * math.sqrt(most * (1 - most) / count)
+    if share > most + slack and count >= 20:
+        yield f"{label}: {guess} passes {share:.0%} of variants. The limit is {most:.0%}."
 
 
 def by_label(variants: Sequence[Variant]) -> dict[str, list[KeyPart]]:
@@ -107,8 +134,6 @@ def _chance_by_shared_parameters(part: KeyPart) -> float:
 def _winning_strategies(part: KeyPart) -> Iterator[str]:
     right = part.options[ord(part.answer) - ord("A")]
     others = [option for option in part.options if option != right]
-    yield f"option {part.answer}"
-    yield f"the option {right[:50]!r}"
     if all(map(_NUMBER_OPTION.fullmatch, part.options)):
         below = sum(float(x.strip("$")) < float(right.strip("$")) for x in others)
         yield f"the option with {below} below it"
@@ -116,3 +141,5 @@ def _winning_strategies(part: KeyPart) -> Iterator[str]:
         yield "the clearly longest option"
     elif 1.25 * len(right) < min(map(len, others)):
         yield "the clearly shortest option"
+    yield f"option {part.answer}"
+    yield f"the option {right[:50]!r}"

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from bayesdrill.audit.alone import alone_faults
 from bayesdrill.audit.givens import constant_faults, hidden_draw_faults
 from bayesdrill.audit.guessing import (
     best_typed_guess,
+    bounded_guess_faults,
     by_label,
     distinct_count,
     guessing_faults,
@@ -65,6 +67,7 @@ def audit(entry: Entry, count: int) -> Audit:
 def _faults(entry: Entry, variants: list[Variant]) -> Iterator[str]:
     few = 1 + len(variants) // _VARIANTS_PER_SLOW_CHECK
     yield from _scheme_faults(variants, _ALL_TYPED, few)
+    yield from alone_faults(entry, variants)
     if variants[0].source.is_fixed:
         return
     yield from _shape_faults(variants)
@@ -80,6 +83,7 @@ def _faults(entry: Entry, variants: list[Variant]) -> Iterator[str]:
     with suppress(UnfitForSchemeError):
         as_choices = _set_again(entry, variants, _ALL_CHOICES)
         yield from (f"As choices, {x}" for x in _scheme_faults(as_choices, _ALL_CHOICES, few // 2))
+        yield from (f"As choices, {x}" for x in bounded_guess_faults(variants, as_choices))
     with suppress(UnfitForSchemeError):
         for variant in (variants[0], *_set_again(entry, variants[:1], _MIXED)):
             try:

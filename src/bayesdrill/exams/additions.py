@@ -36,9 +36,8 @@ def check(design: Design, sitting: Sitting, first: Issued, avoided: Collection[s
             "The blueprint has changed since this exam was issued. The one that it was issued "
             f"from is in instructor/{BLUEPRINT_FILE}. Use that, or give -o a new folder."
         )
-    named = {
-        plain_name(split_part(x)[0]) for one in design.blueprint.section for x in one.questions
-    }
+    asked = (name for one in design.blueprint.section for name in one.questions)
+    named = {plain_name(split_part(name)[0]) for name in asked}
     if seen := [name for name in design.questions if name and name in set(avoided) - named]:
         raise BayesdrillError(
             f"This exam is already issued with {listed(seen)}, which --avoid would leave out. "

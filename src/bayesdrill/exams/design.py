@@ -57,9 +57,8 @@ class Design:
             seed = int.from_bytes(hashlib.sha256(keys.encode()).digest()[:16])
             variants = tuple(draw_variants(slots, self.blueprint.marked_by, seed, earlier))
             earlier += variants
-        title = titled(self.blueprint, slots).title + f" (sitting {self.sitting})" * (
-            self.sitting > 1
-        )
+        title = titled(self.blueprint, slots).title
+        title += f" (sitting {self.sitting})" * (self.sitting > 1)
         return Paper(replace(self.blueprint, title=title), seed, variants, candidate)
 
 

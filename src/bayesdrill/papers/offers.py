@@ -59,7 +59,7 @@ def offers(chooser: Chooser, section: Section, entry: Entry) -> list[Offer]:
 
 
 def needs_calculator(entry: Entry, variant: Variant, index: int = 0) -> bool:
-    """Whether a choice is among long decimals. An author of an ISS item vouches that it does not."""
+    """Whether a choice is among long decimals. An item that is tagged for ISS needs none."""
     if entry.is_exam_item and ISS in entry.seen_in:
         return False
     part = variant.parts[index]

@@ -44,7 +44,7 @@ class Slot:
 
 
 def linked_sets(slots: Iterable[Slot], scheme: Scheme) -> list[list[Slot]]:
-    """Neighbours that are successive parts of one exam item share a draw. Any other is by itself."""
+    """Neighbours that are successive parts of one exam item share a draw. Any other is alone."""
     sets: list[list[Slot]] = []
     for slot in slots:
         last = sets[-1][-1] if sets else None

@@ -49,12 +49,22 @@
 
 #let section-title(title) = block(above: 1.8em, sticky: true, heading(level: 2, text(12pt, title)))
 
+#let full-size(formula) = box({
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  math.equation(math.display(formula.body))
+})
+
 #let options(pairs) = if pairs.len() > 0 {
   layout(space => {
     let widest = calc.max(..pairs.map(((_, body)) => measure(body).width)) + 30pt
     let columns = (4, 2, 1).find(count => count == 1 or count * widest <= space.width)
-    grid(columns: (1fr,) * columns, row-gutter: 0.75em,
-      ..pairs.map(((letter, body)) => hanging(22pt, [(#letter)], body)))
+    // Each letter is on the line of its option, however tall a formula is.
+    let is-tall = pairs.any(((_, body)) => body.func() == box)
+    let lettered((letter, body)) = if is-tall {
+      grid(columns: (22pt, auto), align: horizon, [(#letter)], body)
+    } else { hanging(22pt, [(#letter)], body) }
+    grid(columns: (1fr,) * columns, row-gutter: 0.75em, align: if is-tall { horizon } else { top },
+      ..pairs.map(lettered))
   })
 }
 

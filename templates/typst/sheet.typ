@@ -1,4 +1,4 @@
-<% macro pairs(items) %>(<% for name, body in items %>(<< name | quoted >>, <% if sheet.images %>{ let pictured = small-picture; << body | prose >> }<% else %><< body | prose >><% endif %>), <% endfor %>)<% endmacro %>
+<% macro pairs(items) %>(<% for name, body in items %>(<< name | quoted >>, <% if sheet.images %>{ let pictured = small-picture; << body | option >> }<% else %><< body | option >><% endif %>), <% endfor %>)<% endmacro %>
 #import "layout.typ": *
 #import "hall.typ": *
 #let images = (: <% for name, data in sheet.images.items() %>"<< name >>": bytes(<< name | as_svg(data) | quoted >>), <% endfor %>)
@@ -68,7 +68,10 @@ section-title(<< sheet.sections[question.label] | quoted >>)
   <% if question.charts %>charted(<< question.charts | charts | quoted >>, << question.charts | length >>)<% endif %>
 
 }<% endset %>
-<% set is_numbered = (question.stem or question.charts) and not question.lead %>
+<% set has_stem = (question.stem or question.charts) and not question.lead %>
+<% set is_one_item = question.parts | length == 1 and question.parts[0].room == "box" %>
+<% set is_joined = has_stem and is_one_item and not question.charts and question.stem | is_long == "false" %>
+<% set is_numbered = has_stem and not is_joined %>
 <% if question.lead %>
 shared-stem(<< question.lead | quoted >>, long: << question.stem | is_long >>, << stem >>)
 <% elif is_numbered %>
@@ -79,7 +82,8 @@ piece(<< question.label | quoted >>, long: << question.stem | is_long >>, << ste
 asked-part(<< (question.label if loop.first and not is_numbered else "") | quoted >>,
   << part.letter | quoted >>, << part.label | quoted >>, << part.marks | quoted >>,
   << depth ~ "mm" if part.room == "lines" else '"grid"' if who else part.room | quoted >>,
-  << part.prompt | prose >>, << pairs(part.options) >>, last: << loop.last | lower >>, long: << part.prompt | is_long(part.options) >>)
+  <% if is_joined %>{ << stem >>; parbreak(); << part.prompt | prose >> }<% else %><< part.prompt | prose >><% endif %>,
+  << pairs(part.options) >>, last: << loop.last | lower >>, long: << part.prompt | is_long(part.options) >>)
 <% endfor %>
 <% endfor %>
 <% endif %>

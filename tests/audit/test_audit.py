@@ -172,10 +172,11 @@ def test_a_favourite_letter_fails(faults, monkeypatch):
 
 
 def test_without_fillers_the_keys_rank_would_fail(faults, monkeypatch):
-    def slips_alone(key, _):
-        return [setting.Option(f"${x.text}$", why) for x, why in key.distractors.items()]
+    def slips_alone(key, *_):
+        options = sorted({**key.distractors, key.band: ()}.items())
+        return [setting.Option(f"${x.text}$", why) for x, why in options]
 
-    monkeypatch.setattr(setting, "distractors", slips_alone)
+    monkeypatch.setattr(setting, "rounded_options", slips_alone)
     assert "with 1 below it" in faults(SOUND)
 
 

@@ -253,7 +253,7 @@ def test_practice_checks_explains_renews_and_hands_its_progress_on(visit, cli):
 @pytest.mark.parametrize("scheme", ["gate", "iss"])
 def test_a_whole_mock_scores_as_grade_does(visit, cli, scheme):
     page = start(visit, scheme)
-    expect(page.locator("h1")).to_contain_text("Bayesian topics only")
+    expect(page.locator("h1")).to_have_text(f"{scheme.upper()}-style mock")
     keys, expected, lost = keys_of(page), 0, 0
     for index, part in enumerate(keys):
         if index % 4 == 1:

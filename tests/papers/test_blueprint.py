@@ -42,7 +42,7 @@ def ids(one):
         (SECTION + 'kind = "numerical"', "section 1, kind: numerical is not among"),
         (SECTION.replace("conjugate", "conjugat"), "Section 1: There is no topic 'conjugat'"),
         (SECTION.replace("2", "40"), "Section 1 needs 40 questions, and the bank has only"),
-        (SECTION.replace("2", "8") * 2, "Section 2 needs 8 questions"),
+        (SECTION.replace("2", "12") * 2, "Section 2 needs 12 questions"),
         ('scheme = "iss"\n' + SECTION + 'kind = "number"', "iss scheme has no number items"),
         ('[[section]]\nquestions = ["conjugate/germination"]\nkind = "multi"', "no multi part"),
         ('[[section]]\nkind = "written"\ntext = "Prove it."', "and marks"),
@@ -72,11 +72,11 @@ def test_a_kind_gives_one_such_item_a_question(sheet, kind):
     ]
 
 
-def test_a_later_part_keeps_the_step_that_it_needs_but_not_its_answer(sheet):
+def test_a_later_part_is_set_with_only_the_stem(sheet):
     one = sheet('[[section]]\nquestions = ["conjugate/germination"]\nkind = "number"')
     stem = one["questions"][0]["stem"]
     a, b, x, n = map(int, re.findall(r"\d+", stem))
-    assert "Find the posterior distribution" in stem
+    assert "posterior" not in stem
     assert float(one["parts"][0]["answer"]) == pytest.approx((a + x) / (a + b + n), abs=5.01e-4)
 
 

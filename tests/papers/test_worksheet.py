@@ -11,6 +11,7 @@ import pytest
 from pypdf import PdfReader
 from python_calamine import CalamineWorkbook
 
+from bayesdrill.catalogue.files import BAYESIAN_TOPICS
 from bayesdrill.folders import create_file
 
 FILES = {
@@ -169,10 +170,12 @@ def test_a_small_selection_repeats_with_other_numbers(cli):
     assert "repeats it" in result.stderr
 
 
-def test_a_sheet_spreads_over_the_topics(cli, bank):
-    topics = {entry.topic for entry in bank.values()}
-    cli("worksheet", *QUICK, "-n", len(topics), "-o", "sheet")
-    assert {question["id"].split("/")[0] for question in paper("sheet")["questions"]} == topics
+def test_a_sheet_spreads_over_the_bayesian_topics_coursework(cli, bank):
+    cli("worksheet", *QUICK, "-n", len(BAYESIAN_TOPICS), "-o", "sheet")
+    entries = [bank[question["id"]] for question in paper("sheet")["questions"]]
+    assert {entry.topic for entry in entries} == set(BAYESIAN_TOPICS)
+    assert not any(entry.is_exam_item for entry in entries)
+    assert "<h1>Bayesian statistics worksheet" in Path("sheet/worksheet.html").read_text("utf-8")
 
 
 def test_list_narrows_by_every_option(cli, bank):

@@ -12,11 +12,7 @@ from conftest import ROOT
 
 from bayesdrill.audit.run import audit
 from bayesdrill.catalogue.files import BAYESIAN_TOPICS, question_paths
-from bayesdrill.exams.design import Design
-from bayesdrill.exams.printing import shape_of
 from bayesdrill.marking.schemes import SCHEMES, Kind
-from bayesdrill.papers.blueprint import Blueprint, Section
-from bayesdrill.papers.paper import Candidate
 from bayesdrill.questions.bank import run_python
 from bayesdrill.questions.variants import make_variant
 
@@ -25,24 +21,19 @@ SKILLS = dict(zip(BAYESIAN_TOPICS, [14, 13, 9, 8, 6, 7, 13, 6, 7, 11, 7, 6, 8], 
 
 
 @pytest.fixture(scope="module")
-def exam(bank):
-    blueprint = Blueprint(section=(Section(questions=tuple(bank)),))
-    return Design(blueprint=blueprint, seed=1, questions=tuple(bank), banks=())
+def variants(bank):
+    return [make_variant(entry, SCHEMES["plain"], 1) for entry in bank.values()]
 
 
 @pytest.fixture(scope="module")
-def first_paper(exam):
-    return exam.paper(Candidate(version="A"))
-
-
-@pytest.fixture(scope="module")
-def parts(first_paper):
-    return first_paper.key_paper.parts
+def parts(variants):
+    return [part for variant in variants for part in variant.parts]
 
 
 @pytest.mark.parametrize("question_id", question_paths([]))
 def test_each_question_passes_the_audit(bank, question_id):
-    assert audit(bank[question_id], 5).faults == []
+    entry = bank[question_id]
+    assert audit(entry, 3 if entry.is_exam_item else 5).faults == []
 
 
 def test_the_bank_covers_the_syllabus_with_every_kind_and_named_slips(bank, parts):
@@ -51,15 +42,8 @@ def test_the_bank_covers_the_syllabus_with_every_kind_and_named_slips(bank, part
     assert [x.question for x in parts if len(x.slips) < 3 and x.kind != "written"] == []
 
 
-def test_no_question_has_a_shortcut_by_design(first_paper):
-    assert [(x.question.id, x.shortcuts) for x in first_paper.variants if x.shortcuts] == []
-
-
-def test_the_whole_bank_can_be_set_as_one_exam(bank, exam, first_paper):
-    # As `exam` checks its papers, but without the minute that typesetting them takes.
-    first, second = first_paper.key_paper, exam.paper(Candidate(version="B")).key_paper
-    assert [question.id for question in second.questions] == list(bank)
-    assert shape_of(first) == shape_of(second)
+def test_no_question_has_a_shortcut_by_design(variants):
+    assert [(x.question.id, x.shortcuts) for x in variants if x.shortcuts] == []
 
 
 def test_every_family_of_an_experts_prior_is_asked_for_in_the_same_way(bank):

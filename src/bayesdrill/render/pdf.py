@@ -38,6 +38,7 @@ _LONGEST_UNBROKEN = 32
 _MOST_UNBROKEN_LINES = 25
 _IMAGE_LINES, _OPTION_IMAGE_LINES, _IMAGE_EMS = 14, 3, 30
 _CACHE_LIFETIME = 11
+_LARGE_OPERATOR = re.compile(r"\\(sum|prod|int)")
 _NARROW = re.compile("[0-9a-ln-vx-z .,()]+")
 
 
@@ -138,6 +139,18 @@ def prose_typst(prose: Prose) -> str:
     return f"{{[];{';'.join([*blocks, *map(_block, prose[-1:])])}}}"
 
 
+def _option(prose: Prose) -> str:
+    """An option that is one formula with a fraction is set at full size, as on an exam paper."""
+    match prose:
+        case (Paragraph((Maths(element, latex),)),) if r"\frac" in latex and _fits(element, latex):
+            return f"full-size({_maths(element)})"
+    return prose_typst(prose)
+
+
+def _fits(formula: Element, latex: str) -> bool:
+    return len(leaf_text(formula)) <= _LONGEST_UNBROKEN and not _LARGE_OPERATOR.search(latex)
+
+
 def _block(block: Block) -> str:
     match block:
         case Paragraph(content):
@@ -198,6 +211,7 @@ def _as_svg(name: str, data: bytes) -> str:
 _ENVIRONMENT = new_environment()
 _ENVIRONMENT.filters |= {
     "prose": prose_typst,
+    "option": _option,
     "line": _line,
     "is_long": _is_long,
     "quoted": typst_string,

@@ -145,7 +145,7 @@ def test_a_resit_has_the_same_linked_set(cli, write):
     ],
 )
 def test_the_audit_checks_the_parts_that_are_offered_alone(write, alone, prompt, fault):
-    body = part("Each has << k >> pods. Count them.", "pods = k*n")
+    body = part("Each has << k >> pods. Count them.", "pods = k*n", "By hand: `k*n`")
     body += part(prompt, "2*k*n", "By hand: `2*pods`")
     assert fault in " ".join(audit(write(f"alone: {alone}", body), 3).faults)
 

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from string import ascii_lowercase
 
-from bayesdrill.marking.key import KeyPart
-from bayesdrill.marking.ranges import key_number
 from bayesdrill.notation.decimals import brief
 from bayesdrill.questions.bank import Entry
 from bayesdrill.questions.excerpts import alone_parts
@@ -37,16 +35,20 @@ def alone_faults(entry: Entry, variants: Sequence[Variant]) -> Iterator[str]:
 
 
 def _from_earlier_prompts(variant: Variant, index: int) -> set[Fraction]:
-    """The numbers that a part's follow-through uses, and that only an earlier prompt gives."""
+    """The numbers that a part is worked from, and that only an earlier prompt gives."""
     part, earlier = variant.parts[index], variant.parts[:index]
     own = printed_numbers(" ".join([variant.question.stem, part.prompt, *part.options]))
     given = printed_numbers(" ".join(other.prompt.partition(" *(")[0] for other in earlier))
-    return _constants(part, earlier) & (given - own)
+    return _inputs(variant, index) & (given - own)
 
 
-def _constants(part: KeyPart, earlier: Sequence[KeyPart]) -> set[Fraction]:
-    if not (rule := part.follow_through):
-        return set()
-    labels = {source.partition(".")[0] for source in rule.parts.values()}
-    inherited = (_constants(other, earlier) for other in earlier if other.label in labels)
-    return set(map(key_number, rule.constants.values())).union(*inherited)
+def _inputs(variant: Variant, index: int) -> set[Fraction]:
+    """The numbers in a part's `by_hand`, and in those of the parts that it follows from."""
+    values, part = variant.source.values, variant.parts[index]
+    names = re.findall(r"[A-Za-z]\w*", getattr(variant.source.parts[index], "by_hand", ""))
+    found = {Fraction(x) for name in names if isinstance(x := values.get(name), int | Fraction)}
+    sources = part.follow_through.parts.values() if part.follow_through else ()
+    labels = {source.partition(".")[0] for source in sources}
+    return found.union(
+        *(_inputs(variant, k) for k in range(index) if variant.parts[k].label in labels)
+    )

@@ -83,7 +83,7 @@ asked-part(<< (question.label if loop.first and not is_numbered else "") | quote
   << part.letter | quoted >>, << part.label | quoted >>, << part.marks | quoted >>,
   << depth ~ "mm" if part.room == "lines" else '"grid"' if who else part.room | quoted >>,
   <% if is_joined %>{ << stem >>; parbreak(); << part.prompt | prose >> }<% else %><< part.prompt | prose >><% endif %>,
-  << pairs(part.options) >>, last: << loop.last | lower >>, long: << part.prompt | is_long(part.options) >>)
+  << pairs(part.options) >>, last: << (loop.last and not question.is_continued) | lower >>, long: << part.prompt | is_long(part.options) >>)
 <% endfor %>
 <% endfor %>
 <% endif %>

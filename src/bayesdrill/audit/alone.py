@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from string import ascii_lowercase
 
-from bayesdrill.notation.decimals import brief
 from bayesdrill.questions.bank import Entry
 from bayesdrill.questions.excerpts import alone_parts
 from bayesdrill.questions.shortcuts import printed_numbers
 from bayesdrill.questions.variants import Variant
 
+_LEAST_VARIANTS = 3
 _POINTS_BACK = re.compile(
     r"\b(parts? \(?[a-z]\)|(previous|preceding|earlier|last) (part|item|answer))|^Hence\b",
     re.IGNORECASE,
@@ -25,30 +25,25 @@ def alone_faults(entry: Entry, variants: Sequence[Variant]) -> Iterator[str]:
         label = first.parts[index].label
         if found := _POINTS_BACK.search(first.parts[index].prompt):
             yield f"{label} is offered alone, but its prompt says {found[0]!r}."
-        # In one variant, a number may be in an earlier prompt by coincidence.
+        # In a few variants, a number may be in an earlier prompt by coincidence.
         needed = [_from_earlier_prompts(x, index) for x in variants if index < len(x.parts)]
-        if all(needed):
-            yield (
-                f"{label} is offered alone, but it is worked from {brief(min(needed[0]))}, which "
-                "only an earlier part prints. (Seed 0.)"
-            )
+        for name in sorted(set.intersection(*needed)) if len(needed) >= _LEAST_VARIANTS else ():
+            yield f"{label} is offered alone, but it needs {name}, which only an earlier part prints."
 
 
-def _from_earlier_prompts(variant: Variant, index: int) -> set[Fraction]:
-    """The numbers that a part is worked from, and that only an earlier prompt gives."""
+def _from_earlier_prompts(variant: Variant, index: int) -> set[str]:
+    """The values that a part is worked from, and that only an earlier prompt gives."""
     part, earlier = variant.parts[index], variant.parts[:index]
     own = printed_numbers(" ".join([variant.question.stem, part.prompt, *part.options]))
-    given = printed_numbers(" ".join(other.prompt.partition(" *(")[0] for other in earlier))
-    return _inputs(variant, index) & (given - own)
+    given = printed_numbers(" ".join(other.prompt.partition(" *(")[0] for other in earlier)) - own
+    values = ((name, variant.source.values.get(name)) for name in _inputs(variant, index))
+    return {name for name, value in values if isinstance(value, int | Fraction) and value in given}
 
 
-def _inputs(variant: Variant, index: int) -> set[Fraction]:
-    """The numbers in a part's `by_hand`, and in those of the parts that it follows from."""
-    values, part = variant.source.values, variant.parts[index]
-    names = re.findall(r"[A-Za-z]\w*", getattr(variant.source.parts[index], "by_hand", ""))
-    found = {Fraction(x) for name in names if isinstance(x := values.get(name), int | Fraction)}
-    sources = part.follow_through.parts.values() if part.follow_through else ()
-    labels = {source.partition(".")[0] for source in sources}
-    return found.union(
-        *(_inputs(variant, k) for k in range(index) if variant.parts[k].label in labels)
-    )
+def _inputs(variant: Variant, index: int) -> set[str]:
+    """The names in a part's `by_hand`, and in those of the parts that it follows from."""
+    rule = variant.parts[index].follow_through
+    names = set(re.findall(r"[A-Za-z]\w*", getattr(variant.source.parts[index], "by_hand", "")))
+    labels = {source.partition(".")[0] for source in rule.parts.values()} if rule else set()
+    sources = (k for k in range(index) if variant.parts[k].label in labels)
+    return names.union(*(_inputs(variant, k) for k in sources))

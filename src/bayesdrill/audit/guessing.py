@@ -10,6 +10,7 @@ from bayesdrill.marking.key import KeyPart
 from bayesdrill.marking.ranges import key_number
 from bayesdrill.questions.distractors import FILLER
 from bayesdrill.questions.glance import glance_at
+from bayesdrill.questions.placeholders import Values
 from bayesdrill.questions.variants import Variant
 
 # Out of 200 variants. With fewer, the limits are scaled and eased by their sampling error.
@@ -61,11 +62,13 @@ def bounded_guess_faults(typed: Sequence[Variant], as_choices: Sequence[Variant]
     """A posterior mean lies between the prior mean and the MLE, so a wrong option must too."""
     passes: Counter[str] = Counter()
     for one, other in zip(typed, as_choices, strict=True):
+        values = Values(one.source.values, one.source.interpreter)
         for number, choice in zip(one.parts, other.parts, strict=True):
             if number.kind != "number":
                 continue
-            key = Fraction(number.answer)
-            glance = glance_at(key, number.slips, one.question.stem, number.prompt)
+            glance = glance_at(
+                number.answer, number.slips, one.question.stem, number.prompt, values
+            )
             reasons = {slip.why for slip in choice.slips}
             wrong = [Fraction(slip.answer) for slip in number.slips if slip.why in reasons]
             wrong += [

@@ -2,12 +2,16 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
 from bayesdrill.marking.key import KeySlip
+from bayesdrill.notation.decimals import rounded
+from bayesdrill.questions.placeholders import Values
 from bayesdrill.questions.shortcuts import printed_numbers
+from bayesdrill.solver import ModelError
 
 _PROBABILITY = re.compile(
     r"probabilit|\bP\s*(\\left|\\big)?[(\[]|\\Pr?\b|\bpower\b|\bsize\b|p\$?-value|proportion|fraction"
@@ -45,7 +49,10 @@ class Glance:
         return not any(low < value < high for value in wrong)
 
 
-def glance_at(key: Fraction, slips: Sequence[KeySlip], stem: str, prompt: str) -> Glance:
+def glance_at(
+    answer: str, slips: Sequence[KeySlip], stem: str, prompt: str, values: Values
+) -> Glance:
+    key = Fraction(answer)
     least, most = -math.inf, math.inf
     is_of_a_beta = "Beta" in stem + prompt and _CENTRE.search(prompt)
     if "correlation" in prompt and abs(key) <= 1:
@@ -55,8 +62,19 @@ def glance_at(key: Fraction, slips: Sequence[KeySlip], stem: str, prompt: str) -
     elif key > 0 and _POSITIVE.search(prompt):
         least = 0
     ends = [Fraction(slip.answer) for slip in slips if _ONE_SOURCE.match(slip.why)]
-    # With only one end named, the other may be a slip that is one of the given numbers.
-    if ends:
+    # With only one end named, the other may be the prior mean, or a slip that the question prints.
+    if ends and not min(ends) < key < max(ends):
         ends += printed_numbers(f"{stem} {prompt}") & {Fraction(slip.answer) for slip in slips}
+        ends += _prior_means(answer, values)
     below, above = [x for x in ends if x < key], [x for x in ends if x > key]
     return Glance(least, most, (max(below), min(above)) if below and above else None)
+
+
+def _prior_means(answer: str, values: Values) -> Iterator[Fraction]:
+    """Those of the unknowns whose posterior mean is this answer."""
+    places = len(answer.partition(".")[2])
+    for posterior in values.posteriors:
+        # A posterior may have no mean, several unknowns, or an improper prior.
+        with suppress(ModelError):
+            if rounded(posterior.mean().as_fraction(), places) == Fraction(answer):
+                yield posterior.before_data().mean().as_fraction()

@@ -146,7 +146,7 @@ class PartSetter:
         if "number" not in self._scheme.kinds:
             self._require_slips(len(key.distractors))
             note = f" *({ROUNDED_OPTIONS} {unit}.)*" * isinstance(part, Number)
-            glance = glance_at(printed, key.slips, self._stem, blank.prompt)
+            glance = glance_at(key.band.text, key.slips, self._stem, blank.prompt, self._values)
             if self._is_exam_item:
                 found = numeric_options(part, key, self._values, glance, self._draw)
                 options, note = found.options, "" if found.is_exact else note

@@ -80,6 +80,8 @@ class SheetQuestion:
     solution: QuestionSolution | None
     lead: str = ""
     """On the first item of a linked set, the words that introduce the set's stem."""
+    is_continued: bool = False
+    """Whether the next item is in the same linked set."""
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,7 @@ class Sheet:
     """Only on a worksheet's solutions, since the seed gives the key."""
     candidate: CandidateDetails | None
     images: Images = field(default_factory=dict)
-    working_rule: str = WORKING_RULE
+    working_rule: str = ""
 
 
 def build_sheet(paper: Paper, *, solved: bool) -> Sheet:
@@ -133,6 +135,7 @@ def build_sheet(paper: Paper, *, solved: bool) -> Sheet:
         if candidate
         else None,
         paper.images,
+        WORKING_RULE if _has_rounding(paper) else "",
     )
 
 
@@ -142,6 +145,16 @@ def _rule(paper: Paper) -> str:
     parts = [part for variant in paper.variants for part in variant.parts]
     follows = scheme.follow_through and any(part.follow_through for part in parts)
     return replace(scheme.keeping(*(part.kind for part in parts)), follow_through=follows).rule
+
+
+def _has_rounding(paper: Paper) -> bool:
+    """A paper of choices among exact values needs no rule for rounding."""
+    return any(
+        part.kind not in ("choice", "multi")
+        or any("." in x for x in part.options if x.endswith("$"))
+        for variant in paper.variants
+        for part in variant.parts
+    )
 
 
 def _instructions(given: str | tuple[str, ...]) -> Prose:
@@ -159,12 +172,10 @@ def build_question(variant: Variant, *, solved: bool) -> SheetQuestion:
         parts = tuple(_part(part, question.label, solved) for part in variant.parts)
         solution = _solution(variant) if solved else None
         place, size = (0, 1) if solved else variant.place_in_set
-        if place:
-            return SheetQuestion(question.label, (), (), parts, solution)
-        stem = parse_prose(question.stem)
+        stem, charts = ((), ()) if place else (parse_prose(question.stem), question.charts)
         count = _IN_WORDS.get(size, size)
         lead = f"Consider the following for the next {count} items:" * (size > 1 and bool(stem))
-        return SheetQuestion(question.label, stem, question.charts, parts, solution, lead)
+        return SheetQuestion(question.label, stem, charts, parts, solution, lead, place + 1 < size)
     except RenderError as error:
         raise RenderError(f"{question.id or question.label}: {error}") from None
 

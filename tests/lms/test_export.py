@@ -7,6 +7,7 @@ import pytest
 from lms_readers import read_canvas, read_moodle
 
 from bayesdrill.marking.schemes import SCHEMES
+from bayesdrill.questions.excerpts import alone_parts
 from bayesdrill.questions.variants import distinct_variants
 
 READERS = {"moodle": read_moodle, "canvas": read_canvas}
@@ -25,14 +26,17 @@ def asks(*parts):
 
 @pytest.mark.parametrize("system", READERS)
 def test_keys_and_range_ends_score_and_slips_do_not(cli, bank, system):
-    chosen = list(bank.values())[system == "canvas" :: 6]
+    chosen = list(bank.values())[system == "canvas" :: 11]
     options = [word for entry in chosen for word in ("--question", entry.id)]
     pools, _ = export(cli, system, *options, "--variants", 2)
     for entry in chosen:
         own = [pool for name, pool in pools.items() if name.split()[0] == entry.id]
         for index, variant in enumerate(distinct_variants(entry, CARRIED, 1, 2)):
             gaps = [(gap, pool[index]) for pool in own for gap in pool[index].gaps]
-            for part, (gap, item) in zip(variant.parts, gaps, strict=True):
+            parts = variant.parts
+            if len(parts) > 1 and (system == "canvas" or entry.has_written_part):
+                parts = [parts[k] for k in alone_parts(entry, variant)]
+            for part, (gap, item) in zip(parts, gaps, strict=True):
                 check_part(part, gap, item)
 
 

@@ -141,7 +141,7 @@ def test_a_resit_has_the_same_linked_set(cli, write):
     [
         ("[a, d]", "Double it.", "`alone` lists (d)"),
         ("[b]", "Double the answer to part (a).", "its prompt says 'part (a)'"),
-        ("[b]", "Double it.", "which only an earlier part prints"),
+        ("[b]", "Double it.", "only an earlier part prints its k"),
     ],
 )
 def test_the_audit_checks_the_parts_that_are_offered_alone(write, alone, prompt, fault):

@@ -28,7 +28,7 @@ def alone_faults(entry: Entry, variants: Sequence[Variant]) -> Iterator[str]:
         # In a few variants, a number may be in an earlier prompt by coincidence.
         needed = [_from_earlier_prompts(x, index) for x in variants if index < len(x.parts)]
         for name in sorted(set.intersection(*needed)) if len(needed) >= _LEAST_VARIANTS else ():
-            yield f"{label} is offered alone, but it needs {name}, which only an earlier part prints."
+            yield f"{label} is offered alone, but only an earlier part prints its {name}."
 
 
 def _from_earlier_prompts(variant: Variant, index: int) -> set[str]:

@@ -13,7 +13,7 @@ from bayesdrill.marking.schemes import Kind, Scheme
 from bayesdrill.papers.blueprint import Section
 from bayesdrill.questions.authoring import Question
 from bayesdrill.questions.bank import Entry
-from bayesdrill.questions.excerpts import NONE_ALONE, alone_parts, as_written, excerpt
+from bayesdrill.questions.excerpts import NONE_ALONE, alone_parts, as_written, excerpt, with_parts
 from bayesdrill.questions.setting import UnfitForSchemeError
 from bayesdrill.questions.variants import Variant, make_variant
 
@@ -117,8 +117,7 @@ def _within(variant: Variant, slot: Slot) -> Variant:
         return variant
     if most == 1 or not any(k < most for k in alone_parts(slot.entry, variant)):
         return excerpt(variant, _best_part(variant, slot))
-    question = structs.replace(variant.question, hint="")
-    return replace(variant, question=question, parts=variant.parts[:most], figure=None)
+    return with_parts(variant, range(most))
 
 
 def _worth(variant: Variant, marks: Decimal | None) -> Variant:

@@ -1,5 +1,6 @@
 """One part of a question, set as an item with only the stem."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_lowercase
 
@@ -20,15 +21,23 @@ def alone_parts(heading: Heading, variant: Variant) -> list[int]:
     return list(places) if heading.is_exam_item else [0]
 
 
+def with_parts(variant: Variant, places: Sequence[int]) -> Variant:
+    """The hint and a shaded figure are left out, since they may be about the other parts."""
+    if len(places) == len(variant.parts):
+        return variant
+    return replace(
+        variant,
+        question=structs.replace(variant.question, hint=""),
+        parts=tuple(variant.parts[k] for k in places),
+        source=replace(variant.source, parts=[variant.source.parts[k] for k in places]),
+        figure=None if variant.figure and variant.figure.shade else variant.figure,
+    )
+
+
 def excerpt(variant: Variant, index: int, label: str = "") -> Variant:
-    """The hint and the figure are left out, since they may be about the other parts."""
-    label = label or variant.question.label
-    question, figure = structs.replace(variant.question, label=label), variant.figure
-    if len(variant.parts) > 1:
-        question, figure = structs.replace(question, hint=""), None
-    part = structs.replace(variant.parts[index], label=label, follow_through=None)
-    source = replace(variant.source, parts=[variant.source.parts[index]])
-    return replace(variant, question=question, parts=(part,), source=source, figure=figure)
+    label, variant = label or variant.question.label, with_parts(variant, [index])
+    part = structs.replace(variant.parts[0], label=label, follow_through=None)
+    return replace(variant, question=structs.replace(variant.question, label=label), parts=(part,))
 
 
 def as_written(part: KeyPart) -> KeyPart:

@@ -136,6 +136,16 @@ def test_a_resit_has_the_same_linked_set(cli, write):
     assert second["questions"][0]["stem"] != first["questions"][0]["stem"]
 
 
+def test_a_resit_is_given_the_results_that_its_item_has_come_to_need(cli, write):
+    plan = blueprint('scheme = "gate"\n[[section]]\nquestions = ["plots/mine:b"]')
+    for alone, options in [("b", ["--versions", 1]), ("a", ["--resit", "A"])]:
+        write(f"alone: {alone}")
+        cli("exam", plan, "--bank", "own", *options, "-o", "exam")
+    resit = paper("exam/instructor/sitting-2")
+    n, given = map(int, re.findall(r"\d+", resit["questions"][0]["stem"]))
+    assert (given, resit["parts"][0]["answer"]) == (2 * n, str(3 * n))
+
+
 @pytest.mark.parametrize(
     ("alone", "prompt", "fault"),
     [

@@ -79,7 +79,8 @@ def exam(
     if output and (issued := Sitting(output).issued()):
         sitting = Sitting(output, number)
         origin = issued.origin
-        design = Design(blueprint, origin.questions, banks, int(issued.seed), number, origin.items)
+        items = issued.items if number > 1 and blueprint.marked_by.allowed_marks else origin.items
+        design = Design(blueprint, origin.questions, banks, int(issued.seed), number, items)
         notices = additions.check(design, sitting, issued, avoided)
         del issued
         wanted = (

@@ -47,7 +47,7 @@ class Design:
         sections = (one for one in self.blueprint.section for _ in range(one.size))
         items = self.items or (Item(),) * len(self.questions)
         slots = [
-            Slot(section, _entry(self, name) if name else None, item)
+            Slot(section, _entry(self, name) if name else None, item, is_issued=self.sitting > 1)
             for section, name, item in zip(sections, self.questions, items, strict=True)
         ]
         # A re-sit must not repeat numbers whose solutions its candidate may have seen.

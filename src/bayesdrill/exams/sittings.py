@@ -10,14 +10,15 @@ import msgspec
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.exams.candidates import file_name
 from bayesdrill.exams.printing import Shape
-from bayesdrill.marking.key import FORMAT, Origin
+from bayesdrill.marking.key import FORMAT, Item, Origin
 from bayesdrill.marking.key_file import KEY_FILE
+from bayesdrill.marking.schemes import Kind
 from bayesdrill.papers.paper import Candidate
 
 
 class _Part(msgspec.Struct):
     label: str
-    kind: str
+    kind: Kind
     marks: Decimal
 
 
@@ -54,10 +55,20 @@ class Issued(msgspec.Struct, dict=True):
     def candidates(self) -> list[Candidate]:
         return [listing.candidate for listing in self.listings]
 
+    @cached_property
+    def parts(self) -> list[_Part]:
+        return msgspec.json.decode(self.papers[0], type=_Parts).parts
+
     @property
     def shape(self) -> Shape:
-        parts = msgspec.json.decode(self.papers[0], type=_Parts).parts
-        return tuple((part.label, part.kind, part.marks) for part in parts)
+        return tuple((part.label, part.kind, part.marks) for part in self.parts)
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        """As they are recorded, or else with the kind that each one-part question had."""
+        kinds = {part.label: part.kind for part in self.parts}
+        places = range(1, len(self.origin.questions) + 1)
+        return self.origin.items or tuple(Item(kind=kinds.get(f"Q{k}")) for k in places)
 
     @property
     def labels(self) -> list[str]:

@@ -13,7 +13,14 @@ from bayesdrill.marking.schemes import Kind, Scheme
 from bayesdrill.papers.blueprint import Section
 from bayesdrill.questions.authoring import Question
 from bayesdrill.questions.bank import Entry
-from bayesdrill.questions.excerpts import NONE_ALONE, alone_parts, as_written, excerpt, with_parts
+from bayesdrill.questions.excerpts import (
+    NONE_ALONE,
+    alone_parts,
+    as_written,
+    excerpt,
+    with_parts,
+    with_results_given,
+)
 from bayesdrill.questions.setting import UnfitForSchemeError
 from bayesdrill.questions.variants import Variant, make_variant
 
@@ -29,6 +36,8 @@ class Slot:
     """What was settled for this place, where its section left it open."""
     seed: int | None = None
     """An earlier sheet's seed, if the question keeps the numbers that it had there."""
+    is_issued: bool = False
+    """Whether an earlier sitting had it, so that it is set even if it no longer stands alone."""
 
     @property
     def id(self) -> str:
@@ -79,11 +88,16 @@ def fill(
     is_one_item = kind or scheme.choices_only or (first.marks and scheme.allowed_marks)
     if not first.item.part and (kind == "written" or not is_one_item):
         return [_worth(_within(whole, first), first.marks)]
-    items = [
-        _worth(excerpt(whole, _best_part(whole, slot), f"Q{number + k}"), slot.marks)
-        for k, slot in enumerate(slots)
-    ]
+    items = [_item(whole, slot, f"Q{number + k}") for k, slot in enumerate(slots)]
     return [replace(item, place_in_set=(k, len(items))) for k, item in enumerate(items)]
+
+
+def _item(whole: Variant, slot: Slot, label: str) -> Variant:
+    assert slot.entry
+    index = _best_part(whole, slot)
+    if index not in alone_parts(slot.entry, whole):
+        whole = with_results_given(whole, index)
+    return _worth(excerpt(whole, index, label), slot.marks)
 
 
 def _best_part(variant: Variant, slot: Slot) -> int:
@@ -98,6 +112,8 @@ def _best_part(variant: Variant, slot: Slot) -> int:
     wanted = " ".join(filter(None, [slot.kind, "part", letter and f"({letter})"]))
     if not fitting:
         raise UnfitForSchemeError(f"{slot.id} has no {wanted}.")
+    if slot.is_issued and set(fitting).isdisjoint(alone):
+        return fitting[0]
     if not alone:
         raise UnfitForSchemeError(f"{slot.id} cannot be set as one item: {NONE_ALONE}.")
     if not (fitting := [k for k in fitting if k in alone]):

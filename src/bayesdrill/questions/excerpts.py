@@ -8,6 +8,7 @@ from msgspec import structs
 
 from bayesdrill.catalogue.headings import Heading
 from bayesdrill.marking.key import KeyPart
+from bayesdrill.questions.authoring import Multi
 from bayesdrill.questions.variants import Variant
 
 NONE_ALONE = "none of its parts can stand alone"
@@ -30,7 +31,7 @@ def with_parts(variant: Variant, places: Sequence[int]) -> Variant:
         question=structs.replace(variant.question, hint=""),
         parts=tuple(variant.parts[k] for k in places),
         source=replace(variant.source, parts=[variant.source.parts[k] for k in places]),
-        figure=None if variant.figure and variant.figure.shade else variant.figure,
+        figure=None if variant.figure and variant.figure.shaded else variant.figure,
     )
 
 
@@ -38,6 +39,21 @@ def excerpt(variant: Variant, index: int, label: str = "") -> Variant:
     label, variant = label or variant.question.label, with_parts(variant, [index])
     part = structs.replace(variant.parts[0], label=label, follow_through=None)
     return replace(variant, question=structs.replace(variant.question, label=label), parts=(part,))
+
+
+def with_results_given(variant: Variant, index: int) -> Variant:
+    """The stem gains each earlier part with its answer, for a part that cannot stand alone."""
+    steps = [
+        f"*Solved for you:* {part.prompt.partition(' *(')[0]}\n\n*Answer:* {_answer(part)}"
+        for part, source in zip(variant.parts[:index], variant.source.parts, strict=False)
+        if part.answer and not isinstance(source, Multi)
+    ]
+    stem = "\n\n".join([variant.question.stem, *steps])
+    return replace(variant, question=structs.replace(variant.question, stem=stem))
+
+
+def _answer(part: KeyPart) -> str:
+    return part.options[ord(part.answer) - ord("A")] if part.options else f"`{part.answer}`"
 
 
 def as_written(part: KeyPart) -> KeyPart:

@@ -9,9 +9,10 @@ from scipy import stats
 
 from bayesdrill.notation.events import parse_proposition
 from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.queries import parse_query
 from bayesdrill.render.solution import solution_record, solution_sections
-from bayesdrill.solver import DisagreementError
-from bayesdrill.solver.solution import solve
+from bayesdrill.solver import DisagreementError, Model
+from bayesdrill.solver.solution import answer, solve
 
 UNIFORM, NORMAL = "x[1..5] ~ Uniform(0, 1)", "x[1..10] ~ N(2, var=4)"
 STANDARD, WAITS = "x[1..5] ~ N(0, 1)", "x[1..6] ~ Exponential(rate=2)"
@@ -110,6 +111,10 @@ def test_a_statistic_has_its_known_value(model, query, expected):
         ("x[1..n] ~ Exp(mean=theta)", "var(1/xbar)", "n^2/(theta^2*(n - 1)^2*(n - 2))"),
         ("x[1..n] ~ Exp(mean=theta)", "P(max(x) < 2)", "(1 - exp(-2/theta))^n"),
         ("x[1..n] ~ N(t, var=theta)", "mse((n - 1)*s2/(n + 1), theta)", "2*theta^2/(n + 1)"),
+        ("x[1..n] ~ U(4, 7)", "var(min(x))", "9*n/((n + 1)^2*(n + 2))"),
+        ("X ~ Poisson(3)", "E(exp(t*X))", "exp(3*(exp(t) - 1))"),
+        ("X ~ Gamma(2, rate=4)", "E(exp(t*X))", "(4/(4 - t))^2"),
+        ("X ~ Geometric(0.9)", "E(t^X)", "0.9/(1 - 0.1*t)"),
         ("x[1..n] ~ Poisson(theta)", "P(x[1] = 0 | sum(x) = t)", "(1 - 1/n)^t"),
     ],
 )
@@ -119,6 +124,12 @@ def test_free_symbols_give_the_textbook_formula(model, query, formula):
     assert float(evaluate(exact, values)) == pytest.approx(
         float(evaluate(parse_proposition(formula), values))
     )
+
+
+def test_a_range_and_a_definition_take_given_values():
+    model = Model("low <= t <= high; x ~ N(t, 1); x = [4, 6]; u = k*t", ["u"])
+    posterior = model.symbolic_posterior(low=1, high=3, k=2)
+    assert answer(parse_query("mle(u)"), posterior).value.exact == 6
 
 
 def test_a_formula_keeps_the_condition_that_its_distribution_needed():
@@ -157,6 +168,7 @@ def test_what_has_no_answer_is_refused_with_the_reason(model, query, reason):
         ("x[0..4] ~ N(0, 1)", "numbered from 1"),
         ("x[1..4] ~ N(t, 1); x = [1, 2]", "sample of 4 values"),
         ("x[1..4] ~ N(0, 1); y ~ N(xbar, 1)", "is a sample"),
+        ("y ~ Exp(mean=t); Y > t", "no distribution for 'Y'"),
         ("x[1..4] ~ N(0, 1); max(x) < 2", "after |"),
     ],
 )

@@ -131,6 +131,11 @@ class BoundModel:
         )
         return model.restated(self.problem.given(values))
 
+    def within(self, *conditions: Node) -> "BoundModel":
+        """The model in which its symbols, or those of a query, meet these conditions too."""
+        space = replace(self.space, conditions=(*self.space.conditions, *conditions))
+        return replace(self, space=space, _shared=None)
+
     @cached_property
     def free(self) -> list[str]:
         """The free symbols: the parameters, and any sample size that has no value."""

@@ -86,11 +86,14 @@ class Model:
         used = names_in(*self._events, *(x for one in self._data.values() for x in one.nodes()))
         used = used.union(self._named_events.free, *(law.names for law in laws.values()))
         self._free = (used | self._space.names) - own
+        self._optional = names_in(*self._meanings.values()) - own - {"s2"}
+        """The symbols of the definitions, which need no value unless a query uses them."""
+        self._optional -= {x for x in self._optional if _stem(x) in laws}
 
     @property
     def open_names(self) -> list[str]:
         """The names that may be given values: the free ones, and those that may be observed."""
-        return sorted((self._free | self._laws.keys()) - self._data.keys())
+        return sorted((self._free | self._optional | self._laws.keys()) - self._data.keys())
 
     @property
     def names(self) -> set[str]:
@@ -130,7 +133,7 @@ class Model:
         values = {
             name: _one_value(name, x)
             for name, x in supplied.items()
-            if name in self._free and not _is_list(x)
+            if name in self._free | self._optional and not _is_list(x)
         }
         put_in = partial(substitute, replacements=values)
         given = {name: x.map(put_in) for name, x in {**self._data, **supplied}.items()}
@@ -173,6 +176,9 @@ class Model:
         for item in (item for item in observed if item.name in sizes):
             _check_size(item, sizes.pop(item.name))
         space = replace(self._space.given(values), sizes=tuple(sizes.values()))
+        for name in sorted(space.names - {*problem.free} - names_in(*space.sizes)):
+            hint = unknown_name("distribution for", name, self._laws)
+            raise ModelError(f"{name} is in a range, but it has no value and no other use. {hint}")
         model = BoundModel.of(problem, {**constants, **values}, single, transformed, space, sizes)
         for joint in (joint for joint in joints if joint.family == "BivariateNormal"):
             laws = {name: law.map(put_in) for name, law in laws.items()}
@@ -257,12 +263,17 @@ def _in_range(node: Node) -> Node:
     return node
 
 
+def _stem(name: str) -> str:
+    """The x of x[1] or xbar."""
+    return name.partition("[")[0].removesuffix("bar")
+
+
 def _refuse_unused(definitions: Mapping[str, Node], used: set[str], laws: Iterable[str]) -> None:
     """Refuses an unused definition, since `X = 7` for `x = 7` would silently give the prior."""
     random = {*laws, "s2"}
     for name, node in definitions.items():
         # A function of random variables cannot be a misspelt observation.
-        stems = {x.partition("[")[0].removesuffix("bar") for x in names_in(node)}
+        stems = set(map(_stem, names_in(node)))
         if name not in used and stems.isdisjoint(random):
             hint = unknown_name("distribution for", name, laws)
             raise ModelError(f"{name} is defined, but nothing uses it. {hint}")

@@ -41,6 +41,8 @@ from bayesdrill.solver.vectors import components_of
 from bayesdrill.solver.verified import Verified, agree
 from bayesdrill.solver.verifier import CheckPoint, Number
 
+_SMALL = Constant(Fraction(1, 5))
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Posterior:
@@ -363,7 +365,7 @@ class Posterior:
         return self.model.context_for(names_in(self.subject))
 
     def _expectation(self, node: Node, noun: str) -> Verified:
-        context = self.model.context_for(names_in(node))
+        context = _near_zero(self.model, node).context_for(names_in(node))
         with _finite(f"The {noun} is infinite or undefined: its integral diverges."):
             derived = context.routes.derivation.expectation(context.read(node))
 
@@ -430,6 +432,18 @@ class Posterior:
 def _with_values(text: str | Node, values: Mapping[str, Numeric]) -> Node:
     given = {name: Constant(as_fraction(value)) for name, value in values.items()}
     return substitute(parse_proposition(text) if isinstance(text, str) else text, given)
+
+
+def _near_zero(model: BoundModel, node: Node) -> BoundModel:
+    """A generating function, such as E(exp(t*X)) or E(t^X), is checked where it is finite."""
+    for part in subtrees(node):
+        match part:
+            case Apply("exp" | "^", (*_, exponent)) if names_in(exponent) & {*model.names}:
+                for name in map(Name, sorted(names_in(part) - {*model.names, *model.free})):
+                    model = model.within(
+                        Apply(">", (name, Constant(Fraction(0)))), Apply("<", (name, _SMALL))
+                    )
+    return model
 
 
 def _is_power(node: Node) -> bool:

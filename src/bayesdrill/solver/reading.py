@@ -229,9 +229,10 @@ def _move_ranges(reading: Reading) -> None:
     events, reading.events = reading.events, []
     parameters = names_in(*reading.nodes()) - reading.laws.keys()
     random = {k for k, x in reading.definitions.items() if names_in(x) & reading.laws.keys()}
+    random |= reading.laws.keys()
     for event in events:
         names = names_in(event) - {"inf", *NAMED_CONSTANTS}
-        if names and names <= parameters - random:
+        if names & parameters and not names & random and not any(statistics_in(event)):
             reading.ranges += range_conditions(event)
         else:
             reading.events.append(event)

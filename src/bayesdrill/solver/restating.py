@@ -173,6 +173,8 @@ def _given(model: BoundModel, typed: Node) -> BoundModel:
             if is_continuous_function(problem, side) and names_in(value).isdisjoint(model.names):
                 check_event_of(problem, Apply("<", (side, value)))
                 return DerivedVariable(model, side, value).conditioned()
+    if len(names_in(event)) == 1 and names_in(event) <= {*model.free}:
+        return model.within(event)
     check_event_of(problem, event)
     return model.restated(replace(problem, observed=(*problem.observed, Observed.of_event(event))))
 

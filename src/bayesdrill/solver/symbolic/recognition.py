@@ -135,7 +135,10 @@ def _form(
             below.clear()
             above.clear()
             return continuous_forms.Beta(*where, S.Zero, 1, a, b, S.One)
-    if below and above:
+    # Whole powers of a distant root are a polynomial beside a power that holds a symbol.
+    sides = [x for x, end in ((below, low), (above, high)) if end in x or _has_awkward(x)]
+    is_symbolic = not all(x.is_number for x in (*below.values(), *above.values()))
+    if below and above and (len(sides) == 2 or not is_symbolic):
         (left, a), (right, b) = _take(below, low), _take(above, high)
         return continuous_forms.Beta(*where, left, 1, a + 1, b + 1, right - left)
     if (low, high) == (-oo, oo):
@@ -147,9 +150,13 @@ def _form(
         far, near = roots if context.decide(roots[1] - roots[0]) > 0 else roots[::-1]
         a = below.pop(near) + 1
         return transformed_forms.BetaPrime(*where, near, 1, a, -below.pop(far) - a, near - far)
-    direction = -1 if above or low == -oo else 1
+    direction = -1 if (above and not (below and sides == [below])) or low == -oo else 1
     root, exponent = _take(*((below, low) if direction > 0 else (above, high)))
     return continuous_forms.Power(*where, root, direction, exponent)
+
+
+def _has_awkward(roots: dict[Expr, Expr]) -> bool:
+    return not all(map(is_whole, roots.values()))
 
 
 def _take(roots: dict[Expr, Expr], default: Expr) -> tuple[Expr, Expr]:

@@ -63,7 +63,7 @@
     let lettered((letter, body)) = if is-tall {
       grid(columns: (22pt, auto), align: horizon, [(#letter)], body)
     } else { hanging(22pt, [(#letter)], body) }
-    grid(columns: (1fr,) * columns, row-gutter: 0.75em, align: if is-tall { horizon } else { top },
+    grid(columns: (1fr,) * columns, row-gutter: 0.9em, align: if is-tall { horizon } else { top },
       ..pairs.map(lettered))
   })
 }

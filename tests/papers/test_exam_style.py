@@ -160,6 +160,12 @@ def test_the_audit_checks_the_parts_that_are_offered_alone(write, alone, prompt,
     assert fault in " ".join(audit(write(f"alone: {alone}", body), 3).faults)
 
 
+def test_how_to_answer_is_printed_after_a_table(write, sheet):
+    write("level: 1", part("(a)\nDouble it.\n\n| x | y |\n|---|---|\n| 1 | 2 |\n", "2*n"))
+    sheet("--topic", "plots", "-n", 1)
+    assert "Answer as an integer" in Path("sheet/worksheet.html").read_text("utf-8")
+
+
 def choices(entry):
     return [make_variant(entry, SCHEMES["iss"], seed).parts[0] for seed in range(60)]
 

@@ -7,6 +7,7 @@ from string import ascii_lowercase
 
 from bayesdrill.questions.bank import Entry
 from bayesdrill.questions.excerpts import alone_parts
+from bayesdrill.questions.notes import without_note
 from bayesdrill.questions.shortcuts import printed_numbers
 from bayesdrill.questions.variants import Variant
 
@@ -35,7 +36,7 @@ def _from_earlier_prompts(variant: Variant, index: int) -> set[str]:
     """The values that a part is worked from, and that only an earlier prompt gives."""
     part, earlier = variant.parts[index], variant.parts[:index]
     own = printed_numbers(" ".join([variant.question.stem, part.prompt, *part.options]))
-    given = printed_numbers(" ".join(other.prompt.partition(" *(")[0] for other in earlier)) - own
+    given = printed_numbers(" ".join(without_note(other.prompt) for other in earlier)) - own
     values = ((name, variant.source.values.get(name)) for name in _inputs(variant, index))
     return {name for name, value in values if isinstance(value, int | Fraction) and value in given}
 

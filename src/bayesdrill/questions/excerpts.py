@@ -9,6 +9,7 @@ from msgspec import structs
 from bayesdrill.catalogue.headings import Heading
 from bayesdrill.marking.key import KeyPart
 from bayesdrill.questions.authoring import Multi
+from bayesdrill.questions.notes import without_note
 from bayesdrill.questions.variants import Variant
 
 NONE_ALONE = "none of its parts can stand alone"
@@ -44,7 +45,7 @@ def excerpt(variant: Variant, index: int, label: str = "") -> Variant:
 def with_results_given(variant: Variant, index: int) -> Variant:
     """The stem gains each earlier part with its answer, for a part that cannot stand alone."""
     steps = [
-        f"*Solved for you:* {part.prompt.partition(' *(')[0]}\n\n*Answer:* {_answer(part)}"
+        f"*Solved for you:* {without_note(part.prompt)}\n\n*Answer:* {_answer(part)}"
         for part, source in zip(variant.parts[:index], variant.source.parts, strict=False)
         if part.answer and not isinstance(source, Multi)
     ]

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from bayesdrill.marking.key import KeyPart, KeySlip
 from bayesdrill.questions.authoring import Multi, QuestionError, Statement
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
+from bayesdrill.questions.notes import with_note
 from bayesdrill.questions.placeholders import Values
 
 _STATEMENTS = 4
@@ -130,7 +131,7 @@ def multi_select(
     return replace(
         blank,
         kind="multi",
-        prompt=f"{blank.prompt} *(Select all that apply.)*",
+        prompt=with_note(blank.prompt, "Select all that apply."),
         answer=";".join(letter for letter, statement in lettered.items() if statement.true),
         options=tuple(statement.text for statement in chosen),
         slips=tuple(KeySlip(name, _verdict(name, each)) for name, each in lettered.items()),

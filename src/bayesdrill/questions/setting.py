@@ -30,6 +30,7 @@ from bayesdrill.questions.earlier_formulas import by_hand_written_out, follow_th
 from bayesdrill.questions.exact_options import exact_answer, numeric_options
 from bayesdrill.questions.glance import glance_at
 from bayesdrill.questions.lines import at_line
+from bayesdrill.questions.notes import with_note
 from bayesdrill.questions.number_keys import DISTRACTORS, number_key
 from bayesdrill.questions.options import (
     Option,
@@ -145,19 +146,19 @@ class PartSetter:
         unit = counted(places, "decimal place") if places else "the nearest integer"
         if "number" not in self._scheme.kinds:
             self._require_slips(len(key.distractors))
-            note = f" *({ROUNDED_OPTIONS} {unit}.)*" * isinstance(part, Number)
+            note = f"{ROUNDED_OPTIONS} {unit}." * isinstance(part, Number)
             glance = glance_at(key.band.text, key.slips, self._stem, blank.prompt, self._values)
             if self._is_exam_item:
                 found = numeric_options(part, key, self._values, glance, self._draw)
                 options, note = found.options, "" if found.is_exact else note
             else:
                 options = rounded_options(key, glance, self._draw)
-            return single_choice(options, replace(blank, prompt=blank.prompt + note))
+            return single_choice(options, replace(blank, prompt=with_note(blank.prompt, note)))
         note = f"Round to {unit}." if isinstance(part, Number) else "Answer as an integer."
         return replace(
             blank,
             kind="number",
-            prompt=f"{blank.prompt} *({note})*",
+            prompt=with_note(blank.prompt, note),
             answer=key.band.text,
             range=key.range,
             slips=key.slips,
@@ -172,7 +173,7 @@ class PartSetter:
         self.followers |= {typed.label} if typed.follow_through else set()
         solution = self._values.explain(working, answer=key.right.text.strip("$"))
         if typed.kind in self._scheme.kinds:
-            return replace(typed, prompt=f"{typed.prompt} *({key.note})*", solution=solution)
+            return replace(typed, prompt=with_note(typed.prompt, key.note), solution=solution)
         self._require_slips(len(typed.slips))
         shared = {name: getattr(typed, name) for name in ("question", "prompt", "check")}
         blank = KeyPart(typed.label, "written", typed.marks, solution=solution, **shared)

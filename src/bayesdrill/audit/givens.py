@@ -13,6 +13,7 @@ from bayesdrill.notation.tree import Constant, names_in, subtrees
 from bayesdrill.questions.authoring import Count
 from bayesdrill.questions.bank import Entry
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
+from bayesdrill.questions.notes import without_note
 from bayesdrill.questions.tables import Tabled
 from bayesdrill.questions.variants import Variant, set_question
 from bayesdrill.solver import DisagreementError, Posterior
@@ -125,7 +126,7 @@ def _inputs(variant: Variant) -> set[Fraction]:
 def _printed(variant: Variant) -> set[Fraction]:
     text = " ".join([variant.question.stem, *(part.prompt for part in variant.source.parts)])
     text += " ".join(variant.question.values.values())
-    text += " ".join(x.prompt.partition(" *(")[0] for x in variant.parts)
+    text += " ".join(without_note(x.prompt) for x in variant.parts)
     text = re.sub(r"(?<=\d)(,|\{,\}|\\,)(?=\d{3}\b)", "", text)
     numbers = set(map(Fraction, re.findall(r"\d+(?:\.\d+)?", text)))
     fractions = re.findall(r"frac\{(\d+)\}\{([1-9]\d*)\}|(\d+)/([1-9]\d*)", text)

@@ -5,6 +5,7 @@ import pytest
 
 from bayesdrill.notation.decimals import approximate, fixed, places_for
 from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.exam_latex import fraction_latex
 from bayesdrill.notation.latex import expression_latex
 from bayesdrill.notation.numbers import read_number
 from bayesdrill.notation.parser import parse_expression
@@ -108,3 +109,18 @@ def test_any_text_is_either_read_or_refused_with_a_reason():
             assert all(isinstance(value, Fraction) for value in values)
             read += 1
     assert read > 300
+
+
+@pytest.mark.parametrize(
+    ("formula", "printed"),
+    [
+        ("20*m/76", r"\frac{5 m}{19}"),
+        ("1 + (-1)*f", "1 - f"),
+        ("a - (b - c)", r"a - \left(b - c\right)"),
+        ("0.5*e^(-x/2)", r"\frac{1}{2} e^{-\frac{x}{2}}"),
+        ("1/(10/t)", r"\frac{t}{10}"),
+        ("x/(-2)", r"-\frac{x}{2}"),
+    ],
+)
+def test_an_exams_formula_is_printed_in_its_lowest_terms(formula, printed):
+    assert fraction_latex(parse_expression(formula)) == printed

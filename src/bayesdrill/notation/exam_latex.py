@@ -4,26 +4,65 @@ from fractions import Fraction
 
 from bayesdrill.notation.latex import unworked_latex
 from bayesdrill.notation.law_formulas import tidy
-from bayesdrill.notation.tree import Apply, Constant, Name, Node, fold, number
+from bayesdrill.notation.tree import Apply, Constant, Name, Node, combine, number
 
 _LARGEST_DENOMINATOR = 10_000
 
 
 def fraction_latex(node: Node) -> str:
-    """The formula with its easy arithmetic done, so that 1*x^(3 - 1)/2 is x^2/2."""
-    return unworked_latex(fold(tidy(node), _as_fraction, Name, _signed_first))
+    """The formula with its easy arithmetic done, so that 3*x^(3 - 1)/6 is x^2/2."""
+    return unworked_latex(_arranged(tidy(node)))
 
 
-def _as_fraction(value: Fraction) -> Node:
-    top, bottom = abs(value).as_integer_ratio()
-    if not 1 < bottom <= _LARGEST_DENOMINATOR:
-        return Constant(value)
-    size = Apply("/", (number(top), number(bottom)))
-    return size if value > 0 else Apply("neg", (size,))
+def _arranged(node: Node) -> Node:
+    match node:
+        case Constant() | Apply("*" | "/" | "neg", _):
+            return _product(*_factors(node))
+        case Apply("+" | "-" as sign, (left, right)):
+            size, above, below = _factors(right)
+            sign = sign if size >= 0 else "+-"[sign == "+"]
+            return Apply(sign, (_arranged(left), _product(abs(size), above, below)))
+    return (
+        node if isinstance(node, Name) else Apply(node.function, (*map(_arranged, node.arguments),))
+    )
 
 
-def _signed_first(function: str, parts: list[Node]) -> Node:
-    match function, parts:
-        case "*", [Apply("neg", (size,)), other]:
-            return Apply("neg", (Apply("*", (size, other)),))
-    return Apply(function, tuple(parts))
+def _factors(node: Node) -> tuple[Fraction, list[Node], list[Node]]:
+    """A product's number, its other factors, and those that it is divided by."""
+    match node:
+        case Constant(value):
+            return value, [], []
+        case Apply("neg", (inner,)):
+            size, above, below = _factors(inner)
+            return -size, above, below
+        case Apply("*" | "/" as sign, (left, right)):
+            (size, above, below), (other, over, under) = _factors(left), _factors(right)
+            if sign == "*":
+                return size * other, above + over, below + under
+            if other:
+                return size / other, above + under, below + over
+            return size, above, [*below, number(0)]
+    return Fraction(1), [_arranged(node)], []
+
+
+def _product(size: Fraction, above: list[Node], below: list[Node]) -> Node:
+    top, bottom = abs(size).as_integer_ratio()
+    if bottom > _LARGEST_DENOMINATOR:
+        top, bottom = abs(size), 1  # type: ignore[assignment]
+    # A power or a function goes after the fraction, where it is large enough to read.
+    after = [x for x in above if _is_tall(x)] if below or bottom > 1 else []
+    above = [x for x in above if x not in after]
+    node = combine("*", *([number(top)] if top != 1 or not above else []), *above)
+    if divisors := [*([number(bottom)] if bottom > 1 else []), *below]:
+        node = Apply("/", (node, combine("*", *divisors)))
+    node = combine("*", node, *after)
+    return node if size >= 0 else Apply("neg", (node,))
+
+
+def _is_tall(node: Node) -> bool:
+    match node:
+        case Apply("exp", _):
+            return True
+        case Apply("^", (_, exponent)):
+            return isinstance(exponent, Apply)
+    return False

@@ -137,6 +137,9 @@ def _qualified(value: Value, reduction: Reduction) -> Value:
         return value
     conditions = tuple(dict.fromkeys([*reduction.conditions, *value.conditions]))
     form = value.form
+    if isinstance(form, sympy.Expr) and form.is_number and form.has(sympy.exp):
+        # A binomial probability comes as a power of the odds, whose exponentials then cancel.
+        form = min(form, form.replace(lambda x: x.is_Add, sympy.expand), key=sympy.count_ops)
     if not reduction.is_exact:
         form = value.exact.evalf(12) if value.is_formula and value.exact else None
     return replace(value, form=form, conditions=conditions)

@@ -9,9 +9,10 @@ from scipy import stats
 
 from bayesdrill.notation.events import parse_proposition
 from bayesdrill.notation.exact import evaluate
+from bayesdrill.notation.queries import parse_query
 from bayesdrill.render.solution import solution_record, solution_sections
-from bayesdrill.solver import DisagreementError
-from bayesdrill.solver.solution import solve
+from bayesdrill.solver import DisagreementError, Model
+from bayesdrill.solver.solution import answer, solve
 
 UNIFORM, NORMAL = "x[1..5] ~ Uniform(0, 1)", "x[1..10] ~ N(2, var=4)"
 STANDARD, WAITS = "x[1..5] ~ N(0, 1)", "x[1..6] ~ Exponential(rate=2)"
@@ -68,6 +69,8 @@ def test_each_past_paper_problem(case):
         (WAITS, "E(1/xbar)", 12 / 5),
         (WAITS, "P(x[1] > 1 | sum(x) = 4)", 0.75**5),
         (WAITS, "E(xbar - min(x))", 1 / 2 - 1 / 12),
+        (WAITS, "cov(min(x), sum(x))", 6 / 12**2),
+        ("x[1..4] ~ Density(exp(3 - x), 3, inf)", "P(sum(x - min(x)) < 2)", stats.gamma.cdf(2, 3)),
         (WAITS, "quantile(xbar, 0.9)", stats.gamma.ppf(0.9, 6) / 12),
         (DICE, "P(sum(x) = 10)", 27 / 216),
         (DICE, "E(max(x))", 119 / 24),
@@ -108,6 +111,10 @@ def test_a_statistic_has_its_known_value(model, query, expected):
         ("x[1..n] ~ Exp(mean=theta)", "var(1/xbar)", "n^2/(theta^2*(n - 1)^2*(n - 2))"),
         ("x[1..n] ~ Exp(mean=theta)", "P(max(x) < 2)", "(1 - exp(-2/theta))^n"),
         ("x[1..n] ~ N(t, var=theta)", "mse((n - 1)*s2/(n + 1), theta)", "2*theta^2/(n + 1)"),
+        ("x[1..n] ~ U(4, 7)", "var(min(x))", "9*n/((n + 1)^2*(n + 2))"),
+        ("X ~ Poisson(3)", "E(exp(t*X))", "exp(3*(exp(t) - 1))"),
+        ("X ~ Gamma(2, rate=4)", "E(exp(t*X))", "(4/(4 - t))^2"),
+        ("X ~ Geometric(0.9)", "E(t^X)", "0.9/(1 - 0.1*t)"),
         ("x[1..n] ~ Poisson(theta)", "P(x[1] = 0 | sum(x) = t)", "(1 - 1/n)^t"),
     ],
 )
@@ -117,6 +124,12 @@ def test_free_symbols_give_the_textbook_formula(model, query, formula):
     assert float(evaluate(exact, values)) == pytest.approx(
         float(evaluate(parse_proposition(formula), values))
     )
+
+
+def test_a_range_and_a_definition_take_given_values():
+    model = Model("low <= t <= high; x ~ N(t, 1); x = [4, 6]; u = k*t", ["u"])
+    posterior = model.symbolic_posterior(low=1, high=3, k=2)
+    assert answer(parse_query("mle(u)"), posterior).value.exact == 6
 
 
 def test_a_formula_keeps_the_condition_that_its_distribution_needed():
@@ -129,6 +142,8 @@ def test_a_formula_keeps_the_condition_that_its_distribution_needed():
         (CAUCHY, "E(xbar)", "infinite or undefined"),
         ("x[1..2] ~ N(0, 1)", "E(1/sum(x^2))", "infinite"),
         (NORMAL, "E(x)", "whole sample"),
+        ("X ~ Exp(1)", "E(floor(X))", "no function floor"),
+        ("X ~ Exp(1)", "E((X - E(X))^3)", "inside another"),
         (NORMAL, "E(x[11])", "no x[11]"),
         (NORMAL, "E(order(x, 11))", "no order(x, 11)"),
         ("x[1..1] ~ N(0, 1)", "E(s2)", "two observations"),
@@ -153,6 +168,7 @@ def test_what_has_no_answer_is_refused_with_the_reason(model, query, reason):
         ("x[0..4] ~ N(0, 1)", "numbered from 1"),
         ("x[1..4] ~ N(t, 1); x = [1, 2]", "sample of 4 values"),
         ("x[1..4] ~ N(0, 1); y ~ N(xbar, 1)", "is a sample"),
+        ("y ~ Exp(mean=t); Y > t", "no distribution for 'Y'"),
         ("x[1..4] ~ N(0, 1); max(x) < 2", "after |"),
     ],
 )
@@ -176,6 +192,11 @@ SUMS, ORDERS = "symbolic.convolutions", "symbolic.order_statistics"
             UNIFORM,
             "E(min(x)*max(x))",
             (f"{ORDERS}:order_density", "one.above - other.above", "one.above"),
+        ),
+        (
+            WAITS,
+            "var(xbar - min(x))",
+            ("samples.exponential:minimum_and_excess_laws", '"shape": n - 1', '"shape": n'),
         ),
         (DICE, "E(max(x))", (f"{ORDERS}:order_table", "n - rank + 1", "n - rank + 2")),
         (

@@ -16,6 +16,7 @@ from bayesdrill.cli.exam import exam
 from bayesdrill.cli.export import export
 from bayesdrill.cli.grade import grade
 from bayesdrill.cli.importing import import_file
+from bayesdrill.cli.learn import learn
 from bayesdrill.cli.listing import list_questions
 from bayesdrill.cli.mock import mock
 from bayesdrill.cli.new import new
@@ -61,6 +62,7 @@ def _file_fault(error: OSError) -> str:
         grade,
         exam,
         export,
+        learn,
         drill,
         progress,
         practice,
@@ -82,6 +84,7 @@ def main() -> None:
     """Statistics practice and exams, with checked keys.
 
     \b
+    To study:         bayesdrill learn
     To practise:      bayesdrill drill
     To set a sheet:   bayesdrill worksheet -n 10 -o sheet
     To mark it:       bayesdrill grade sheet sheet/responses.xlsx

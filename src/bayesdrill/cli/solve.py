@@ -10,13 +10,11 @@ import click
 from bayesdrill.cli import options, terminal, user_files
 from bayesdrill.cli.deadline import deadline
 from bayesdrill.cli.sample_advice import advising_sample, sample_advice
+from bayesdrill.cli.typesetting import check_page_name, write_page
 from bayesdrill.errors import BayesdrillError
-from bayesdrill.folders import replace_own_file
 from bayesdrill.notation.families import FAMILIES, usage
 
 SECONDS = 15
-# A user's own notes may well mention the command, but not in these words.
-_MARK = "bayesdrill solve, whose next run may replace this file"
 
 EXAMPLES = {
     "Urn A has 3 red balls in 10, and urn B has 6. One is chosen at random,\n"
@@ -90,9 +88,7 @@ def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bo
     from bayesdrill.render.terminal import sections_terminal
     from bayesdrill.solver import solution
 
-    kind = output.suffix.lower() if output else ""
-    if output and kind not in (".pdf", ".html"):
-        raise BayesdrillError(f"-o needs a name that ends in .pdf or .html, not {output}.")
+    check_page_name(output)
     text = user_files.model_text(model)
 
     guard = partial(_guarded, model, text)
@@ -107,16 +103,7 @@ def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bo
     if not solved.results and (advice := sample_advice(model, text)):
         terminal.notify(advice)
     if output and has_answers:
-        from bayesdrill.render.html import html_page
-        from bayesdrill.render.pdf import pdf_pages
-
-        content = {"heading": "Worked solution", "footer": "", "mark": _MARK, "sections": sections}
-        page = (
-            pdf_pages("solution", **content)
-            if kind == ".pdf"
-            else html_page("solution", **content).encode()
-        )
-        replace_own_file(output, page, _MARK.encode())
+        write_page(output, "solve", "Worked solution", sections)
         terminal.notify(f"The solution is in {output}")
     if as_json:
         terminal.print_json(record)

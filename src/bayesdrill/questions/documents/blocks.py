@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from bayesdrill.notation.queries import QUERIES
 from bayesdrill.notation.statements import parse_model
 from bayesdrill.notation.tokens import NotationError
 from bayesdrill.questions.authoring import QuestionError
@@ -67,6 +68,10 @@ class ValuesLine:
             if not is_true(interpreter.value(self.right, names)):
                 raise UnsuitableNumbersError("this requirement failed")
         elif self.parameters:
+            if self.names[0] in QUERIES:
+                raise QuestionError(
+                    f"{self.names[0]} is a query, so call your function something else."
+                )
             scope.define(self.names, OwnFunction(self.parameters, self.right, dict(names)))
         elif self.kind == "in":
             scope.define(self.names, interpreter.choose(self.right, names))

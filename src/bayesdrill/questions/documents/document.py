@@ -44,9 +44,14 @@ class Document:
         self._pieces = _pieces(iter(lines[front_matter_lines(text) :]))
         _refuse_idle_variables(text)
 
+    def run(self, draw: Draw) -> tuple[tuple[Line, ...], Scope]:
+        """The lines of prose that apply, and the names that the blocks have defined."""
+        scope = Scope(Interpreter(draw))
+        return tuple(_run(self._pieces, scope)), scope
+
     def make(self, draw: Draw) -> Question:
-        scope = Scope(interpreter := Interpreter(draw))
-        outline = read_outline(tuple(_run(self._pieces, scope)))
+        lines, scope = self.run(draw)
+        interpreter, outline = scope.interpreter, read_outline(lines)
         interpreter.draw, is_fixed = None, not interpreter.has_drawn
         parts = []
         for section in outline.parts:

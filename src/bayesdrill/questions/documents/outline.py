@@ -86,6 +86,12 @@ def read_outline(lines: tuple[Line, ...]) -> Outline:
     return found
 
 
+def titled_texts(lines: Iterable[Line]) -> list[tuple[str, Text]]:
+    """Each heading with the text under it, after the opening text with an empty heading."""
+    (_, opening), *sections = _sections(lines)
+    return [("", _text(opening)), *((title, _text(own[1:])) for title, own in sections)]
+
+
 def _sections(lines: Iterable[Line]) -> list[tuple[str, list[Line]]]:
     sections: list[tuple[str, list[Line]]] = [("", [])]
     for number, line, is_code in _marking_code(lines):

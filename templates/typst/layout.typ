@@ -49,12 +49,22 @@
 
 #let section-title(title) = block(above: 1.8em, sticky: true, heading(level: 2, text(12pt, title)))
 
+#let full-size(formula) = box({
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  math.equation(math.display(formula.body))
+})
+
 #let options(pairs) = if pairs.len() > 0 {
   layout(space => {
     let widest = calc.max(..pairs.map(((_, body)) => measure(body).width)) + 30pt
     let columns = (4, 2, 1).find(count => count == 1 or count * widest <= space.width)
-    grid(columns: (1fr,) * columns, row-gutter: 0.75em,
-      ..pairs.map(((letter, body)) => hanging(22pt, [(#letter)], body)))
+    // Each letter is on the line of its option, however tall a formula is.
+    let is-tall = pairs.any(((_, body)) => body.func() == box)
+    let lettered((letter, body)) = if is-tall {
+      grid(columns: (22pt, auto), align: horizon, [(#letter)], body)
+    } else { hanging(22pt, [(#letter)], body) }
+    grid(columns: (1fr,) * columns, row-gutter: 0.9em, align: if is-tall { horizon } else { top },
+      ..pairs.map(lettered))
   })
 }
 
@@ -64,6 +74,10 @@
 #let piece(number, body, sticky: true, long: false) = block(
   width: 100%, above: if number == "" { 1.1em } else { 1.8em }, sticky: sticky, breakable: long,
   hanging(30pt, text(fill: accent-colour, strong(number)), body))
+
+// What the items of a linked set share. It stays with the first of them.
+#let shared-stem(lead, body, long: false) = block(width: 100%, above: 1.8em, sticky: true, breakable: long,
+  { block(sticky: true, text(fill: accent-colour, strong(lead))); body })
 
 #let asked-part(number, letter, label, marks, room, prompt, pairs, last: false, long: false) = {
   let asked = lettered(letter, { prompt; options(pairs) })

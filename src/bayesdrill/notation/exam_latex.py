@@ -4,9 +4,9 @@ from fractions import Fraction
 
 from bayesdrill.notation.latex import unworked_latex
 from bayesdrill.notation.law_formulas import tidy
-from bayesdrill.notation.tree import Apply, Constant, Name, Node, combine, number
+from bayesdrill.notation.tree import Apply, Constant, Name, Node, combine, number, subtrees
 
-_LARGEST_DENOMINATOR = 10_000
+_LARGEST_DENOMINATOR, _SHORT_EXPONENT = 10_000, 6
 
 
 def fraction_latex(node: Node) -> str:
@@ -16,15 +16,21 @@ def fraction_latex(node: Node) -> str:
 
 def _arranged(node: Node) -> Node:
     match node:
+        case Name():
+            return node
         case Constant() | Apply("*" | "/" | "neg", _):
             return _product(*_factors(node))
+        case Apply("+", (left, right)) if _factors(left)[0] < 0 < _factors(right)[0]:
+            return _arranged(Apply("+", (right, left)))
         case Apply("+" | "-" as sign, (left, right)):
             size, above, below = _factors(right)
             sign = sign if size >= 0 else "+-"[sign == "+"]
             return Apply(sign, (_arranged(left), _product(abs(size), above, below)))
-    return (
-        node if isinstance(node, Name) else Apply(node.function, (*map(_arranged, node.arguments),))
-    )
+        case Apply("exp", (Constant(1),)):
+            return Apply("e")
+        case Apply("exp", (exponent,)) if len(list(subtrees(exponent))) <= _SHORT_EXPONENT:
+            return Apply("^", (Apply("e"), _arranged(exponent)))
+    return Apply(node.function, tuple(map(_arranged, node.arguments)))
 
 
 def _factors(node: Node) -> tuple[Fraction, list[Node], list[Node]]:

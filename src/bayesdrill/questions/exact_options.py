@@ -1,5 +1,6 @@
 """The options of an exam's numeric item: exact where they can be, and each from a real slip."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from sympy import Expr, Function, Number, Rational, count_ops, exp, log
 
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.notation.decimals import terminating
+from bayesdrill.notation.exam_latex import fraction_latex
 from bayesdrill.notation.parser import parse_expression
 from bayesdrill.notation.tree import NAMED_CONSTANTS, names_in, substitute
 from bayesdrill.questions.authoring import Count
@@ -20,9 +22,9 @@ from bayesdrill.questions.options import Option
 from bayesdrill.questions.placeholders import Values, number_of
 from bayesdrill.solver import Verified
 from bayesdrill.solver.symbolic.expressions import rational, to_fraction, to_sympy
-from bayesdrill.solver.symbolic.writing import latex
+from bayesdrill.solver.symbolic.writing import to_node
 
-_LARGEST_TOP, _LARGEST_BOTTOM, _MOST_OPERATIONS = 99_999, 9999, 8
+_LARGEST_TOP, _LARGEST_BOTTOM, _MOST_OPERATIONS = 9_999_999, 9999, 8
 _MOST_PLACES = 3
 
 
@@ -38,21 +40,30 @@ def numeric_options(
 ) -> NumericOptions:
     right = exact_answer(part, values)
     forms: dict[Band, Expr] = {} if right is None else {key.band: right}
-    for slip, band in zip(part.slips, key.slip_bands, strict=True):
+    whys: dict[Expr, list[str]] = defaultdict(list)
+    for slip, keyed, band in zip(part.slips, key.slips, key.slip_bands, strict=True):
         if (form := _exact(slip.value, values)) is not None:
+            whys[form].append(keyed.why)
             forms.setdefault(band, form)
     exact = [band for band in key.distractors if band in forms]
     is_exact = right is not None and len(exact) >= DISTRACTORS
     bands = sorted(
         [key.band, *_around(key, exact if is_exact else [*key.distractors], glance, draw)]
     )
-    texts = [band.text for band in bands]
-    if is_exact:
-        texts = _printed([forms[band] for band in bands], values)
-    options = (
-        Option(f"${x}$", key.distractors.get(k, ())) for k, x in zip(bands, texts, strict=True)
-    )
-    return NumericOptions(list(options), is_exact)
+    if not is_exact:
+        options = [Option(f"${x.text}$", key.distractors.get(x, ())) for x in bands]
+        return NumericOptions(options, is_exact)
+    # Two slips that round alike are still different options, with different reasons.
+    chosen = [forms[band] for band in bands]
+    printed = zip(chosen, _printed(chosen, values), strict=True)
+    return NumericOptions([Option(f"${text}$", tuple(whys[x])) for x, text in printed], is_exact)
+
+
+def exact_result(part: Count, key: Band, values: Values) -> str:
+    """The key as the working ends with it: exactly if it can, and then as a decimal."""
+    form, value = exact_answer(part, values), part.answer.as_fraction()
+    decimal = f"= {terminating(value)}" if key.value == value else rf"\approx {key.text}"
+    return decimal if form is None or form.is_Integer else f"= {_latex(form)} {decimal}"
 
 
 def exact_answer(part: Count, values: Values) -> Expr | None:
@@ -115,4 +126,8 @@ def _printed(forms: list[Expr], values: Values) -> list[str]:
     decimals = [text for x in numbers if (text := terminating(x, _MOST_PLACES))]
     if len(decimals) == len(forms) and any("." in text for text in values.printed.values()):
         return decimals
-    return list(map(latex, forms))
+    return list(map(_latex, forms))
+
+
+def _latex(form: Expr) -> str:
+    return fraction_latex(to_node(form, ()))

@@ -140,7 +140,7 @@ def multi_select(
 
 
 def coded_statements(
-    part: Multi, blank: KeyPart, values: Values, draw: Draw, is_fixed: bool
+    part: Multi, blank: KeyPart, values: Values, draw: Draw, has_own_working: bool
 ) -> KeyPart:
     numbered = dict(zip("12", _statements(part, list(_CODES), values, draw), strict=True))
     options = []
@@ -153,8 +153,8 @@ def coded_statements(
         options.append(Option(text, (" ".join(misjudged),) if misjudged else ()))
     listed = "\n".join(f"{number}. {each.text}" for number, each in numbered.items())
     working = "\n\n".join(_verdict(f"Statement {n}", each) for n, each in numbered.items())
-    # A fixed question's own solution may be all that it has.
-    if is_fixed and not names_options([], [part.working], is_fixed):
+    # A fixed question's own solution may be all it has, and an exam item's gives the principle.
+    if has_own_working and not names_options([], [part.working], is_fixed=part.shows_all):
         working = f"{working}\n\n{values.explain(part.working)}".strip()
     blank = replace(blank, prompt=f"{blank.prompt}\n\n{listed}", solution=working)
     return single_choice(options, blank)

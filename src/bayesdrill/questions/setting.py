@@ -24,10 +24,11 @@ from bayesdrill.questions.authoring import (
     QuestionError,
     Written,
 )
+from bayesdrill.questions.centrality import off_centre
 from bayesdrill.questions.distractors import rounded_options
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
 from bayesdrill.questions.earlier_formulas import by_hand_written_out, follow_through
-from bayesdrill.questions.exact_options import exact_answer, numeric_options
+from bayesdrill.questions.exact_options import exact_result, numeric_options
 from bayesdrill.questions.glance import glance_at
 from bayesdrill.questions.lines import at_line
 from bayesdrill.questions.notes import with_note
@@ -46,7 +47,6 @@ from bayesdrill.questions.placeholders import Values
 from bayesdrill.questions.shortcuts import Answers
 from bayesdrill.questions.working import Source
 from bayesdrill.solver.named_distributions import NamedDistribution
-from bayesdrill.solver.symbolic.writing import latex
 
 ROUNDED_OPTIONS = "Options are rounded to"
 _BARE_NAME = re.compile(r"[A-Z][a-z]+ [\dA-Z]\.?")
@@ -123,7 +123,9 @@ class PartSetter:
         texts = [statement.text for statement in part.pool]
         if any(map(refers_to_others, texts)):
             raise self._unfit("one of its options refers to the others")
-        return coded_statements(part, blank, self._values, self._draw, self._is_fixed)
+        return coded_statements(
+            part, blank, self._values, self._draw, self._is_fixed or self._is_exam_item
+        )
 
     def _number(self, part: Count, blank: KeyPart) -> KeyPart:
         by_hand, sources = part.by_hand, self.answers.sources
@@ -138,15 +140,16 @@ class PartSetter:
         self.answers.numeric.append((blank.label, part, key.band))
         exact = printed == part.answer.as_fraction()
         result = ("= " if exact else r"\approx ") + key.band.text
-        if self._is_exam_item and not exact and (form := exact_answer(part, self._values)):
-            result = f"= {latex(form)} {result}"
+        if self._is_exam_item:
+            result = exact_result(part, key.band, self._values)
         working = self._values.explain(part.working, answer=result)
         blank = replace(blank, check=part.answer.check, solution=working)
         places = key.band.places
         unit = counted(places, "decimal place") if places else "the nearest integer"
         if "number" not in self._scheme.kinds:
             self._require_slips(len(key.distractors))
-            note = f"{ROUNDED_OPTIONS} {unit}." * isinstance(part, Number)
+            # Working from a printed table may miss the key in its last place.
+            note = f"{ROUNDED_OPTIONS} {unit}. Choose the nearest." * isinstance(part, Number)
             glance = glance_at(key.band.text, key.slips, self._stem, blank.prompt, self._values)
             if self._is_exam_item:
                 found = numeric_options(part, key, self._values, glance, self._draw)
@@ -214,7 +217,8 @@ class PartSetter:
         return " ".join(self._values.ask(value).split())
 
     def _among(self, right: Option, wrong: Sequence[Option], blank: KeyPart) -> KeyPart:
-        chosen = self._draw.shuffle(wrong)[:DISTRACTORS]
+        wrong = self._draw.shuffle(wrong)
+        chosen = off_centre(right, wrong, self._draw) if self._is_exam_item else wrong[:DISTRACTORS]
         options = self._draw.shuffle([right, *chosen])
         options.sort(key=lambda option: refers_to_others(option.text))
         # "(A) Plan 3, (B) Plan 1" would invite a slip of the pen.

@@ -93,6 +93,7 @@ def test_each_past_paper_problem(case):
         ("t ~ Gamma(1, rate=1); x[1..4] ~ Poisson(t); sum(x) = 9", "mean", 2),
         ("theta in [0, 1); x[1..2] ~ Bernoulli(theta)", "P(max(x) = 1 | theta = 0.5)", 0.75),
         ("X ~ Density(sin(X), 0, pi)", "E(X)", pi / 2),
+        ("N ~ Geometric(1/10, lower=1); S ~ Poisson(6*N)", "var(S)", 6 * 10 + 36 * 90),
         ("X ~ N(0, 1)", "var(Phi(X))", 1 / 12),
     ],
 )

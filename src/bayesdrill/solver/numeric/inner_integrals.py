@@ -95,9 +95,15 @@ def sum_rows(integrand: RowIntegrand, low: Array, high: Array, most: int = 8192)
             np.column_stack([signs[rows], terms[0] + np.zeros_like(x)]),
             np.column_stack([logs[rows], more]),
         )
-        last, before = integrand(rows, x[:, :-3:-1], False)[1].T
+        middle = size // 2
+        last, before, later, earlier = integrand(rows, x[:, [-1, -2, middle, middle - 1]], False)[
+            1
+        ].T
         dead = (last <= before) & ~(last > np.maximum(logs[rows], -1e300) - 60)
-        hopeless = (np.exp(last - before) * (done + size) > most) & (high - low > most)[rows]
+        # Against the log of the count, the terms' slope falls ever more slowly, or evenly.
+        fall = ((later - earlier) - (last - before)) / np.log((done + size) / (done + middle))
+        still_rises = last - before > np.fmax(fall, 1) * np.log(most / (done + size))
+        hopeless = still_rises & (high - low > most)[rows]
         logs[rows[hopeless]] = -np.inf
         rows, done, size = rows[(x[:, -1] < high[rows]) & ~dead & ~hopeless], done + size, 2 * size
     logs[rows] = -np.inf

@@ -117,7 +117,7 @@ def test_any_text_is_either_read_or_refused_with_a_reason():
         ("20*m/76", r"\frac{5 m}{19}"),
         ("1 + (-1)*f", "1 - f"),
         ("a - (b - c)", r"a - \left(b - c\right)"),
-        ("0.5*e^(-x/2)", r"\frac{1}{2} e^{-\frac{x}{2}}"),
+        ("0.5*e^(-x/2)", r"\frac{1}{2} e^{-x/2}"),
         ("1/(10/t)", r"\frac{t}{10}"),
         ("x/(-2)", r"-\frac{x}{2}"),
     ],

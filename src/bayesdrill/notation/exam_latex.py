@@ -1,5 +1,6 @@
 """A formula as an exam paper prints it, with fractions in place of decimals."""
 
+import re
 from fractions import Fraction
 
 from bayesdrill.notation.latex import unworked_latex
@@ -7,11 +8,13 @@ from bayesdrill.notation.law_formulas import tidy
 from bayesdrill.notation.tree import Apply, Constant, Name, Node, combine, number, subtrees
 
 _LARGEST_DENOMINATOR, _SHORT_EXPONENT = 10_000, 6
+_FRACTION_IN_EXPONENT = re.compile(r"\^\{([^{}]*)\\frac\{([\w\\ ]+)\}\{(\\?\w+)\}\}")
 
 
 def fraction_latex(node: Node) -> str:
     """The formula with its easy arithmetic done, so that 3*x^(3 - 1)/6 is x^2/2."""
-    return unworked_latex(_arranged(tidy(node)))
+    # A stacked fraction in an exponent is too small to read.
+    return _FRACTION_IN_EXPONENT.sub(r"^{\1\2/\3}", unworked_latex(_arranged(tidy(node))))
 
 
 def _arranged(node: Node) -> Node:

@@ -189,6 +189,18 @@ def map_class(draw: Draw) -> Question:
                         You averaged the error probabilities as if the three classes were equally
                         common. Weight each by the prior probability of its class.""",
                     ),
+                    Slip(
+                        "seen - top",
+                        """
+                        You counted only the errors at the reading “<< third >>”. Add the joint
+                        probabilities of an error at all three readings.""",
+                    ),
+                    Slip(
+                        "(1 - right)/3",
+                        """
+                        You averaged the joint probabilities of an error at the three readings.
+                        Each already includes the probability of its reading, so add them.""",
+                    ),
                 ],
             ),
         ],

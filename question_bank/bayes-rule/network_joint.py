@@ -162,6 +162,17 @@ def network_joint(draw: Draw) -> Question:
                         You used the wrong value of the last node. Use the listed probability if
                         the node is 1, and 1 minus it if the node is 0.""",
                     ),
+                    Slip(
+                        "f1*f2*f3",
+                        """
+                        You left out the factor for the last node. Every node gives one factor.""",
+                    ),
+                    Slip(
+                        "(1 - f1)*f2*f3*f4",
+                        """
+                        You used the wrong value of $<< root >>$. Use the listed probability if
+                        the node is 1, and 1 minus it if the node is 0.""",
+                    ),
                 ],
             ),
             Number(
@@ -205,6 +216,18 @@ def network_joint(draw: Draw) -> Question:
                         You left out the factor for $<< root >>$. Multiply by
                         $P(<< root_text >>)$.""",
                     ),
+                    Slip(
+                        "joint*other_term",
+                        """
+                        You multiplied the terms for the two values of $<< summed >>$. These
+                        cases are mutually exclusive, so add them.""",
+                    ),
+                    Slip(
+                        "marginal + rival",
+                        """
+                        You also summed over $<< root >>$. Its value is stated, so sum only over
+                        $<< summed >>$.""",
+                    ),
                 ],
             ),
             Number(
@@ -246,6 +269,24 @@ def network_joint(draw: Draw) -> Question:
                         """
                         This is the probability of the other value of $<< root >>$. Subtract it
                         from 1.""",
+                    ),
+                    Slip(
+                        "marginal",
+                        """
+                        This is the joint probability $P(<< three_text >>)$. Divide it by the
+                        probability of the condition.""",
+                    ),
+                    Slip(
+                        "marginal/rival",
+                        """
+                        This is the posterior odds. Divide by the sum of the probabilities for
+                        both values of $<< root >>$.""",
+                    ),
+                    Slip(
+                        net.chance(three) / (net.chance(three) + net.chance(flipped(state, "a"))),
+                        """
+                        For the other value of $<< root >>$, you used only one value of
+                        $<< summed >>$. Add over both of its values in each case.""",
                     ),
                 ],
             ),

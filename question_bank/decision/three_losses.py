@@ -55,6 +55,12 @@ def three_losses(draw: Draw) -> Question:
                 """This is the posterior variance, which is the smallest expected loss. Give the
                 estimate that attains it, which is the mean.""",
             ),
+            Slip(
+                "a1*(a1 + 1)/b1^2",
+                r"""
+                This is the posterior mean of $\lambda^2$. The loss squares the error, but its
+                minimum is at the mean of $\lambda$ itself.""",
+            ),
         ],
     )
     absolute = Number(
@@ -89,6 +95,11 @@ def three_losses(draw: Draw) -> Question:
                 "half_middle/(2*b2)",
                 "You took the shape as the degrees of freedom. Use twice the shape, << 2*a2 >>.",
             ),
+            Slip(
+                "middle2",
+                """
+                This is the median of the chi-square variable. Divide it by twice the rate.""",
+            ),
         ],
     )
     all_or_nothing = Number(
@@ -114,6 +125,17 @@ def three_losses(draw: Draw) -> Question:
                 "You subtracted 1 from the rate. To get the mode, subtract 1 from the shape.",
             ),
             Slip("(a3 - 1)*b3", "You read the rate as a scale. Divide << a3 - 1 >> by the rate."),
+            Slip(
+                "(a3 - 2)/b3",
+                """
+                You took the power in the density as the shape, and so subtracted 1 twice.
+                Subtract 1 from the shape only once.""",
+            ),
+            Slip(
+                "b3/(a3 - 1)",
+                """
+                You divided the rate by << a3 - 1 >>. Divide << a3 - 1 >> by the rate.""",
+            ),
         ],
     )
     return Question(

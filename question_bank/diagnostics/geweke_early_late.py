@@ -150,6 +150,12 @@ def geweke_early_late(draw: Draw) -> Question:
                         """You used the variances of single draws. For the variance of a mean,
                         divide each by its effective sample size.""",
                     ),
+                    Slip(
+                        "(early - late)/sqrt(s2^2/e2)",
+                        """
+                        You used the standard error of the late mean alone. The early mean is
+                        uncertain too, so add its variance.""",
+                    ),
                 ],
             ),
             Choice(

@@ -131,6 +131,12 @@ def rhat_by_hand(draw: Draw) -> Question:
                         "sqrt((n - 1)/n + scatter/(m*within))",
                         "You added the chains' variances to get $W$. Take their average.",
                     ),
+                    Slip(
+                        "sqrt((n - 1)/n + scatter/(n*within))",
+                        """
+                        You took $B$ to be the variance of the chains' means. Multiply that
+                        variance by $n$ to get $B$.""",
+                    ),
                 ],
             ),
             Choice(

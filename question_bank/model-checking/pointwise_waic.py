@@ -100,6 +100,12 @@ def pointwise_waic(draw: Draw) -> Question:
                         "log(m1*m2*m3)/log(10)",
                         "You used logarithms to base 10. Use natural logarithms.",
                     ),
+                    Slip(
+                        "log(m1*m2*m3) - v1 - v2 - v3",
+                        """
+                        You subtracted the penalty of WAIC. The lppd has no penalty, so only add
+                        the logarithms of the row averages.""",
+                    ),
                 ],
             ),
             Number(
@@ -129,6 +135,12 @@ def pointwise_waic(draw: Draw) -> Question:
                         "3*penalty",
                         """You added the sums of squared deviations. Divide each by 3 to get a
                         variance.""",
+                    ),
+                    Slip(
+                        "2*penalty",
+                        """
+                        You doubled the penalty, as WAIC does on the deviance scale. The penalty
+                        itself is the sum of the three variances.""",
                     ),
                 ],
             ),

@@ -144,6 +144,24 @@ def predictive_p_value(draw: Draw) -> Question:
                         """You counted only the replicates that equal the observed value. Add those
                         that exceed it.""",
                     ),
+                    Slip(
+                        Fraction(sum(tally[observed - first - 1 :]), size),
+                        """
+                        You started counting one column too early. The observed $T$ is
+                        << observed >>, so start at that column.""",
+                    ),
+                    Slip(
+                        "(equal + above)/(size - equal - above)",
+                        """
+                        These are the odds. For a probability, divide by all << size >>
+                        replicates.""",
+                    ),
+                    Slip(
+                        "(equal/2 + above)/size",
+                        r"""
+                        You counted only half of the replicates that equal the observed value.
+                        The inequality is $\ge$, so count all of them.""",
+                    ),
                 ],
             ),
             Multi(

@@ -147,6 +147,11 @@ def fitted_summary(draw: Draw) -> Question:
                         "change*upper_quartile",
                         "You read the 75% column. The median is in the 50% column.",
                     ),
+                    Slip(
+                        "change*lower_quartile",
+                        """
+                        You read the 25% column. The median is in the 50% column.""",
+                    ),
                 ],
             ),
             Number(
@@ -180,6 +185,18 @@ def fitted_summary(draw: Draw) -> Question:
                         change * median + (step if end == "upper" else -step) * sd,
                         """You went one standard deviation from the median. For a 95% interval, use
                         the 2.5% and 97.5% columns.""",
+                    ),
+                    Slip(
+                        change * median + (step if end == "upper" else -step) * (high - low),
+                        """
+                        You went the whole width of the interval from the median. Multiply the
+                        slope's own limit, $<< used >>$, by $<< change >>$.""",
+                    ),
+                    Slip(
+                        change * median + (step if end == "upper" else -step) * noise_median,
+                        """
+                        You used the errors' standard deviation as the margin for the slope.
+                        Read the slope's limits from its own 2.5% and 97.5% columns.""",
                     ),
                 ],
             ),

@@ -115,6 +115,12 @@ def abc_tolerance(draw: Draw) -> Question:
                         """This is the exact posterior mean. For the estimate from the simulations,
                         average the kept values of $p$.""",
                     ),
+                    Slip(
+                        "total/(number - 1)",
+                        """
+                        You divided by one less than the number kept, as for a sample variance.
+                        For a mean, divide by << number >>.""",
+                    ),
                 ],
             ),
             Number(

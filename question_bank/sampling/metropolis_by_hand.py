@@ -150,6 +150,18 @@ def metropolis_by_hand(draw: Draw) -> Question:
                         """This is the unnormalised density at the proposal. Divide it by that at
                         the current state.""",
                     ),
+                    Slip(
+                        "(first/start)^(x - 1)*((1 - first)/(1 - start))^(y - 1)",
+                        """
+                        You subtracted 1 from each power, as if the powers were the parameters
+                        of a beta distribution. Use the powers as they are given.""",
+                    ),
+                    Slip(
+                        "(first/start)^(x + 1)*((1 - first)/(1 - start))^(y + 1)",
+                        """
+                        You used the parameters of the beta distribution as the powers. Use the
+                        powers as they are given.""",
+                    ),
                 ],
             ),
             Number(

@@ -109,6 +109,12 @@ def summaries_of_draws(draw: Draw) -> Question:
                         sum(x[-above:]) / total,
                         "You added the values of the draws. Count the draws instead.",
                     ),
+                    Slip(
+                        "(above - 1)/20",
+                        """
+                        You subtracted the rank of the first draw above $<< mark | 2 >>$ from
+                        20, which leaves that draw out. Count it too.""",
+                    ),
                 ],
             ),
             Number(
@@ -143,6 +149,12 @@ def summaries_of_draws(draw: Draw) -> Question:
                         ranked[0],
                         "This is the most extreme draw. First remove << tail >> from each end.",
                     ),
+                    Slip(
+                        ranked[tail + 1],
+                        """
+                        You removed the draw at the limit as well. Remove only << tail >> draws
+                        from each end.""",
+                    ),
                 ],
             ),
             Number(
@@ -176,6 +188,12 @@ def summaries_of_draws(draw: Draw) -> Question:
                     Slip(
                         (high - low) / 2,
                         "This is half the width. Subtract the lower limit from the upper limit.",
+                    ),
+                    Slip(
+                        min(b - a for a, b in zip(x, x[held - 2 :], strict=False)),
+                        """
+                        Your interval contains only << held - 1 >> draws. One that starts at
+                        rank $i$ should end at rank $i + << held - 1 >>$.""",
                     ),
                 ],
             ),

@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import groupby
 from pathlib import Path
 
+from bayesdrill.catalogue.topics import topic_title
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.questions.bank import load_bank
 from bayesdrill.questions.variants import make_variant
@@ -24,7 +25,9 @@ def catalogue() -> str:
     lines = [OPENING.format(*(levels[level] for level in range(4)), count=len(entries))]
     for topic, own in groupby(entries, lambda entry: entry.topic):
         lines += [
-            f"## {topic}",
+            f"## {topic_title(topic)}",
+            "",
+            f"`bayesdrill learn {topic}` prints the lesson.",
             "",
             "| ID | Skill | Level | Answers | Exam |",
             "|---|---|---|---|---|",

@@ -1,5 +1,6 @@
 """`bayesdrill drill`"""
 
+from collections.abc import Callable
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,16 +13,21 @@ if TYPE_CHECKING:
     from bayesdrill.catalogue.selection import Selection
 
 
+def until_option(help: str) -> Callable[[options.Command], options.Command]:
+    def checked(_: click.Context, __: click.Parameter, until: datetime | None) -> date | None:
+        if until and until.date() < date.today():
+            raise click.BadParameter("that date has passed.")
+        return until.date() if until else None
+
+    kind = click.DateTime(["%Y-%m-%d"])
+    return click.option("--until", type=kind, metavar="YYYY-MM-DD", callback=checked, help=help)
+
+
 @click.command()
 @options.selection_options
 @options.count_option(10)
 @click.option("--mistakes", is_flag=True, help="Only what you last got wrong, with new numbers.")
-@click.option(
-    "--until",
-    type=click.DateTime(["%Y-%m-%d"]),
-    metavar="YYYY-MM-DD",
-    help="Your exam's date. Reviews are kept before it, and it is remembered.",
-)
+@until_option("Your exam's date. Reviews are kept before it, and it is remembered.")
 @options.history_option
 @options.seed_option(bits=64)
 @options.bank_option
@@ -29,15 +35,15 @@ def drill(
     selection: "Selection",
     count: int,
     mistakes: bool,
-    until: datetime | None,
+    until: date | None,
     history_path: Path | None,
     seed: int,
     banks: tuple[Path, ...],
 ) -> None:
     """Answer questions in the terminal: first what is due, and your weakest skills.
 
-    Instead of an answer, type hint, show (the solution), skip or quit. Each answer is saved
-    at once.
+    Instead of an answer, type hint, show (the solution), learn (the lesson), skip or quit. Each
+    answer is saved at once.
 
     \b
         bayesdrill drill --topic conjugate -n 5
@@ -45,19 +51,18 @@ def drill(
     from bayesdrill.cli.drill_session import Session
     from bayesdrill.history.schedule import in_drill_order, skills_from
     from bayesdrill.history.store import History
+    from bayesdrill.papers.pace import pacing_exam
     from bayesdrill.papers.planning import with_repeats
     from bayesdrill.questions.bank import load_bank
     from bayesdrill.questions.draw import Draw
 
-    if until and until.date() < date.today():
-        raise click.BadParameter("that date has passed.", param_hint="--until")
     bank, history = load_bank(banks), History(history_path)
     entries, named = selection.required(bank), selection.named(bank)
     answers, now = history.answers(), datetime.now(UTC)
     # So that a history which cannot be written is found before any work is done.
     history.add([])
     if until:
-        history.set_exam_date(until.date())
+        history.set_exam_date(until)
         terminal.notify(f"From now on, reviews are kept before {until:%d %B %Y}.")
     terminal.note_unloaded((answer.question for answer in answers), bank)
     skills = skills_from(answers, now, history.exam_date())
@@ -69,6 +74,7 @@ def drill(
             click.echo("There are no mistakes to replay.")
             return
     queue = queue[:count] if mistakes else with_repeats(queue, count)
-    Session(history, seed, count).run(queue, promised=queue if mistakes else named)
+    session = Session(history, seed, count, banks, pacing_exam(selection.seen_in))
+    session.run(queue, promised=queue if mistakes else named)
     repeated = terminal.repeated_options(history_path, banks)
     click.echo(f"To see where you stand: bayesdrill progress{repeated}")

@@ -1,15 +1,18 @@
 """`bayesdrill list`"""
 
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from bayesdrill.catalogue.files import question_paths
+from bayesdrill.catalogue.headings import Heading, in_teaching_order, read_heading
+from bayesdrill.catalogue.topics import topic_title
 from bayesdrill.cli import options, terminal
 from bayesdrill.errors import printable
 
 if TYPE_CHECKING:
-    from bayesdrill.catalogue.headings import Heading
     from bayesdrill.catalogue.selection import Selection
 
 
@@ -21,19 +24,14 @@ if TYPE_CHECKING:
 def list_questions(
     selection: "Selection", search: str, banks: tuple[Path, ...], as_json: bool
 ) -> None:
-    """List the questions, with their levels and titles.
+    """List the questions by topic, with their levels and titles.
 
     \b
         bayesdrill list --topic conjugate --level 1
     """
-    from bayesdrill.catalogue.files import question_paths
-    from bayesdrill.catalogue.headings import in_teaching_order, read_heading
-
-    paths = question_paths(banks).items()
-    bank = in_teaching_order(read_heading(*one) or _by_running(*one) for one in paths)
     entries = [
         entry
-        for entry in selection.apply(bank)
+        for entry in selection.apply(read_headings(banks))
         if all(word in f"{entry.id} {entry.title}".casefold() for word in search.casefold().split())
     ]
     if not entries:
@@ -44,6 +42,7 @@ def list_questions(
                 {
                     "id": entry.id,
                     "topic": entry.topic,
+                    "topic_title": topic_title(entry.topic, banks),
                     "title": entry.title,
                     "level": entry.level,
                     "seen_in": entry.seen_in,
@@ -53,16 +52,22 @@ def list_questions(
         )
         return
     width = max((len(entry.id) for entry in entries), default=0)
-    for entry in entries:
-        exams = f" [{', '.join(entry.seen_in)}]" if entry.seen_in else ""
-        line = f"{entry.id:{width}}  level {entry.level}  {entry.title}{exams}"
-        click.echo(printable(line))
+    for place, (topic, own) in enumerate(groupby(entries, lambda entry: entry.topic)):
+        click.secho("\n" * (place > 0) + printable(topic_title(topic, banks)), bold=True)
+        for entry in own:
+            exams = f" [{', '.join(entry.seen_in)}]" if entry.seen_in else ""
+            click.echo(printable(f"{entry.id:{width}}  level {entry.level}  {entry.title}{exams}"))
     if entries:
         first = entries[0].id + terminal.repeated_options(None, banks)
         terminal.notify(f"\nTo see one: bayesdrill show {first}")
 
 
-def _by_running(question_id: str, path: Path) -> "Heading":
+def read_headings(banks: tuple[Path, ...]) -> dict[str, Heading]:
+    paths = question_paths(banks).items()
+    return in_teaching_order(read_heading(*one) or _by_running(*one) for one in paths)
+
+
+def _by_running(question_id: str, path: Path) -> Heading:
     from bayesdrill.questions.bank import run_python
 
     return run_python(question_id, path)

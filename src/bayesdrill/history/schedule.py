@@ -26,6 +26,7 @@ class Skill:
     tries: int
     misses: int
     was_missed: bool
+    card: Card
 
 
 def skills_from(answers: Iterable[Answer], now: datetime, exam: date | None) -> dict[str, Skill]:
@@ -55,6 +56,12 @@ def in_drill_order(
     return due + new + [x for x in seen if skills[x.id].due > now]
 
 
+def after_right_answer(card: Card | None, moment: datetime, exam: date) -> tuple[datetime, Card]:
+    """When the question would next be due, and its card then. A new question has no card."""
+    card, _ = _SCHEDULER.review_card(card or Card(card_id=0), Rating.Good, moment.astimezone(UTC))
+    return _due(card, moment, moment, exam), card
+
+
 def _rating(parts: Sequence[Answer]) -> Rating | None:
     """A try that was left half done, with nothing wrong, shows nothing."""
     if any(answer.verdict != "right" for answer in parts):
@@ -69,12 +76,18 @@ def _skill(reviews: Sequence[tuple[datetime, Rating]], now: datetime, exam: date
     for moment, rating in reviews:
         card, _ = _SCHEDULER.review_card(card, rating, moment)
     last, was_missed = reviews[-1][0], reviews[-1][1] == Rating.Again
-    due = last if was_missed else card.due
-    if exam and now < (start := datetime.combine(exam, time()).astimezone()) <= due:
-        due = min(due, last + max(_SHORTEST_GAP, (start - last) / 2))
+    due = last if was_missed else _due(card, last, now, exam)
     strength = 0 if was_missed else _SCHEDULER.get_card_retrievability(card, now + _HORIZON)
     misses = sum(rating == Rating.Again for _, rating in reviews)
-    return Skill(due, strength, len(reviews), misses, was_missed)
+    return Skill(due, strength, len(reviews), misses, was_missed, card)
+
+
+def _due(card: Card, last: datetime, now: datetime, exam: date | None) -> datetime:
+    """A review that would fall on the exam's date, or after it, comes halfway to it instead."""
+    if exam and now.astimezone().date() < exam <= card.due.astimezone().date():
+        start = datetime.combine(exam, time()).astimezone()
+        return min(card.due, last + max(_SHORTEST_GAP, (start - last) / 2))
+    return card.due
 
 
 def _easy_and_weak_first(new: Sequence[Entry], skills: Mapping[str, Skill]) -> list[Entry]:

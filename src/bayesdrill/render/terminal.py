@@ -46,7 +46,7 @@ def prose_text(prose: Prose) -> str:
 
 def sections_terminal(sections: Iterable[tuple[str, Prose]]) -> Group:
     return spaced(
-        Group(plain(title, "bold"), Padding(prose_terminal(text), (0, 0, 0, 2)))
+        Group(*[plain(title, "bold")] * bool(title), Padding(prose_terminal(text), (0, 0, 0, 2)))
         for title, text in sections
     )
 

@@ -169,5 +169,7 @@ class Attempt:
 
 def _more_places(part: KeyPart) -> str:
     """It does not say that the value is right, since a slip may round to the same figures."""
-    wanted = counted(part.places, "decimal place") if part.kind == "number" else "more places"
-    return f"That has too few decimal places. Give {wanted}."
+    wanted = (
+        counted(part.places, "decimal place") if part.kind == "number" else "more decimal places"
+    )
+    return f"That is rounded too far. Give {wanted}."

@@ -101,10 +101,9 @@ def test_a_part_that_stands_alone_needs_only_the_shared_working(drill):
 
 def test_a_miss_leads_to_its_lesson_which_is_read_there(drill):
     lines = ["show", "skip", "learn seeds", "", "quit"]
-    output = drill(lines, "--topic", "conjugate", "-n", 2, "--seed", 1)
+    output = drill(lines, "--topic", "conjugate", "-n", 2)
     assert "“Seed lots” now, type: learn seeds" in output
-    asked = output.split("Conjugate updating ")[1].split(" > learn seeds")[0]
-    assert asked in output.split("A share is a count")[1]
+    assert "Of 14 seeds, 9 germinate. (a) Find the share" in output.split("A share is a count")[1]
     assert "bayesdrill learn seeds --bank own" in output and "learn conjugate" not in output
 
 

@@ -18,7 +18,10 @@ from bayesdrill.pages.mock import mock_page, mock_paper
 from bayesdrill.papers.choosing import Chooser
 from bayesdrill.papers.planning import plan_sheet
 from bayesdrill.questions.bank import load_entry
+from bayesdrill.questions.centrality import off_centre
 from bayesdrill.questions.distractors import FILLER
+from bayesdrill.questions.draw import Draw
+from bayesdrill.questions.options import Option
 from bayesdrill.questions.variants import make_variant
 
 HEAD = "---\n{}\n---\n```values\nn in 20..400;  k in 3..9\n```\nA plot has << n >> plants.\n"
@@ -205,6 +208,15 @@ def test_no_option_is_ruled_out_at_a_glance(write, style):
 
 def test_the_audit_finds_a_key_that_is_alone_between_its_bounds(write):
     assert "the only option between" in " ".join(audit(write("style: exam", ESTIMATE), 20).faults)
+
+
+def test_the_key_is_the_central_formula_one_time_in_four():
+    right, near = Option("$a/(n+1)$"), ["$b/(n+1)$", "$a/(n-1)$", "$a/(n+2)$"]
+    wrong = [Option(text) for text in (*near, "$b/(n-1)$", "$b/(n+2)$")]
+    sets = [{x.text for x in off_centre(right, wrong, Draw(seed))} for seed in range(400)]
+    assert all(len(chosen) == 3 for chosen in sets)
+    # Each of the near options differs from the key in one place, and from the others in two.
+    assert sets.count(set(near)) / 400 == pytest.approx(1 / 4, abs=0.065)
 
 
 def test_a_full_gate_paper_has_the_exams_mix(bank):

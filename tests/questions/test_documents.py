@@ -257,6 +257,7 @@ def test_a_formula_reaches_no_python_and_cannot_run_for_long(formula):
         ("y in 5..30", "y ~ Poisson(3)", 8, "model block"),
         ("Poisson(n*lambda)", "Poison(n*lambda)", 12, "Poisson"),
         ("<< y >> weevils", "<< yy >> weevils", 16, "no value called 'yy'"),
+        ("<< y >> weevils", "\n<< s >> weevils", 17, "no value called 's'"),
         ("<< y >> weevils", "<< y > weevils", 16, "placeholder"),
         ("Decimals: 2", "Decimal: 2", 32, "Did you mean Decimals"),
         ("`mean(lambda)`", "`maen(lambda)`", 31, "Did you mean mean"),
@@ -360,3 +361,22 @@ def test_a_question_takes_the_textbook_notation(variant, values, model, query, k
     ).parts
     assert float(part.answer) == pytest.approx(key, abs=0.005)
     assert part.check.is_verified
+
+
+@pytest.mark.parametrize(
+    ("formula", "printed"),
+    [
+        ("k*x^(k - 1)/6", r"\frac{x^{2}}{2}"),
+        ("-k + 0.25*x", r"\frac{x}{4}-3"),
+        ("x + (1 - k)*y", "x-2y"),
+        ("exp(-x/k)/k", r"\frac{1}{3}e^{-x/3}"),
+    ],
+)
+def test_a_printed_formula_has_its_easy_arithmetic_done(formula, printed):
+    latex = Interpreter(Draw(0)).read(f'latex("{formula}")', {"k": Fraction(3)})
+    assert re.sub(r"\\[,;]| ", "", latex) == printed
+
+
+def test_a_short_decimal_can_be_printed_as_a_fraction(variant):
+    text = BAYESIAN.replace("<< y >> weevils", "<< y >> weevils, or $<< 0.375 | fraction >>$,")
+    assert r"$\frac{3}{8}$" in variant(text).question.stem

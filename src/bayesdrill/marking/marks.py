@@ -9,6 +9,8 @@ from bayesdrill.marking.key import KeyPart, KeySlip
 from bayesdrill.notation.tree import Node
 
 Verdict = Literal["right", "partial", "wrong", "blank", "unclear"]
+# The opening of the note on a right value that is given to too few places.
+AGREES = "It agrees with the key"
 
 
 @dataclass(frozen=True, slots=True)

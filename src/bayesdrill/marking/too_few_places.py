@@ -4,21 +4,18 @@ from collections.abc import Mapping
 
 from bayesdrill.marking.kinds.follow_through import inputs_for
 from bayesdrill.marking.kinds.numbers import NumberJudge
-from bayesdrill.marking.marks import Mark
+from bayesdrill.marking.marks import AGREES, Mark
 from bayesdrill.marking.scheme_names import PLAIN
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.tokens import NotationError
-
-# How the judges of numbers and of distributions open their note on such an answer.
-_NOTE = "It agrees with the key"
 
 
 def has_too_few_places(mark: Mark, earlier: Mapping[str, Mark]) -> bool:
     """Whether it rounds the key too far, or the value that follows from the `earlier` answers."""
     if mark.verdict != "wrong":
         return False
-    if mark.note.startswith(_NOTE):
+    if mark.note.startswith(AGREES):
         return True
     part, inputs = mark.part, inputs_for(mark.part, earlier)
     if part.kind != "number" or not inputs:

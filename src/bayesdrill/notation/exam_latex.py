@@ -29,7 +29,7 @@ def _arranged(node: Node) -> Node:
             size, above, below = _factors(right)
             sign = sign if size >= 0 else "+-"[sign == "+"]
             return Apply(sign, (_arranged(left), _product(abs(size), above, below)))
-        case Apply("exp", (Constant(1),)):
+        case Apply("exp", (Constant(value),)) if value == 1:
             return Apply("e")
         case Apply("exp", (exponent,)) if len(list(subtrees(exponent))) <= _SHORT_EXPONENT:
             return Apply("^", (Apply("e"), _arranged(exponent)))

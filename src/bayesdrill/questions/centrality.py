@@ -19,7 +19,8 @@ def off_centre(right: Option, wrong: Sequence[Option], draw: Draw) -> list[Optio
 
     @cache
     def likeness(one: str, other: str) -> float:
-        return SequenceMatcher(None, *map(_PIECE.findall, sorted((one, other)))).ratio()
+        first, second = map(_PIECE.findall, sorted((one, other)))
+        return SequenceMatcher(None, first, second).ratio()
 
     def is_central(options: Sequence[Option]) -> bool:
         texts = [option.text for option in (right, *options)]

@@ -20,7 +20,6 @@ from bayesdrill.questions.placeholders import Values
 from bayesdrill.questions.proofing import Proofreader
 from bayesdrill.solver import DisagreementError
 
-_UP_TO_NEXT_PLACEHOLDER = re.compile(r".+?(?=<<|\Z)", re.DOTALL)
 _OTHER_HEADING = re.compile(r"^(#|#{4,}) .*", re.MULTILINE)
 
 
@@ -74,9 +73,4 @@ def _filled(text: Text, values: Values, proofreader: Proofreader) -> str:
     if heading := _OTHER_HEADING.search(SPANS.sub("", text)):
         with at_line(text, heading[0][:8]):
             raise QuestionError("Start a heading with ##. The title belongs in the front matter.")
-    # One placeholder at a time, so that a fault is traced to its own line in a long text.
-    pieces = (
-        Text(found[0], text.line + text.count("\n", 0, found.start()))
-        for found in _UP_TO_NEXT_PLACEHOLDER.finditer(text)
-    )
-    return re.sub(r"\n{3,}", "\n\n", proofreader.read("".join(map(values.explain, pieces)), text))
+    return re.sub(r"\n{3,}", "\n\n", proofreader.read(values.explain(text), text))

@@ -28,7 +28,7 @@ from bayesdrill.solver import Posterior
 from bayesdrill.solver.named_distributions import NamedDistribution
 
 _PLACEHOLDER = re.compile(
-    r"<<(=?)((?:(?!<<|>>).)+?)(?:\|\s*(\d+|bracket|fraction)\s*)?>>", re.DOTALL
+    r"(<<(=?)((?:(?!<<|>>).)+?)(?:\|\s*(\d+|bracket|fraction)\s*)?>>)", re.DOTALL
 )
 _PATH = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*)*")
 # What Python and TOML make of \alpha, \beta, \frac, \rho, \theta and \nu in an ordinary string.
@@ -45,6 +45,7 @@ class _Placeholder(NamedTuple):
     """A name and its attributes. A formula has none."""
     style: str
     with_sign: bool
+    written: str
 
 
 class EarlierFormula(NamedTuple):
@@ -121,7 +122,7 @@ class Values:
         with at_line(text):
             filled, placeholders = _split(text)
         for one, after in placeholders:
-            with at_line(text, one.source):
+            with at_line(text, one.written):
                 value = texts[one.source] if one.source in texts else self._look_up(one)
                 shown = _show(one, value, asking)
                 # A setting's text may hold placeholders of its own.
@@ -161,10 +162,10 @@ def _split(text: str) -> tuple[str, list[tuple[_Placeholder, str]]]:
         raise QuestionError(f'A backslash is lost in {maths!r}. Make the string raw: r"...".')
     opening, *rest = _PLACEHOLDER.split(text if isinstance(text, Text) else cleandoc(text))
     placeholders = []
-    for sign, padded, style, after in zip(*(rest[k::4] for k in range(4)), strict=True):
+    for written, sign, padded, style, after in zip(*(rest[k::5] for k in range(5)), strict=True):
         source = padded.strip()
         path = tuple(source.split(".")) if _PATH.fullmatch(source) else ()
-        placeholders.append((_Placeholder(source, path, style or "", bool(sign)), after))
+        placeholders.append((_Placeholder(source, path, style or "", bool(sign), written), after))
     return opening, placeholders
 
 

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from bayesdrill.marking.key import Accepted, KeyPart, KeySlip, Range
 from bayesdrill.marking.kinds.follow_through import Inputs, number_or_formula
 from bayesdrill.marking.kinds.judge import Diagnosis, Judge
-from bayesdrill.marking.marks import Mark
+from bayesdrill.marking.marks import AGREES, Mark
 from bayesdrill.marking.ranges import key_number
 from bayesdrill.notation.conventions import in_terms_of, law_text, readings, standard_form
 from bayesdrill.notation.decimals import last_place, rounded, terminating
@@ -84,7 +84,7 @@ class DistributionJudge(Judge[DistributionSpec]):
     def diagnose(self, values: Sequence[DistributionSpec]) -> Diagnosis:
         law, part = values[0], self.part
         if not part.symbols and _is_coarse_key(law, self.key):
-            return (), "It agrees with the key, but is given to too few places."
+            return (), f"{AGREES}, but is given to too few places."
         return tuple(slip for slip in part.slips if _matches(law, part, slip)), ""
 
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from bayesdrill.marking.kinds.follow_through import Inputs
 from bayesdrill.marking.kinds.judge import Diagnosis, Judge
+from bayesdrill.marking.marks import AGREES
 from bayesdrill.marking.ranges import in_range, key_number
 from bayesdrill.notation.decimals import approximate, last_place, rounded, terminating
 from bayesdrill.notation.exact import evaluate
@@ -65,7 +66,7 @@ class NumberJudge(NumberReader, Judge[Numeral]):
     def diagnose(self, values: Sequence[Numeral]) -> Diagnosis:
         part = self.part
         if any(map(self._is_coarse_key, values)):
-            return (), f"It agrees with the key, but not to {part.places} places."
+            return (), f"{AGREES}, but not to {part.places} places."
         slips = (x for x in part.slips if any(in_range(y.value, x.answer, x.range) for y in values))
         return tuple(slips), ""
 

@@ -27,8 +27,8 @@ def _arranged(node: Node) -> Node:
             return _arranged(Apply("+", (right, left)))
         case Apply("+" | "-" as sign, (left, right)):
             size, above, below = _factors(right)
-            sign = sign if size >= 0 else "+-"[sign == "+"]
-            return Apply(sign, (_arranged(left), _product(abs(size), above, below)))
+            joined = "+" if (sign == "+") == (size >= 0) else "-"
+            return Apply(joined, (_arranged(left), _product(abs(size), above, below)))
         case Apply("exp", (Constant(value),)) if value == 1:
             return Apply("e")
         case Apply("exp", (exponent,)) if len(list(subtrees(exponent))) <= _SHORT_EXPONENT:

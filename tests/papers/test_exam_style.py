@@ -21,6 +21,7 @@ from bayesdrill.questions.bank import load_entry
 from bayesdrill.questions.centrality import off_centre
 from bayesdrill.questions.distractors import FILLER
 from bayesdrill.questions.draw import Draw
+from bayesdrill.questions.glance import glance_at
 from bayesdrill.questions.options import Option
 from bayesdrill.questions.variants import make_variant
 
@@ -245,3 +246,16 @@ def test_what_is_stated_outranks_the_mix(bank):
     slots = plan_sheet(Chooser(bank, SCHEMES["gate"], 1), selection, 4)
     assert Counter(slot.entry.topic for slot in slots) == {"conjugate": 2, "regression": 2}
     assert {slot.entry.level for slot in slots} <= {1, 2}
+
+
+@pytest.mark.parametrize(
+    ("prompt", "can_exceed_one"),
+    [
+        ("Find the fractional Bayes factor.", True),
+        ("The prior probability is 0.2. What are the posterior odds?", True),
+        ("The Bayes factor is 2. Find the posterior probability.", False),
+        ("What fraction of the draws is accepted?", False),
+    ],
+)
+def test_only_a_probability_is_known_to_be_at_most_one(prompt, can_exceed_one):
+    assert glance_at("0.5", [], "", prompt, None).is_possible(Fraction(2)) == can_exceed_one

@@ -14,10 +14,11 @@ from bayesdrill.questions.shortcuts import printed_numbers
 from bayesdrill.solver import ModelError
 
 _PROBABILITY = re.compile(
-    r"probabilit|\bP\s*(\\left|\\big)?[(\[]|\\Pr?\b|\bpower\b|\bsize\b|p\$?-value|proportion|fraction"
-    r"|\bweight\b|coverage",
+    r"probabilit|\bP\s*(\\left|\\big)?[(\[]|\\Pr?\b|\bpower\b|\bsize\b|p\$?-value|proportion"
+    r"|\bfraction\b|\bweight\b|coverage",
     re.IGNORECASE,
 )
+_RATIO_ASKED = re.compile(r"\b([Ff]ind|What (is|are)) the (\w+ ){0,2}(Bayes factor|odds)\b")
 _CENTRE = re.compile(r"\b(mean|median|mode|estimate)\b")
 _POSITIVE = re.compile(
     r"\bvariance|\bVar\b|standard (deviation|error)|squared error|\bMSE\b|information|efficiency"
@@ -57,6 +58,8 @@ def glance_at(
     is_of_a_beta = "Beta" in stem + prompt and _CENTRE.search(prompt)
     if "correlation" in prompt and abs(key) <= 1:
         least, most = -1, 1
+    elif key > 0 and _RATIO_ASKED.search(prompt):
+        least = 0
     elif 0 <= key <= 1 and (_PROBABILITY.search(prompt) or is_of_a_beta):
         least, most = 0, 1
     elif key > 0 and _POSITIVE.search(prompt):

@@ -369,6 +369,7 @@ def test_a_question_takes_the_textbook_notation(variant, values, model, query, k
         ("k*x^(k - 1)/6", r"\frac{x^{2}}{2}"),
         ("-k + 0.25*x", r"\frac{x}{4}-3"),
         ("x + (1 - k)*y", "x-2y"),
+        ("2*(1 - exp(-k*x))/5", r"\frac{2}{5}\left(1-e^{-3x}\right)"),
         ("exp(-x/k)/k", r"\frac{1}{3}e^{-x/3}"),
     ],
 )

@@ -74,4 +74,6 @@ def _is_tall(node: Node) -> bool:
             return True
         case Apply("^", (_, exponent)):
             return isinstance(exponent, Apply)
+        case Apply("+" | "-", terms):
+            return any(map(_is_tall, terms))
     return False

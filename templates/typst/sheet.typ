@@ -45,7 +45,7 @@ plotted(<< question.solution.figure | quoted >>, << question.solution.caption | 
 block(width: 100%, stroke: (bottom: rule), inset: (bottom: 9pt), text(9.5pt, {
   strong(<< (sheet.summary ~ ". ") | quoted >>)
 <% if has_grid %>
-  "Write your answers in the grid below"
+  << ("Give your answers on the separate answer sheet" if sheet.bubbles else "Write your answers in the grid below") | quoted >>
   << (", and written work in the space under its question. " if parts | selectattr("room", "eq", "lines") | list else ". ") | quoted >>
 <% endif %>
 <% if has_grid or not who %>
@@ -56,7 +56,7 @@ block(width: 100%, stroke: (bottom: rule), inset: (bottom: 9pt), text(9.5pt, {
   block(width: 100%, << sheet.instructions | prose >>)
 <% endif %>
 }))
-<% if who %>
+<% if who and not sheet.bubbles %>
 answer-grid((<% for part in parts %>(<< part.label | quoted >>, << ("letters" if part.is_lettered else part.room) | quoted >>), <% endfor %>))
 <% endif %>
 <% for question in sheet.questions %>

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,6 +35,7 @@ _PAPERS_WORTH_A_PROCESS = 6
     metavar="N",
     help="A later sitting with its own key, for late students. With --resit, 2 by default.",
 )
+@click.option("--bubbles", is_flag=True, help="Also write bubble answer sheets, for scan to read.")
 @options.avoid_option
 @options.bank_option
 @options.output_option("The exam's folder. By default, a new one.")
@@ -43,6 +45,7 @@ def exam(
     versions: int | None,
     resit: tuple[str, ...],
     number: int | None,
+    bubbles: bool,
     avoid: tuple[Path, ...],
     banks: tuple[Path, ...],
     output: Path | None,
@@ -56,7 +59,7 @@ def exam(
         bayesdrill exam quiz.toml --roster class.csv -o quiz
         bayesdrill exam quiz.toml --resit 007 -o quiz
     """
-    from bayesdrill.exams import additions, candidates, issuing
+    from bayesdrill.exams import additions, answer_sheets, candidates, issuing
     from bayesdrill.exams.design import Design
     from bayesdrill.exams.sittings import Sitting
     from bayesdrill.marking.students import read_roster
@@ -82,6 +85,11 @@ def exam(
         items = issued.items if number > 1 and blueprint.marked_by.allowed_marks else origin.items
         design = Design(blueprint, origin.questions, banks, int(issued.seed), number, items)
         notices = additions.check(design, sitting, issued, avoided)
+        if bubbles and not origin.bubbles:
+            notices.append(
+                "Earlier papers ask for answers in their own grid. Tell those students to use the bubble sheet."
+            )
+        bubbles = bubbles or origin.bubbles or answer_sheets.has_sheets(sitting)
         del issued
         wanted = (
             additions.resitting(sitting, resit) if resit else additions.belonging(sitting, wanted)
@@ -94,6 +102,7 @@ def exam(
         slots = plan_blueprint(chooser, blueprint)
         ids, items = tuple(slot.id for slot in slots), tuple(slot.item for slot in slots)
         design = Design(blueprint, ids, banks, seed, items=items)
+    design = replace(design, bubbles=bubbles)
     issuing.check(design, Sitting(output, number) if output else None, wanted)
     sitting = Sitting(output or new_folder("exam"), number)
     if not output:
@@ -113,6 +122,18 @@ def exam(
     for notice in [*notices, *outcome.notices]:
         terminal.notify(notice)
     click.echo(printable(_closing(outcome, sitting)))
+    if bubbles:
+        click.echo(printable(_about_bubbles(sitting)))
+
+
+def _about_bubbles(sitting: "Sitting") -> str:
+    from bayesdrill.exams.answer_sheets import ANSWER_SHEETS
+
+    folder = terminal.quoted(sitting.folder if sitting.number == 1 else sitting.instructor)
+    return (
+        f"Answer sheets, to print on one side: {sitting.instructor / ANSWER_SHEETS}\n"
+        f"To read them: bayesdrill scan {folder} SCANS.pdf -o responses.csv"
+    )
 
 
 def _spread(

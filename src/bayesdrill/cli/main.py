@@ -23,6 +23,7 @@ from bayesdrill.cli.new import new
 from bayesdrill.cli.practice import practice
 from bayesdrill.cli.progress import progress
 from bayesdrill.cli.sample import sample
+from bayesdrill.cli.scan import scan
 from bayesdrill.cli.show import show
 from bayesdrill.cli.solve import solve
 from bayesdrill.cli.worksheet import worksheet
@@ -61,6 +62,7 @@ def _file_fault(error: OSError) -> str:
         worksheet,
         grade,
         exam,
+        scan,
         export,
         learn,
         drill,

@@ -28,6 +28,7 @@ class Design:
     seed: int
     sitting: int = 1
     items: tuple[Item, ...] = ()
+    bubbles: bool = False
 
     @property
     def origin(self) -> Origin:
@@ -40,7 +41,7 @@ class Design:
             text += "".join(image_digests(paths[name])).encode()
             sources[name] = hashlib.sha256(text).hexdigest()[:16]
         items = self.items if set(self.items) != {Item()} else ()
-        return Origin(self.blueprint.digest, self.questions, sources, items)
+        return Origin(self.blueprint.digest, self.questions, sources, items, bubbles=self.bubbles)
 
     def paper(self, candidate: Candidate) -> Paper:
         """It depends on no other candidate, and its seed says nothing of theirs."""

@@ -12,7 +12,7 @@ import filelock
 import msgspec
 
 from bayesdrill.errors import BayesdrillError, listed
-from bayesdrill.exams import hall_files
+from bayesdrill.exams import answer_sheets, hall_files
 from bayesdrill.exams.additions import changed_error
 from bayesdrill.exams.candidates import newcomers
 from bayesdrill.exams.design import Design
@@ -79,6 +79,10 @@ def issue(design: Design, sitting: Sitting, wanted: Sequence[Candidate], spread:
         issued = sitting.issued()
         assert issued
         hall_files.complete(sitting, issued)
+        if design.bubbles:
+            answer_sheets.complete(
+                sitting, issued, design.paper(issued.candidates[0]).blueprint.title
+            )
     return Outcome(new, len(candidates) + len(new), notices)
 
 

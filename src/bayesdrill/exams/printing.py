@@ -35,7 +35,7 @@ def print_paper(design: Design, candidate: Candidate) -> Printed:
     return Printed(
         compact_json(key),
         shape_of(key),
-        sheet_pdf(build_sheet(paper, solved=False)),
+        sheet_pdf(build_sheet(paper, solved=False, bubbles=design.bubbles)),
         sheet_pdf(build_sheet(paper, solved=True)),
         paper.images,
     )

@@ -277,6 +277,8 @@ class Origin(Record, frozen=True):
     """A digest of each question's file."""
     items: tuple[Item, ...] = ()
     """One for each place, if any was settled by an exam's mix or named by its part."""
+    bubbles: bool = False
+    """Whether the papers are answered on bubble sheets."""
 
 
 class Key(Record, frozen=True):

@@ -19,6 +19,8 @@ from bayesdrill.notation.readings import says_nothing
 from bayesdrill.notation.tokens import NotationError
 
 MAX_ANSWER_LENGTH = 500
+UNSETTLED = "CHECK:"
+"""How a cell starts if a scan left it for a person to read."""
 
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?|Err:\d+")
 _JUDGES: Mapping[Kind, type[Judge[Any]]] = {
@@ -46,6 +48,9 @@ def mark_part(
         )
     if not typed:
         return _blank(part, typed)
+    if typed.startswith(UNSETTLED):
+        note = "The scan did not settle it. Its image is on the scan's review page."
+        return Mark(part, typed, "unclear", None, note=note)
     if _SPREADSHEET_ERROR.fullmatch(typed):
         note = "The spreadsheet ran it as a formula. What was typed is in that cell's formula bar."
         return Mark(part, typed, "unclear", None, note=note)

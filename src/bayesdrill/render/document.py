@@ -111,9 +111,11 @@ class Sheet:
     candidate: CandidateDetails | None
     images: Images = field(default_factory=dict)
     working_rule: str = ""
+    bubbles: bool = field(default=False, kw_only=True)
+    """Whether it is answered on a bubble sheet, and so has no grid of its own."""
 
 
-def build_sheet(paper: Paper, *, solved: bool) -> Sheet:
+def build_sheet(paper: Paper, *, solved: bool, bubbles: bool = False) -> Sheet:
     plan, candidate = paper.blueprint, paper.candidate
     total = Fraction(sum(part.full for variant in paper.variants for part in variant.parts))
     sizes = [counted(len(paper.variants), "question"), _marks(total)]
@@ -136,6 +138,7 @@ def build_sheet(paper: Paper, *, solved: bool) -> Sheet:
         else None,
         paper.images,
         WORKING_RULE if _has_rounding(paper) else "",
+        bubbles=bubbles,
     )
 
 

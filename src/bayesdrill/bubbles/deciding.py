@@ -1,0 +1,90 @@
+"""From ink to answers. Whatever is neither plainly filled nor plainly empty is a doubt."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from statistics import median
+from typing import NamedTuple
+
+from bayesdrill.bubbles.layout import Bubble
+from bayesdrill.bubbles.measuring import Ink
+
+_LEAST_FILL, _MOST_EMPTY, _MOST_EMPTY_PEAK = 0.22, 0.055, 0.2
+_MOST_AROUND, _LEAST_WRITING = 0.1, 0.25
+_DECIMAL = re.compile(r"-?(\d+\.?\d*|\.\d+)")
+
+
+class Cell(NamedTuple):
+    text: str
+    """With a doubt, it is only what the marks resemble."""
+    doubt: str = ""
+
+
+class UsualMark(NamedTuple):
+    """How dark this student's marks are."""
+
+    mean: float
+    peak: float
+
+
+def usual_mark(inks: Iterable[Ink]) -> UsualMark:
+    marked = [ink for ink in inks if ink.mean >= _LEAST_FILL]
+    darkest = max((ink.mean for ink in marked), default=0)
+    if not (marked := [ink for ink in marked if ink.mean >= 0.6 * darkest]):
+        return UsualMark(1, 1)
+    return UsualMark(median(x.mean for x in marked), median(x.peak for x in marked))
+
+
+def read_field(
+    kind: str, bubbles: Sequence[Bubble], inks: Mapping[Bubble, Ink], usual: UsualMark
+) -> Cell:
+    """`kind` is choice, multi, number or student."""
+    columns = [
+        {one.value: inks[one] for one in column}
+        for _, column in groupby(bubbles, lambda one: one.column)
+    ]
+    if kind in ("choice", "multi"):
+        return _read_group(columns[0], usual, takes_several=kind == "multi")
+    cells = [_read_character(column, usual) for column in columns]
+    text = "".join("?" if cell.doubt else cell.text or "_" for cell in cells).strip("_")
+    if doubt := next((cell.doubt for cell in cells if cell.doubt), ""):
+        return Cell(text, doubt)
+    if "_" in text:
+        return Cell(text, "a column in the middle is empty")
+    if text and not _DECIMAL.fullmatch(text):
+        return Cell(text, "the bubbles do not make a number")
+    return Cell(text)
+
+
+def _read_character(column: Mapping[str, Ink], usual: UsualMark) -> Cell:
+    cell = _read_group(column, usual, takes_several=False)
+    if cell == Cell("") and next(iter(column.values())).above > _LEAST_WRITING:
+        return Cell("", "a character is written but not bubbled")
+    return cell
+
+
+def _read_group(group: Mapping[str, Ink], usual: UsualMark, takes_several: bool) -> Cell:
+    filled = [value for value, ink in group.items() if _is_filled(ink, usual)]
+    # Beside the one answer, a far fainter trace is an erasure or a smudge.
+    trace = 0.2 * group[filled[0]].mean if filled and not takes_several else 0
+    faint = [
+        value
+        for value, ink in group.items()
+        if value not in filled
+        and (ink.mean > max(_MOST_EMPTY, trace) or ink.peak > max(_MOST_EMPTY_PEAK, 1.5 * trace))
+    ]
+    text = ";".join(value for value in group if value in filled or value in faint)
+    if any(ink.is_hidden for ink in group.values()):
+        return Cell(text, "a bubble is hidden")
+    if len(filled) > 1 and not takes_several:
+        return Cell(text, "more than one bubble is filled")
+    if faint:
+        return Cell(text, "a mark is faint or partial or erased")
+    others = (ink for value, ink in group.items() if value not in filled)
+    if (takes_several or not filled) and any(ink.around > _MOST_AROUND for ink in others):
+        return Cell(text, "there is a mark round a bubble")
+    return Cell(text)
+
+
+def _is_filled(ink: Ink, usual: UsualMark) -> bool:
+    return ink.mean >= max(_LEAST_FILL, 0.6 * usual.mean) and ink.peak >= 0.7 * usual.peak

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from bayesdrill.bubbles.layout import Bubble
 from bayesdrill.bubbles.measuring import Ink
 
-_LEAST_FILL, _MOST_EMPTY, _MOST_EMPTY_PEAK = 0.22, 0.055, 0.2
-_MOST_AROUND, _LEAST_WRITING = 0.1, 0.25
+_LEAST_FILL, _MOST_AROUND, _LEAST_WRITING = 0.2, 0.04, 0.25
 _DECIMAL = re.compile(r"-?(\d+\.?\d*|\.\d+)")
 
 
@@ -31,7 +30,7 @@ def usual_mark(inks: Iterable[Ink]) -> UsualMark:
     marked = [ink for ink in inks if ink.mean >= _LEAST_FILL]
     darkest = max((ink.mean for ink in marked), default=0)
     if not (marked := [ink for ink in marked if ink.mean >= 0.6 * darkest]):
-        return UsualMark(1, 1)
+        return UsualMark(_LEAST_FILL, _LEAST_FILL)
     return UsualMark(median(x.mean for x in marked), median(x.peak for x in marked))
 
 
@@ -66,12 +65,12 @@ def _read_character(column: Mapping[str, Ink], usual: UsualMark) -> Cell:
 def _read_group(group: Mapping[str, Ink], usual: UsualMark, takes_several: bool) -> Cell:
     filled = [value for value, ink in group.items() if _is_filled(ink, usual)]
     # Beside the one answer, a far fainter trace is an erasure or a smudge.
-    trace = 0.2 * group[filled[0]].mean if filled and not takes_several else 0
+    share = 0.2 if filled and not takes_several else 0.1
     faint = [
         value
         for value, ink in group.items()
         if value not in filled
-        and (ink.mean > max(_MOST_EMPTY, trace) or ink.peak > max(_MOST_EMPTY_PEAK, 1.5 * trace))
+        and (ink.mean > share * usual.mean or ink.peak > (share + 0.15) * usual.peak)
     ]
     text = ";".join(value for value in group if value in filled or value in faint)
     if any(ink.is_hidden for ink in group.values()):

@@ -21,7 +21,7 @@ _LEAST_OUTLINE, _MOST_HIDDEN = 0.06, 3
 
 @dataclass(frozen=True)
 class Ink:
-    """Darkness from 0 to 1, beyond what the same bubble shows when it is empty."""
+    """Darkness from 0 to 1, where 0 is what the same bubble shows when it is empty."""
 
     mean: float
     peak: float
@@ -86,7 +86,7 @@ def _less_the_print(levels: Floats, values: NDArray[np.str_], most: float, sprea
     printed = np.empty_like(levels)
     for value in set(values):
         printed[values == value] = min(np.quantile(levels[values == value], 0.4), usual + spread)
-    return levels - printed
+    return (levels - printed) / (1 - printed)
 
 
 def _darkest_quarter(ordered: Floats) -> Floats:

@@ -48,6 +48,7 @@ function markNumber(part, typed, earlier) {
   return {
     verdict: "wrong",
     readAs,
+    isCoarse,
     note: isCoarse ? `It agrees with the key, but not to ${placesOf(part.answer)} places.` : "",
     slips: (part.slips || []).filter((slip) => !isCoarse && usual.some(({ value }) => holds(slip, value))),
   };

@@ -65,6 +65,10 @@ function store(name, value) {
     byId("no-storage").hidden = false;
     inTab = { ...inTab, [name]: value };
   }
+  keepInTab();
+}
+
+function keepInTab() {
   try {
     history.replaceState(inTab, "");
   } catch {
@@ -73,6 +77,7 @@ function store(name, value) {
 }
 
 const pastAnswers = () => stored("answers") || [];
+const storedTries = () => stored("tries") || [];
 const newAttempt = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 function answerRecord(attempt, variant, part, typed, hinted, earlier) {
@@ -95,8 +100,8 @@ function download(name, text) {
   element("a", { href, download: name }).click();
 }
 
-const saveProgress = (data) =>
-  download("bayesdrill-progress.json", JSON.stringify({ format: data.format, answers: pastAnswers() }));
+const saveProgress = ({ format }) =>
+  download("bayesdrill-progress.json", JSON.stringify({ format, answers: pastAnswers(), tries: storedTries() }));
 
 // The prompt, with a box or options. `read` gives the answer as it would be typed.
 function answerField(part, typed = "") {
@@ -127,7 +132,7 @@ function asAlternatives(slips) {
   return reasons.map((html, index) => html.replace(/^(<p[^>]*>)?/, `$1${index ? RULES.or : RULES.either}`));
 }
 
-function feedback(part, mark) {
+function feedback(part, mark, working = prose(part.solution)) {
   const word = { right: "Right.", wrong: "Wrong.", unclear: "Unclear.", blank: "" }[mark.verdict];
   return element("div", { className: `feedback ${mark.verdict}` },
     element("p", {}, element("strong", {}, word), mark.readAs && ` Read as ${mark.readAs}.`,
@@ -136,7 +141,7 @@ function feedback(part, mark) {
       mark.verdict !== "right" && part.answer && ` The answer is ${part.key}.`),
     // A multi-select's working goes through each statement.
     ...asAlternatives(mark.slips).map((html) => part.kind !== "multi" && prose(html, "slip")),
-    prose(part.solution));
+    working);
 }
 
 async function withData(start) {

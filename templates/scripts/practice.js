@@ -1,121 +1,141 @@
-withData((data) => {
-  const [topics, chooser] = [byId("topic"), byId("choose")];
-  const turns = stored("turns") || {};
-  const listed = () => data.questions.filter((x) => !topics.value || x.topic === topics.value);
+// The practice page's home, topic and lesson screens, and the way between screens.
+// A screen's address is in the URL's fragment, so a reload stays there and Back works.
 
-  // For each question tried: whether its latest try had nothing wrong.
-  function standing() {
-    const latest = new Map();
-    for (const { question, attempt, verdict, parts } of pastAnswers()) {
-      const earlier = latest.get(question), own = earlier?.attempt === attempt ? earlier.verdicts : [];
-      latest.set(question, { attempt, parts, verdicts: [...own, verdict] });
-    }
-    return (id) => {
-      const { verdicts, parts } = latest.get(id) || { verdicts: [] };
-      return verdicts.some((x) => x !== "right") ? "✗ " : verdicts.length === parts ? "✓ " : "";
-    };
-  }
+const LISTED = 3;
+const RESULT_WORDS = { right: "✓ Right", missed: "✗ To try again", read: "✓ Read", new: "New" };
 
-  function relist(chosen) {
-    const signOf = standing(), signs = listed().map((x) => signOf(x.id));
-    fill(chooser, ...listed().map((x, k) => new Option(signs[k] + x.title, x.id, false, x.id === chosen)));
-    const count = (sign) => signs.filter((one) => one === sign).length;
-    byId("tally").textContent = `${count("✓ ")} right, ${count("✗ ")} to try again, ${count("")} to do.`;
-  }
+const address = (place) => `#${new URLSearchParams(Object.entries(place).filter(([, value]) => value))}`;
+const here = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+const link = (text, place) => element("a", { href: address(place) }, text);
+const heading = (text) => element("h2", { tabIndex: -1 }, text);
 
-  // `markOf` gives the part's mark, once `onAnswer` has had its answer.
-  function partForm(part, field, markOf, onAnswer) {
-    const result = element("div", { tabIndex: -1 });
-    const close = () => {
-      field.box.disabled = actions.hidden = true;
-      fill(result, feedback(part, markOf(part)));
-    };
-    const finish = (typed) => {
-      onAnswer(part, typed);
-      close();
-      result.focus();
-    };
-    const actions = element("div", { className: "row" },
-      part.kind !== "written" && element("button", { className: "primary" }, "Check"),
-      button("Solution", () => finish("")));
-    const onsubmit = (event) => {
-      event.preventDefault();
-      const mark = markPart(part, field.read());
-      if (mark.verdict === "right" || mark.verdict === "wrong") finish(field.read());
-      else fill(result, element("p", {}, mark.note ? `${mark.note} Try again.` : "Give an answer first."));
-    };
-    result.setAttribute("aria-live", "polite");
-    if (markOf(part)) close();
-    return element("form", { onsubmit },
-      part.letter && element("h3", {}, `(${part.letter})`), field.box, actions, result);
-  }
+// The page's data, and the questions opened since it was loaded, which Next passes over.
+const page = { visited: new Set() };
+const topicOf = (id) => page.topics.find((x) => x.id === id);
+const standingsIn = (topic) => page.questions.filter((x) => !topic || x.topic === topic.id).map(standings());
 
-  function show() {
-    const question = data.questions.find((x) => x.id === chooser.value), size = question.variants.length;
-    const turn = turns[question.id] || 0, variant = question.variants[turn % size];
-    const begun = stored(`work-${question.id}`), ending = element("div");
-    // Another page may have this question with other numbers.
-    const asked = variant.stem.slice(0, 2000) + variant.parts.map((part) => part.answer);
-    const work = begun?.asked === asked ? begun : { asked, attempt: newAttempt(), hinted: false, typed: {}, others: {} };
-    const fields = new Map(variant.parts.map((part) => [part, answerField(part, work.typed[part.label])]));
-    const earlierOf = ({ label }) => variant.parts.map((part, k) => ({ part, typed: work.others[label][k] }));
-    const markOf = (part) => part.label in work.typed && markPart(part, work.typed[part.label], earlierOf(part));
-    const moveOn = () => {
-      turns[question.id] = turn + 1;
-      store("turns", turns);
-      store(`work-${question.id}`, null);
-    };
-    const onAnswer = (part, typed) => {
-      work.typed[part.label] = typed;
-      // Parts may be checked in any order, so a part follows from the boxes as they stood then.
-      work.others[part.label] = variant.parts.map((one) => work.typed[one.label] ?? fields.get(one).read());
-      if (part.kind !== "written") {
-        remember([answerRecord(work.attempt, variant, part, typed, work.hinted, earlierOf(part))]);
-      }
-      store(`work-${question.id}`, work);
-      relist(question.id);
-      if (Object.keys(work.typed).length < variant.parts.length) return;
-      moveOn();
-      // The method may give away any part, so it waits for the last.
-      const method = prose(variant.working + variant.figure);
-      if (method) fill(ending, element("h3", {}, "The method"), method);
-    };
-    byId("renew").onclick = () => {
-      moveOn();
-      open();
-    };
-    const again = turn >= size ? ", which you have seen before" : "";
-    fill(byId("question"),
-      element("h2", { tabIndex: -1 }, question.title),
-      element("p", { className: "muted" }, `Level ${question.level}. Variant ${(turn % size) + 1} of ${size}${again}.`),
-      prose(variant.stem),
-      element("details", { ontoggle: () => (work.hinted = true) }, element("summary", {}, "Hint"), prose(variant.hint)),
-      ...variant.parts.map((part) => partForm(part, fields.get(part), markOf, onAnswer)), ending);
-    store("place", { topic: topics.value, question: question.id });
-  }
+// Within a topic's screen, `topic` keeps Next to that topic.
+function questionList(all, topic) {
+  const item = ({ question, result, isBegun }) => element("li", { className: result },
+    link(question.title, { topic: topic?.id, question: question.id }),
+    element("span", { className: "muted" },
+      topic ? `${RESULT_WORDS[result]}${isBegun ? ", begun" : ""}` : topicOf(question.topic).title, ` · Level ${question.level}`));
+  return element("ul", { className: "list" }, ...all.map(item));
+}
 
-  function open() {
-    show();
-    byId("question").firstChild.focus();
-  }
+function tally(all) {
+  const count = (result) => all.filter((x) => x.result === result).length;
+  const share = (result) => element("span", { className: result, style: `width: ${100 * count(result) / all.length}%` });
+  const read = count("read") ? `${count("read")} read, ` : "";
+  return element("div", { className: "tally" },
+    element("div", { className: "meter" }, ...["right", "read", "missed"].map(share)),
+    element("span", { className: "muted" }, `${count("right")} right, ${read}${count("missed")} to try again, ${count("new")} new.`));
+}
 
-  function move(step) {
-    chooser.selectedIndex = (chooser.selectedIndex + step + chooser.length) % chooser.length;
-    open();
-  }
-
-  const place = stored("place") || {};
-  for (const topic of new Set(data.questions.map((x) => x.topic))) {
-    topics.append(new Option(topic, topic, false, topic === place.topic));
-  }
-  topics.onchange = () => {
-    relist();
-    show();
+function homeScreen() {
+  const all = standingsIn(), { begun, missed, fresh } = whatNext(all);
+  const section = (title, own) => own.length && element("section", {},
+    element("h3", {}, title), questionList(own.slice(0, LISTED)),
+    own !== fresh && own.length > LISTED && element("details", {},
+      element("summary", {}, `${own.length - LISTED} more`), questionList(own.slice(LISTED))));
+  const topicItem = (topic) => {
+    const lesson = topic.lesson && link("Lesson", { lesson: topic.id });
+    if (lesson) lesson.setAttribute("aria-label", `Lesson: ${topic.title}`);
+    return element("li", {}, element("div", { className: "spread" }, link(topic.title, { topic: topic.id }), lesson),
+      tally(all.filter((x) => x.question.topic === topic.id)));
   };
-  chooser.onchange = show;
-  byId("previous").onclick = () => move(-1);
-  byId("next").onclick = () => move(1);
+  return [
+    heading("What to do next"),
+    element("div", { id: "next" }, section("Finish", begun), section("Try again", missed), section("New questions", fresh),
+      !(begun.length + missed.length + fresh.length)
+        && element("p", {}, "You have done every question. To do one again, open it from its topic.")),
+    element("h2", {}, "Topics"),
+    element("div", { id: "tally" }, tally(all)),
+    element("ul", { className: "list", id: "topics" }, ...page.topics.map(topicItem)),
+  ];
+}
+
+function topicScreen(topic) {
+  const all = standingsIn(topic), [first] = Object.values(whatNext(all)).flat();
+  return [
+    heading(topic.title), tally(all),
+    element("div", { className: "row" },
+      first && button("Practise", () => goTo({ topic: topic.id, question: first.question.id }), "primary"),
+      topic.lesson && button("Read the lesson", () => goTo({ topic: topic.id, lesson: topic.id }))),
+    questionList(all, topic),
+  ];
+}
+
+function lessonScreen(topic, place) {
+  const onward = place.question ? button("Back to the question", () => goTo({ ...place, lesson: "" }), "primary")
+    : button("Practise this topic", () => goTo({ topic: topic.id }), "primary");
+  const sections = topic.lesson.map(({ title, html }) => element("section", {}, title && element("h3", {}, title), prose(html)));
+  return [heading(topic.title), element("article", { id: "lesson" }, ...sections), element("div", { className: "row ruled" }, onward)];
+}
+
+// The first thing to do that has not been opened yet. With none left, the questions go round in order.
+function nextQuestion(question, topic) {
+  const all = standingsIn(topic), waiting = Object.values(whatNext(all)).flat().map((x) => x.question);
+  const others = waiting.filter((x) => x !== question);
+  const round = all.map((x) => x.question).filter((x) => x === question || !others.length || others.includes(x));
+  const next = others.find((x) => !page.visited.has(x)) ?? following(round, question);
+  return next !== question && { topic: topic?.id, question: next.id };
+}
+
+function drawScreen(isArrival = false) {
+  const place = here(), topic = topicOf(place.topic), lesson = topicOf(place.lesson);
+  const question = page.questions.find((x) => x.id === place.question);
+  const trail = [link("Home", {})];
+  let screen;
+  if (lesson?.lesson) {
+    trail.push(question ? link("Back to the question", { ...place, lesson: "" }) : link("Its questions", { topic: lesson.id }));
+    screen = lessonScreen(lesson, place);
+  } else if (question) {
+    const own = topicOf(question.topic);
+    page.visited.add(question);
+    trail.push(link(own.title, { topic: own.id }));
+    screen = questionScreen(question, own, place, nextQuestion(question, topic), isArrival);
+  } else {
+    screen = topic ? topicScreen(topic) : homeScreen();
+  }
+  const isHome = !(lesson?.lesson || question || topic);
+  byId("trail").hidden = isHome;
+  byId("keeping").hidden = !isHome;
+  byId("rule").hidden = !question || Boolean(lesson?.lesson);
+  byId("trail").replaceChildren(...trail);
+  fill(byId("screen"), ...screen);
+}
+
+function arrive() {
+  page.shown = location.href;
+  keepInTab();
+  byId("loaded").textContent = "";
+  drawScreen(true);
+  byId("screen").firstChild.focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+function goTo(place) {
+  location.hash = address(place);
+  arrive();
+}
+
+withData((data) => {
+  Object.assign(page, data);
+  for (const topic of data.topics) Object.assign(images, topic.images);
+  adoptFirstFormat(data.questions);
+  addEventListener("hashchange", () => page.shown === location.href || arrive());
+  // Another tab has stored something.
+  addEventListener("storage", () => drawScreen());
   byId("save").onclick = () => saveProgress(data);
-  relist(place.question);
-  show();
+  byId("load").onclick = () => byId("file").click();
+  byId("file").onchange = async ({ target }) => {
+    if (!target.files.length) return;
+    const message = await loadProgress(target.files[0], data);
+    target.value = "";
+    drawScreen();
+    byId("loaded").textContent = message;
+    byId("loaded").scrollIntoView({ block: "nearest" });
+  };
+  arrive();
 });

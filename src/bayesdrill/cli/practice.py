@@ -29,14 +29,14 @@ def practice(
     banks: tuple[Path, ...],
     output: Path,
 ) -> None:
-    """Write a page that marks itself, offline, on a phone or laptop. It holds its answers.
+    """Write an offline page of lessons and questions, which marks itself. It holds its answers.
 
     \b
         bayesdrill practice --seen-in gate -o practice.html
     """
     from bayesdrill.catalogue.headings import subject_of
     from bayesdrill.pages.bundle import study_page
-    from bayesdrill.pages.practice import practice_question
+    from bayesdrill.pages.practice import practice_question, practice_topic
     from bayesdrill.questions.bank import load_bank
     from bayesdrill.questions.working import WORKING_RULE
 
@@ -49,7 +49,11 @@ def practice(
         terminal.notify(notice)
     if not (questions := [one for one in results if not isinstance(one, str)]):
         raise BayesdrillError("No question could be set.")
-    data: dict[str, object] = {"questions": questions}
+    topics = dict.fromkeys(str(question["topic"]) for question in questions)
+    data: dict[str, object] = {
+        "questions": questions,
+        "topics": [practice_topic(topic, banks) for topic in topics],
+    }
     page = study_page("practice", data, heading=title, working_rule=WORKING_RULE)
     user_files.save_output(output, page, ".html")
     click.echo(printable(f"Open {output} in a browser, or copy it to your phone."))

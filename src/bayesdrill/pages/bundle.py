@@ -13,7 +13,10 @@ from bayesdrill.render.html import html_page
 from bayesdrill.render.templating import TEMPLATES
 
 _SHARED_SCRIPTS = ("arithmetic", "readings", "marker", "page")
-_OWN_SCRIPTS = {"practice": ("practice",), "mock": ("calculator", "mock_result", "mock")}
+_OWN_SCRIPTS = {
+    "practice": ("student", "progress_file", "practice_question", "practice"),
+    "mock": ("calculator", "mock_result", "mock"),
+}
 
 
 def study_page(name: str, data: dict[str, object], **content: object) -> bytes:

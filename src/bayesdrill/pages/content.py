@@ -1,5 +1,6 @@
 """A variant as the data that a page's script shows and marks."""
 
+import hashlib
 from collections.abc import Iterable
 from string import ascii_uppercase
 
@@ -10,6 +11,7 @@ from bayesdrill.notation.tree import Name, substitute
 from bayesdrill.notation.writing import expression_text
 from bayesdrill.prose.images import all_images
 from bayesdrill.prose.markdown import parse_prose
+from bayesdrill.questions.lessons import Lesson
 from bayesdrill.questions.variants import Variant
 from bayesdrill.render.charts import charts_svg
 from bayesdrill.render.figures import draw_figure
@@ -23,23 +25,24 @@ def variant_data(variant: Variant) -> Data:
     question, figure = variant.question, variant.figure
     charts = f"<figure>{charts_svg(question.charts)}</figure>" * bool(question.charts)
     drawn = (
-        f"<figure>{draw_figure(figure)}<figcaption>{_html(figure.caption)}</figcaption></figure>"
+        f"<figure>{draw_figure(figure)}<figcaption>{markdown_html(figure.caption)}</figcaption></figure>"
         if figure
         else ""
     )
     return {
         "id": question.id,
-        "stem": _html(question.stem) + charts,
-        "hint": _html(question.hint or "This question has no hint."),
-        "working": _html(question.solution),
+        "digest": _digest(*variant.as_asked, *(part.answer for part in variant.parts)),
+        "stem": markdown_html(question.stem) + charts,
+        "hint": markdown_html(question.hint or "This question has no hint."),
+        "working": markdown_html(question.solution),
         "figure": drawn,
         "parts": [_part(part, variant) for part in variant.parts],
     }
 
 
-def image_urls(variants: Iterable[Variant]) -> dict[str, str]:
+def image_urls(sources: Iterable[Variant | Lesson]) -> dict[str, str]:
     """A page holds each image once, however many variants show it."""
-    images = all_images(variant.images for variant in variants)
+    images = all_images(source.images for source in sources)
     return {name: image_url(name, data) for name, data in images.items()}
 
 
@@ -48,7 +51,7 @@ def _part(part: KeyPart, variant: Variant) -> Data:
         {
             "answer": x.answer,
             "range": x.range,
-            "why": _html(x.why),
+            "why": markdown_html(x.why),
             "text": slip_for_history(part, x),
         }
         for x in part.slips
@@ -58,15 +61,27 @@ def _part(part: KeyPart, variant: Variant) -> Data:
         "letter": part.label.removeprefix(variant.question.label),
         "kind": part.kind,
         "marks": float(part.marks),
-        "prompt": _html(part.prompt),
-        "options": dict(zip(ascii_uppercase, map(_html, part.options), strict=False)),
+        "prompt": markdown_html(part.prompt),
+        "options": dict(zip(ascii_uppercase, map(markdown_html, part.options), strict=False)),
         "answer": part.answer,
+        "value": _value(part),
         "range": part.range,
         "key": key_text(part).replace("-", "−").replace(";", ", "),
         "slips": slips,
         "rule": _follow_through(part, variant),
-        "solution": _html(part.solution),
+        "solution": markdown_html(part.solution),
     }
+
+
+def _value(part: KeyPart) -> str:
+    """It is equal for two parts that have the same answer, however their options are lettered."""
+    options = dict(zip(ascii_uppercase, part.options, strict=False))
+    answers = (options.get(x, x) for x in part.answer.split(";"))
+    return _digest(*sorted(answers)) if part.answer else _digest(part.prompt, part.solution)
+
+
+def _digest(*texts: str) -> str:
+    return hashlib.blake2s(repr(texts).encode(), digest_size=6).hexdigest()
 
 
 def _follow_through(part: KeyPart, variant: Variant) -> Data | None:
@@ -86,5 +101,5 @@ def _follow_through(part: KeyPart, variant: Variant) -> Data | None:
     }
 
 
-def _html(markdown: str) -> str:
+def markdown_html(markdown: str) -> str:
     return str(prose_html(parse_prose(markdown)))

@@ -1,0 +1,193 @@
+"""The mock, in real browsers."""
+
+import json
+import re
+
+import pytest
+
+from pages.checks import check_accessible, check_fits, text_without_scripts
+from pages.driver import DENY_STORAGE, only_chromium
+
+MOCKS = {
+    "gate": ["mock", "--scheme", "gate", "-n", "12", "--minutes", "10"],
+    "iss": ["mock", "--scheme", "iss", "-n", "6"],
+}
+
+
+@pytest.fixture
+def start(visit, written):
+    def begin(scheme="gate", before=""):
+        page = visit(written(*MOCKS[scheme]), before)
+        page.press("Start")
+        return page
+
+    return begin
+
+
+def keys_of(page):
+    return page.run("new Promise(withData).then((x) => x.questions.map((one) => one.parts[0]))")
+
+
+def answer(page, part, text):
+    if part["kind"] == "number":
+        for key in text:
+            page.press({"-": "Minus", ".": "Point"}.get(key, key), "#question")
+    else:
+        for letter in text.split(";"):
+            page.click(f"#question input[value={letter}]")
+
+
+def go_to_a_number(page):
+    index, part = next(x for x in enumerate(keys_of(page)) if x[1]["kind"] == "number")
+    page.click("#palette button", index=index)
+    return index, part
+
+
+@only_chromium
+def test_a_mock_does_not_hint_that_another_reading_is_right(start):
+    page = start()
+    _, part = go_to_a_number(page)
+    page.fill("#question input", f"{part['answer']}%")
+    page.press("Save and next")
+    assert "Not saved" not in page.text("#message")
+    assert f"{part['answer']}%" in page.run("JSON.stringify(localStorage)")
+
+
+@pytest.mark.parametrize("scheme", ["gate", "iss"])
+def test_a_whole_mock_scores_as_grade_does(start, cli, scheme):
+    page = start(scheme)
+    assert page.text("h1") == f"{scheme.upper()}-style mock"
+    keys, expected, lost = keys_of(page), 0, 0
+    for index, part in enumerate(keys):
+        page.skip(20)
+        if index % 4 == 1:
+            slip = part["slips"][0]["answer"]
+            answer(page, part, "B" if slip == part["answer"] else slip)
+            lost += part["marks"] / 3 * (part["kind"] == "choice")
+        elif index % 4 != 3:
+            answer(page, part, part["answer"])
+            expected += part["marks"]
+        page.press("Save and next" if index % 4 < 2 else "Mark for review and next")
+    page.press("Submit")
+    page.press("Submit now")
+    key, answers = page.saved("Save key"), page.saved("Save answers")
+    (student,) = json.loads(cli("grade", key, answers, "--json").stdout)["students"]
+    assert lost and student["total"] == pytest.approx(expected - lost)
+    page.reload()
+    assert f": {round(student['total'], 2):g} out of" in page.text("#score")
+    assert f"cost you {round(student['lost'], 2):g}." in page.text("#result")
+    assert re.search(r"right, .* in 0:[23]\d", page.texts("#result summary")[2])
+    imported = cli("progress", "--history", "mine.db", "--import", page.saved("Save progress"))
+    assert f"Added {len(keys) - len(keys) // 4} new" in imported.stderr
+
+
+@only_chromium
+def test_the_palette_shows_all_five_states_and_clear_takes_an_answer_back(start):
+    page = start()
+    keys = keys_of(page)
+    for part, is_answered, action in zip(
+        keys, [1, 0, 1, 0], ["Save"] * 2 + ["Mark for review"] * 2, strict=False
+    ):
+        if is_answered:
+            answer(page, part, part["answer"])
+        page.press(f"{action} and next")
+    assert [name.partition(", ")[2] for name in page.names("#palette button")[:6]] == [
+        "answered", "not answered", "answered and marked for review (scored)", "marked for review",
+        "not answered", "not visited",
+    ]  # fmt: skip
+    answer(page, keys[4], keys[4]["answer"])
+    page.press("Question 1, answered")
+    assert "question 5 was not saved" in page.text("#message")
+    page.press("Clear")
+    assert page.names("#palette button")[0] == "Question 1, not answered"
+
+
+@pytest.mark.parametrize("before", ["", DENY_STORAGE], ids=["stored", "denied"])
+def test_the_clock_outlives_a_reload_and_submits_at_zero(start, before):
+    page = start(before=before)
+    first, second, *_ = keys_of(page)
+    answer(page, first, first["answer"])
+    page.press("Save and next")
+    answer(page, second, second["answer"])
+    page.skip(240)
+    page.reload()
+    assert re.fullmatch(r"5:[345]\d|6:00", page.text("#clock"))
+    assert page.shows("#no-storage") == bool(before)
+    page.skip(360)
+    page.wait("probe.shown('#score').length")
+    assert f": {first['marks'] + second['marks']:g} out of" in page.text("#score")
+
+
+@only_chromium
+def test_a_second_tab_does_not_write_over_the_first(start):
+    page = start()
+    with page.browser.tab.context.new_page() as other:
+        other.add_init_script(f"window.name = {json.dumps(page.run('window.name'))}")
+        other.goto(page.path.as_uri())
+        other.locator("#clock").wait_for()
+        answer(page, first := keys_of(page)[0], first["answer"])
+        page.press("Save and next")
+        other.get_by_text("Question 2 of").wait_for()
+        other.reload()
+        page.reload()
+    assert page.names("#palette button")[0] == "Question 1, answered"
+
+
+@only_chromium
+def test_the_calculator_is_scientific(start):
+    page = start()
+    page.press("Calculator")
+    for keys, result in [
+        ("2 + 3 × 4 ^ 2 =", "50"),
+        ("√ ans × 2 ) ÷ 5 ! =", "0.0833333333333"),
+        ("ln e ^ 3 ) Minus log10 1 0 0 ) + cos π ) + exp 0 ) =", "1"),
+        ("1 ÷ 0 =", "It divides by zero."),
+    ]:
+        for key in ["Clear all", *keys.split()]:
+            page.press(key, "#calculator")
+        assert page.text("#calculator output") == result
+
+
+def test_a_mock_can_be_sat_by_keyboard_alone(visit, written):
+    page = visit(written(*MOCKS["iss"]))
+    first = keys_of(page)[0]
+
+    def tab_to(selector):
+        for _ in range(40):
+            if page.run("selector => document.activeElement.matches(selector)", selector):
+                return
+            page.keys("Tab")
+        pytest.fail(f"Tab never reached {selector}")
+
+    steps = {
+        "#start": ["Enter"],
+        "[type=radio]": ["Space", *["ArrowDown"] * "ABCD".index(first["answer"]), "Enter"],
+        "#submit": ["Enter"],
+        "#yes": ["Enter"],
+    }
+    for selector, keys in steps.items():
+        tab_to(selector)
+        page.keys(*keys)
+    assert ": 2.5 out of 15" in page.text("#score")
+
+
+@only_chromium
+def test_every_screen_of_a_mock_fits_a_phone_and_is_accessible(visit, written):
+    page = visit(written(*MOCKS["gate"]))
+    for step in ["Start", "Mark for review and next", "Submit", "Submit now"]:
+        page.press(step)
+        page.run("document.querySelectorAll('details').forEach((x) => (x.open = true))")
+        check_accessible(page)
+        check_fits(page)
+
+
+@only_chromium
+def test_a_mock_says_so_when_scripts_are_off(browser, written):
+    assert "needs JavaScript" in text_without_scripts(browser, written(*MOCKS["gate"]))
+
+
+@only_chromium
+def test_a_browser_that_cannot_show_maths_is_turned_away(visit, written):
+    page = visit(written(*MOCKS["gate"]), before="delete window.MathMLElement")
+    assert "too old" in page.text()
+    assert not page.shows("#app")

@@ -100,8 +100,8 @@ function drawScreen(isArrival = false) {
   }
   const isHome = !(lesson?.lesson || question || topic);
   byId("trail").hidden = isHome;
-  byId("keeping").hidden = !isHome;
-  byId("rule").hidden = !question || Boolean(lesson?.lesson);
+  // Without storage, a file is the only way to keep anything, so every screen offers it.
+  byId("keeping").hidden = !isHome && byId("no-storage").hidden;
   byId("trail").replaceChildren(...trail);
   fill(byId("screen"), ...screen);
 }

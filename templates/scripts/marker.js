@@ -8,8 +8,8 @@ function likeliest(readings) {
   return certain.length ? certain : readings.slice(0, 1);
 }
 
-// Whether a value is rightly worked from the student's own earlier numbers.
-function follows(value, { formula, inputs, places }, earlier) {
+// The value that follows from the student's own earlier numbers, if any differs from its key.
+function followedValue({ formula, inputs }, earlier) {
   const names = new Map(NAMES), own = [];
   for (const { name, label, key } of inputs) {
     const correct = evaluate(key), source = earlier.find(({ part }) => part.label === label);
@@ -18,10 +18,14 @@ function follows(value, { formula, inputs, places }, earlier) {
     names.set(name, readings?.map((x) => x.value).reduce(nearer) ?? correct);
     if (!isEqual(names.get(name), correct)) own.push(names.get(name));
   }
-  // A zero, or one number copied down the page, fits many formulas and shows no working.
-  if (!own.length || [value, ...own].some((x) => !x[0]) || own.some((x) => isEqual(x, value))) return false;
-  const expected = unlessUnclear(() => evaluate(formula, names));
-  return expected && isAtMost(distance(value, rounded(expected, places)), lastPlace(places));
+  const expected = own.length && own.every((x) => x[0]) && unlessUnclear(() => evaluate(formula, names));
+  return expected && { expected, own };
+}
+
+// A zero, or one number copied down the page, fits many formulas and shows no working.
+function follows(value, { expected, own }, places) {
+  if (!value[0] || own.some((x) => isEqual(x, value))) return false;
+  return isAtMost(distance(value, rounded(expected, places)), lastPlace(places));
 }
 
 // Whether it is the key rounded, or cut short, to too few places.
@@ -37,7 +41,8 @@ function markNumber(part, typed, earlier) {
     return isAtMost(low, value) && isAtMost(value, high);
   };
   const isRight = ({ value }) => holds(part, value);
-  const isFollowed = ({ value }) => part.rule && follows(value, part.rule, earlier);
+  const followed = part.rule && followedValue(part.rule, earlier);
+  const isFollowed = ({ value }) => followed && follows(value, followed, part.rule.places);
   const readings = numberReadings(part, typed), certain = readings.filter((x) => !x.doubt);
   const right = certain.find(isRight) ?? certain.find(isFollowed);
   if (right) return { verdict: "right", readAs: shownNumber(right.value), slips: [], isFollowed: !isRight(right) };
@@ -45,10 +50,11 @@ function markNumber(part, typed, earlier) {
   const readAs = [...new Set(usual.map(({ value }) => shownNumber(value)))].join(" or ");
   if (possible) return { verdict: "unclear", readAs, note: possible.doubt, slips: [] };
   const isCoarse = usual.some((x) => isCoarseKey(x, part.answer));
+  const isCoarselyFollowed = (x) => x.places && x.places < part.rule.places && standsFor(x, followed.expected);
   return {
     verdict: "wrong",
     readAs,
-    isCoarse,
+    hasTooFewPlaces: isCoarse || Boolean(followed && readings.some(isCoarselyFollowed)),
     note: isCoarse ? `It agrees with the key, but not to ${placesOf(part.answer)} places.` : "",
     slips: (part.slips || []).filter((slip) => !isCoarse && usual.some(({ value }) => holds(slip, value))),
   };

@@ -120,7 +120,16 @@ function goTo(place) {
   arrive();
 }
 
+// The second tap of a double tap would fall on whatever the first has brought under the finger.
+function ignoreSecondTap(event) {
+  if (event.detail === 1) page.tapped = event.target;
+  if (event.detail < 2 || page.tapped?.isConnected !== false) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 withData((data) => {
+  addEventListener("click", ignoreSecondTap, true);
   Object.assign(page, data);
   for (const topic of data.topics) Object.assign(images, topic.images);
   adoptFirstFormat(data.questions);

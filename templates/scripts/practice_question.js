@@ -56,8 +56,9 @@ function questionScreen(question, topic, place, next, isArrival) {
         close();
         return showResult(part);
       }
-      const advice = mark.isCoarse ? "Give more places, and check again." : "Try again.";
-      message.textContent = mark.note ? `${mark.note} ${advice} This costs nothing.` : "Give an answer first.";
+      const advice = mark.hasTooFewPlaces ? `That has too few decimal places. Give ${placesOf(part.answer)}, and check again.`
+        : mark.note && `${mark.note} Try again.`;
+      message.textContent = advice ? `${advice} This costs nothing.` : "Give an answer first.";
       message.scrollIntoView({ block: "nearest" });
     };
     const solve = () => {

@@ -98,7 +98,7 @@ function recordedMark(state, part) {
   return mark.verdict === answer.verdict ? mark : { verdict: answer.verdict, note: mark.note, slips: [] };
 }
 
-const isMarkable = (mark) => mark.verdict === "right" || (mark.verdict === "wrong" && !mark.isCoarse);
+const isMarkable = (mark) => mark.verdict === "right" || (mark.verdict === "wrong" && !mark.hasTooFewPlaces);
 
 // Records what was typed. If that cannot be marked, the student gave up and looked.
 function closePart(state, part, typed) {

@@ -190,6 +190,13 @@ def test_new_numbers_always_has_another_answer_and_shows_every_variant(visit, ow
     assert len(set(seen)) == 5
 
 
+def test_a_double_tap_takes_one_step(visit, own):
+    page = opened(visit, own, "Parity")
+    (first,) = givens(page)
+    page.press("New numbers", times=2)
+    assert (givens(page)[0] - first) % 2 == 1
+
+
 @only_chromium
 def test_next_goes_through_what_is_left_and_keeps_to_a_topic(visit, own):
     page = opened(visit, own, "Essay")
@@ -210,7 +217,7 @@ def test_next_goes_through_what_is_left_and_keeps_to_a_topic(visit, own):
 def test_too_few_places_cost_nothing_and_solution_keeps_what_was_typed(visit, own):
     page = opened(visit, own)
     check(page, 2, ".64")
-    assert "not to 3 places. Give more places" in forms(page)[2]
+    assert "too few decimal places. Give 3, and check again" in forms(page)[2]
     assert "643" not in page.text() and recorded(page) == []
     for index, typed in enumerate(["0.7", "two or so", "0.643"]):
         page.fill(".typed input", typed, index)
@@ -242,6 +249,16 @@ def test_follow_through_uses_only_checked_answers(visit, own, first, second, ord
         assert "Wrong." in forms(page)[0] and f"{verdict.title()}." in forms(page)[1]
         page.reload()
     assert sorted(recorded(page)) == [("Q1a", "wrong", first), ("Q1b", verdict, second)]
+
+
+@only_chromium
+def test_a_followed_value_with_too_few_places_is_asked_again(visit, own):
+    page = opened(visit, own)
+    check(page, 0, "1/3")
+    check(page, 1, "1.67")
+    assert "too few decimal places" in forms(page)[1]
+    check(page, 1, "1.667")
+    assert recorded(page) == [("Q1a", "wrong", "1/3"), ("Q1b", "right", "1.667")]
 
 
 @only_chromium
@@ -281,8 +298,8 @@ def test_a_second_tab_neither_loses_nor_repeats_an_answer(visit, own):
     page = opened(visit, own)
     page.fill(".typed input", "0.7")
     with page.browser.tab.context.new_page() as other:
-        other.goto(page.browser.tab.url)
-        other.evaluate("localStorage.length")
+        # The file without the driver's script, which would empty the storage.
+        other.goto(f"{own.as_uri()}#question=sums/mine")
         other.get_by_label("Answer").nth(2).fill("9/14")
         other.keyboard.press("Enter")
     page.wait("probe.shown('.feedback').length")

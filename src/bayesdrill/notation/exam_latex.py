@@ -27,9 +27,9 @@ def _arranged(node: Node) -> Node:
             return _arranged(Apply("+", (right, left)))
         case Apply("+" | "-" as sign, (left, right)):
             size, above, below = _factors(right)
-            sign = sign if size >= 0 else "+-"[sign == "+"]
-            return Apply(sign, (_arranged(left), _product(abs(size), above, below)))
-        case Apply("exp", (Constant(1),)):
+            joined = "+" if (sign == "+") == (size >= 0) else "-"
+            return Apply(joined, (_arranged(left), _product(abs(size), above, below)))
+        case Apply("exp", (Constant(value),)) if value == 1:
             return Apply("e")
         case Apply("exp", (exponent,)) if len(list(subtrees(exponent))) <= _SHORT_EXPONENT:
             return Apply("^", (Apply("e"), _arranged(exponent)))
@@ -74,4 +74,6 @@ def _is_tall(node: Node) -> bool:
             return True
         case Apply("^", (_, exponent)):
             return isinstance(exponent, Apply)
+        case Apply("+" | "-", terms):
+            return any(map(_is_tall, terms))
     return False

@@ -30,7 +30,8 @@ function reachWideParts() {
     groups.set(owner, [...(groups.get(owner) ?? []), wide]);
   }
   for (const group of groups.values()) {
-    for (const size of ["", "0.82em", "0.72em"]) {
+    // On a phone this is 14 px, below which a subscript cannot be read.
+    for (const size of ["", "0.88em"]) {
       for (const wide of group) wide.style.fontSize = size;
       if (!group.some(overflows)) break;
     }

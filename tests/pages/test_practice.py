@@ -4,8 +4,14 @@ import json
 import re
 from pathlib import Path
 
+import msgspec
 import pytest
+from conftest import typed_answers
 
+from bayesdrill.marking.key import KeyPart
+from bayesdrill.marking.schemes import SCHEMES
+from bayesdrill.marking.too_few_places import has_too_few_places
+from bayesdrill.marking.verdicts import mark_part
 from pages.checks import check_accessible, check_fits, text_without_scripts
 from pages.driver import DENY_STORAGE, only_chromium
 
@@ -252,6 +258,19 @@ def test_follow_through_uses_only_checked_answers(visit, own, first, second, ord
 
 
 @only_chromium
+def test_the_page_and_the_drill_agree_on_too_few_places(visit, own):
+    key = {"kind": "number", "answer": "0.643", "range": ["0.642", "0.644"]}
+    short, others = [".64", "0.6", "64%", "Ans: 0.64"], ["0.65", "0.640", "16/25", "0", "0.643"]
+    rows = [(key, typed) for typed in short + others]
+    rows += [(key, typed) for key, typed, _ in typed_answers() if key["kind"] == "number"]
+    in_page = visit(own).run("all => all.map((x) => !!markPart(...x).hasTooFewPlaces)", rows)
+    assert in_page[:9] == [True] * 4 + [False] * 5
+    for (key, typed), is_short in zip(rows, in_page, strict=True):
+        part = msgspec.convert({"label": "Q1", "marks": 1, **key}, KeyPart)
+        assert is_short == has_too_few_places(mark_part(part, typed, SCHEMES["plain"]), {}), typed
+
+
+@only_chromium
 def test_a_followed_value_with_too_few_places_is_asked_again(visit, own):
     page = opened(visit, own)
     check(page, 0, "1/3")
@@ -357,7 +376,9 @@ def test_loading_keeps_the_answers_of_both_devices(visit, own, cli):
         Path(page.saved("Save progress")).replace(f"{second}.json")
     assert "Added 1 new answer, of 2" in load(page, "1.5.json")
     assert "Added 0 new answers" in load(page, "1.5.json")
-    assert "2 answers to questions that are not on this page" in load(page, FROZEN / "progress-1.json")
+    assert "2 answers to questions that are not on this page" in load(
+        page, FROZEN / "progress-1.json"
+    )
     assert sorted(typed for *_, typed in recorded(page)) == ["0.25", "1.5", "4/5", "77", "A"]
     imported = cli("progress", "--history", "h.db", "--import", page.saved("Save progress"))
     assert "Added 5 new answers" in imported.stderr

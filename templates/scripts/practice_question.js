@@ -56,7 +56,8 @@ function questionScreen(question, topic, place, next, isArrival) {
         close();
         return showResult(part);
       }
-      const advice = mark.hasTooFewPlaces ? `That has too few decimal places. Give ${placesOf(part.answer)}, and check again.`
+      const advice = mark.hasTooFewPlaces
+        ? `That is rounded too far. Give ${counted(placesOf(part.answer), "decimal place")}, and check again.`
         : mark.note && `${mark.note} Try again.`;
       message.textContent = advice ? `${advice} This costs nothing.` : "Give an answer first.";
       message.scrollIntoView({ block: "nearest" });

@@ -1,4 +1,4 @@
-// Loads a saved progress file. It is checked as `bayesdrill progress --import` checks it, and then merged.
+// Loads a saved progress file. All of it is checked before any of it is merged.
 
 const LARGEST_FILE = 50e6;
 

@@ -223,7 +223,7 @@ def test_next_goes_through_what_is_left_and_keeps_to_a_topic(visit, own):
 def test_too_few_places_cost_nothing_and_solution_keeps_what_was_typed(visit, own):
     page = opened(visit, own)
     check(page, 2, ".64")
-    assert "too few decimal places. Give 3, and check again" in forms(page)[2]
+    assert "rounded too far. Give 3 decimal places" in forms(page)[2]
     assert "643" not in page.text() and recorded(page) == []
     for index, typed in enumerate(["0.7", "two or so", "0.643"]):
         page.fill(".typed input", typed, index)
@@ -275,7 +275,7 @@ def test_a_followed_value_with_too_few_places_is_asked_again(visit, own):
     page = opened(visit, own)
     check(page, 0, "1/3")
     check(page, 1, "1.67")
-    assert "too few decimal places" in forms(page)[1]
+    assert "rounded too far" in forms(page)[1]
     check(page, 1, "1.667")
     assert recorded(page) == [("Q1a", "wrong", "1/3"), ("Q1b", "right", "1.667")]
 

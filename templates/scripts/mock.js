@@ -3,9 +3,11 @@ const STATUSES = {
   marked: "marked for review", both: "answered and marked for review (scored)",
 };
 
+const DOUBLE_TAP_MS = 500;
+
 withData((data) => {
   const name = `mock-${data.code}-${data.minutes}`;
-  let state = stored(name), field, since;
+  let state = stored(name), field, since, changedAt = 0;
   const current = () => state.items[state.at];
   const statusOf = ({ isVisited, isMarked, typed }) => isMarked ? (typed ? "both" : "marked")
     : typed ? "answered" : isVisited ? "unanswered" : "unvisited";
@@ -26,6 +28,7 @@ withData((data) => {
     byId("result").hidden = !state?.isSubmitted;
     if (isSitting()) showQuestion();
     else if (state) showResult(data, state);
+    changedAt = state ? Date.now() : 0;
   }
 
   function showQuestion() {
@@ -35,14 +38,16 @@ withData((data) => {
     field = answerField(part, current().draft ?? current().typed);
     if (part.kind === "number") {
       field.inputs[0].inputMode = "none";
-      field.box.append(keypad(field.inputs[0], "7 8 9 / ⌫ 4 5 6 − . 1 2 3 0", "numeric"));
+      field.box.append(keypad(field.inputs[0], "7 8 9 ⌫ 4 5 6 − . 1 2 3 0", "numeric"));
     }
     fill(byId("question"),
       element("h2", { tabIndex: -1 }, `Question ${state.at + 1} of ${data.questions.length}`),
       element("p", { className: "muted" }, `Right: +${part.marks}. Wrong: ${shownMarks(-loss)}.`),
       prose(question.stem), field.box);
     showPalette();
-    byId("question").firstChild.focus();
+    byId("question").firstChild.focus({ preventScroll: true });
+    scrollTo(0, 0);
+    changedAt = Date.now();
   }
 
   function showPalette() {
@@ -71,7 +76,6 @@ withData((data) => {
     const mark = markPart(data.questions[state.at].parts[0], field.read());
     if (mark.verdict === "unclear" && !mark.readAs) {
       say(`Not saved. ${mark.note} Mend it, or press Clear.`);
-      byId("message").scrollIntoView({ block: "center" });
       return false;
     }
     current().typed = mark.verdict === "blank" ? "" : field.read();
@@ -89,6 +93,7 @@ withData((data) => {
   function submit() {
     saveAnswer();
     state.isSubmitted = true;
+    state.isTimedOut = Date.now() >= state.deadline;
     keep();
     byId("confirm").close();
     const records = data.questions.map((question, index) =>
@@ -118,6 +123,7 @@ withData((data) => {
   byId("mark").onclick = () => saveAndNext(true);
   byId("clear").onclick = () => {
     current().typed = current().draft = "";
+    say("");
     showQuestion();
     keep();
   };
@@ -127,6 +133,7 @@ withData((data) => {
     showPalette();
     byId("summary").textContent = `You have answered ${tally("answered") + tally("both")} of ${state.items.length}.`;
     byId("confirm").showModal();
+    changedAt = Date.now();
   };
   byId("yes").onclick = submit;
   byId("no").onclick = () => byId("confirm").close();
@@ -137,6 +144,12 @@ withData((data) => {
       keep();
     });
   }
+  // The second tap of a double tap would fall on whatever the first has brought under the finger.
+  addEventListener("click", (event) => {
+    if (!event.detail || Math.abs(Date.now() - changedAt) >= DOUBLE_TAP_MS) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }, true);
   addEventListener("pagehide", () => isSitting() && keep());
   // The same mock in a second tab follows this one, and so never writes over it.
   addEventListener("storage", (event) => {

@@ -19,7 +19,7 @@ function showResult(data, state) {
     const [part] = question.parts, { typed, seconds } = state.items[index], mark = markPart(part, typed);
     const lost = mark.verdict === "wrong" ? part.marks * (data.penalties[part.kind] || 0) : 0;
     const earned = mark.verdict === "right" ? part.marks : -lost;
-    return { question, part, typed, seconds, mark, lost, earned, full: part.marks, topic: question.id.split("/")[0] };
+    return { question, part, typed, seconds, mark, lost, earned, full: part.marks, topic: question.topic };
   });
   const score = (own) => `${shownMarks(total(own, "earned"))} out of ${shownMarks(total(own, "full"))}`;
   const count = (verdict) => rows.filter((row) => row.mark.verdict === verdict).length;
@@ -38,17 +38,28 @@ function showResult(data, state) {
   const csv = sheet.map((cells) => cells.map((cell) => `"${cell.replace(/"/g, '""')}"`)).join("\r\n");
   fill(byId("result"),
     element("h2", { id: "score", tabIndex: -1 }, `Your score: ${score(rows)}`),
+    state.isTimedOut && element("p", { className: "notice" }, "Time ran out, so the test submitted itself."),
     element("p", {}, `${count("right")} right, ${count("wrong")} wrong and ${count("blank")} not answered. `,
       count("unclear") > 0 && `${count("unclear")} could be read in two ways, and neither earned nor lost marks. `,
       `Negative marking cost you ${shownMarks(total(rows, "lost"))}. `,
       `You took ${clockText(total(rows, "seconds"))}, which is ${clockText(total(rows, "seconds") / rows.length)} a question.`),
     table("By topic", ["Topic", "Marks", "Time"], topics),
     element("h2", {}, "Solutions"), ...rows.map(solution),
-    element("h2", {}, "Keep it"),
-    element("p", {}, "The command “bayesdrill progress --import” takes your progress. “bayesdrill grade” takes the key and your answers."),
-    element("div", { className: "row" },
-      button("Save progress", () => saveProgress(data), "primary"),
-      button("Save key", () => download(`mock-${data.code}-key.json`, data.key)),
-      button("Save answers", () => download(`mock-${data.code}-answers.csv`, csv))));
-  byId("score").focus();
+    element("div", { className: "unprinted" },
+      element("h2", {}, "Keep it"),
+      element("p", {}, "The command “bayesdrill progress --import” takes your progress. “bayesdrill grade” takes the key and your answers."),
+      element("div", { className: "row" },
+        button("Save progress", () => saveProgress(data), "primary"),
+        button("Save key", () => download(`mock-${data.code}-key.json`, data.key)),
+        button("Save answers", () => download(`mock-${data.code}-answers.csv`, csv)),
+        button("Print", () => print()))));
+  byId("score").focus({ preventScroll: true });
+  scrollTo(0, 0);
 }
+
+// A closed solution would not be printed.
+addEventListener("beforeprint", () => {
+  const closed = document.querySelectorAll("#result details:not([open])");
+  for (const one of closed) one.open = true;
+  addEventListener("afterprint", () => closed.forEach((one) => (one.open = false)), { once: true });
+});

@@ -1,5 +1,7 @@
 """Checks that any screen must pass."""
 
+from pathlib import Path
+
 from axe_playwright_python.sync_playwright import Axe
 
 from pages.browsers import WIDTH
@@ -18,7 +20,11 @@ def check_accessible(page):
 
 
 def check_fits(page):
+    """Nothing is too small to read, or out of sight without a sign. Gives what was measured."""
+    found = page.run(Path(__file__).with_name("legibility.js").read_text("utf-8"))
+    assert [x for x in found if x["state"] not in ("fits", "scrolls")] == []
     assert page.run("document.documentElement.scrollWidth") <= WIDTH
+    return found
 
 
 def text_without_scripts(browser, path):

@@ -1,9 +1,12 @@
 """The mock, in real browsers."""
 
 import json
+import math
 import re
+from io import BytesIO
 
 import pytest
+from pypdf import PdfReader
 
 from pages.checks import check_accessible, check_fits, text_without_scripts
 from pages.driver import DENY_STORAGE, only_chromium
@@ -18,10 +21,16 @@ MOCKS = {
 def start(visit, written):
     def begin(scheme="gate", before=""):
         page = visit(written(*MOCKS[scheme]), before)
-        page.press("Start")
+        move(page, "Start")
         return page
 
     return begin
+
+
+def move(page, name):
+    """Presses a button that changes the screen, and pauses for longer than a double tap."""
+    page.press(name)
+    page.skip(0.5)
 
 
 def keys_of(page):
@@ -40,6 +49,7 @@ def answer(page, part, text):
 def go_to_a_number(page):
     index, part = next(x for x in enumerate(keys_of(page)) if x[1]["kind"] == "number")
     page.click("#palette button", index=index)
+    page.skip(0.5)
     return index, part
 
 
@@ -48,7 +58,7 @@ def test_a_mock_does_not_hint_that_another_reading_is_right(start):
     page = start()
     _, part = go_to_a_number(page)
     page.fill("#question input", f"{part['answer']}%")
-    page.press("Save and next")
+    move(page, "Save and next")
     assert "Not saved" not in page.text("#message")
     assert f"{part['answer']}%" in page.run("JSON.stringify(localStorage)")
 
@@ -67,13 +77,15 @@ def test_a_whole_mock_scores_as_grade_does(start, cli, scheme):
         elif index % 4 != 3:
             answer(page, part, part["answer"])
             expected += part["marks"]
-        page.press("Save and next" if index % 4 < 2 else "Mark for review and next")
-    page.press("Submit")
-    page.press("Submit now")
+        move(page, "Save and next" if index % 4 < 2 else "Mark for review and next")
+    move(page, "Submit")
+    move(page, "Submit now")
     key, answers = page.saved("Save key"), page.saved("Save answers")
     (student,) = json.loads(cli("grade", key, answers, "--json").stdout)["students"]
     assert lost and student["total"] == pytest.approx(expected - lost)
     page.reload()
+    page.skip(0.5)
+    assert "Time ran out" not in page.text() and "bayes-rule" not in page.text("#result table")
     assert f": {round(student['total'], 2):g} out of" in page.text("#score")
     assert f"cost you {round(student['lost'], 2):g}." in page.text("#result")
     assert re.search(r"right, .* in 0:[23]\d", page.texts("#result summary")[2])
@@ -90,15 +102,15 @@ def test_the_palette_shows_all_five_states_and_clear_takes_an_answer_back(start)
     ):
         if is_answered:
             answer(page, part, part["answer"])
-        page.press(f"{action} and next")
+        move(page, f"{action} and next")
     assert [name.partition(", ")[2] for name in page.names("#palette button")[:6]] == [
         "answered", "not answered", "answered and marked for review (scored)", "marked for review",
         "not answered", "not visited",
     ]  # fmt: skip
     answer(page, keys[4], keys[4]["answer"])
-    page.press("Question 1, answered")
+    move(page, "Question 1, answered")
     assert "question 5 was not saved" in page.text("#message")
-    page.press("Clear")
+    move(page, "Clear")
     assert page.names("#palette button")[0] == "Question 1, not answered"
 
 
@@ -107,7 +119,7 @@ def test_the_clock_outlives_a_reload_and_submits_at_zero(start, before):
     page = start(before=before)
     first, second, *_ = keys_of(page)
     answer(page, first, first["answer"])
-    page.press("Save and next")
+    move(page, "Save and next")
     answer(page, second, second["answer"])
     page.skip(240)
     page.reload()
@@ -116,6 +128,7 @@ def test_the_clock_outlives_a_reload_and_submits_at_zero(start, before):
     page.skip(360)
     page.wait("probe.shown('#score').length")
     assert f": {first['marks'] + second['marks']:g} out of" in page.text("#score")
+    assert "Time ran out" in page.text("#result")
 
 
 @only_chromium
@@ -126,7 +139,7 @@ def test_a_second_tab_does_not_write_over_the_first(start):
         other.goto(page.path.as_uri())
         other.locator("#clock").wait_for()
         answer(page, first := keys_of(page)[0], first["answer"])
-        page.press("Save and next")
+        move(page, "Save and next")
         other.get_by_text("Question 2 of").wait_for()
         other.reload()
         page.reload()
@@ -141,6 +154,12 @@ def test_the_calculator_is_scientific(start):
         ("2 + 3 × 4 ^ 2 =", "50"),
         ("√ ans × 2 ) ÷ 5 ! =", "0.0833333333333"),
         ("ln e ^ 3 ) Minus log10 1 0 0 ) + cos π ) + exp 0 ) =", "1"),
+        ("0 Point 2 1 + 0 Point 0 9 = ÷ 2 = =", "0.15"),
+        ("2 + 3 = 7 Minus 1 =", "6"),
+        ("1 Minus 4 = ^ 2 =", "9"),
+        ("1 + 2 = Backspace 5 =", "6"),
+        ("2 e Minus 1 =", f"{2 * math.e - 1:.12g}"),
+        ("π e ln Backspace =", f"{math.pi * math.e:.12g}"),
         ("1 ÷ 0 =", "It divides by zero."),
     ]:
         for key in ["Clear all", *keys.split()]:
@@ -175,7 +194,7 @@ def test_a_mock_can_be_sat_by_keyboard_alone(visit, written):
 def test_every_screen_of_a_mock_fits_a_phone_and_is_accessible(visit, written):
     page = visit(written(*MOCKS["gate"]))
     for step in ["Start", "Mark for review and next", "Submit", "Submit now"]:
-        page.press(step)
+        move(page, step)
         page.run("document.querySelectorAll('details').forEach((x) => (x.open = true))")
         check_accessible(page)
         check_fits(page)
@@ -191,3 +210,54 @@ def test_a_browser_that_cannot_show_maths_is_turned_away(visit, written):
     page = visit(written(*MOCKS["gate"]), before="delete window.MathMLElement")
     assert "too old" in page.text()
     assert not page.shows("#app")
+
+
+def test_the_calculator_continues_from_a_keyboard_too(start):
+    page = start()
+    page.press("Calculator")
+    page.press("9", "#calculator")
+    for keys, result in [(["Enter"], "9"), ("/2=", "4.5"), (["7", "Enter", "*", "3", "="], "21")]:
+        page.keys(*keys)
+        assert page.text("#calculator output") == result
+
+
+def test_the_second_tap_of_a_double_tap_does_nothing(start):
+    # The clock stands still, so that a slow machine cannot part the taps.
+    page = start("iss", before="Date.now = () => 1e12 + probe.kept.ahead")
+    page.press("Save and next", times=2)
+    page.click("#question .option")
+    assert page.text("#question h2") == "Question 2 of 6"
+    assert not page.shows("#question :checked")
+    page.skip(0.5)
+    page.click("#question .option")
+    assert page.shows("#question :checked")
+
+
+def test_enter_saves_what_the_keypad_typed_and_messages_are_on_the_screen(start):
+    page = start()
+    index, part = go_to_a_number(page)
+    assert sorted(page.text(".numeric button").split()) == sorted("0123456789−.⌫")
+    answer(page, part, "1.2.")
+    page.keys("Enter")
+    assert "Not saved" in page.text("#message")
+    for height in (0, 9999):
+        page.run("y => scrollTo(0, y)", height)
+        box = page.run("byId('message').getBoundingClientRect().toJSON()")
+        assert 0 <= box["top"] < box["bottom"] < 200
+    page.press("Backspace", "#question")
+    page.press("5", "#question")
+    page.keys("Enter")
+    page.skip(0.5)
+    page.press(f"Question {index + 1}, answered")
+    assert page.values("#question input") == ["1.25"]
+
+
+@only_chromium
+def test_an_iss_mock_has_no_calculator_and_prints_every_solution(start):
+    page = start("iss")
+    assert "Calculator" not in page.text()
+    move(page, "Submit")
+    move(page, "Submit now")
+    printed = " ".join(x.extract_text() for x in PdfReader(BytesIO(page.browser.tab.pdf())).pages)
+    assert "".join(printed.split()).count("Theansweris") == 6
+    assert not page.shows("#result details[open]")

@@ -51,7 +51,7 @@ def mock(
     refuse_existing(output)
     chooser = Chooser(load_bank(banks), find_scheme(scheme), seed)
     paper, notices = mock_paper(chooser, selection, count, minutes)
-    user_files.save_output(output, mock_page(paper, chooser.bank), ".html")
+    user_files.save_output(output, mock_page(paper, chooser.bank, banks), ".html")
     for notice in notices:
         terminal.notify(notice)
     length = counted(paper.blueprint.minutes or 0, "minute")

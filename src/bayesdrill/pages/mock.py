@@ -1,9 +1,11 @@
 """A timed mock, in the style of one exam."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from bayesdrill.catalogue.selection import Selection
+from bayesdrill.catalogue.topics import topic_title
 from bayesdrill.errors import counted
 from bayesdrill.marking.key_file import to_json
 from bayesdrill.pages.bundle import study_page
@@ -43,18 +45,27 @@ def mock_paper(
     return paper, notices
 
 
-def mock_page(paper: Paper, bank: Mapping[str, Entry]) -> bytes:
+def mock_page(paper: Paper, bank: Mapping[str, Entry], banks: Sequence[Path] = ()) -> bytes:
     scheme, sheet = paper.blueprint.marked_by, build_sheet(paper, solved=False)
     data: dict[str, object] = {
         "code": paper.code,
         "minutes": paper.blueprint.minutes,
         "penalties": {kind: float(share) for kind, share in scheme.penalties.items()},
-        "questions": [variant_data(x) | {"images": image_urls([x])} for x in paper.variants],
+        "questions": [
+            variant_data(x)
+            | {"images": image_urls([x]), "topic": topic_title(bank[x.question.id].topic, banks)}
+            for x in paper.variants
+        ],
         "key": to_json(paper.key),
     }
-    has_calculator = PATTERNS[scheme.name].has_calculator or _calculator_items(paper, bank)
+    is_allowed = PATTERNS[scheme.name].has_calculator
     return study_page(
-        "mock", data, heading=sheet.heading, sheet=sheet, has_calculator=has_calculator
+        "mock",
+        data,
+        heading=sheet.heading,
+        sheet=sheet,
+        exam_has_calculator=is_allowed,
+        has_calculator=is_allowed or _calculator_items(paper, bank),
     )
 
 

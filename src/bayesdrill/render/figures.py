@@ -40,10 +40,16 @@ def _bars(points: Sequence[Point]) -> dict[str, object]:
         "ticks": labelled[::crowding],
         "bar_width": round(min(30, slot * 0.4), 1),
         "bars": [
-            (x, [(height(p), f"{p:.2f}" if crowding == 1 else "") for p in point[1:]])
+            (x, [(height(p), _bar_label(p, len(points))) for p in point[1:]])
             for x, point in zip(centres, points, strict=True)
         ],
     }
+
+
+def _bar_label(probability: float, count: int) -> str:
+    """Shorter, and then left out, as the bars get narrower."""
+    text = f"{probability:.2f}"
+    return text if count <= 5 else text.removeprefix("0") if count <= _MOST_LABELS else ""
 
 
 def _curves(points: Sequence[Point], shaded: tuple[float, float] | None) -> dict[str, object]:

@@ -2,10 +2,9 @@
 
 import base64
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
-from xml.etree.ElementTree import Element, tostring
 
 from jinja2 import Template
 from markupsafe import Markup, escape
@@ -24,8 +23,8 @@ from bayesdrill.prose.markdown import (
     Span,
     Table,
 )
-from bayesdrill.prose.maths import APPLY_FUNCTION
 from bayesdrill.render.charts import charts_svg
+from bayesdrill.render.mathml import display_mathml, inline_mathml
 from bayesdrill.render.templating import TEMPLATES, new_environment
 from bayesdrill.render.text_maths import line_text
 
@@ -35,8 +34,6 @@ if TYPE_CHECKING:
 Typeset = Callable[[Maths | Display], Markup]
 
 IMAGE_TAG = re.compile(rf'<img src="({STORED_NAME.pattern})"')
-
-_LONGEST_UNBROKEN = 24
 
 
 def sheet_html(sheet: "Sheet") -> str:
@@ -67,7 +64,7 @@ def html_template(name: str) -> Template:
 
 
 def _as_mathml(maths: Maths | Display) -> Markup:
-    return _mathml(maths.element) if isinstance(maths, Display) else _breakable(maths.element)
+    return (display_mathml if isinstance(maths, Display) else inline_mathml)(maths.element)
 
 
 def prose_html(prose: Prose, typeset: Typeset = _as_mathml) -> Markup:
@@ -108,38 +105,6 @@ def _span(span: Span, typeset: Typeset) -> Markup:
     if isinstance(span, Image):
         return Markup('<img src="{}" alt="{}">').format(span.name, line_text(span.description))
     return _tag(span.style, _line(span.content, typeset))
-
-
-def _breakable(formula: Element) -> Markup:
-    """Browsers never wrap MathML, so on a phone a long formula is cut at a sign or comma."""
-    pieces, depth = [Element("math")], 0
-    is_long = len("".join(formula.itertext())) > _LONGEST_UNBROKEN
-    for child in _opened(formula) if is_long else formula:
-        pieces[-1].append(child)
-        text = "".join(child.itertext())
-        depth += sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
-        # The comma of 1{,}000 has no space after it.
-        is_comma = text == "," and child.get("rspace") != "0"
-        is_gap = (text in ("=", "≈", "∼", "+") and not depth) or (is_comma and is_long)
-        if child.tag == "mo" and is_gap and len(pieces[-1]) > 4:
-            # Without something after it, the sign would be spaced as a postfix.
-            pieces[-1].append(Element("mrow"))
-            pieces.append(Element("math"))
-    return Markup("<wbr>").join(_mathml(piece) for piece in pieces if len(piece))
-
-
-def _opened(row: Element) -> Iterator[Element]:
-    """Its children, with a function's arguments among them unless its brackets must stretch."""
-    for child in row:
-        is_call = child.tag == "mrow" and len(child) == 3 and child[1].text == APPLY_FUNCTION
-        if is_call and len(child[2]) and child[2][0].get("stretchy") == "false":
-            yield from (child[0], child[1], *child[2])
-        else:
-            yield child
-
-
-def _mathml(element: Element) -> Markup:
-    return Markup(tostring(element, encoding="unicode", short_empty_elements=False))
 
 
 def _tag(name: str, content: str) -> Markup:

@@ -18,7 +18,11 @@ from bayesdrill.pages.mock import mock_page, mock_paper
 from bayesdrill.papers.choosing import Chooser
 from bayesdrill.papers.planning import plan_sheet
 from bayesdrill.questions.bank import load_entry
+from bayesdrill.questions.centrality import off_centre
 from bayesdrill.questions.distractors import FILLER
+from bayesdrill.questions.draw import Draw
+from bayesdrill.questions.glance import glance_at
+from bayesdrill.questions.options import Option
 from bayesdrill.questions.variants import make_variant
 
 HEAD = "---\n{}\n---\n```values\nn in 20..400;  k in 3..9\n```\nA plot has << n >> plants.\n"
@@ -207,6 +211,15 @@ def test_the_audit_finds_a_key_that_is_alone_between_its_bounds(write):
     assert "the only option between" in " ".join(audit(write("style: exam", ESTIMATE), 20).faults)
 
 
+def test_the_key_is_the_central_formula_one_time_in_four():
+    right, near = Option("$a/(n+1)$"), ["$b/(n+1)$", "$a/(n-1)$", "$a/(n+2)$"]
+    wrong = [Option(text) for text in (*near, "$b/(n-1)$", "$b/(n+2)$")]
+    sets = [{x.text for x in off_centre(right, wrong, Draw(seed))} for seed in range(400)]
+    assert all(len(chosen) == 3 for chosen in sets)
+    # Each of the near options differs from the key in one place, and from the others in two.
+    assert sets.count(set(near)) / 400 == pytest.approx(1 / 4, abs=0.065)
+
+
 def test_a_full_gate_paper_has_the_exams_mix(bank):
     slots = plan_sheet(Chooser(bank, SCHEMES["gate"], 1), Selection(), 55)
     assert [slot.marks for slot in slots] == [1] * 25 + [2] * 30
@@ -233,3 +246,16 @@ def test_what_is_stated_outranks_the_mix(bank):
     slots = plan_sheet(Chooser(bank, SCHEMES["gate"], 1), selection, 4)
     assert Counter(slot.entry.topic for slot in slots) == {"conjugate": 2, "regression": 2}
     assert {slot.entry.level for slot in slots} <= {1, 2}
+
+
+@pytest.mark.parametrize(
+    ("prompt", "can_exceed_one"),
+    [
+        ("Find the fractional Bayes factor.", True),
+        ("The prior probability is 0.2. What are the posterior odds?", True),
+        ("The Bayes factor is 2. Find the posterior probability.", False),
+        ("What fraction of the draws is accepted?", False),
+    ],
+)
+def test_only_a_probability_is_known_to_be_at_most_one(prompt, can_exceed_one):
+    assert glance_at("0.5", [], "", prompt, None).is_possible(Fraction(2)) == can_exceed_one

@@ -326,7 +326,7 @@ def test_a_second_tab_neither_loses_nor_repeats_an_answer(visit, own):
     assert recorded(page) == [("Q1c", "right", "9/14"), ("Q1a", "right", "0.7")]
 
 
-def test_the_first_release_s_storage_opens_whole(visit, own):
+def test_the_first_release_s_storage_opens_whole(visit, own, cli):
     kept = json.loads((FROZEN / "browser-1.json").read_text("utf-8"))
     page = visit(own)
     page.run("x => void Object.assign(localStorage, x)", kept)

@@ -1,5 +1,6 @@
 """Reading the files that users save."""
 
+import logging
 from pathlib import Path
 
 from bayesdrill.errors import BayesdrillError
@@ -17,4 +18,6 @@ def decode(data: bytes) -> str:
     # Late, because writing a key should not pay for this import.
     from bs4.dammit import UnicodeDammit
 
+    # It logs a false alarm about a file that is empty.
+    logging.getLogger("bs4.dammit").disabled = True
     return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""

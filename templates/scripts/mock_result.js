@@ -25,7 +25,7 @@ function showResult(data, state) {
   const count = (verdict) => rows.filter((row) => row.mark.verdict === verdict).length;
   const topics = [...new Set(rows.map((row) => row.topic))].map((topic) => {
     const own = rows.filter((row) => row.topic === topic);
-    return [topic, score(own), clockText(total(own, "seconds"))];
+    return [topic, score(own).replaceAll(" ", "\u00a0"), clockText(total(own, "seconds"))];
   });
   const solution = ({ question, part, typed, mark, earned, seconds }) => {
     const { box } = answerField(part, typed), verdict = mark.verdict.replace("blank", "not answered");

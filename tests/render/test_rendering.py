@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 
 import pytest
+from bs4 import BeautifulSoup
 from conftest import CASES
 from fontTools.ttLib import TTFont
 from pypdf import PdfReader
@@ -119,3 +120,9 @@ def test_a_formula_may_continue_on_a_line_that_looks_like_a_list():
     page = prose_html(parse_prose("So\n\n$$a\n+ b\n- c$$\n\n- one\n- two"))
     assert page.count("<li>") == 2
     assert page.count("<math") == 1
+
+
+def test_a_full_stop_stays_on_the_line_of_its_formula():
+    page = BeautifulSoup(prose_html(parse_prose("Take $a$ and *$b$, then* $c$.")), "html.parser")
+    assert [len(x.text) for x in page.select(".unbroken")] == [2, 2]
+    assert [x.text[-1] for x in page.select(".unbroken")] == [",", "."]

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 Typeset = Callable[[Maths | Display], Markup]
 
 IMAGE_TAG = re.compile(rf'<img src="({STORED_NAME.pattern})"')
+_PUNCTUATED_MATHS = re.compile(r"<math\b(?:[^<]++|<(?!/math>))*+</math>[.,;:?)]++(?!</span>)")
 
 
 def sheet_html(sheet: "Sheet") -> str:
@@ -94,7 +95,9 @@ def _block(block: Block, typeset: Typeset) -> Markup:
 
 
 def _line(line: Line, typeset: Typeset = _as_mathml) -> Markup:
-    return Markup().join(_span(span, typeset) for span in line)
+    html = Markup().join(_span(span, typeset) for span in line)
+    # A browser would otherwise start a line with the full stop that follows a formula.
+    return Markup(_PUNCTUATED_MATHS.sub(r'<span class="unbroken">\g<0></span>', html))
 
 
 def _span(span: Span, typeset: Typeset) -> Markup:

@@ -18,7 +18,7 @@ SCALE = 5
 Floats = NDArray[np.floating]
 
 _SQUARE = CORNER_SIZE * np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-_MOST_MISFIT_MM, _LEAST_PIXELS_IN_A_MM = 2.5, 2.8
+_MOST_MISFIT_MM, _LEAST_PIXELS_IN_A_MM = 2.5, 2.2
 
 
 class Located(NamedTuple):

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import fft
+from scipy import fft, sparse
 
-from bayesdrill.bubbles.layout import RADIUS, WRITING_OFFSET, Bubble
+from bayesdrill.bubbles.layout import CORNER_SIZE, CORNERS, RADIUS, WRITING_OFFSET, Bubble
 from bayesdrill.bubbles.locating import SCALE, Floats
 
 Pixels = NDArray[np.intp]
 
+_REACH = 4 * SCALE
 # Under half the distance between bubbles, so that a row cannot be taken for its neighbour.
-_REACH = round(2.4 * SCALE)
-_NEIGHBOURHOOD_MM = 9
+_STEP = round(2.4 * SCALE)
+_NEIGHBOURHOOD_MM = 14
 _INNER = 0.68 * RADIUS
 _LEAST_OUTLINE, _MOST_HIDDEN = 0.06, 3
 
@@ -48,11 +49,10 @@ def measure(darkness: Floats, bubbles: Sequence[Bubble]) -> dict[Bubble, Ink] | 
     peak = _less_the_print(_darkest_quarter(inner), values, 0.5, 0.15)
     outline = _sample(darkness, centres, RADIUS - 0.25, RADIUS + 0.25).mean(axis=1)
     hidden = outline < 0.4 * np.quantile(outline, 0.4)
-    if (
-        np.abs(shifts).max() == _REACH
-        or np.median(outline) < _LEAST_OUTLINE
-        or hidden.sum() > _MOST_HIDDEN
-    ):
+    # A block that has slipped by a whole row shows itself only by the outlines that its edge lacks.
+    furthest = np.abs(shifts).max()
+    most_hidden = _MOST_HIDDEN if furthest < _STEP else 0
+    if furthest == _REACH or np.median(outline) < _LEAST_OUTLINE or hidden.sum() > most_hidden:
         return None
     around = _sample(darkness, centres, _INNER, RADIUS + 0.9).mean(axis=1)
     around -= np.median(around)
@@ -75,9 +75,27 @@ def _shifts(darkness: Floats, centres: Pixels, places: Floats) -> Pixels:
     scores /= np.maximum(scores.max(axis=1, keepdims=True), 0.05)
     y, x = places.astype(np.float32).T
     distances = np.subtract.outer(y, y) ** 2 + np.subtract.outer(x, x) ** 2
-    weights = np.exp(-np.minimum(distances / (2 * _NEIGHBOURHOOD_MM**2), 30))
-    best: Pixels = steps[(weights @ scores).argmax(axis=1)]
-    return best
+    weights = sparse.csr_array(np.maximum(1 - distances / _NEIGHBOURHOOD_MM**2, 0))
+    return _tracked((weights @ scores).reshape(-1, 2 * _REACH + 1, 2 * _REACH + 1), places)
+
+
+def _tracked(scores: Floats, places: Floats) -> Pixels:
+    """The page is exact at its corner codes. From there, each shift stays near a settled one."""
+    anchors = np.flip(CORNERS, axis=1) + CORNER_SIZE / 2
+    gaps = np.linalg.norm(places[:, None] - anchors, axis=2).min(axis=1)
+    best = np.full((len(places), 2), _REACH, np.intp)
+    waiting = np.ones(len(places), bool)
+    while waiting.any():
+        k = np.where(waiting, gaps, np.inf).argmin()
+        step = min(_STEP, 2 + int(gaps[k] * SCALE / 10))
+        (top, left), (bottom, right) = np.maximum(best[k] - step, 0), best[k] + step + 1
+        window = scores[k, top:bottom, left:right]
+        best[k] = np.add((top, left), np.unravel_index(window.argmax(), window.shape))
+        waiting[k] = False
+        distances = np.hypot(*(places - places[k]).T)
+        nearer = waiting & (distances < gaps)
+        gaps[nearer], best[nearer] = distances[nearer], best[k]
+    return best - _REACH
 
 
 def _less_the_print(levels: Floats, values: NDArray[np.str_], most: float, spread: float) -> Floats:

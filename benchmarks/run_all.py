@@ -5,7 +5,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-NAMES = ["cold_worksheet", "solve_cases", "large_class", "study", "many_papers"]
+NAMES = ["cold_worksheet", "solve_cases", "large_class", "study", "scanning", "many_papers"]
 
 
 def main() -> None:

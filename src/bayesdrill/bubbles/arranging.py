@@ -78,19 +78,20 @@ def arrange(entries: Sequence[SheetEntry], digits_wide: int, is_personal: bool) 
 
 
 class _Flow:
-    """Fills each column from the top, and each page from the left."""
+    """Puts each block in the first column that has room for it."""
 
     def __init__(self, width: float, top: float) -> None:
         self._columns = max(1, min(4, int(_WIDTH // (width + _GUTTER))))
         self.step = _WIDTH / self._columns
-        self._top, self._y, self._column = top, top, 0
+        self._top, self._ends = top, [top]
 
     def take(self, height: float) -> tuple[int, float, float]:
-        if self._y + height > _BOTTOM:
-            self._y, self._column = self._top, self._column + 1
-        page, column = divmod(self._column, self._columns)
-        self._y += height
-        return page + 1, _LEFT + column * self.step, self._y - height
+        if min(self._ends) + height > _BOTTOM:
+            self._ends.append(self._top)
+        index, y = next((k, y) for k, y in enumerate(self._ends) if y + height <= _BOTTOM)
+        self._ends[index] += height
+        page, column = divmod(index, self._columns)
+        return page + 1, _LEFT + column * self.step, y
 
 
 def _grid(page: int, field: str, width: int, values: str, x: float, y: float) -> list[Bubble]:

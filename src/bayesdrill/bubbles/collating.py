@@ -7,10 +7,13 @@ from pathlib import Path
 
 from bayesdrill.bubbles.deciding import Cell
 from bayesdrill.bubbles.layout import STUDENT, PrintedSheets, SheetOwner
-from bayesdrill.bubbles.reading import PageReading
+from bayesdrill.bubbles.reading import NOT_BUBBLED, PageReading
 from bayesdrill.errors import listed
 
 FIRST_ROW = 2
+
+# Between two scans of one sheet. With more, they may be two students' sheets.
+_MOST_DIFFERING = 2
 
 
 @dataclass(frozen=True)
@@ -93,7 +96,8 @@ def _without_copies(
 
 def _may_be_one(one: PageReading, other: PageReading) -> bool:
     pairs = ((cell, other.cells[name]) for name, cell in one.cells.items())
-    return all(a.doubt or b.doubt or a == b for a, b in pairs)
+    differing = [(a, b) for a, b in pairs if a != b]
+    return len(differing) <= _MOST_DIFFERING and all(a.doubt or b.doubt for a, b in differing)
 
 
 def _script(printed: PrintedSheets, student: str, pages: Sequence[PageReading]) -> ScannedScript:
@@ -125,7 +129,10 @@ def _problems_of(scripts: Sequence[ScannedScript]) -> Iterator[Problem]:
             yield Problem(text, _headings([script]))
         if script.missing:
             yield Problem(f"{where} is missing page {listed(list(map(str, script.missing)))}.")
-        if script.owner.is_personal and set(script.cells.values()) == {Cell("")}:
+        cells = set(script.cells.values())
+        if cells == {Cell(""), Cell("", NOT_BUBBLED)}:
+            yield Problem(f"{where} has no bubble filled. If the sheet is unused, delete the row.")
+        elif cells == {Cell("")} and script.owner.is_personal:
             yield Problem(
                 f"{where} has no bubble filled, and will count as absent. If the student was "
                 "present, type - in any part."

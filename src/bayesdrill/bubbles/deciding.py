@@ -78,7 +78,7 @@ def _read_group(group: Mapping[str, Ink], usual: UsualMark, takes_several: bool)
     if len(filled) > 1 and not takes_several:
         return Cell(text, "more than one bubble is filled")
     if faint:
-        return Cell(text, "a mark is faint or partial or erased")
+        return Cell(text, "a mark is faint or incomplete")
     others = (ink for value, ink in group.items() if value not in filled)
     if (takes_several or not filled) and any(ink.around > _MOST_AROUND for ink in others):
         return Cell(text, "there is a mark round a bubble")

@@ -104,7 +104,8 @@ def _less_the_print(levels: Floats, values: NDArray[np.str_], most: float, sprea
     printed = np.empty_like(levels)
     for value in set(values):
         printed[values == value] = min(np.quantile(levels[values == value], 0.4), usual + spread)
-    return (levels - printed) / (1 - printed)
+    ink: Floats = (levels - printed) / (1 - printed)
+    return ink
 
 
 def _darkest_quarter(ordered: Floats) -> Floats:

@@ -87,7 +87,8 @@ def exam(
         notices = additions.check(design, sitting, issued, avoided)
         if bubbles and not origin.bubbles:
             notices.append(
-                "Earlier papers ask for answers in their own grid. Tell those students to use the bubble sheet."
+                "Earlier papers ask for answers in their own grid. Tell those students to use the "
+                "bubble sheet."
             )
         bubbles = bubbles or origin.bubbles or answer_sheets.has_sheets(sitting)
         del issued

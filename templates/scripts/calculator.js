@@ -68,7 +68,12 @@ function calculator(form) {
     return event.key !== "=";
   };
   input.addEventListener("beforeinput", (event) => {
-    if (event.inputType !== "insertLineBreak") prepareFor(event.data);
+    if (!isWorkedOut || event.inputType === "insertLineBreak") return;
+    prepareFor(event.data);
+    // WebKit would drop what was typed, once the box has changed.
+    if (!event.data) return;
+    event.preventDefault();
+    input.value += event.data;
   });
   form.onsubmit = (event) => {
     event.preventDefault();

@@ -24,6 +24,7 @@ PATIENCE = 120
 KEYS = {
     "Enter": "\ue006",
     "Tab": "\ue004",
+    "Shift+Tab": "\ue008\ue004",
     "Space": " ",
     "Backspace": "\ue003",
     "ArrowDown": "\ue015",
@@ -95,7 +96,8 @@ class WebDriver:
         )
 
     def key(self, key):
-        self.act("key", [{"type": x, "value": KEYS.get(key, key)} for x in ("keyDown", "keyUp")])
+        held = KEYS.get(key, key)
+        self.act("key", [{"type": x, "value": one} for x in ("keyDown", "keyUp") for one in held])
 
     def act(self, kind, actions):
         sources = [{"type": kind, "id": kind, "actions": actions}]

@@ -105,7 +105,7 @@ class Page:
         self.run(_FILL, selector, text, index)
 
     def keys(self, *keys):
-        """Each is one character, or Enter, Tab, Space, Backspace or ArrowDown."""
+        """Each is one character, or Enter, Tab, Shift+Tab, Space, Backspace or ArrowDown."""
         for key in keys:
             self.browser.key(key)
 

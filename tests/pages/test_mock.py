@@ -175,7 +175,7 @@ def test_a_mock_can_be_sat_by_keyboard_alone(visit, written):
         for _ in range(40):
             if page.run("selector => document.activeElement.matches(selector)", selector):
                 return
-            page.keys("Tab")
+            page.keys("Shift+Tab" if selector == "#submit" else "Tab")
         pytest.fail(f"Tab never reached {selector}")
 
     steps = {
@@ -237,14 +237,14 @@ def test_enter_saves_what_the_keypad_typed_and_messages_are_on_the_screen(start)
     page = start()
     index, part = go_to_a_number(page)
     assert sorted(page.text(".numeric button").split()) == sorted("0123456789−.⌫")
-    answer(page, part, "1.2.")
+    answer(page, part, "1.2.3")
     page.keys("Enter")
     assert "Not saved" in page.text("#message")
     for height in (0, 9999):
         page.run("y => scrollTo(0, y)", height)
         box = page.run("byId('message').getBoundingClientRect().toJSON()")
         assert 0 <= box["top"] < box["bottom"] < 200
-    page.press("Backspace", "#question")
+    page.press("Backspace", "#question", times=2)
     page.press("5", "#question")
     page.keys("Enter")
     page.skip(0.5)

@@ -9,7 +9,7 @@ from bayesdrill.render.axes import scale, tick_label, ticks
 from bayesdrill.render.templating import new_environment
 
 _ENVIRONMENT = new_environment()
-_LEFT, _RIGHT, _TOP, _AXIS = 16, 344, 22, 112
+_LEFT, _RIGHT, _TOP, _AXIS = 16, 338, 22, 112
 _MOST_LABELS = 8
 _SYMBOLS = {name: letter for letter, name in GREEK.items()}
 

@@ -44,7 +44,7 @@ def test_sheets_lessons_and_marks_can_be_read(visit, cli):
 
 
 @only_chromium
-@pytest.mark.parametrize(("digits", "size"), [(3, "16px"), (36, "14px"), (99, "14px")])
+@pytest.mark.parametrize(("digits", "size"), [(3, "16px"), (36, "14.08px"), (99, "14.08px")])
 def test_options_are_all_of_one_size_and_never_tiny(visit, written, digits, size):
     page = visit(written("mock", "--scheme", "iss", "-n", "6"))
     page.press("Start")

@@ -97,7 +97,7 @@ def _block(block: Block, typeset: Typeset) -> Markup:
 def _line(line: Line, typeset: Typeset = _as_mathml) -> Markup:
     html = Markup().join(_span(span, typeset) for span in line)
     # A browser would otherwise start a line with the full stop that follows a formula.
-    return Markup(_PUNCTUATED_MATHS.sub(r'<span class="unbroken">\g<0></span>', html))
+    return Markup(_PUNCTUATED_MATHS.sub(r'<span class="unbroken">\g<0></span>', str(html)))
 
 
 def _span(span: Span, typeset: Typeset) -> Markup:

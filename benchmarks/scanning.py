@@ -1,6 +1,6 @@
 """Simulated bubble sheets, read and compared with what each student meant.
 
-The thresholds were tuned on seeds below 1,000. Usage: scanning.py [SHEETS [FIRST_SEED]]
+The thresholds were tuned on seeds below 2,000. Usage: scanning.py [SHEETS [FIRST_SEED]]
 """
 
 import sys
@@ -26,7 +26,7 @@ BLUEPRINT = 'scheme = "gate"\n' + "".join(
 MOST_CPU_SECONDS, MOST_PEN_REVIEWS, MOST_GROWTH = 0.3, 0.01, 1.15
 
 
-def main(sheets: int = 200, first_seed: int = 1000) -> None:
+def main(sheets: int = 200, first_seed: int = 2000) -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "plan.toml").write_text(BLUEPRINT)

@@ -13,7 +13,7 @@ from conftest import ROOT
 from PIL import Image, ImageDraw
 from pypdf import PdfReader
 from scipy.spatial.distance import pdist
-from sheet_simulator import Hand, blank_page, captured, places
+from sheet_simulator import PIXELS_IN_A_MM, Hand, blank_page, captured, places
 
 from bayesdrill.bubbles.arranging import SheetEntry, arrange, grid_width
 from bayesdrill.bubbles.collating import collate
@@ -250,3 +250,15 @@ def test_a_sheet_that_was_printed_in_format_1(cli):
 def test_a_layout_that_cannot_be_trusted_is_refused(cli, old, new, message):
     Path("bubbles.json").write_text((FROZEN / "bubbles.json").read_text().replace(old, new))
     assert message in cli("scan", ".", FROZEN / "sheet.jpg", "-o", "r.csv", ok=False).stderr
+
+
+def test_a_faint_mark_on_the_edge_of_a_shadow_is_not_read_as_blank(cli, quiz):
+    hand = hand_for(quiz / "instructor")
+    hand.darkness = 0.15
+    levels = np.asarray(hand.answer("student", "12").answer("Q1", "A").image())
+    y, x = np.indices(levels.shape) / PIXELS_IN_A_MM
+    across, down = hand.bubbles["Q1"][0, "A"]
+    light = np.interp((x - across) - (y - down), (-2, 2), (0.5, 1))
+    Image.fromarray((levels * light).astype(np.uint8)).save("a.jpg")
+    cli("scan", quiz, "a.jpg", "-o", "r.csv")
+    assert rows_of()[0]["Q1"].startswith("CHECK: the edge of a shadow")

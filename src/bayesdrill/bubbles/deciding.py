@@ -79,8 +79,13 @@ def _read_group(group: Mapping[str, Ink], usual: UsualMark, takes_several: bool)
         return Cell(text, "more than one bubble is filled")
     if faint:
         return Cell(text, "a mark is faint or incomplete")
-    others = (ink for value, ink in group.items() if value not in filled)
-    if (takes_several or not filled) and any(ink.around > _MOST_AROUND for ink in others):
+    if filled and not takes_several:
+        return Cell(text)
+    empty = [ink for value, ink in group.items() if value not in filled]
+    # A mark that is no darker than a shadow's edge is taken for part of it.
+    if any(ink.shade > 0.7 * usual.mean for ink in empty):
+        return Cell(text, "the edge of a shadow may hide a mark")
+    if any(ink.around > _MOST_AROUND for ink in empty):
         return Cell(text, "there is a mark round a bubble")
     return Cell(text)
 

@@ -100,9 +100,9 @@ def _fit(source: Floats, target: Floats, has_perspective: bool) -> tuple[list[fl
     return solution.tolist(), float(np.abs(matrix @ solution - wanted).max())
 
 
-def darkness_of(flat: Image.Image) -> Floats:
-    """From 0 for the paper nearby, whatever its lighting, to 1 for black."""
+def paper_of(flat: Image.Image) -> Floats:
+    """How bright the page would be if it were blank, in the same light."""
     # A closing removes all that is narrower than two bubbles, and keeps the edge of a shadow.
     closed = ndimage.grey_closing(np.asarray(flat.reduce(3)), size=(15, 15))
     paper = Image.fromarray(closed).resize(flat.size, Image.Resampling.BILINEAR)
-    return 1 - np.asarray(flat, np.float32) / np.maximum(np.asarray(paper, np.float32), 1)
+    return np.maximum(np.asarray(paper, np.float32), 1)

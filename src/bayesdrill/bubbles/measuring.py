@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 from scipy import fft, sparse
 
 from bayesdrill.bubbles.layout import CORNER_SIZE, CORNERS, RADIUS, WRITING_OFFSET, Bubble
-from bayesdrill.bubbles.locating import SCALE, Floats
+from bayesdrill.bubbles.locating import SCALE, Floats, paper_of
 
 Pixels = NDArray[np.intp]
 
@@ -31,14 +32,18 @@ class Ink:
     """On and just outside the outline."""
     above: float
     """Over the darkest quarter of the place where a column's character is written."""
+    shade: float
+    """How much the light falls across it, at the edge of a shadow."""
     is_hidden: bool
     """Whether even its printed outline is missing."""
 
 
-def measure(darkness: Floats, bubbles: Sequence[Bubble]) -> dict[Bubble, Ink] | None:
+def measure(flat: Image.Image, bubbles: Sequence[Bubble]) -> dict[Bubble, Ink] | None:
     """None if the printed outlines are not where the layout has them."""
     if not bubbles:
         return {}
+    paper = paper_of(flat)
+    darkness = 1 - np.asarray(flat, np.float32) / paper
     places = np.array([(one.y, one.x) for one in bubbles])
     centres = (places * SCALE).astype(np.intp)
     shifts = _shifts(darkness, centres, places)
@@ -58,7 +63,9 @@ def measure(darkness: Floats, bubbles: Sequence[Bubble]) -> dict[Bubble, Ink] | 
     around -= np.median(around)
     boxes = centres - (round(WRITING_OFFSET * SCALE), 0)
     above = _darkest_quarter(np.sort(_sample(darkness, boxes, 0, _INNER)))
-    measures = zip(*(x.tolist() for x in (mean, peak, around, above, hidden)), strict=True)
+    light = _sample(paper, centres, 0, RADIUS + 0.9)
+    shade = 1 - light.min(axis=1) / light.max(axis=1)
+    measures = zip(*(x.tolist() for x in (mean, peak, around, above, shade, hidden)), strict=True)
     return {bubble: Ink(*own) for bubble, own in zip(bubbles, measures, strict=True)}
 
 

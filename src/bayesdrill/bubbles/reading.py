@@ -11,7 +11,7 @@ from PIL import Image
 from bayesdrill.bubbles.deciding import Cell, read_field, usual_mark
 from bayesdrill.bubbles.images import ScannedPage, UnreadableError, load_page
 from bayesdrill.bubbles.layout import STUDENT, Bubble, CornerCode, PrintedSheets, load_sheets
-from bayesdrill.bubbles.locating import SCALE, Located, darkness_of, flat_views, locate
+from bayesdrill.bubbles.locating import SCALE, Located, flat_views, locate
 from bayesdrill.bubbles.measuring import measure
 
 NOT_BUBBLED = "type the handwritten answer"
@@ -77,7 +77,7 @@ def _read(
     fields = layout.fields_on(reading.page)
     bubbles = [one for own in fields.values() for one in own]
     for flat in flat_views(image, located):
-        if (inks := measure(darkness_of(flat), bubbles)) is not None:
+        if (inks := measure(flat, bubbles)) is not None:
             break
     else:
         raise UnreadableError(

@@ -6,6 +6,7 @@ The thresholds were tuned on seeds below 2,000. Usage: scanning.py [SHEETS [FIRS
 import sys
 import time
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -32,7 +33,10 @@ def main(sheets: int = 200, first_seed: int = 2000) -> None:
         (folder / "plan.toml").write_text(BLUEPRINT)
         options = ["--versions", "1", "--bubbles", "-o", str(folder / "exam")]
         run("-m", "bayesdrill", "exam", str(folder / "plan.toml"), *options)
-        is_accurate = read_all(folder, range(first_seed, first_seed + sheets))
+        # A child's peak memory starts at its parent's, so the simulator has its own process.
+        with ProcessPoolExecutor(1) as pool:
+            seeds = range(first_seed, first_seed + sheets)
+            is_accurate = pool.submit(read_all, folder, seeds).result()
         files = sorted(map(str, folder.glob("sheet-*.jpg")))
         few, many = (
             run(

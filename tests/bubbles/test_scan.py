@@ -252,13 +252,13 @@ def test_a_layout_that_cannot_be_trusted_is_refused(cli, old, new, message):
     assert message in cli("scan", ".", FROZEN / "sheet.jpg", "-o", "r.csv", ok=False).stderr
 
 
-def test_a_faint_mark_on_the_edge_of_a_shadow_is_not_read_as_blank(cli, quiz):
+def test_a_row_is_not_blank_if_a_shadow_could_hide_this_students_mark(cli, quiz):
     hand = hand_for(quiz / "instructor")
-    hand.darkness = 0.15
-    levels = np.asarray(hand.answer("student", "12").answer("Q1", "A").image())
-    y, x = np.indices(levels.shape) / PIXELS_IN_A_MM
-    across, down = hand.bubbles["Q1"][0, "A"]
-    light = np.interp((x - across) - (y - down), (-2, 2), (0.5, 1))
+    hand.darkness = 0.3
+    levels = np.asarray(hand.answer("student", "12").image())
+    x = np.arange(levels.shape[1]) / PIXELS_IN_A_MM
+    across, _ = hand.bubbles["Q1"][0, "A"]
+    light = np.interp(x - across, (-2, 2), (0.5, 1))
     Image.fromarray((levels * light).astype(np.uint8)).save("a.jpg")
     cli("scan", quiz, "a.jpg", "-o", "r.csv")
     assert rows_of()[0]["Q1"].startswith("CHECK: the edge of a shadow")

@@ -42,6 +42,25 @@
 // A grid would do, but Typst takes half as long again over nested grids.
 #let hanging(width, label, body) = { place(label); pad(left: width, body) }
 
+#let letterhead(institution, department, title, details, logo) = context {
+  let sized = image.with(logo, format: "svg", alt: "Logo")
+  let side = if logo == none { 0mm } else {
+    let (width, height) = measure(sized())
+    calc.min(40mm, 22mm * (width / height))
+  }
+  show heading.where(level: 1): set text(13pt)
+  let lines = stack(spacing: 0.85em, ..(
+    if institution != "" { text(15pt, strong(institution)) },
+    if department != "" { text(11.5pt, department) },
+    heading(title),
+    if details != "" { details },
+  ).filter(line => line != none))
+  // The empty third column keeps the lines in the middle of the page, unless the logo is wide.
+  block(width: 100%, below: 1em, stroke: (bottom: 0.8pt), inset: (bottom: 9pt), grid(
+    columns: (side, 1fr, if side > 25mm { 0mm } else { side }), column-gutter: 4mm,
+    align: center + horizon, if logo != none { sized(width: side) }, lines))
+}
+
 #let name-line = block(above: 1.6em, below: 1.2em, grid(
   columns: (auto, 2fr, auto, 1fr), column-gutter: 6pt, align: bottom,
   [Name], line(length: 100%, stroke: rule), [Student ID], line(length: 100%, stroke: rule),

@@ -6,10 +6,16 @@
 <% set owner = who and [who.name, who.id, who.version, sheet.code] | map("quoted") | join(", ") %>
 #show: pages.with(<< sheet.heading | quoted >>, << "page-owner(" ~ owner ~ ", " ~ sheet.solved | lower ~ ")" if who else ("Sheet " ~ sheet.code) | quoted >>)
 #{
+<% set top = sheet.letterhead %>
+<% if top %>
+letterhead(<< [top.institution, top.department, sheet.heading, top.details] | map("quoted") | join(", ") >>,
+  <% if top.logo %>bytes(<< top.logo_name | as_svg(top.logo) | quoted >>)<% else %>none<% endif %>)
+<% else %>
 <% if sheet.about %>
 block(below: 0.9em, text(fill: muted, << sheet.about | quoted >>))
 <% endif %>
 heading(<< sheet.heading | quoted >>)
+<% endif %>
 <% if sheet.solved %>
 text(9.5pt, fill: muted, << ([who and who.name, who and who.id, who and who.version and "Version " ~ who.version, sheet.summary, sheet.seed and "Seed " ~ sheet.seed] | select | join(". ") ~ ".") | quoted >>)
 key-table((

@@ -70,7 +70,7 @@ def exam(
             "Give one of --roster FILE, --versions N and --resit ID. To add late students and set "
             "a re-sit, run it once for each."
         )
-    blueprint = read_blueprint(blueprint_path)
+    blueprint = read_blueprint(blueprint_path, Sitting(output).instructor if output else None)
     wanted = (
         candidates.students(read_roster(roster)) if roster else candidates.versions(versions or 0)
     )

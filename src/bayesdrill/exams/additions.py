@@ -32,8 +32,9 @@ def belonging(sitting: Sitting, wanted: Sequence[Candidate]) -> list[Candidate]:
 def check(design: Design, sitting: Sitting, first: Issued, avoided: Collection[str]) -> list[str]:
     """Refuses what would not be the same exam, and returns what the instructor should be told."""
     if design.blueprint.digest != first.origin.blueprint:
+        what = "The blueprint or its logo" if design.blueprint.logo else "The blueprint"
         raise BayesdrillError(
-            "The blueprint has changed since this exam was issued. The one that it was issued "
+            f"{what} has changed since this exam was issued. The one that it was issued "
             f"from is in instructor/{BLUEPRINT_FILE}. Use that, or give -o a new folder."
         )
     asked = (name for one in design.blueprint.section for name in one.questions)

@@ -74,8 +74,13 @@ def issue(design: Design, sitting: Sitting, wanted: Sequence[Candidate], spread:
                 make_folder(path.parent)
                 if not is_taken(path):
                     (staging / f"{index}.{kind}").replace(path)
-        if not is_taken(copy := sitting.instructor / BLUEPRINT_FILE):
-            create_file(copy, blueprint_text(design.blueprint).encode())
+        plan = design.blueprint
+        for name, data in {
+            **plan.logo_files,
+            BLUEPRINT_FILE: blueprint_text(plan).encode(),
+        }.items():
+            if not is_taken(copy := sitting.instructor / name):
+                create_file(copy, data)
         issued = sitting.issued()
         assert issued
         hall_files.complete(sitting, issued)

@@ -18,6 +18,7 @@ from bayesdrill.marking.files import decode, read_bytes
 from bayesdrill.marking.key_file import compact_json
 from bayesdrill.marking.records import Record
 from bayesdrill.marking.schemes import Kind, Rule, Scheme, find_scheme
+from bayesdrill.papers.logos import logo_name, read_logo
 from bayesdrill.questions.placeholders import lost_backslash, maths_in
 
 BLUEPRINT_FILE = "blueprint.toml"
@@ -81,6 +82,9 @@ class Blueprint(Record, frozen=True):
     levels: _Levels = ()
     """For each section that names none."""
     section: tuple[Section, ...] = ()
+    department: _Line = ""
+    logo: bytes = b""
+    """The picture itself. A blueprint's text gives the name of its file."""
 
     def __post_init__(self) -> None:
         if not 0 < sum(section.size for section in self.section) <= MAX_QUESTIONS:
@@ -89,6 +93,11 @@ class Blueprint(Record, frozen=True):
     @property
     def marked_by(self) -> Scheme:
         return find_scheme(self.scheme, self.marking)
+
+    @property
+    def logo_files(self) -> dict[str, bytes]:
+        """What must lie beside a saved copy of its text."""
+        return {logo_name(self.logo): self.logo} if self.logo else {}
 
     @property
     def digest(self) -> str:
@@ -102,12 +111,15 @@ def split_part(name: str) -> tuple[str, str]:
     return (found[1], found[2]) if found else (name, "")
 
 
-def read_blueprint(path: Path) -> Blueprint:
+def read_blueprint(path: Path, kept_in: Path | None = None) -> Blueprint:
+    """`kept_in` is the folder in which an issued exam keeps its copy of the logo."""
     text = decode(read_bytes(path, 1_000_000))
     try:
         raw = tomllib.loads(text)
         if isinstance(date := raw.get("date"), datetime.date):
             raw["date"] = f"{date.day} {date:%B %Y}" + f", {date:%H:%M}" * hasattr(date, "hour")
+        if (logo := raw.pop("logo", "")) != "":
+            raw["logo"] = read_logo(path.parent, logo, kept_in)
         blueprint = msgspec.convert(raw, Blueprint, strict=False)
         find_scheme(blueprint.scheme)
     except tomllib.TOMLDecodeError as error:
@@ -124,6 +136,8 @@ def read_blueprint(path: Path) -> Blueprint:
 
 def blueprint_text(blueprint: Blueprint, comment: str = "") -> str:
     fields = json.loads(compact_json(blueprint))
+    if blueprint.logo:
+        fields["logo"] = logo_name(blueprint.logo)
     tables = [("[marking]", fields.pop("marking"))] if blueprint.marking else []
     tables += [("[[section]]", section) for section in fields.pop("section")]
     lines = [f"# {line}" for line in comment.splitlines()]

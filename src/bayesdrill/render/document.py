@@ -13,6 +13,7 @@ from bayesdrill.marking.key import Chart, KeyPart
 from bayesdrill.notation.algebra import read_formula
 from bayesdrill.notation.decimals import trimmed
 from bayesdrill.notation.latex import expression_latex
+from bayesdrill.papers.blueprint import Blueprint
 from bayesdrill.papers.paper import Paper
 from bayesdrill.prose.images import Images
 from bayesdrill.prose.markdown import ItemList, Line, Maths, Prose, parse_prose
@@ -94,10 +95,23 @@ class CandidateDetails:
 
 
 @dataclass(frozen=True)
+class Letterhead:
+    """The institution's heading: centred lines above the title, with any logo to their left."""
+
+    institution: str
+    department: str
+    details: str
+    """The course and date, which go under the title."""
+    logo: bytes
+    """PNG or JPEG, or nothing."""
+    logo_name: str
+
+
+@dataclass(frozen=True)
 class Sheet:
     heading: str
     about: str
-    """The institution, course and date."""
+    """The institution, department, course and date. A letterhead takes its place."""
     code: str
     summary: str
     instructions: Prose
@@ -111,6 +125,7 @@ class Sheet:
     candidate: CandidateDetails | None
     images: Images = field(default_factory=dict)
     working_rule: str = ""
+    letterhead: Letterhead | None = None
 
 
 def build_sheet(paper: Paper, *, solved: bool) -> Sheet:
@@ -122,7 +137,7 @@ def build_sheet(paper: Paper, *, solved: bool) -> Sheet:
     starts = accumulate((section.size for section in plan.section), initial=1)
     return Sheet(
         one_line(f"{plan.title}: solutions" if solved else plan.title),
-        one_line("  ·  ".join(filter(None, [plan.institution, plan.course, plan.date]))),
+        _dotted(plan.institution, plan.department, plan.course, plan.date),
         paper.code,
         ", ".join(sizes),
         _instructions(plan.instructions),
@@ -136,7 +151,19 @@ def build_sheet(paper: Paper, *, solved: bool) -> Sheet:
         else None,
         paper.images,
         WORKING_RULE if _has_rounding(paper) else "",
+        _letterhead(plan),
     )
+
+
+def _letterhead(plan: Blueprint) -> Letterhead | None:
+    if not (plan.institution or plan.department or plan.logo):
+        return None
+    lines = one_line(plan.institution), one_line(plan.department), _dotted(plan.course, plan.date)
+    return Letterhead(*lines, plan.logo, next(iter(plan.logo_files), ""))
+
+
+def _dotted(*texts: str) -> str:
+    return one_line("  ·  ".join(filter(None, texts)))
 
 
 def _rule(paper: Paper) -> str:

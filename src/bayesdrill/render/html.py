@@ -157,5 +157,6 @@ _ENVIRONMENT.filters |= {
     "prose": prose_html,
     "line": _line,
     "font_url": _font_url,
+    "image_url": image_url,
     "charts": charts_svg,
 }

@@ -46,5 +46,6 @@ def worksheet_files(paper: Paper, formats: Collection[str]) -> dict[str, bytes]:
         }
         others[KEY_FILE] = to_json(key).encode()
         others[BLUEPRINT_FILE] = blueprint_text(paper.blueprint, _HOW_TO_SWAP).encode()
+        others |= paper.blueprint.logo_files
         others[RESPONSES] = blank_response_sheet(key.labels, paper.code)
     return {name: future.result() for name, future in reversed(pdfs.items())} | others

@@ -7,6 +7,9 @@
 #let fonts = (
   "New Computer Modern", "Noto Serif Devanagari", "Noto Serif Bengali", "Noto Serif Tamil",
   "New Computer Modern Math", "Libertinus Serif",
+  // These come last, so that only a paper with their letters loads them.
+  "Noto Serif Telugu", "Noto Serif Kannada", "Noto Serif Malayalam", "Noto Serif Gujarati",
+  "Noto Serif Gurmukhi", "Lohit Odia",
 )
 #let pages(title, footer, keywords: (), body) = {
   set document(title: title, keywords: keywords)

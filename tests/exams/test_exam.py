@@ -115,6 +115,8 @@ def test_indian_scripts_print_in_their_own_fonts_and_others_are_refused(exam):
     assert "中, in 9 中村" in exam(["8,Zoë", "9,中村"], ok=False).stderr
     assert not Path("exam").exists()
     names = {"Devanagari": "प्रिया", "Tamil": "கவிதா", "Bengali": "অর্ণব"}
+    names |= {"Telugu": "లక్ష్మి", "Kannada": "ಕೀರ್ತಿ", "Malayalam": "നായര്\u200d"}
+    names |= {"Gujarati": "કૃષ્ણા", "Gurmukhi": "ਪ੍ਰੀਤ", "Odia": "ଶର୍ମିଳା"}
     exam([f"{script},{name}" for script, name in names.items()])
     for script in names:
         fonts = PdfReader(f"exam/students/{script}.pdf").pages[0]["/Resources"]["/Font"].values()

@@ -49,6 +49,7 @@ def refuse_unprintable(candidates: Sequence[Candidate]) -> None:
         first = next(one for one in unusual if set(error.text) <= set(one.id + one.name))
         raise BayesdrillError(
             f"The PDF's fonts cannot print {error.text}, in {first.id} {first.name}. They have "
-            "Latin, Greek, Cyrillic, Devanagari, Bengali and Tamil letters. Respell that name in "
-            "the roster, or leave it empty for the student to write."
+            "Latin, Greek, Cyrillic, Bengali, Devanagari, Gujarati, Gurmukhi, Kannada, Malayalam, "
+            "Odia, Tamil and Telugu letters. Respell that name in the roster, or leave it empty "
+            "for the student to write."
         ) from None

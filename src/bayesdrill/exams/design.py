@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from bayesdrill.catalogue.files import question_paths
 from bayesdrill.errors import BayesdrillError
+from bayesdrill.exams.shuffling import in_own_order
 from bayesdrill.marking.key import Item, Origin, plain_id
 from bayesdrill.papers.blueprint import Blueprint
 from bayesdrill.papers.paper import Candidate, Paper, draw_variants, titled
@@ -39,7 +40,8 @@ class Design:
             text = paths[name].read_bytes().replace(b"\r\n", b"\n")
             text += "".join(image_digests(paths[name])).encode()
             sources[name] = hashlib.sha256(text).hexdigest()[:16]
-        items = self.items if set(self.items) != {Item()} else ()
+        # Without them, a re-sit reads each place's kind from a paper, which must be in order.
+        items = self.items if self.blueprint.shuffle or set(self.items) != {Item()} else ()
         return Origin(self.blueprint.digest, self.questions, sources, items)
 
     def paper(self, candidate: Candidate) -> Paper:
@@ -57,6 +59,8 @@ class Design:
             seed = int.from_bytes(hashlib.sha256(keys.encode()).digest()[:16])
             variants = tuple(draw_variants(slots, self.blueprint.marked_by, seed, earlier))
             earlier += variants
+        if self.blueprint.shuffle:
+            variants = in_own_order(variants, self.blueprint, self.seed, candidate)
         title = titled(self.blueprint, slots).title
         title += f" (sitting {self.sitting})" * (self.sitting > 1)
         return Paper(replace(self.blueprint, title=title), seed, variants, candidate)

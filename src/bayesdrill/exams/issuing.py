@@ -16,7 +16,8 @@ from bayesdrill.exams import hall_files
 from bayesdrill.exams.additions import changed_error
 from bayesdrill.exams.candidates import newcomers
 from bayesdrill.exams.design import Design
-from bayesdrill.exams.printing import Printed, print_paper, refuse_unprintable, shape_of
+from bayesdrill.exams.printing import Printed, item_shape, print_paper, refuse_unprintable
+from bayesdrill.exams.shuffling import unmoved
 from bayesdrill.exams.sittings import Sitting
 from bayesdrill.folders import create_file, drafted, is_taken, make_folder
 from bayesdrill.marking.files import MAX_BYTES
@@ -60,6 +61,7 @@ def issue(design: Design, sitting: Sitting, wanted: Sequence[Candidate], spread:
         images = _stage(design, sitting, jobs, spread, staging, kept)
         images |= earlier.images if earlier else {}
         notices = list(_roster_notices(candidates, wanted) if sitting.number == 1 else ())
+        notices += _shuffle_notices(design, wanted[0]) if not earlier else ()
         if corrected := _corrected_emails(candidates, wanted):
             kept |= {x: _with_email(kept[x], email) for x, email in corrected.items()}
             notices.append(f"These have a new email: {listed([x.id for x in corrected])}.")
@@ -116,7 +118,7 @@ def _stage(
     images: dict[str, bytes] = {}
     first = next(iter(kept or jobs))
     model = design.paper(first).key_paper
-    model_json, shape = compact_json(model), set(shape_of(model))
+    model_json, shape = compact_json(model), set(item_shape(model))
     _refuse_other_numbers(sitting, model_json, kept.get(first))
     # With room to spare, since papers differ in length.
     if 1.25 * len(model_json) * len({*kept, *jobs}) > MAX_BYTES:
@@ -181,6 +183,15 @@ def _roster_notices(issued: Sequence[Candidate], wanted: Sequence[Candidate]) ->
         yield f"These were not asked for this time, but keep their papers: {listed(gone)}."
     if renamed := [x.id for x in issued if now.get(plain_id(x.id), x).name != x.name]:
         yield f"These keep the name that is printed on their papers: {listed(renamed)}."
+
+
+def _shuffle_notices(design: Design, candidate: Candidate) -> Iterator[str]:
+    plan = design.blueprint
+    if plan.shuffle and (labels := unmoved(design.paper(candidate).variants, plan)):
+        yield (
+            f"These are not shuffled: {listed(labels)}. A question changes places only with "
+            "another in its section that has as many parts, so that one answer sheet fits all."
+        )
 
 
 def _corrected_emails(

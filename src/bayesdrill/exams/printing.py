@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.exams.design import Design
-from bayesdrill.marking.key import KeyPaper
+from bayesdrill.marking.key import KeyPaper, item_names
 from bayesdrill.marking.key_file import compact_json
 from bayesdrill.papers.paper import Candidate
 from bayesdrill.render.document import build_sheet
@@ -19,7 +19,7 @@ Shape = tuple[tuple[str, str, Decimal], ...]
 class Printed:
     key: bytes
     shape: Shape
-    """Each part's label, kind and marks."""
+    """Each part's item name, kind and marks."""
     paper: bytes
     solutions: bytes
     images: dict[str, bytes]
@@ -29,12 +29,19 @@ def shape_of(key: KeyPaper) -> Shape:
     return tuple((part.label, part.kind, part.marks) for part in key.parts)
 
 
+def item_shape(key: KeyPaper) -> Shape:
+    """By each item's name, which holds wherever its question stands."""
+    return tuple(
+        (name, x.kind, x.marks) for name, x in zip(item_names(key), key.parts, strict=True)
+    )
+
+
 def print_paper(design: Design, candidate: Candidate) -> Printed:
     paper = design.paper(candidate)
     key = paper.key_paper
     return Printed(
         compact_json(key),
-        shape_of(key),
+        item_shape(key),
         sheet_pdf(build_sheet(paper, solved=False)),
         sheet_pdf(build_sheet(paper, solved=True)),
         paper.images,

@@ -12,7 +12,7 @@ from bayesdrill.errors import one_line
 from bayesdrill.marking.alternatives import slip_reasons
 from bayesdrill.marking.grading import Grading
 from bayesdrill.marking.item_analysis import Analysis
-from bayesdrill.marking.key import KeyPart
+from bayesdrill.marking.key import KeyPart, item_names
 from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.overrides import HEADINGS, Override
 from bayesdrill.notation.decimals import trimmed
@@ -34,7 +34,10 @@ class _PartRecord(msgspec.Struct):
 
 def marks_table(grading: Grading) -> Iterator[Row]:
     """A part that awaits the instructor, and an absent student's total, are empty and not zero."""
-    labels = grading.key.labels
+    named_items = {id(paper): item_names(paper) for paper in grading.key.papers}
+    # On a shuffled exam, a column holds one question's marks, wherever that question stood.
+    by_item = grading.key.origin and len(set(map(tuple, named_items.values()))) > 1
+    labels = next(iter(named_items.values())) if by_item else grading.key.labels
     students = [*(script.student for script in grading.scripts), *grading.absent]
     named, penalised = any(x.name for x in students), bool(grading.scheme.penalties)
     yield [
@@ -48,6 +51,8 @@ def marks_table(grading: Grading) -> Iterator[Row]:
     ]
     for script in grading.scripts:
         marks = {x.part.label: "dropped" if x.is_dropped else x.marks for x in script.marks}
+        if by_item:
+            marks = dict(zip(named_items[id(script.paper)], marks.values(), strict=True))
         yield [
             script.student.id,
             *[script.student.name] * named,

@@ -85,6 +85,8 @@ class Blueprint(Record, frozen=True):
     department: _Line = ""
     logo: bytes = b""
     """The picture itself. A blueprint's text gives the name of its file."""
+    shuffle: bool = False
+    """Whether each of an exam's papers has its own order within each section."""
 
     def __post_init__(self) -> None:
         if not 0 < sum(section.size for section in self.section) <= MAX_QUESTIONS:

@@ -14,6 +14,7 @@ from bayesdrill.marking.key import Item, Origin, plain_id
 from bayesdrill.papers.blueprint import Blueprint
 from bayesdrill.papers.paper import Candidate, Paper, draw_variants, titled
 from bayesdrill.papers.slots import Slot
+from bayesdrill.papers.tolerance import with_tolerance
 from bayesdrill.questions.bank import Entry, load_entry
 from bayesdrill.questions.proofing import image_digests
 from bayesdrill.questions.variants import Variant
@@ -59,6 +60,7 @@ class Design:
             seed = int.from_bytes(hashlib.sha256(keys.encode()).digest()[:16])
             variants = tuple(draw_variants(slots, self.blueprint.marked_by, seed, earlier))
             earlier += variants
+        variants = tuple(with_tolerance(x, self.blueprint.tolerance) for x in variants)
         if self.blueprint.shuffle:
             variants = in_own_order(variants, self.blueprint, self.seed, candidate)
         title = titled(self.blueprint, slots).title

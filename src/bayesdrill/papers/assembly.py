@@ -16,6 +16,7 @@ from bayesdrill.papers.choosing import Chooser
 from bayesdrill.papers.paper import Paper, draw_variants, titled
 from bayesdrill.papers.planning import plan_blueprint, plan_sheet
 from bayesdrill.papers.slots import Slot, linked_sets
+from bayesdrill.papers.tolerance import with_tolerance
 
 
 def from_selection(
@@ -67,7 +68,8 @@ def from_blueprint(chooser: Chooser, blueprint: Blueprint, earlier: Key | None =
         if all(slot.seed is not None for slot in slots if slot.entry):
             seed = int(earlier.seed)
     kept = {f"Q{k}": str(x.seed) for k, x in enumerate(slots, 1) if x.seed not in (None, seed)}
-    variants = tuple(draw_variants(slots, chooser.scheme, seed))
+    drawn = draw_variants(slots, chooser.scheme, seed)
+    variants = tuple(with_tolerance(variant, blueprint.tolerance) for variant in drawn)
     rest = iter(slots)
     sections = [x for one in blueprint.section for x in pinned(list(islice(rest, one.size)))]
     blueprint = structs.replace(titled(blueprint, slots), section=tuple(sections), levels=())

@@ -19,6 +19,7 @@ from bayesdrill.marking.key_file import compact_json
 from bayesdrill.marking.records import Record
 from bayesdrill.marking.schemes import Kind, Rule, Scheme, find_scheme
 from bayesdrill.papers.logos import logo_name, read_logo
+from bayesdrill.papers.tolerance import tolerance_share
 from bayesdrill.questions.placeholders import lost_backslash, maths_in
 
 BLUEPRINT_FILE = "blueprint.toml"
@@ -87,8 +88,10 @@ class Blueprint(Record, frozen=True):
     """The picture itself. A blueprint's text gives the name of its file."""
     shuffle: bool = False
     """Whether each of an exam's papers has its own order within each section."""
+    tolerance: str | float = "0%"
 
     def __post_init__(self) -> None:
+        tolerance_share(self.tolerance)
         if not 0 < sum(section.size for section in self.section) <= MAX_QUESTIONS:
             raise ValueError(f"It needs [[section]] tables, with 1 to {MAX_QUESTIONS} questions")
 

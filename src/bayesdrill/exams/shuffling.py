@@ -26,7 +26,7 @@ def in_own_order(
     turn = ascii_uppercase.find(candidate.version or "A")
     ordered: list[Variant] = []
     for sets in _sections(variants, plan):
-        sources = {}
+        sources: dict[int, int] = {}
         for group in _interchangeable(sets, plan):
             # The versions are rows of a Latin square, so no two put a question in the same place.
             places, taken = draw.shuffle(group), draw.shuffle(group)

@@ -169,6 +169,7 @@ def _save_key(
         "marking": plan.marking,
         "origin": design.origin,
         "images": images,
+        "tolerance": plan.tolerance,
     }
     with drafted(sitting.key) as file:
         file.write(compact_json({k: x for k, x in heading.items() if x})[:-1] + b',"papers":[')

@@ -291,6 +291,8 @@ class Key(Record, frozen=True):
     """By label, the seed of each question whose numbers were kept from an earlier worksheet."""
     images: dict[str, bytes] = {}
     """By name, each image that the papers' text includes."""
+    tolerance: str = ""
+    """The blueprint's. The ranges already allow for it, so it serves only to set a key again."""
 
     def __post_init__(self) -> None:
         if not self.papers:

@@ -88,7 +88,7 @@ class Blueprint(Record, frozen=True):
     """The picture itself. A blueprint's text gives the name of its file."""
     shuffle: bool = False
     """Whether each of an exam's papers has its own order within each section."""
-    tolerance: str | float = "0%"
+    tolerance: str | float = ""
 
     def __post_init__(self) -> None:
         tolerance_share(self.tolerance)

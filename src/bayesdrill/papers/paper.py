@@ -79,6 +79,7 @@ class Paper:
             *heading,
             kept_seeds=self.kept_seeds,
             images=self.images,
+            tolerance=str(plan.tolerance),
         )
 
 

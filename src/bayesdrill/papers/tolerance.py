@@ -21,6 +21,8 @@ _BOUNDS = (Fraction(-1), Fraction(1))
 
 def tolerance_share(given: str | float) -> Fraction:
     """A bare number is refused, since 0.5 might be a percentage, a share or a distance."""
+    if given == "":
+        return Fraction(0)
     found = re.fullmatch(r"\s*(\d{0,3}\.?\d{1,6})\s*%\s*", str(given))
     if not found or Fraction(found[1]) > _MOST_PERCENT:
         raise ValueError(

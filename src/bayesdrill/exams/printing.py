@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.exams.design import Design
-from bayesdrill.marking.key import KeyPaper
+from bayesdrill.marking.key import KeyPaper, item_names
 from bayesdrill.marking.key_file import compact_json
 from bayesdrill.papers.paper import Candidate
 from bayesdrill.render.document import build_sheet
@@ -19,7 +19,7 @@ Shape = tuple[tuple[str, str, Decimal], ...]
 class Printed:
     key: bytes
     shape: Shape
-    """Each part's label, kind and marks."""
+    """Each part's item name, kind and marks."""
     paper: bytes
     solutions: bytes
     images: dict[str, bytes]
@@ -29,12 +29,19 @@ def shape_of(key: KeyPaper) -> Shape:
     return tuple((part.label, part.kind, part.marks) for part in key.parts)
 
 
+def item_shape(key: KeyPaper) -> Shape:
+    """By each item's name, which holds wherever its question stands."""
+    return tuple(
+        (name, x.kind, x.marks) for name, x in zip(item_names(key), key.parts, strict=True)
+    )
+
+
 def print_paper(design: Design, candidate: Candidate) -> Printed:
     paper = design.paper(candidate)
     key = paper.key_paper
     return Printed(
         compact_json(key),
-        shape_of(key),
+        item_shape(key),
         sheet_pdf(build_sheet(paper, solved=False)),
         sheet_pdf(build_sheet(paper, solved=True)),
         paper.images,
@@ -49,6 +56,7 @@ def refuse_unprintable(candidates: Sequence[Candidate]) -> None:
         first = next(one for one in unusual if set(error.text) <= set(one.id + one.name))
         raise BayesdrillError(
             f"The PDF's fonts cannot print {error.text}, in {first.id} {first.name}. They have "
-            "Latin, Greek, Cyrillic, Devanagari, Bengali and Tamil letters. Respell that name in "
-            "the roster, or leave it empty for the student to write."
+            "Latin, Greek, Cyrillic, Bengali, Devanagari, Gujarati, Gurmukhi, Kannada, Malayalam, "
+            "Odia, Tamil and Telugu letters. Respell that name in the roster, or leave it empty "
+            "for the student to write."
         ) from None

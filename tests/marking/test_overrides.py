@@ -121,7 +121,7 @@ def test_the_workbook_the_feedback_and_the_report_say_the_same(grade):
     for text in ("3.67 out of 8", "cost you 0.33", "<code>0.7</code>", "<em>MLE</em>", "Add."):
         assert text in page
     assert "007" not in page and "009" not in page
-    assert "<td>Q1a</td><td>2</td><td><p>That is the" in Path("out/report.html").read_text("utf-8")
+    assert "<dt>2</dt><dd><p>That is the" in Path("out/report.html").read_text("utf-8")
 
 
 def test_typed_text_stays_text_in_every_file(grade):

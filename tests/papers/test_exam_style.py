@@ -13,13 +13,13 @@ from pypdf import PdfReader
 from bayesdrill.audit.run import audit
 from bayesdrill.catalogue.files import BAYESIAN_TOPICS
 from bayesdrill.catalogue.selection import Selection
+from bayesdrill.marking.marks import FILLER
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.pages.mock import mock_page, mock_paper
 from bayesdrill.papers.choosing import Chooser
 from bayesdrill.papers.planning import plan_sheet
 from bayesdrill.questions.bank import load_entry
 from bayesdrill.questions.centrality import off_centre
-from bayesdrill.questions.distractors import FILLER
 from bayesdrill.questions.draw import Draw
 from bayesdrill.questions.glance import glance_at
 from bayesdrill.questions.options import Option

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from bayesdrill.marking.key import KeyPart
+from bayesdrill.marking.marks import FILLER
 from bayesdrill.marking.ranges import key_number
-from bayesdrill.questions.distractors import FILLER
 from bayesdrill.questions.glance import glance_at
 from bayesdrill.questions.placeholders import Values
 from bayesdrill.questions.variants import Variant

@@ -24,8 +24,10 @@ if TYPE_CHECKING:
 @options.file_option("--roster", help="The class list, to find absent and unknown students.")
 @options.file_option(
     "--overrides",
-    help="Your own marks, such as a filled review.csv. They are kept for every later run.",
+    help="Your own marks, such as a filled review.csv, or corrections to the key. They are kept "
+    "for every later run.",
 )
+@options.bank_option
 @click.option(
     "--scheme",
     metavar="S",
@@ -47,6 +49,20 @@ if TYPE_CHECKING:
 @click.option(
     "--key-is-right", is_flag=True, help="Give final marks even if hardly any answer fits the key."
 )
+@click.option(
+    "--closes", metavar="TIME", help='Hold back what came in later, as in "2027-03-14 17:00".'
+)
+@click.option(
+    "--accept-late", multiple=True, metavar="ID", help="Count this student's late answers."
+)
+@click.option(
+    "--day-first/--month-first", default=None, help="How to read a date such as 3/4/2027."
+)
+@click.option(
+    "--numbered-options",
+    is_flag=True,
+    help="Read 1 as option A, even where the options are numbers.",
+)
 @options.output_option("Where the marks go. By default a new folder, or nowhere with --json alone.")
 @options.json_option
 def grade(
@@ -54,12 +70,17 @@ def grade(
     responses: Path,
     roster: Path | None,
     overrides: Path | None,
+    banks: tuple[Path, ...],
     scheme: str | None,
     gradebook: Path | None,
     column: str | None,
     out_of: float | None,
     keep_negative: bool,
     key_is_right: bool,
+    closes: str | None,
+    accept_late: tuple[str, ...],
+    day_first: bool | None,
+    numbered_options: bool,
     output: Path | None,
     as_json: bool,
 ) -> None:
@@ -76,24 +97,36 @@ def grade(
     \b
         bayesdrill grade sheet sheet/responses.xlsx -o marks
     """
+    from bayesdrill.cli.grade_corrections import with_recomputed
     from bayesdrill.marking import outputs, published
+    from bayesdrill.marking.bureau import read_sheet
+    from bayesdrill.marking.closing import Timing, read_closing
+    from bayesdrill.marking.corrections import corrected
     from bayesdrill.marking.gradebook import fill_gradebook
     from bayesdrill.marking.grading import grade_class
     from bayesdrill.marking.item_analysis import Analysis
-    from bayesdrill.marking.key_file import find_key, load_key
+    from bayesdrill.marking.key_file import compact_json, find_key, load_key
     from bayesdrill.marking.overrides import kept_files, next_file, read_overrides
-    from bayesdrill.marking.responses import read_responses
     from bayesdrill.marking.students import read_roster
 
     if (column or out_of or keep_negative) and not gradebook:
         raise click.UsageError("--column, --out-of and --keep-negative go with --gradebook FILE.")
+    if accept_late and closes is None:
+        raise click.UsageError("--accept-late goes with --closes TIME.")
+    timing = Timing(None if closes is None else read_closing(closes), day_first, accept_late)
     key_path = find_key(key_path)
     key = load_key(key_path, scheme)
-    sheet = read_responses(responses, key.labels)
-    marked = grade_class(key, sheet, read_roster(roster) if roster else (), key_is_right)
+    sheet = read_sheet(responses, key.labels)
+    students = read_roster(roster) if roster else ()
     kept = [one for path in kept_files(key_path) for one in read_overrides(path)]
     new = read_overrides(overrides) if overrides else []
+    new, recomputed = with_recomputed(key, key_path, kept, new, banks)
+    now, corrections = corrected(key, [*kept, *new], recomputed)
+    marked = grade_class(now, sheet, students, key_is_right, timing, numbered_options)
     grading = marked.overridden(kept, new)
+    grading = replace(grading, notices=[*dict.fromkeys(corrections), *grading.notices])
+    if new and (then := corrected(key, kept, recomputed, is_final=False)[0]) != now:
+        marked = grade_class(then, sheet, students, key_is_right, timing, numbered_options)
     without_new = marked.overridden(kept).scripts if new else grading.scripts
     paper = published.paper_name(key, key_path)
     before = published.totals_of(without_new) if new else {}
@@ -106,6 +139,9 @@ def grade(
         inputs = [key_path, responses, *filter(None, [roster, gradebook])]
         _refuse_to_displace(output, inputs, [*kept, *new])
     if new and not (set(new) <= set(kept) and without_new == grading.scripts):
+        for name, keys in recomputed.items():
+            if not key_path.with_name(name).exists():
+                create_file(key_path.with_name(name), compact_json(keys))
         create_file(saved := next_file(key_path), outputs.csv_bytes(outputs.overrides_table(new)))
         terminal.notify(f"The overrides are kept in {saved}, and apply to every later run.")
     elif overrides and not new:

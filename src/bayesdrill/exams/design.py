@@ -53,13 +53,17 @@ class Design:
         # A re-sit must not repeat numbers whose solutions its candidate may have seen.
         earlier: list[Variant] = []
         for sitting in range(1, self.sitting + 1):
-            keys = f"{self.seed}/{sitting}/{plain_id(candidate.id)}"
-            seed = int.from_bytes(hashlib.sha256(keys.encode()).digest()[:16])
+            seed = paper_seed(self.seed, sitting, candidate.id)
             variants = tuple(draw_variants(slots, self.blueprint.marked_by, seed, earlier))
             earlier += variants
         title = titled(self.blueprint, slots).title
         title += f" (sitting {self.sitting})" * (self.sitting > 1)
         return Paper(replace(self.blueprint, title=title), seed, variants, candidate)
+
+
+def paper_seed(exam_seed: int, sitting: int, candidate: str) -> int:
+    keys = f"{exam_seed}/{sitting}/{plain_id(candidate)}"
+    return int.from_bytes(hashlib.sha256(keys.encode()).digest()[:16])
 
 
 @cache

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from bayesdrill.errors import listed
+from bayesdrill.errors import BayesdrillError, listed, unknown_name
+from bayesdrill.marking.closing import Timing, late_rows, on_time
 from bayesdrill.marking.key import plain_id, plain_version
 from bayesdrill.marking.responses import Submission
 from bayesdrill.marking.resubmissions import Timeline
@@ -30,7 +31,9 @@ class Attendance:
     notices: list[str] = field(default_factory=list)
 
 
-def take_attendance(submissions: Sequence[Submission], class_list: ClassList) -> Attendance:
+def take_attendance(
+    submissions: Sequence[Submission], class_list: ClassList, timing: Timing
+) -> Attendance:
     register = _Register(submissions, class_list)
     rows: dict[Student, list[Submission]] = defaultdict(list)
     for one in submissions:
@@ -39,10 +42,13 @@ def take_attendance(submissions: Sequence[Submission], class_list: ClassList) ->
         x: theirs for student, own in rows.items() for x, theirs in register.split(student, own)
     }
     found = Attendance([], [x for x in class_list.students if x not in rows], register.notices)
-    timeline = Timeline(submissions)
-    for student, own in rows.items():
+    timeline, late = Timeline(submissions, timing.day_first), late_rows(submissions, timing)
+    excused = _excused(timing.excused, list(rows))
+    for student, every in rows.items():
+        own, notice, lateness = on_time(student.id, every, {} if student in excused else late)
+        found.notices += [notice] * bool(notice)
         latest = timeline.latest(own)
-        doubt = next((register.doubts[x.row] for x in own if x.row in register.doubts), "")
+        doubt = next((register.doubts[x.row] for x in own if x.row in register.doubts), lateness)
         if len(own) > 1:
             repeat = f"{student.id} is in rows {_numbers(own)}. Row {latest.submission.row} counts"
             if not latest.is_certain:
@@ -61,6 +67,14 @@ def take_attendance(submissions: Sequence[Submission], class_list: ClassList) ->
     if found.absent:
         found.notices.append(f"Absent: {listed([x.id for x in found.absent], 100)}.")
     return found
+
+
+def _excused(ids: Sequence[str], students: Sequence[Student]) -> set[Student]:
+    by_id = {plain_id(student.id): student for student in students} if ids else {}
+    if unknown := [one for one in ids if plain_id(one) not in by_id]:
+        known = (student.id for student in students)
+        raise BayesdrillError(f"--accept-late: {unknown_name('script for', unknown[0], known)}")
+    return {by_id[plain_id(one)] for one in ids}
 
 
 class _Register:

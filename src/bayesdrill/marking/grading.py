@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 from bayesdrill.errors import BayesdrillError, unknown_name
 from bayesdrill.marking.attendance import Counted, take_attendance
+from bayesdrill.marking.bureau import from_string, looks_numbered, with_letters
+from bayesdrill.marking.closing import Timing
 from bayesdrill.marking.key import Key, KeyPaper, plain_id, plain_version
 from bayesdrill.marking.mixups import hold_mixed_up
 from bayesdrill.marking.overrides import Override, apply_overrides
@@ -56,7 +58,12 @@ class Grading:
 
 
 def grade_class(
-    key: Key, sheet: ResponseSheet, roster: Sequence[Student] = (), key_is_right: bool = False
+    key: Key,
+    sheet: ResponseSheet,
+    roster: Sequence[Student] = (),
+    key_is_right: bool = False,
+    timing: Timing | None = None,
+    is_numbered: bool = False,
 ) -> Grading:
     codes = {paper.code for paper in key.papers}
     if sheet.code and all(codes) and sheet.code not in codes:
@@ -76,12 +83,12 @@ def grade_class(
         (away if _shows_absence(one, multis, bool(personal)) else handed_in).append(one)
     if not handed_in:
         raise BayesdrillError("The response sheet has no answers yet. Fill in a row and save it.")
-    attendance = take_attendance(handed_in, ClassList(listed.values()))
+    attendance = take_attendance(handed_in, ClassList(listed.values()), timing or Timing())
     if away and not listed:
         present = {plain_id(x.student.id) for x in attendance.counted}
         attendance.absent += [Student(x.who) for x in away if plain_id(x.who) not in present]
         attendance.notices += [f"Absent: {x.id}." for x in attendance.absent]
-    marker, scripts, unmarked = Marker(key.marked_by, sheet.unread), [], []
+    rows, unmarked = list[tuple[Counted, KeyPaper]](), []
     for counted in attendance.counted:
         student, one = counted.student, counted.submission
         paper = personal.get(plain_id(student.id)) or _shared_paper(shared, one)
@@ -96,13 +103,23 @@ def grade_class(
         elif paper.code and one.code and one.code.upper().removeprefix("SHEET ") != paper.code:
             why = f"It was made for another paper: {one.code}, not {paper.code}."
             unmarked.append(Unmarked(student.id, one.row, why))
+        elif sheet.has_strings:
+            try:
+                rows.append((replace(counted, submission=from_string(one, paper)), paper))
+            except BayesdrillError as error:
+                unmarked.append(Unmarked(student.id, one.row, str(error)))
         else:
-            scripts.append(_marked(counted, paper, marker))
+            rows.append((counted, paper))
+    if is_numbered := is_numbered or looks_numbered([(x.submission, paper) for x, paper in rows]):
+        rows = [(replace(x, submission=with_letters(x.submission, y)), y) for x, y in rows]
+    marker = Marker(key.marked_by, sheet.unread)
+    scripts = [_marked(counted, paper, marker) for counted, paper in rows]
     refusals = [f"Row {x.row} ({x.student}) was not marked. {x.why}" for x in unmarked]
     if not scripts:
         raise BayesdrillError(f"No row could be marked. {refusals[0]}")
     doubts = dict.fromkeys(x.doubt for x in attendance.counted if x.doubt)
     notices = [*sheet.notices, *attendance.notices, *doubts, *refusals]
+    notices += ["The options are read as numbers: 1 is A, 2 is B, and so on."] * is_numbered
     key_is_right = key_is_right or (all(codes) and all(one.code for one in handed_in))
     key_doubt = "" if key_is_right else doubt_about_key(scripts, sheet.code in codes - {""})
     scripts = list(hold_mixed_up(key, scripts, marker, notices))

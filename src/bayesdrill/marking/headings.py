@@ -10,7 +10,13 @@ from bayesdrill.errors import BayesdrillError, listed
 from bayesdrill.marking import exports
 from bayesdrill.marking.key import plain_label
 from bayesdrill.marking.roles import plain_title, roles_of
-from bayesdrill.marking.tables import HEADER_SEARCH_ROWS, Grid, read_grids, refuse_several_sheets
+from bayesdrill.marking.tables import (
+    HEADER_SEARCH_ROWS,
+    Grid,
+    NoHeaderError,
+    read_grids,
+    refuse_several_sheets,
+)
 
 _LONGEST_LABEL = 60
 _LOOKS_LIKE_A_LABEL = re.compile(r"(q|question|response)\.? ?\d", re.IGNORECASE)
@@ -118,7 +124,7 @@ def _find(path: Path, known: Mapping[str, str]) -> tuple[Grid, int]:
             if any(map(exports.is_from_canvas, top_rows))
             else f"It needs a row like 'student,{','.join(examples)},...', then a row for each one"
         )
-        raise BayesdrillError(f"{path} has no header row that names this key's parts. {remedy}.")
+        raise NoHeaderError(f"{path} has no header row that names this key's parts. {remedy}.")
     filled = [(grid, index) for grid, index in headers if grid.has_rows_under(index)]
     refuse_several_sheets(path, (grid for grid, _ in filled))
     # Among separators that tie, the right one makes the most columns.

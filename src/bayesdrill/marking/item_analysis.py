@@ -5,14 +5,12 @@ A script with any other part pending counts towards facility only.
 """
 
 import math
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from statistics import covariance, fmean, median
 
-from bayesdrill.marking.key import KeyPart, KeySlip, item_names
+from bayesdrill.marking.key import item_names
 from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.scripts import Script
 
@@ -47,34 +45,26 @@ class Totals:
     standard_error: float | None = None
 
 
-@dataclass(frozen=True)
-class CommonSlip:
-    label: str
-    students: int
-    part: KeyPart
-    slip: KeySlip
-    """As it was worded on one paper."""
-
-
 class Analysis:
     def __init__(self, scripts: Sequence[Script]) -> None:
         names = {id(x.paper): x.paper for x in scripts}
         items = {number: item_names(paper) for number, paper in names.items()}
-        self._marks: dict[str, dict[int, Mark]] = defaultdict(dict)
+        self.marks: dict[str, dict[int, Mark]] = defaultdict(dict)
+        """By item, and then by the script's position."""
         for index, script in enumerate(scripts):
             for name, mark in zip(items[id(script.paper)], script.marks, strict=True):
-                self._marks[name][index] = mark
+                self.marks[name][index] = mark
         scores = {
             name: {
                 k: float(x.marks)
                 for k, x in marks.items()
                 if x.marks is not None and not x.is_dropped
             }
-            for name, marks in self._marks.items()
+            for name, marks in self.marks.items()
         }
         pending = {
             k
-            for name, marks in self._marks.items()
+            for name, marks in self.marks.items()
             if scores[name]
             for k, x in marks.items()
             if x.marks is None
@@ -87,23 +77,11 @@ class Analysis:
         spread = sum(filter(None, roots.values()))
         self.items = [
             self._item(name, scores[name], columns[name], totals, _ratio(roots[name], spread))
-            for name in self._marks
+            for name in self.marks
         ]
         self.totals = _totals(
             list(totals.values()), [list(x.values()) for x in columns.values() if x]
         )
-
-    def common_slips(self) -> list[CommonSlip]:
-        counts: Counter[tuple[str, str, int]] = Counter()
-        examples = {}
-        for name, marks in self._marks.items():
-            for part, slip in ((x.part, slip) for x in marks.values() for slip in x.slips):
-                alike = [x for x in part.slips if _wording(x.why) == _wording(slip.why)]
-                kind = name, _wording(slip.why), alike.index(slip)
-                counts[kind] += 1
-                examples[kind] = part, slip
-        labels = {name: self._label(name) for name in self._marks}
-        return [CommonSlip(labels[x[0]], count, *examples[x]) for x, count in counts.most_common()]
 
     def _item(
         self,
@@ -113,7 +91,7 @@ class Analysis:
         totals: dict[int, float],
         weight: float | None,
     ) -> Item:
-        marks = self._marks[name]
+        marks = self.marks[name]
         facility = (
             fmean(x / float(marks[k].part.marks) for k, x in scores.items()) if scores else None
         )
@@ -128,14 +106,8 @@ class Analysis:
 
     def _label(self, name: str) -> str:
         """Its label if that is the same on every paper, and otherwise its question."""
-        labels = {mark.part.label for mark in self._marks[name].values()}
+        labels = {mark.part.label for mark in self.marks[name].values()}
         return labels.pop() if len(labels) == 1 else name
-
-
-@lru_cache(maxsize=4096)
-def _wording(why: str) -> str:
-    """Without the option's letter and the numbers, which differ from paper to paper."""
-    return re.sub(r"^\*\*.*?\*\*|-?[\d.]*\d", "", why)
 
 
 def _totals(totals: list[float], columns: list[list[float]]) -> Totals:

@@ -323,6 +323,11 @@ def item_names(paper: KeyPaper) -> list[str]:
     return names
 
 
+def question_of(paper: KeyPaper, part: KeyPart) -> KeyQuestion | None:
+    labels = part.label, part.label[:-1] * part.label[-1].isalpha()
+    return next((x for label in labels for x in paper.questions if x.label == label), None)
+
+
 def plain_id(text: str) -> str:
     return " ".join(normalise(text).split()).casefold()
 

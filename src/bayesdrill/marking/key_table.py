@@ -108,11 +108,11 @@ def _part(label: str, cells: Mapping[str, str]) -> KeyPart:
     if {cells[name].upper().strip("*") for name in ("type", "key")} & {"MTA", "MARKS TO ALL"}:
         return KeyPart(label, kind, marks, marks_to_all=True)
     texts = re.split(r" or ", cells["key"].strip("*"), flags=re.IGNORECASE)
-    first, *others = (_accepted(kind, text.strip("() ")) for text in texts)
+    first, *others = (read_accepted(kind, text.strip("() ")) for text in texts)
     return KeyPart(label, kind, marks, first.answer, first.range, also=tuple(others))
 
 
-def _accepted(kind: Kind, text: str) -> Accepted:
+def read_accepted(kind: Kind, text: str) -> Accepted:
     if kind != "number":
         return Accepted(";".join(read_letters(text, 5)))
     found = _RANGE.fullmatch(text)

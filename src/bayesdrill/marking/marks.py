@@ -11,6 +11,8 @@ from bayesdrill.notation.tree import Node
 Verdict = Literal["right", "partial", "wrong", "blank", "unclear"]
 # The opening of the note on a right value that is given to too few places.
 AGREES = "It agrees with the key"
+# What a key says of a wrong option that is there only to make up the number.
+FILLER = "No usual slip gives that, so check each step of the arithmetic."
 
 
 @dataclass(frozen=True, slots=True)

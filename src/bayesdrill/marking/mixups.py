@@ -6,6 +6,7 @@ from functools import cached_property
 
 from bayesdrill.marking.key import Key, KeyPaper
 from bayesdrill.marking.marks import Mark
+from bayesdrill.marking.places import holder_of
 from bayesdrill.marking.scripts import Marker, Script, held_back
 
 _LEAST_GAIN = 3
@@ -21,8 +22,7 @@ def hold_mixed_up(
         if other is None:
             yield script
             continue
-        paper = other.paper
-        holder = f"{paper.student}'s paper" if paper.student else f"version {paper.version}"
+        holder = holder_of(other.paper)
         notices.append(
             f"{script.student.id} has {_right(script)} right, but would have {_right(other)} on "
             f"{holder}. Correct the sheet, or mark those answers in the review list."

@@ -1,16 +1,20 @@
-"""The instructor's last word: marks given or parts dropped, kept beside the key."""
+"""The instructor's last word: marks given, parts dropped or keys corrected, kept beside the key."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
+from msgspec import structs
+
 from bayesdrill.errors import BayesdrillError, one_line, unknown_name
-from bayesdrill.marking.key import Key, KeyPaper, item_names, plain_id, plain_label
+from bayesdrill.marking.key import Key, KeyPaper, plain_id, plain_label
 from bayesdrill.marking.marks import Mark, verdict_for
+from bayesdrill.marking.places import paper_named, places_by_paper, places_on
 from bayesdrill.marking.roles import roles_of
 from bayesdrill.marking.scripts import Script
 from bayesdrill.marking.students import ClassList, Student
@@ -19,25 +23,65 @@ from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.typed_numbers import Score, is_full_marks, read_scores
 
 EVERYONE = "everyone"
-HEADINGS = ("student", "label", "marks", "reason", "typed")
+RECOMPUTED = "recomputed"
+HEADINGS = ("student", "label", "marks", "reason", "typed", "paper")
 
 _OTHER_HEADINGS = {"part": "label", "question": "label", "mark": "marks", "comment": "reason"}
+_CORRECTION = re.compile(r"(accept only|accept|only)\b:? ?(.+)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Correction:
+    """Another right answer, beside the key's or in its place."""
+
+    answer: str
+    replaces: bool
+
+    def __str__(self) -> str:
+        return f"{'only' if self.replaces else 'accept'} {self.answer}"
+
+    @property
+    def file(self) -> str:
+        """The name of the file of recomputed keys, if the answers are in one."""
+        return self.answer * bool(re.fullmatch(rf"{RECOMPUTED}-\w+\.json", self.answer))
 
 
 @dataclass(frozen=True)
 class Override:
     student: str
     label: str
-    marks: Score | Literal["full", "drop"]
+    marks: Score | Correction | Literal["full", "drop"]
     reason: str
     typed: str
     """The answer that it was given for, in quotation marks; or nothing, for any answer."""
+    paper: str
+    """The version or the student whose label and letters these are, if that was said."""
     where: str = field(compare=False)
 
     @property
     def cells(self) -> list[str]:
-        marks = self.marks if isinstance(self.marks, str) else str(self.marks)
-        return [self.student, self.label, marks, self.reason, self.typed]
+        return [self.student, self.label, str(self.marks), self.reason, self.typed, self.paper]
+
+
+@contextmanager
+def located(one: Override) -> Iterator[None]:
+    """Any fault is reported with the override's file and row."""
+    try:
+        yield
+    except NotationError as error:
+        raise BayesdrillError(f"{one.where}: {error.reason}") from None
+    except (BayesdrillError, ValueError) as error:
+        text = str(error).removeprefix(f"{one.where}: ")
+        raise BayesdrillError(f"{one.where}: {text}") from None
+
+
+def source_paper(key: Key, one: Override) -> KeyPaper | None:
+    if not one.paper:
+        return None
+    if paper := paper_named(key, one.paper):
+        return paper
+    holders = (paper.student or paper.version or paper.code for paper in key.papers)
+    raise BayesdrillError(unknown_name("paper", one.paper, holders))
 
 
 def kept_files(key_path: Path) -> list[Path]:
@@ -64,24 +108,34 @@ def read_overrides(path: Path) -> list[Override]:
         is_whole = found["student"] >= 0 and found.keys() >= {"label", "marks"}
         return {name: found[name] for name in HEADINGS if name in found and is_whole}
 
-    overrides: dict[tuple[str, str], Override] = {}
+    overrides: dict[tuple[str, ...], Override] = {}
     for number, cells in read_table_rows(path, columns, ", ".join(HEADINGS[:4])):
         texts = (one_line(cells.get(x, "")).lstrip("'") for x in HEADINGS)
-        student, label, marks, reason, typed = texts
+        student, label, marks, reason, typed, paper = texts
         where = f"{path}, row {number}"
         if not marks:
             continue
         if not (student and label):
             raise BayesdrillError(f"{where} needs a label, and a student or the word {EVERYONE}.")
         student = EVERYONE if student.casefold() in (EVERYONE, "all", "*") else student
-        one = Override(student, label, _read_marks(marks, where), reason, typed, where)
-        first = overrides.setdefault((plain_id(student), plain_label(label)), one)
+        one = Override(student, label, _read_marks(marks, where), reason, typed, paper, where)
+        subject = [plain_id(student), plain_label(label), plain_id(paper)]
+        # Several answers may be accepted for one part.
+        if isinstance(one.marks, Correction) and not one.marks.replaces:
+            subject.append(one.marks.answer)
+        first = overrides.setdefault(tuple(subject), one)
         if first.marks != one.marks:
             raise BayesdrillError(f"{where} contradicts {first.where}. Remove one.")
-    # One student's mark stands against everyone's, but not once the part is dropped for all.
-    return sorted(
-        overrides.values(), key=lambda x: 1 if x.student != EVERYONE else 2 * (x.marks == "drop")
-    )
+    return sorted(overrides.values(), key=_turn)
+
+
+def _turn(one: Override) -> int:
+    """One student's mark stands against everyone's, but not once the part is dropped for all."""
+    if isinstance(one.marks, Correction):
+        # A key is replaced first, and then added to.
+        is_new_key = one.marks.replaces or one.marks.answer.startswith(RECOMPUTED)
+        return (one.student != EVERYONE) + 2 * (not is_new_key)
+    return 1 if one.student != EVERYONE else 2 * (one.marks == "drop")
 
 
 def apply_overrides(
@@ -92,25 +146,21 @@ def apply_overrides(
     by_student = {script.student: script for script in scripts}
     changes: dict[Student, dict[int, Mark]] = defaultdict(dict)
     strays, stale = [], []
-    for one in overrides:
+    for one in (one for one in overrides if not isinstance(one.marks, Correction)):
         students = class_list.exactly(one.student) or class_list.before_a_spreadsheet(one.student)
         if one.student == EVERYONE:
             students = class_list.students
-            _refuse_a_moving_label(key, one)
         elif len(students) != 1:
             strays.append(one)
             continue
-        places: dict[int, list[int]] = {}
+        with located(one):
+            places = _places(key, one, by_student[students[0]].paper)
         for script in map(by_student.__getitem__, students):
-            if id(script.paper) not in places:
-                places[id(script.paper)] = _places(script.paper, one)
             for place in places[id(script.paper)]:
                 if _is_for(one, script.marks[place].typed):
                     changes[script.student][place] = _overridden(script.marks[place], one)
                 else:
                     stale.append(one)
-        if not any(places.values()):
-            raise BayesdrillError(f"{one.where}: {unknown_name('part', one.label, key.labels)}")
     return [x.with_marks(changes[x.student]) for x in scripts], strays, stale
 
 
@@ -120,33 +170,19 @@ def _is_for(one: Override, typed: str) -> bool:
     return not one.typed or one.student == EVERYONE or then == now
 
 
-def _places(paper: KeyPaper, one: Override) -> list[int]:
-    """The part of that label or item name; or, to drop or give in full, a whole question."""
-    wanted = plain_label(one.label)
-    names = [
-        (plain_label(part.label), plain_label(item))
-        for part, item in zip(paper.parts, item_names(paper), strict=True)
-    ]
-    if exact := [place for place, both in enumerate(names) if wanted in both]:
-        return exact
-    whole = [
-        k for k, both in enumerate(names) if any(x[:-1] == wanted and x[-1].isalpha() for x in both)
-    ]
-    if whole and not isinstance(one.marks, str):
-        raise BayesdrillError(f"{one.where}: {one.label} has parts. Give each its own marks.")
-    return whole
-
-
-def _refuse_a_moving_label(key: Key, one: Override) -> None:
-    items = {tuple(item_names(x)[k] for k in _places(x, one)) for x in key.papers} - {()}
-    if len(items) > 1:
-        raise BayesdrillError(
-            f"{one.where}: {one.label} is not the same question on every paper. "
-            f"Name the question as the report does, such as {min(items)[0]}."
-        )
+def _places(key: Key, one: Override, own: KeyPaper) -> dict[int, list[int]]:
+    """One student's label is that of their own paper. Only drop and full take a whole question."""
+    source = own if one.student != EVERYONE else source_paper(key, one)
+    among = key if one.student == EVERYONE else structs.replace(key, papers=(own,))
+    places = places_by_paper(among, one.label, source)
+    holder = source or next(paper for paper in key.papers if places[id(paper)])
+    if places_on(holder, one.label)[1] and not isinstance(one.marks, str):
+        raise BayesdrillError(f"{one.label} has parts. Give each its own marks.")
+    return places
 
 
 def _overridden(mark: Mark, one: Override) -> Mark:
+    assert not isinstance(one.marks, Correction)
     reason = f": {one.reason}" if one.reason else "."
     if one.marks == "drop":
         return replace(mark, marks=Fraction(0), is_dropped=True, note=f"Dropped{reason}")
@@ -160,7 +196,10 @@ def _overridden(mark: Mark, one: Override) -> Mark:
     )
 
 
-def _read_marks(text: str, where: str) -> Score | Literal["full", "drop"]:
+def _read_marks(text: str, where: str) -> Score | Correction | Literal["full", "drop"]:
+    if found := _CORRECTION.fullmatch(text):
+        answer = RECOMPUTED if found[2].casefold() == RECOMPUTED else found[2]
+        return Correction(answer, "only" in found[1].casefold())
     if text.casefold() in ("drop", "dropped"):
         return "drop"
     if is_full_marks(text):
@@ -169,7 +208,8 @@ def _read_marks(text: str, where: str) -> Score | Literal["full", "drop"]:
         (score,) = read_scores(text)
     except (NotationError, ValueError):
         raise BayesdrillError(
-            f"{where}: marks must be a decimal, full or drop, not {text[:40]!r}."
+            f"{where}: marks must be a decimal, full or drop, not {text[:40]!r}. To correct the "
+            "key, write accept or only, and then the answer."
         ) from None
     return score
 

@@ -42,6 +42,8 @@ class ResponseSheet:
     code: str
     """The paper that the blank sheet was made for, if it still says."""
     notices: Sequence[str]
+    has_strings: bool = False
+    """Whether each row has all its answers in one string, under an empty label."""
 
 
 def read_responses(path: Path, labels: Sequence[str]) -> ResponseSheet:

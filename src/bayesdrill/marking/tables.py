@@ -74,12 +74,15 @@ def read_grids(path: Path, keep_spaces: bool = False, as_shown: bool = False) ->
 
 
 def read_table_rows(
-    path: Path, columns_of: Callable[[list[str]], Mapping[str, int]], needed: str
+    path: Path,
+    columns_of: Callable[[list[str]], Mapping[str, int]],
+    needed: str,
+    keep_spaces: bool = False,
 ) -> list[tuple[int, dict[str, str]]]:
     """Each numbered row under the header, which is where `columns_of` finds the most columns."""
     headers = [
         (columns, grid, index)
-        for grid in read_grids(path)
+        for grid in read_grids(path, keep_spaces)
         for index, row in enumerate(grid.rows[:HEADER_SEARCH_ROWS])
         if (columns := columns_of(row))
     ]

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 
+from bayesdrill.marking.marks import FILLER
 from bayesdrill.notation.decimals import places_for, rounded
 from bayesdrill.questions.draw import Draw
 from bayesdrill.questions.glance import Glance
 from bayesdrill.questions.number_keys import DISTRACTORS, Band, NumberKey, band_of
 from bayesdrill.questions.options import Option
 
-FILLER = "No usual slip gives that, so check each step of the arithmetic."
 ENOUGH_RANKS = 3
 
 _MOST_FILLERS = 2

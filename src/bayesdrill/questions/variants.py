@@ -61,34 +61,44 @@ def make_variant(
     entry: Entry, scheme: Scheme, seed: int, label: str = "Q1", occurrence: int = 0
 ) -> Variant:
     """Its numbers depend on the seed, the question and its occurrence on the paper, and no more."""
-    where = f"{entry.id} with seed {seed}"
     usable: list[Variant] = []
     for attempt in range(MAX_DRAWS):
-        keys = (seed, entry.id, occurrence, attempt)
         try:
-            question = entry.make(Draw(*keys, "numbers"))
-            variant = set_question(question, entry, scheme, label, Draw(*keys, "options"))
-            usable.append(replace(variant, attempt=attempt))
-            if (
-                question.is_fixed
-                or not variant.shortcuts
-                or len(usable) == _MAX_DRAWS_WITH_SHORTCUTS
-            ):
-                break
+            variant = draw_attempt(entry, scheme, seed, label, occurrence, attempt)
         except UnsuitableNumbersError as error:
             reason = error
-        except UnfitForSchemeError:
-            raise
-        except DisagreementError as error:
-            raise DisagreementError(f"Stopped at {where}. {error}") from error
-        except Exception as error:
-            raise QuestionError(f"{where}: {describe_fault(entry.path, error)}") from error
+            continue
+        usable.append(variant)
+        if (
+            variant.source.is_fixed
+            or not variant.shortcuts
+            or len(usable) == _MAX_DRAWS_WITH_SHORTCUTS
+        ):
+            break
     if usable:
         return min(usable, key=lambda variant: len(variant.shortcuts))
     place = f"{entry.path}, line {line}" if (line := line_of(reason)) else entry.path
     raise QuestionError(
-        f"{where}: {place}: none of {MAX_DRAWS} draws was usable. In the last, {reason}."
+        f"{entry.id} with seed {seed}: {place}: none of {MAX_DRAWS} draws was usable. "
+        f"In the last, {reason}."
     )
+
+
+def draw_attempt(
+    entry: Entry, scheme: Scheme, seed: int, label: str, occurrence: int, attempt: int
+) -> Variant:
+    """One draw of a question's numbers, which may raise UnsuitableNumbersError."""
+    where, keys = f"{entry.id} with seed {seed}", (seed, entry.id, occurrence, attempt)
+    try:
+        question = entry.make(Draw(*keys, "numbers"))
+        variant = set_question(question, entry, scheme, label, Draw(*keys, "options"))
+    except (UnsuitableNumbersError, UnfitForSchemeError):
+        raise
+    except DisagreementError as error:
+        raise DisagreementError(f"Stopped at {where}. {error}") from error
+    except Exception as error:
+        raise QuestionError(f"{where}: {describe_fault(entry.path, error)}") from error
+    return replace(variant, attempt=attempt)
 
 
 def distinct_variants(entry: Entry, scheme: Scheme, seed: int, count: int) -> list[Variant]:

@@ -1,18 +1,15 @@
-"""A student's feedback page, and the class report."""
+"""A student's feedback page."""
 
-import math
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 
 from markupsafe import Markup
 
-from bayesdrill.errors import counted, printable
+from bayesdrill.errors import printable
 from bayesdrill.folders import safe_names
 from bayesdrill.marking.alternatives import slip_reasons
 from bayesdrill.marking.grading import Grading
-from bayesdrill.marking.item_analysis import Analysis
 from bayesdrill.marking.key import KeyQuestion
 from bayesdrill.marking.marks import Mark
 from bayesdrill.marking.outputs import key_text, shown
@@ -20,10 +17,7 @@ from bayesdrill.marking.scripts import Script
 from bayesdrill.prose.markdown import parse_prose
 from bayesdrill.prose.maths import RenderError
 from bayesdrill.render.html import html_page, html_template, prose_html, with_images
-from bayesdrill.render.slips import slip_markdown
 
-_MOST_SLIPS = 15
-_MOST_BARS = 20
 _MOST_REMEMBERED = 20_000
 
 
@@ -37,7 +31,7 @@ def feedback_pages(grading: Grading) -> Iterator[tuple[str, bytes]]:
         if id(mark) not in drawn:
             if len(drawn) > _MOST_REMEMBERED:
                 drawn.clear()
-            drawn[id(mark)] = draw(mark, slip_reasons(mark), _text, shown, key_text, printable)
+            drawn[id(mark)] = draw(mark, slip_reasons(mark), text_html, shown, key_text, printable)
         return drawn[id(mark)]
 
     # A script in doubt gets no page, which might go to the wrong student or show the wrong key.
@@ -53,34 +47,10 @@ def feedback_pages(grading: Grading) -> Iterator[tuple[str, bytes]]:
             script=script,
             questions=questions,
             has_maths=any(question or "<math" in parts for question, parts in questions),
-            text=_text,
+            text=text_html,
             shown=shown,
         )
         yield f"{name}.html", with_images(page, grading.key.images).encode()
-
-
-def class_report(grading: Grading, analysis: Analysis) -> bytes:
-    page = html_page(
-        "class_report",
-        heading=f"{printable(grading.key.title) or 'Marks'}: class report",
-        footer="",
-        grading=grading,
-        totals=analysis.totals,
-        items=analysis.items,
-        out_of=max(script.out_of for script in grading.scripts),
-        in_doubt=sum(bool(script.doubt) for script in grading.scripts),
-        waiting=sum(len(script.pending) for script in grading.scripts),
-        bars=_bars([float(script.total) for script in grading.scripts], grading),
-        slips=[
-            (one, _text(slip_markdown(one.part, one.slip)))
-            for one in analysis.common_slips()[:_MOST_SLIPS]
-        ],
-        notices=list(map(printable, grading.notices)),
-        shown=shown,
-        counted=counted,
-        figure=lambda x: "–" if x is None else f"{x:.2f}".replace("-", "−"),
-    )
-    return with_images(page, grading.key.images).encode()
 
 
 def _grouped(script: Script) -> Iterator[tuple[KeyQuestion | None, list[Mark]]]:
@@ -93,19 +63,9 @@ def _grouped(script: Script) -> Iterator[tuple[KeyQuestion | None, list[Mark]]]:
 
 
 @lru_cache(maxsize=8192)
-def _text(markdown: str) -> Markup:
+def text_html(markdown: str) -> Markup:
     try:
         return prose_html(parse_prose(printable(markdown)))
     except RenderError:
         # A key typed by hand may hold a stray $, which must not stop the marking.
         return Markup("<p>{}</p>").format(printable(markdown))
-
-
-def _bars(totals: Sequence[float], grading: Grading) -> list[tuple[str, int]]:
-    """Each band of totals, from its lower end up to the next band's, with its count."""
-    low, high = min(0, *totals), float(max(script.out_of for script in grading.scripts))
-    widths = (size * 10**power for power in range(9) for size in (1, 2, 5))
-    width = next(one for one in widths if (high - low) / one < _MOST_BARS)
-    counts = Counter(math.floor(total / width + 1e-9) for total in totals)
-    bands = range(math.floor(low / width), math.floor(high / width) + 1)
-    return [(str(band * width).replace("-", "−"), counts[band]) for band in bands]

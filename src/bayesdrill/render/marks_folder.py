@@ -8,7 +8,8 @@ from bayesdrill.marking.item_analysis import Analysis
 from bayesdrill.marking.outputs import csv_bytes, marks_table, review_table
 from bayesdrill.marking.published import TOTALS_FILE, totals_file
 from bayesdrill.marking.workbooks import marks_workbook
-from bayesdrill.render.feedback import class_report, feedback_pages
+from bayesdrill.render.class_report import class_report
+from bayesdrill.render.feedback import feedback_pages
 
 REVIEW = "review.csv"
 GRADEBOOK = "gradebook-import.csv"

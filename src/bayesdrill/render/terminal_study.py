@@ -14,11 +14,10 @@ from bayesdrill.history.plan import StudyPlan
 from bayesdrill.history.report import Progress
 from bayesdrill.marking.alternatives import slip_reasons
 from bayesdrill.marking.key import KeyPart, KeySlip
-from bayesdrill.marking.marks import Mark
+from bayesdrill.marking.marks import FILLER, Mark
 from bayesdrill.marking.outputs import key_text
 from bayesdrill.papers.pace import Timing
 from bayesdrill.prose.markdown import parse_prose
-from bayesdrill.questions.distractors import FILLER
 from bayesdrill.render.slips import slip_markdown
 from bayesdrill.render.terminal import hanging, plain, prose_terminal, prose_text, sections_terminal
 

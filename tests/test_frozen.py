@@ -29,6 +29,13 @@ def test_overrides_kept_beside_a_key(cli):
     assert student()["total"] == before["total"] + 1
 
 
+def test_corrected_and_recomputed_keys(cli):
+    folder = FROZEN / "corrected"
+    marked = json.loads(cli("grade", folder, folder / "responses.csv", "--json").stdout)
+    verdicts = [[part["verdict"] for part in one["parts"]] for one in marked["students"]]
+    assert verdicts == [["right", "right"], ["right", "right"], ["wrong", "wrong"]]
+
+
 def test_an_exam_folder(cli):
     term = ROOT / "answers" / "term"
     marked = json.loads(cli("grade", term / "issued", term / "responses.csv", "--json").stdout)

@@ -167,6 +167,15 @@ def test_a_label_that_only_one_version_has_is_not_dropped_on_that_one_alone(mark
     assert marks("everyone,Q1b,full,A") == [[0, 3, 0], [0, 0, 3]]
 
 
+def test_a_key_that_names_no_questions_is_settled_version_by_version(marks):
+    bare = [{"kind": "choice", "answer": x} for x in "ABC"]
+    write_key(A=bare, B=bare[::-1])
+    for row in ("everyone,Q1,full,A", "everyone,Q1,accept C,A"):
+        assert "Give each version a row" in marks(row, ok=False)
+    a, b, c = marks("version A,Q1,accept C", "Version B,Q2,full")
+    assert (a[0], b[1], c[1]) == (3, 3, 3)
+
+
 def test_a_key_that_is_worked_from_a_replaced_one_must_be_settled_too(marks):
     rule = {"formula": "2*a", "parts": {"a": "Q1"}}
     write_key(A=[number(), {**number("1.00"), "follow_through": rule}])
@@ -186,8 +195,8 @@ def mine(draw):
         stem="The prior is Beta(<< a >>, 1), and 7 of 10 trials succeed.",
         values={"a": a},
         parts=[
-            Number("Find the posterior mean.", theta.mode(), places=3, working="So."),
-            Choice("Which grows?", "Neither shape", [Slip("Both shapes", "No."),
+            Number("Find the posterior mean.", theta.mode(), decimals=3, working="So."),
+            Choice("Which grows?", "Neither shape", slips=[Slip("Both shapes", "No."),
                    Slip("One shape", "No.")], working="See."),
         ],
     )
@@ -211,14 +220,15 @@ def issued(cli, marks):
             letter = "ABC"[paper["parts"][1]["options"].index("Both shapes")]
             rows.writerow([paper["student"], Fraction(a + 7, a + 11), letter])
     mended = QUESTION.replace("mode()", "mean()").replace(
-        '"Neither shape", [Slip("Both shapes"', '"Both shapes", [Slip("Neither shape"'
+        '"Neither shape", slips=[Slip("Both shapes"', '"Both shapes", slips=[Slip("Neither shape"'
     )
 
     def recompute(text, ok=True):
-        Path("mended/conjugate").mkdir(parents=True, exist_ok=True)
-        Path("mended/conjugate/mine.py").write_text(text)
+        bank = Path(f"mended-{hash(text)}").resolve()
+        (bank / "conjugate").mkdir(parents=True, exist_ok=True)
+        (bank / "conjugate" / "mine.py").write_text(text)
         row = "everyone,Q1,only recomputed,,The key was the mode"
-        return marks(row, key="quiz", options=["--bank", Path("mended").resolve()], ok=ok)
+        return marks(row, key="quiz", options=["--bank", bank], ok=ok)
 
     return mended, recompute
 
@@ -239,5 +249,6 @@ def test_recomputed_keys_are_kept_and_then_need_no_solver(marks, issued):
 def test_recomputed_keys_are_refused_if_the_numbers_would_differ(issued, monkeypatch):
     mended, recompute = issued
     monkeypatch.setattr("bayesdrill.exams.recomputing.MAX_DRAWS", 5)
+    assert "the same keys as before" in recompute(QUESTION, ok=False)
     refusal = recompute(mended.replace("integer(2, 40)", "integer(41, 60)"), ok=False)
     assert "s1's paper, its numbers or its wording would differ" in refusal

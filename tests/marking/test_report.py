@@ -57,7 +57,7 @@ def texts(node, selector):
 
 def test_each_item_is_counted_wherever_it_stood_and_the_weakest_comes_first(report):
     hard, easy, bad = report.select(".review")
-    assert texts(hard, "h3") == ["Q3 on version A: 17% of its marks earned t/hard"]
+    assert texts(hard, "h3") == ["Q3 on version A: a mean mark of 0.17 out of 1 t/hard"]
     assert texts(hard, ".restated, .prompt") == ["The hard stem.", "Do the hard one."]
     assert texts(hard, ".counts span") == ["1 right", "4 wrong", "1 blank"]
     assert texts(hard, "li small") == ["key 1 chose it", "2 chose it", "1 chose it", "1 chose it"]

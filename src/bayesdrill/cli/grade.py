@@ -100,7 +100,7 @@ def grade(
     from bayesdrill.cli.grade_corrections import with_recomputed
     from bayesdrill.marking import outputs, published
     from bayesdrill.marking.bureau import read_sheet
-    from bayesdrill.marking.closing import Timing, read_closing
+    from bayesdrill.marking.closing import Closing, read_closing
     from bayesdrill.marking.corrections import corrected
     from bayesdrill.marking.gradebook import fill_gradebook
     from bayesdrill.marking.grading import grade_class
@@ -113,7 +113,7 @@ def grade(
         raise click.UsageError("--column, --out-of and --keep-negative go with --gradebook FILE.")
     if accept_late and closes is None:
         raise click.UsageError("--accept-late goes with --closes TIME.")
-    timing = Timing(None if closes is None else read_closing(closes), day_first, accept_late)
+    closing = Closing(None if closes is None else read_closing(closes), day_first, accept_late)
     key_path = find_key(key_path)
     key = load_key(key_path, scheme)
     sheet = read_sheet(responses, key.labels)
@@ -122,11 +122,11 @@ def grade(
     new = read_overrides(overrides) if overrides else []
     new, recomputed = with_recomputed(key, key_path, kept, new, banks)
     now, corrections = corrected(key, [*kept, *new], recomputed)
-    marked = grade_class(now, sheet, students, key_is_right, timing, numbered_options)
+    marked = grade_class(now, sheet, students, key_is_right, closing, numbered_options)
     grading = marked.overridden(kept, new)
     grading = replace(grading, notices=[*dict.fromkeys(corrections), *grading.notices])
     if new and (then := corrected(key, kept, recomputed, is_final=False)[0]) != now:
-        marked = grade_class(then, sheet, students, key_is_right, timing, numbered_options)
+        marked = grade_class(then, sheet, students, key_is_right, closing, numbered_options)
     without_new = marked.overridden(kept).scripts if new else grading.scripts
     paper = published.paper_name(key, key_path)
     before = published.totals_of(without_new) if new else {}

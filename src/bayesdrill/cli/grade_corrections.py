@@ -8,10 +8,10 @@ from pathlib import Path
 
 from bayesdrill.cli import parallel
 from bayesdrill.errors import BayesdrillError
-from bayesdrill.marking.corrections import is_settled_by, places_of
+from bayesdrill.marking.corrections import covered, places_of
 from bayesdrill.marking.key import FORMAT, Key, question_of
 from bayesdrill.marking.key_file import compact_json, load_key
-from bayesdrill.marking.overrides import RECOMPUTED, Correction, Override, located
+from bayesdrill.marking.overrides import EVERYONE, RECOMPUTED, Correction, Override, located
 from bayesdrill.marking.places import holder_of
 
 _PAPERS_WORTH_A_PROCESS = 100
@@ -49,7 +49,7 @@ def _recomputed(
     from bayesdrill.exams.recomputing import as_asked, recompute
 
     folder = re.fullmatch(r"sitting-(\d+)", key_path.resolve().parent.name)
-    own_rows = [x for x in overrides if x.student != one.student]
+    settled = covered(key, [x for x in overrides if x.student not in (one.student, EVERYONE)])
     places: dict[int, list[int]] = {}
     for number, place in places_of(key, one):
         places.setdefault(number, []).append(place)
@@ -64,19 +64,24 @@ def _recomputed(
             f"A question is recomputed whole. Name it without a part: {question and question.id}."
         )
     papers, images = [], dict[str, bytes]()
+    is_changed = False
     results = parallel.spread(recompute, jobs, _PAPERS_WORTH_A_PROCESS)
     for (number, own), result in zip(
         places.items(), parallel.with_progress(results, len(jobs), "Recomputing keys"), strict=True
     ):
         if result.paper:
             papers.append(result.paper)
+            is_changed |= result.is_changed
             images |= result.images
-        elif not all(is_settled_by(own_rows, key, (number, x), (object,)) for x in own):
+        elif not all((number, place) in settled for place in own):
             raise BayesdrillError(
                 f"The keys of {one.label} cannot be recomputed: on {holder_of(key.papers[number])}"
                 f", {result.why_not}. Nothing was changed. Mend only the question's answers and "
                 "working, or give that paper a row of its own for each part."
             )
-    if not papers:
-        raise BayesdrillError(f"No paper's key for {one.label} could be recomputed.")
+    if not is_changed:
+        raise BayesdrillError(
+            f"{one.label} gives the same keys as before. Mend the question's file, and give its "
+            "folder as --bank."
+        )
     return Key(FORMAT, key.scheme, tuple(papers), images=images)

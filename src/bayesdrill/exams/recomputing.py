@@ -44,6 +44,7 @@ class Asked:
 class Recomputed:
     paper: KeyPaper | None
     images: dict[str, bytes]
+    is_changed: bool = False
     why_not: str = ""
 
 
@@ -76,11 +77,12 @@ def recompute(asked: Asked) -> Recomputed:
             if all(parts):
                 kept = tuple(filter(None, parts))
                 paper = replace(asked.paper, parts=kept, questions=(variant.question,))
-                return Recomputed(paper, dict(variant.images))
+                then, now = (
+                    [(x.answer, x.range, x.ranges) for x in y.parts] for y in (asked.paper, paper)
+                )
+                return Recomputed(paper, dict(variant.images), then != now)
             why_not = _OTHER_OPTIONS
-        if variant.source.is_fixed and not any(x.options for x in asked.paper.parts):
-            break
-    return Recomputed(None, {}, why_not)
+    return Recomputed(None, {}, why_not=why_not)
 
 
 def _variants(asked: Asked, question: KeyQuestion) -> Iterator[Variant]:
@@ -117,9 +119,11 @@ def _as_printed(old: KeyPart, new: KeyPart, question: KeyQuestion) -> KeyPart | 
     """The new key, under the label, marks and letters that the student had."""
     rule = None if old.label == question.label else new.follow_through
     new = replace(new, label=old.label, marks=old.marks, prompt=old.prompt, follow_through=rule)
-    if new.kind == "number" and new.range and new.places > old.places:
-        # The student was told to round to fewer places than the new key has.
-        ends = sorted([*new.range, trimmed(key_number(new.answer), old.places)], key=key_number)
+    if new.kind == "number" and new.range:
+        # The student may have been told to round to fewer places than the new key has.
+        asked = trimmed(key_number(new.answer), old.places)
+        kept = old.range if old.range and new.answer == old.answer else ()
+        ends = sorted([*new.range, *kept, *[asked] * (new.places > old.places)], key=key_number)
         return replace(new, range=(ends[0], ends[-1]))
     if new.options == old.options:
         return new

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from bayesdrill.errors import BayesdrillError, listed, unknown_name
-from bayesdrill.marking.closing import Timing, late_rows, on_time
+from bayesdrill.marking.closing import Closing, late_rows, on_time
 from bayesdrill.marking.key import plain_id, plain_version
 from bayesdrill.marking.responses import Submission
 from bayesdrill.marking.resubmissions import Timeline
@@ -32,7 +32,7 @@ class Attendance:
 
 
 def take_attendance(
-    submissions: Sequence[Submission], class_list: ClassList, timing: Timing
+    submissions: Sequence[Submission], class_list: ClassList, closing: Closing
 ) -> Attendance:
     register = _Register(submissions, class_list)
     rows: dict[Student, list[Submission]] = defaultdict(list)
@@ -42,8 +42,8 @@ def take_attendance(
         x: theirs for student, own in rows.items() for x, theirs in register.split(student, own)
     }
     found = Attendance([], [x for x in class_list.students if x not in rows], register.notices)
-    timeline, late = Timeline(submissions, timing.day_first), late_rows(submissions, timing)
-    excused = _excused(timing.excused, list(rows))
+    timeline, late = Timeline(submissions, closing.day_first), late_rows(submissions, closing)
+    excused = _excused(closing.excused, list(rows))
     for student, every in rows.items():
         own, notice, lateness = on_time(student.id, every, {} if student in excused else late)
         found.notices += [notice] * bool(notice)

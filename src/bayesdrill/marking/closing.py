@@ -18,7 +18,7 @@ _ORDERS = {True: "--day-first", False: "--month-first"}
 
 
 @dataclass(frozen=True)
-class Timing:
+class Closing:
     """What the instructor has said about the sheet's times."""
 
     closes: datetime | None = None
@@ -39,9 +39,9 @@ def read_closing(text: str) -> datetime:
     return time
 
 
-def late_rows(submissions: Sequence[Submission], timing: Timing) -> dict[int, bool]:
+def late_rows(submissions: Sequence[Submission], closing: Closing) -> dict[int, bool]:
     """The rows that are not known to be on time, each with whether it is known to be late."""
-    closes, day_first = timing.closes, timing.day_first
+    closes, day_first = closing.closes, closing.day_first
     if closes is None:
         return {}
     rows = [one for one in submissions if not one.is_empty]

@@ -37,37 +37,38 @@ def corrected(
         if isinstance(change := one.marks, Correction):
             with located(one):
                 notices.append(corrector.apply(one, change, recomputed.get(change.file)))
-    for place, message in corrector.unsettled.items():
-        if is_final and not is_settled_by(overrides, key, place, (str, tuple)):
-            raise BayesdrillError(message)
+    if is_final and corrector.unsettled:
+        settled = covered(key, [one for one in overrides if not isinstance(one.marks, Correction)])
+        if waiting := [text for at, text in corrector.unsettled.items() if at not in settled]:
+            raise BayesdrillError(waiting[0])
     return replace(key, papers=tuple(corrector.papers), images=corrector.images), notices
 
 
 def places_of(key: Key, one: Override) -> list[Place]:
-    """Every part that a correction is for."""
+    """Every part that a correction is for: on all papers, or on the one that it names."""
     own = None if one.student == EVERYONE else paper_named(key, one.student)
     if one.student != EVERYONE and not own:
         raise BayesdrillError(
             f"A key is corrected for {EVERYONE}, for a version, or for a student who has a paper "
             f"of their own. {one.student} is none of these, so give that student marks instead."
         )
-    places = places_by_paper(key, one.label, source_paper(key, one) or own)
+    source = source_paper(key, one) or own
+    among = replace(key, papers=(own,)) if own and own is source else key
+    places = places_by_paper(among, one.label, source)
     papers = ((k, paper) for k, paper in enumerate(key.papers) if not own or paper is own)
-    return [(k, place) for k, paper in papers for place in places[id(paper)]]
+    if not (found := [(k, place) for k, paper in papers for place in places[id(paper)]]):
+        raise BayesdrillError(f"{one.student} does not have that question.")
+    return found
 
 
-def is_settled_by(
-    overrides: Sequence[Override], key: Key, place: Place, kinds: tuple[type, ...]
-) -> bool:
-    """Whether an override with one of these kinds of marks covers all who had that paper."""
-    paper = key.papers[place[0]]
-    for one in (one for one in overrides if isinstance(one.marks, kinds)):
-        if one.student == EVERYONE or paper_named(key, one.student) is paper:
-            source = source_paper(key, one) or (None if one.student == EVERYONE else paper)
+def covered(key: Key, overrides: Sequence[Override]) -> set[Place]:
+    """The parts that these overrides decide for all who had that paper."""
+    places = set()
+    for one in overrides:
+        if one.student == EVERYONE or paper_named(key, one.student):
             with located(one):
-                if place[1] in places_by_paper(key, one.label, source)[id(paper)]:
-                    return True
-    return False
+                places |= set(places_of(key, one))
+    return places
 
 
 class _Corrector:
@@ -174,7 +175,7 @@ class _Corrector:
                 if not change.replaces and part.kind != "written":
                     also = [Accepted(x.answer, x.range, x.ranges) for x in old.accepted]
                     part = replace(part, also=tuple(x for x in also if _fields(x) != _fields(part)))
-                is_new = _fields(part) != _fields(old)
+                is_new = _fields(part) != _fields(self._key.papers[number].parts[place])
                 new[place] = (
                     _noted(part, one, "The instructor has corrected this key") if is_new else part
                 )

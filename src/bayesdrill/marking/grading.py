@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bayesdrill.errors import BayesdrillError, unknown_name
 from bayesdrill.marking.attendance import Counted, take_attendance
 from bayesdrill.marking.bureau import from_string, looks_numbered, with_letters
-from bayesdrill.marking.closing import Timing
+from bayesdrill.marking.closing import Closing
 from bayesdrill.marking.key import Key, KeyPaper, plain_id, plain_version
 from bayesdrill.marking.mixups import hold_mixed_up
 from bayesdrill.marking.overrides import Override, apply_overrides
@@ -62,7 +62,7 @@ def grade_class(
     sheet: ResponseSheet,
     roster: Sequence[Student] = (),
     key_is_right: bool = False,
-    timing: Timing | None = None,
+    closing: Closing | None = None,
     is_numbered: bool = False,
 ) -> Grading:
     codes = {paper.code for paper in key.papers}
@@ -83,7 +83,7 @@ def grade_class(
         (away if _shows_absence(one, multis, bool(personal)) else handed_in).append(one)
     if not handed_in:
         raise BayesdrillError("The response sheet has no answers yet. Fill in a row and save it.")
-    attendance = take_attendance(handed_in, ClassList(listed.values()), timing or Timing())
+    attendance = take_attendance(handed_in, ClassList(listed.values()), closing or Closing())
     if away and not listed:
         present = {plain_id(x.student.id) for x in attendance.counted}
         attendance.absent += [Student(x.who) for x in away if plain_id(x.who) not in present]

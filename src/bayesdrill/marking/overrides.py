@@ -78,7 +78,8 @@ def located(one: Override) -> Iterator[None]:
 def source_paper(key: Key, one: Override) -> KeyPaper | None:
     if not one.paper:
         return None
-    if paper := paper_named(key, one.paper):
+    # Beside a mark, the column may be a note. A label that moves is then refused in any case.
+    if (paper := paper_named(key, one.paper)) or not isinstance(one.marks, Correction):
         return paper
     holders = (paper.student or paper.version or paper.code for paper in key.papers)
     raise BayesdrillError(unknown_name("paper", one.paper, holders))
@@ -119,7 +120,7 @@ def read_overrides(path: Path) -> list[Override]:
             raise BayesdrillError(f"{where} needs a label, and a student or the word {EVERYONE}.")
         student = EVERYONE if student.casefold() in (EVERYONE, "all", "*") else student
         one = Override(student, label, _read_marks(marks, where), reason, typed, paper, where)
-        subject = [plain_id(student), plain_label(label), plain_id(paper)]
+        subject = [plain_id(student), plain_label(label), plain_id(paper) * (student == EVERYONE)]
         # Several answers may be accepted for one part.
         if isinstance(one.marks, Correction) and not one.marks.replaces:
             subject.append(one.marks.answer)
@@ -150,6 +151,13 @@ def apply_overrides(
         students = class_list.exactly(one.student) or class_list.before_a_spreadsheet(one.student)
         if one.student == EVERYONE:
             students = class_list.students
+        elif (
+            not students
+            and re.match("version ", one.student, re.IGNORECASE)
+            and (paper := paper_named(key, one.student))
+        ):
+            if not (students := [x.student for x in scripts if x.paper is paper]):
+                continue
         elif len(students) != 1:
             strays.append(one)
             continue

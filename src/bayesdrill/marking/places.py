@@ -49,6 +49,12 @@ def places_by_paper(key: Key, label: str, source: KeyPaper | None) -> dict[int, 
             f"does, such as {items[0]}; or add a column headed paper, with the version or the "
             "student whose label this is."
         )
+    parts = [source.parts[x] for x in found[id(source)]] if source and key.papers[1:] else []
+    if not all(part.question or part.prompt for part in parts):
+        raise BayesdrillError(
+            f"The key does not say which question {label} is on the other papers. Give each "
+            "version a row, with its name, such as version A, in place of everyone."
+        )
     return places
 
 

@@ -1,7 +1,7 @@
 """What the class did with each item, and the order of merit."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from bayesdrill.marking.counterparts import key_letters, lettered, without_numbers, wording
@@ -16,6 +16,7 @@ OUTCOMES = ("right", "partial", "wrong", "blank", "pending", "dropped")
 @dataclass(frozen=True)
 class CommonSlip:
     students: int
+    paper: KeyPaper
     part: KeyPart
     slip: KeySlip
     """As it was worded for that part."""
@@ -100,7 +101,7 @@ def _review(
         not is_alike or any((x.label, x.options) != (part.label, part.options) for _, x in papers),
         Counter(map(_outcome, marks)),
         chosen,
-        _common_slips(counted, part),
+        _common_slips(counted, part, {id(own): other for other, own in papers}),
         sum(x.verdict == "wrong" and all(y.why == FILLER for y in x.slips) for x in counted),
         notes.pop() if is_ruled else "",
     )
@@ -110,14 +111,16 @@ def _outcome(mark: Mark) -> str:
     return "dropped" if mark.is_dropped else "pending" if mark.marks is None else mark.verdict
 
 
-def _common_slips(marks: Sequence[Mark], shown: KeyPart) -> list[CommonSlip]:
+def _common_slips(
+    marks: Sequence[Mark], shown: KeyPart, papers: Mapping[int, KeyPaper]
+) -> list[CommonSlip]:
     counts: Counter[object] = Counter()
-    examples = {_kind(shown, slip): (shown, slip) for slip in shown.slips}
+    examples = {_kind(shown, slip): (papers[id(shown)], shown, slip) for slip in shown.slips}
     shared = set()
     for mark in (mark for mark in marks if mark.slips):
         for slip in (slip for slip in mark.slips if slip.why != FILLER):
             counts[kind := _kind(mark.part, slip)] += 1
-            examples.setdefault(kind, (mark.part, slip))
+            examples.setdefault(kind, (papers[id(mark.part)], mark.part, slip))
             if len(mark.slips) > 1 and mark.part.kind != "multi":
                 shared.add(kind)
     return [CommonSlip(count, *examples[x], x in shared) for x, count in counts.most_common()]

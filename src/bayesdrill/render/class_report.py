@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from bayesdrill.errors import counted, printable
 from bayesdrill.marking.grading import Grading
 from bayesdrill.marking.item_analysis import Analysis
+from bayesdrill.marking.key import question_of
 from bayesdrill.marking.outputs import key_text, shown
 from bayesdrill.marking.places import holder_of
 from bayesdrill.marking.reteaching import OUTCOMES, item_reviews, rank_list
@@ -14,6 +15,7 @@ from bayesdrill.render.feedback import text_html
 from bayesdrill.render.html import html_page, with_images
 from bayesdrill.render.slips import slip_markdown
 
+_MOST_SLIPS = 6
 _MOST_BARS = 20
 
 
@@ -35,6 +37,8 @@ def class_report(grading: Grading, analysis: Analysis) -> bytes:
         notices=list(map(printable, grading.notices)),
         text=text_html,
         slip_markdown=slip_markdown,
+        most_slips=_MOST_SLIPS,
+        question_of=question_of,
         key_text=key_text,
         holder_of=holder_of,
         printable=printable,

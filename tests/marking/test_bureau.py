@@ -43,6 +43,12 @@ def test_a_digit_is_an_option_only_in_a_choice_on_that_students_paper(grade):
     assert grade(sheet, A=a, B=b) == ["rrru", "rrwr", "wwbb", "rrub"]
 
 
+def test_a_number_that_is_no_option_is_not_taken_for_an_options_text(grade):
+    parts = [choice("A", ["$0$", "$13$", "$5$", "$7$"])]
+    sheet = "student,Q1\na,0\nb,13\nc,5\nd,1\n"
+    assert grade(sheet, "--numbered-options", A=parts) == ["u", "u", "u", "r"]
+
+
 def test_a_forms_digits_stay_the_options_own_text(grade):
     parts = [choice("B"), choice("A", DIGITS)]
     assert grade("student,Q1,Q2\na,mode,4\nb,B,1\nc,2,4\n", A=parts) == ["rr", "rw", "ur"]

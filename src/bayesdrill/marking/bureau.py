@@ -65,6 +65,8 @@ def from_string(one: Submission, paper: KeyPaper) -> Submission:
             "A spreadsheet may have rounded its answers as one long number. Use the bureau's own "
             "file, with a dash for each blank."
         )
+    if set(string) & set(",;|"):
+        raise BayesdrillError("Its answers have separators. Remove them, or give each a column.")
     if len(string) != len(parts) and string.strip(_BLANKS):
         raise BayesdrillError(
             f"Its string has {len(string)} characters for {len(parts)} questions. Give each "
@@ -85,7 +87,7 @@ def looks_numbered(rows: Sequence[tuple[Submission, KeyPaper]]) -> bool:
         for part in telling[id(paper)]:
             if not is_empty(cell := one.answers.get(part.label, "")):
                 answered += 1
-                numbered += _lettered(cell, part) != cell
+                numbered += bool(_letter(cell, part))
     return numbered >= max(_FEWEST_NUMBERED, _SHARE_NUMBERED * answered)
 
 
@@ -97,11 +99,17 @@ def with_letters(one: Submission, paper: KeyPaper) -> Submission:
 
 
 def _lettered(cell: str, part: KeyPart) -> str:
-    """Anything but the number of an option stays as it is."""
-    found = re.fullmatch(r"\s*([1-8])(?:\.0)?\s*", cell)
-    return (
-        ascii_uppercase[int(found[1]) - 1] if found and int(found[1]) <= part.option_count else cell
-    )
+    if letter := _letter(cell, part):
+        return letter
+    # Any other number, such as 0 or 13, must not pass for an option's own text.
+    is_number = re.fullmatch(r"[\s,;.]*\d[\d\s,;.]*", cell)
+    return f"no such option: {cell.strip()}" if is_number else cell
+
+
+def _letter(cell: str, part: KeyPart) -> str:
+    found = re.fullmatch(r"\s*(\d)(?:\.0)?\s*", cell)
+    is_option = found and 0 < int(found[1]) <= part.option_count
+    return ascii_uppercase[int(found[1]) - 1] if found and is_option else ""
 
 
 def _is_digit(option: str) -> bool:

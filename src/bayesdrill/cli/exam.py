@@ -34,6 +34,13 @@ _PAPERS_WORTH_A_PROCESS = 6
     metavar="N",
     help="A later sitting with its own key, for late students. With --resit, 2 by default.",
 )
+@click.option(
+    "--format",
+    "formats",
+    multiple=True,
+    type=click.Choice(["pdf", "docx"], case_sensitive=False),
+    help="docx adds a Word file beside each PDF.",
+)
 @options.avoid_option
 @options.bank_option
 @options.output_option("The exam's folder. By default, a new one.")
@@ -43,6 +50,7 @@ def exam(
     versions: int | None,
     resit: tuple[str, ...],
     number: int | None,
+    formats: tuple[str, ...],
     avoid: tuple[Path, ...],
     banks: tuple[Path, ...],
     output: Path | None,
@@ -98,7 +106,7 @@ def exam(
     sitting = Sitting(output or new_folder("exam"), number)
     if not output:
         terminal.notify(f"Writing {sitting.folder}. To add to it later, give -o {sitting.folder}")
-    outcome = issuing.issue(design, sitting, wanted, _spread)
+    outcome = issuing.issue(design, sitting, wanted, _spread, "docx" in formats)
     if roster and outcome.added:
         first = outcome.added[0]
         terminal.notify(

@@ -28,8 +28,8 @@ FORMATS = ("pdf", "html")
     "formats",
     multiple=True,
     default=FORMATS,
-    type=click.Choice(FORMATS, case_sensitive=False),
-    help="Both, by default.",
+    type=click.Choice([*FORMATS, "docx"], case_sensitive=False),
+    help="pdf and html by default. docx is for Word.",
 )
 @options.file_option(
     "--blueprint",

@@ -49,15 +49,17 @@ def check(design: Design, sitting: Sitting | None, wanted: Sequence[Candidate]) 
     print_paper(design, wanted[0])
 
 
-def issue(design: Design, sitting: Sitting, wanted: Sequence[Candidate], spread: Spread) -> Outcome:
+def issue(
+    design: Design, sitting: Sitting, wanted: Sequence[Candidate], spread: Spread, with_word: bool
+) -> Outcome:
     with _alone(sitting.instructor) as staging:
         earlier = sitting.issued()
         candidates = earlier.candidates if earlier else []
         new = newcomers(candidates, wanted)
-        lacking = [x for x in candidates if not all(map(is_taken, sitting.files_of(x)))]
+        lacking = [x for x in candidates if not all(map(is_taken, sitting.files_of(x, with_word)))]
         jobs = [*lacking, *new]
         kept = dict(zip(candidates, earlier.papers, strict=True)) if earlier else {}
-        images = _stage(design, sitting, jobs, spread, staging, kept)
+        images = _stage(design, sitting, jobs, spread, staging, kept, with_word)
         images |= earlier.images if earlier else {}
         notices = list(_roster_notices(candidates, wanted) if sitting.number == 1 else ())
         if corrected := _corrected_emails(candidates, wanted):
@@ -70,7 +72,7 @@ def issue(design: Design, sitting: Sitting, wanted: Sequence[Candidate], spread:
             _save_key(design, sitting, chain(kept.values(), added), images)
         del earlier, kept
         for index, candidate in enumerate(jobs):
-            for kind, path in zip(("paper", "solutions"), sitting.files_of(candidate), strict=True):
+            for kind, path in enumerate(sitting.files_of(candidate, with_word)):
                 make_folder(path.parent)
                 if not is_taken(path):
                     (staging / f"{index}.{kind}").replace(path)
@@ -106,6 +108,7 @@ def _stage(
     spread: Spread,
     staging: Path,
     kept: Mapping[Candidate, msgspec.Raw],
+    with_word: bool,
 ) -> dict[str, bytes]:
     """Writes each job's files, and returns the images that they include."""
     images: dict[str, bytes] = {}
@@ -119,15 +122,17 @@ def _stage(
             f"The key would be near the {MAX_BYTES // 10**6} MB that can be marked. Split the "
             "roster between two exams."
         )
-    for index, printed in enumerate(spread(partial(print_paper, design), jobs)):
+    for index, printed in enumerate(
+        spread(partial(print_paper, design, with_word=with_word), jobs)
+    ):
         _refuse_other_numbers(sitting, printed.key, kept.get(jobs[index]))
         if odd := set(printed.shape) ^ shape:
             raise BayesdrillError(
                 f"{min(odd)[0]} does not have the same parts and marks in every variant, so the "
                 "papers would differ. Mend that question, or exclude it."
             )
-        create_file(staging / f"{index}.paper", printed.paper)
-        create_file(staging / f"{index}.solutions", printed.solutions)
+        for kind, content in enumerate(printed.files):
+            create_file(staging / f"{index}.{kind}", content)
         (staging / f"{index}.json").write_bytes(printed.key)
         images |= printed.images
     return images

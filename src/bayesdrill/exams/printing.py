@@ -20,8 +20,8 @@ class Printed:
     key: bytes
     shape: Shape
     """Each part's label, kind and marks."""
-    paper: bytes
-    solutions: bytes
+    files: list[bytes]
+    """In the order of `Sitting.files_of`."""
     images: dict[str, bytes]
 
 
@@ -29,16 +29,16 @@ def shape_of(key: KeyPaper) -> Shape:
     return tuple((part.label, part.kind, part.marks) for part in key.parts)
 
 
-def print_paper(design: Design, candidate: Candidate) -> Printed:
+def print_paper(design: Design, candidate: Candidate, with_word: bool = False) -> Printed:
     paper = design.paper(candidate)
     key = paper.key_paper
-    return Printed(
-        compact_json(key),
-        shape_of(key),
-        sheet_pdf(build_sheet(paper, solved=False)),
-        sheet_pdf(build_sheet(paper, solved=True)),
-        paper.images,
-    )
+    sheets = [build_sheet(paper, solved=solved) for solved in (False, True)]
+    files = list(map(sheet_pdf, sheets))
+    if with_word:
+        from bayesdrill.render.word import sheet_docx
+
+        files += map(sheet_docx, sheets)
+    return Printed(compact_json(key), shape_of(key), files, paper.images)
 
 
 def refuse_unprintable(candidates: Sequence[Candidate]) -> None:

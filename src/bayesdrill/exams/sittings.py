@@ -104,11 +104,10 @@ class Sitting:
         """What to type for a sitting that is not yet issued."""
         return f"--sitting {self.all_issued()[-1].number + 1}"
 
-    def files_of(self, candidate: Candidate) -> tuple[Path, Path]:
-        """The paper and its solutions."""
-        return self.students / file_name(candidate), self.instructor / "solutions" / file_name(
-            candidate
-        )
+    def files_of(self, candidate: Candidate, with_word: bool = False) -> list[Path]:
+        """The paper and its solutions as PDF, and then as Word files."""
+        pdfs = [x / file_name(candidate) for x in (self.students, self.instructor / "solutions")]
+        return pdfs + [pdf.with_suffix(".docx") for pdf in pdfs if with_word]
 
     def issued(self) -> Issued | None:
         if not self.key.exists():

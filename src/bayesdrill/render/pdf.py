@@ -79,8 +79,8 @@ def compile_pdf(source: bytes) -> bytes:
     return pdf
 
 
-def svg_as_png(svg: str) -> bytes:
-    png = _compiler(get_ident()).compile(typst_source("picture", svg=svg), format="png", ppi=192)
+def svg_as_png(svg: str, ppi: int = 192) -> bytes:
+    png = _compiler(get_ident()).compile(typst_source("picture", svg=svg), format="png", ppi=ppi)
     assert isinstance(png, bytes)
     return png
 

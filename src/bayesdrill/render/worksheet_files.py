@@ -18,7 +18,7 @@ While this file lies beside its key, the other questions keep their numbers."""
 _DOCUMENTS = {"worksheet": False, "solutions": True}
 
 FILE_NAMES = (
-    *(f"{name}.{kind}" for name in _DOCUMENTS for kind in ("pdf", "html")),
+    *(f"{name}.{kind}" for name in _DOCUMENTS for kind in ("pdf", "html", "docx")),
     RESPONSES,
     BLUEPRINT_FILE,
 )
@@ -44,6 +44,10 @@ def worksheet_files(paper: Paper, formats: Collection[str]) -> dict[str, bytes]:
             for k, x in reversed(sheets.items())
             if "html" in formats
         }
+        if "docx" in formats:
+            from bayesdrill.render.word import sheet_docx
+
+            others |= {f"{k}.docx": sheet_docx(x) for k, x in reversed(sheets.items())}
         others[KEY_FILE] = to_json(key).encode()
         others[BLUEPRINT_FILE] = blueprint_text(paper.blueprint, _HOW_TO_SWAP).encode()
         others[RESPONSES] = blank_response_sheet(key.labels, paper.code)

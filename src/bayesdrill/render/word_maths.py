@@ -18,7 +18,7 @@ _PREFIXES = set("+−±∓¬")
 # LibreOffice reads these as commands of its own, unless they are marked as text.
 _TEXT_ONLY = _OPENING | _CLOSING | _BARS | set("*∗#%&^_~`\\$")
 _BRACES = set("⏟⏞⎵⎴")
-_LINE = "\u0332"
+_LINE, _NEGATION = "\u0332", "\u0338"
 _SPACES = ((1.0, "\u2003"), (0.25, "\u2005"), (0.16, "\u2009"))
 _SIDES = ("hideTop", "hideBot", "hideLeft", "hideRight")
 _STRIKES = {"updiagonalstrike": "strikeBLTR", "downdiagonalstrike": "strikeTLBR"}
@@ -138,7 +138,7 @@ def _is_text(element: Element) -> bool:
     text = leaf_text(element)
     is_name = element.tag != "mn" and len(text) > 1 and any(map(str.isalpha, text))
     is_upright = element.tag == "mtext" or element.get("mathvariant") == "normal"
-    return is_name or is_upright or text in _TEXT_ONLY
+    return is_name or is_upright or text in _TEXT_ONLY or _NEGATION in text
 
 
 def _space(element: Element) -> str:
@@ -173,7 +173,8 @@ def _convert(element: Element) -> Markup:
         case "mroot":
             return _tag("rad", _place("deg", element[1]), _place("e", element[0]))
         case "mphantom":
-            return _tag("phant", _settings("phant", show=0), _place("e", *element))
+            # Only its room is kept: it may hide an answer, and LibreOffice would show it.
+            return _run("\u2002" * len(leaf_text(element)) or "\u200b", is_text=True)
         case "menclose" if element.get("notation") == "box":
             return _tag("borderBox", _place("e", *element))
         case "menclose" if set(kinds := element.get("notation", "").split()) <= set(_STRIKES):
@@ -218,6 +219,8 @@ def _accented(element: Element) -> Markup:
 def _scripted(element: Element) -> Markup:
     scripts = list(zip(_SCRIPTS[element.tag], element[1:], strict=True))
     base = _row(element[:1])
+    if element.tag == "msup" and set(primes := leaf_text(element[1])) == {"′"}:
+        return base + _run(primes)
     if element.tag.startswith("ms"):
         name = "s" + "".join(place.title() for place, _ in scripts)
         return _tag(name, _tag("e", base), *(_place(*script) for script in scripts))

@@ -22,10 +22,11 @@
 <% endif %>
 <% set has_grid = who and parts | rejectattr("room", "eq", "lines") | list %>
 <% set has_written = parts | selectattr("room", "eq", "lines") | list %>
-<% set where = "Write your answers in the grid below" ~ (", and written work in the space under its question." if has_written else ".") %>
+<% set bubbles = sheet.bubbles | default(false) %>
+<% set where = ("Give your answers on the separate answer sheet" if bubbles else "Write your answers in the grid below") ~ (", and written work in the space under its question." if has_written else ".") %>
 << paragraph(run(sheet.summary ~ ". ", ["strong"]) + run([has_grid and where, (has_grid or not who) and sheet.rule, sheet.working_rule] | select | join(" ")), "Instructions") >>
 << body.prose(sheet.instructions, "Instructions") >>
-<% if who and parts %>
+<% if who and parts and not bubbles %>
 <% set columns = 6 if parts | rejectattr("is_lettered") | list else 10 %>
 <% call table([width // columns] * columns, "Boxes") %>
 <% for line in parts | grid_rows(columns) %>

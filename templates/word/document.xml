@@ -8,10 +8,26 @@
 <% endif %>
 <% endmacro %>
 <w:document << namespaces() >>><w:body>
+<% if sheet.letterhead %>
+<% set top = sheet.letterhead %>
+<% set lines %>
+<% for text, style in [(top.institution, "Institution"), (top.department, "Letterhead"), (sheet.heading, "LetterheadTitle"), (top.details, "Letterhead")] if text %>
+<< paragraph(run(text), style) >>
+<% endfor %>
+<% endset %>
+<# The empty third column keeps the lines in the middle of the page. #>
+<% set widths = [1900, width - 3800, 1900] if top.logo else [width] %>
+<% call table(widths, "RuledBelow") %><% call row() %>
+<% for each in ([paragraph(body.picture(top.logo, "Logo", (32, 22)), "Cell"), lines, ""] if top.logo else [lines]) %>
+<< cell(each, widths[loop.index0]) >>
+<% endfor %>
+<% endcall %><% endcall %>
+<% else %>
 <% if sheet.about %>
 << paragraph(run(sheet.about), "Note") >>
 <% endif %>
 << paragraph(run(sheet.heading), "Title") >>
+<% endif %>
 <% include "word/solved.xml" if sheet.solved else "word/asked.xml" %>
 
 <w:sectPr><w:footerReference w:type="default" r:id="footer"/><w:pgSz w:w="11906" w:h="16838"/>

@@ -26,6 +26,9 @@
 <w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/><w:qFormat/>
 <w:pPr><w:widowControl/><w:tabs><w:tab w:val="right" w:pos="<< width >>"/></w:tabs><w:spacing w:after="100"/></w:pPr></w:style>
 <% call style("Title", look(17, accent, true)) %><w:keepNext/><w:spacing w:after="160"/><% endcall %>
+<% for name, text in [("Institution", look(15, bold=true)), ("Letterhead", look(11)), ("Letterhead Title", look(13, accent, true))] %>
+<% call style(name, text) %><w:spacing w:after="60"/><w:jc w:val="center"/><% endcall %>
+<% endfor %>
 <% call style("heading 1", look(12, accent, true)) %><w:keepNext/><w:spacing w:before="320"/><w:outlineLvl w:val="0"/><% endcall %>
 <% call style("heading 2", look(0, accent, true)) %><w:keepNext/><w:spacing w:before="280"/><w:outlineLvl w:val="1"/><% endcall %>
 <% call style("Name Line") %>
@@ -52,6 +55,8 @@
 <% endfor %>
 <w:style w:type="table" w:default="1" w:styleId="TableNormal"><w:name w:val="Normal Table"/><w:tblPr><< margins(108, 0) >></w:tblPr></w:style>
 <w:style w:type="table" w:styleId="Layout"><w:name w:val="Layout"/><w:tblPr><< margins(0, 0) >></w:tblPr></w:style>
+<w:style w:type="table" w:styleId="RuledBelow"><w:name w:val="Ruled Below"/>
+<w:tblPr><w:tblBorders><< lines("bottom", 6) >></w:tblBorders><< margins(0, 60) >></w:tblPr></w:style>
 <w:style w:type="table" w:styleId="Boxes"><w:name w:val="Boxes"/>
 <w:tblPr><w:tblBorders><< lines("top left bottom right insideH insideV", 4) >></w:tblBorders><< margins(60, 30) >></w:tblPr></w:style>
 <w:style w:type="table" w:styleId="Data"><w:name w:val="Data"/>

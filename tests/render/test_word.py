@@ -88,7 +88,11 @@ def written(markdown, **fields):
 
 
 def check_structure(data):
-    roots = [fromstring(x) for member, x in members(data).items() if member.startswith("word/") and member.endswith(".xml")]
+    roots = [
+        fromstring(x)
+        for member, x in members(data).items()
+        if member.startswith("word/") and member.endswith(".xml")
+    ]
     for element in (x for root in roots for x in root.iter()):
         if order := ORDER.get(name(element), "").split():
             places = [order.index(name(child)) for child in element]
@@ -145,8 +149,13 @@ def test_tables_lists_and_images_are_words_own():
     )
     check_structure(data)
     document = docx.Document(io.BytesIO(data))
-    assert [[x.text for x in row.cells] for row in document.tables[0].rows] == [["x", "y"], ["1", ""]]
-    listed = {x.text: x._p.pPr.numPr.numId.val for x in document.paragraphs if x._p.pPr.numPr is not None}
+    assert [[x.text for x in row.cells] for row in document.tables[0].rows] == [
+        ["x", "y"],
+        ["1", ""],
+    ]
+    listed = {
+        x.text: x._p.pPr.numPr.numId.val for x in document.paragraphs if x._p.pPr.numPr is not None
+    }
     assert listed == {"one": 1, "inner": 2, "two": 1}
     assert re.findall(rb'(?:start|numFmt) w:val="(\w+)"', members(data)["word/numbering.xml"]) == [
         b"3", b"decimal", b"1", b"bullet",
@@ -182,7 +191,9 @@ def test_an_issued_exam_gains_word_files_and_keeps_edited_ones(cli):
     assert not list(Path("exam").rglob("*.docx"))
     key = Path("exam/instructor/key.json").read_bytes()
     cli(*command, "--format", "docx")
-    (paper,), (solutions,) = (list(Path("exam").glob(f"{x}/*.docx")) for x in ("students", "*/solutions"))
+    (paper,), (solutions,) = (
+        list(Path("exam").glob(f"{x}/*.docx")) for x in ("students", "*/solutions")
+    )
     assert paper.with_suffix(".pdf").exists()
     assert Path("exam/instructor/key.json").read_bytes() == key
     code = json.loads(key)["papers"][0]["code"]

@@ -14,7 +14,10 @@
 <% endfor %>
 <% endcall %>
 <% for question in sheet.questions %>
-<< paragraph(run(question.label ~ "  " ~ question.solution.title) + tab() + run(question.solution.id, named="Aside"), "Heading1") >>
+<< paragraph(run(question.label ~ "  " ~ question.solution.title), "Heading1") >>
+<% if question.solution.id %>
+<< paragraph(run(question.solution.id, named="Aside"), keeps=true) >>
+<% endif %>
 << body.prose(question.stem, "Restated") >>
 << charted(question) >>
 << body.prose(question.solution.working) >>

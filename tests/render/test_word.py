@@ -134,7 +134,7 @@ def test_no_symbol_of_a_formula_is_lost_or_added():
 
     for latex in FORMULAS:
         made = equation(latex)
-        drawn = (x.get("{m}val") for x in made.iter() if name(x).lower().endswith("chr"))
+        drawn = (x.get("{m}val", "") for x in made.iter() if name(x).lower().endswith("chr"))
         found = symbols("".join([*made.itertext(), *drawn]))
         assert found == symbols(leaf_text(parse_maths(latex, True))), latex
     check_structure(written("\n\n".join(f"$${latex}$$" for latex in FORMULAS)))

@@ -17,6 +17,7 @@ from bayesdrill.marking.key import Key, KeyPaper, KeyPart, KeyQuestion, question
 from bayesdrill.marking.ranges import key_number
 from bayesdrill.marking.schemes import Scheme
 from bayesdrill.notation.decimals import trimmed
+from bayesdrill.papers.tolerance import with_tolerance
 from bayesdrill.questions.bank import Entry, load_entry
 from bayesdrill.questions.draw import UnsuitableNumbersError
 from bayesdrill.questions.notes import without_note
@@ -38,6 +39,7 @@ class Asked:
     banks: tuple[Path, ...]
     seed: int
     occurrences: int
+    tolerance: str
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ def as_asked(key: Key, paper: KeyPaper, place: int, sitting: int, banks: tuple[P
     # A draw that repeats an earlier one, on this paper or in an earlier sitting, is passed over.
     occurrences = 1 if times == sitting == 1 else 3 * times * sitting
     alone = replace(paper, parts=parts, questions=(question,), name="", email="")
-    return Asked(alone, key.marked_by, banks, seed, occurrences)
+    return Asked(alone, key.marked_by, banks, seed, occurrences, key.tolerance)
 
 
 def recompute(asked: Asked) -> Recomputed:
@@ -91,7 +93,8 @@ def _variants(asked: Asked, question: KeyQuestion) -> Iterator[Variant]:
         schemes.insert(0, asked.scheme.keeping("choice"))
     for attempt, occurrence, scheme in product(range(MAX_DRAWS), range(asked.occurrences), schemes):
         with suppress(UnsuitableNumbersError, UnfitForSchemeError):
-            yield draw_attempt(entry, scheme, asked.seed, question.label, occurrence, attempt)
+            drawn = draw_attempt(entry, scheme, asked.seed, question.label, occurrence, attempt)
+            yield with_tolerance(drawn, asked.tolerance)
 
 
 @cache

@@ -35,6 +35,13 @@ _PAPERS_WORTH_A_PROCESS = 6
     metavar="N",
     help="A later sitting with its own key, for late students. With --resit, 2 by default.",
 )
+@click.option(
+    "--format",
+    "formats",
+    multiple=True,
+    type=click.Choice(["pdf", "docx"], case_sensitive=False),
+    help="docx adds a Word file beside each PDF.",
+)
 @click.option("--bubbles", is_flag=True, help="Also write bubble answer sheets, for scan to read.")
 @options.avoid_option
 @options.bank_option
@@ -45,6 +52,7 @@ def exam(
     versions: int | None,
     resit: tuple[str, ...],
     number: int | None,
+    formats: tuple[str, ...],
     bubbles: bool,
     avoid: tuple[Path, ...],
     banks: tuple[Path, ...],
@@ -73,7 +81,7 @@ def exam(
             "Give one of --roster FILE, --versions N and --resit ID. To add late students and set "
             "a re-sit, run it once for each."
         )
-    blueprint = read_blueprint(blueprint_path)
+    blueprint = read_blueprint(blueprint_path, Sitting(output).instructor if output else None)
     wanted = (
         candidates.students(read_roster(roster)) if roster else candidates.versions(versions or 0)
     )
@@ -108,7 +116,7 @@ def exam(
     sitting = Sitting(output or new_folder("exam"), number)
     if not output:
         terminal.notify(f"Writing {sitting.folder}. To add to it later, give -o {sitting.folder}")
-    outcome = issuing.issue(design, sitting, wanted, _spread)
+    outcome = issuing.issue(design, sitting, wanted, _spread, "docx" in formats)
     if roster and outcome.added:
         first = outcome.added[0]
         terminal.notify(

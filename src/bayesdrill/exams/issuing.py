@@ -16,7 +16,8 @@ from bayesdrill.exams import answer_sheets, hall_files
 from bayesdrill.exams.additions import changed_error
 from bayesdrill.exams.candidates import newcomers
 from bayesdrill.exams.design import Design
-from bayesdrill.exams.printing import Printed, print_paper, refuse_unprintable, shape_of
+from bayesdrill.exams.printing import Printed, item_shape, print_paper, refuse_unprintable
+from bayesdrill.exams.shuffling import unmoved
 from bayesdrill.exams.sittings import Sitting
 from bayesdrill.folders import create_file, drafted, is_taken, make_folder
 from bayesdrill.marking.files import MAX_BYTES
@@ -49,17 +50,20 @@ def check(design: Design, sitting: Sitting | None, wanted: Sequence[Candidate]) 
     print_paper(design, wanted[0])
 
 
-def issue(design: Design, sitting: Sitting, wanted: Sequence[Candidate], spread: Spread) -> Outcome:
+def issue(
+    design: Design, sitting: Sitting, wanted: Sequence[Candidate], spread: Spread, with_word: bool
+) -> Outcome:
     with _alone(sitting.instructor) as staging:
         earlier = sitting.issued()
         candidates = earlier.candidates if earlier else []
         new = newcomers(candidates, wanted)
-        lacking = [x for x in candidates if not all(map(is_taken, sitting.files_of(x)))]
+        lacking = [x for x in candidates if not all(map(is_taken, sitting.files_of(x, with_word)))]
         jobs = [*lacking, *new]
         kept = dict(zip(candidates, earlier.papers, strict=True)) if earlier else {}
-        images = _stage(design, sitting, jobs, spread, staging, kept)
+        images = _stage(design, sitting, jobs, spread, staging, kept, with_word)
         images |= earlier.images if earlier else {}
         notices = list(_roster_notices(candidates, wanted) if sitting.number == 1 else ())
+        notices += _shuffle_notices(design, wanted[0]) if not earlier else ()
         if corrected := _corrected_emails(candidates, wanted):
             kept |= {x: _with_email(kept[x], email) for x, email in corrected.items()}
             notices.append(f"These have a new email: {listed([x.id for x in corrected])}.")
@@ -70,12 +74,17 @@ def issue(design: Design, sitting: Sitting, wanted: Sequence[Candidate], spread:
             _save_key(design, sitting, chain(kept.values(), added), images)
         del earlier, kept
         for index, candidate in enumerate(jobs):
-            for kind, path in zip(("paper", "solutions"), sitting.files_of(candidate), strict=True):
+            for kind, path in enumerate(sitting.files_of(candidate, with_word)):
                 make_folder(path.parent)
                 if not is_taken(path):
                     (staging / f"{index}.{kind}").replace(path)
-        if not is_taken(copy := sitting.instructor / BLUEPRINT_FILE):
-            create_file(copy, blueprint_text(design.blueprint).encode())
+        plan = design.blueprint
+        for name, data in {
+            **plan.logo_files,
+            BLUEPRINT_FILE: blueprint_text(plan).encode(),
+        }.items():
+            if not is_taken(copy := sitting.instructor / name):
+                create_file(copy, data)
         issued = sitting.issued()
         assert issued
         hall_files.complete(sitting, issued)
@@ -110,12 +119,13 @@ def _stage(
     spread: Spread,
     staging: Path,
     kept: Mapping[Candidate, msgspec.Raw],
+    with_word: bool,
 ) -> dict[str, bytes]:
     """Writes each job's files, and returns the images that they include."""
     images: dict[str, bytes] = {}
     first = next(iter(kept or jobs))
     model = design.paper(first).key_paper
-    model_json, shape = compact_json(model), set(shape_of(model))
+    model_json, shape = compact_json(model), set(item_shape(model))
     _refuse_other_numbers(sitting, model_json, kept.get(first))
     # With room to spare, since papers differ in length.
     if 1.25 * len(model_json) * len({*kept, *jobs}) > MAX_BYTES:
@@ -123,15 +133,17 @@ def _stage(
             f"The key would be near the {MAX_BYTES // 10**6} MB that can be marked. Split the "
             "roster between two exams."
         )
-    for index, printed in enumerate(spread(partial(print_paper, design), jobs)):
+    for index, printed in enumerate(
+        spread(partial(print_paper, design, with_word=with_word), jobs)
+    ):
         _refuse_other_numbers(sitting, printed.key, kept.get(jobs[index]))
         if odd := set(printed.shape) ^ shape:
             raise BayesdrillError(
                 f"{min(odd)[0]} does not have the same parts and marks in every variant, so the "
                 "papers would differ. Mend that question, or exclude it."
             )
-        create_file(staging / f"{index}.paper", printed.paper)
-        create_file(staging / f"{index}.solutions", printed.solutions)
+        for kind, content in enumerate(printed.files):
+            create_file(staging / f"{index}.{kind}", content)
         (staging / f"{index}.json").write_bytes(printed.key)
         images |= printed.images
     return images
@@ -166,6 +178,7 @@ def _save_key(
         "marking": plan.marking,
         "origin": design.origin,
         "images": images,
+        "tolerance": plan.tolerance,
     }
     with drafted(sitting.key) as file:
         file.write(compact_json({k: x for k, x in heading.items() if x})[:-1] + b',"papers":[')
@@ -180,6 +193,15 @@ def _roster_notices(issued: Sequence[Candidate], wanted: Sequence[Candidate]) ->
         yield f"These were not asked for this time, but keep their papers: {listed(gone)}."
     if renamed := [x.id for x in issued if now.get(plain_id(x.id), x).name != x.name]:
         yield f"These keep the name that is printed on their papers: {listed(renamed)}."
+
+
+def _shuffle_notices(design: Design, candidate: Candidate) -> Iterator[str]:
+    plan = design.blueprint
+    if plan.shuffle and (labels := unmoved(design.paper(candidate).variants, plan)):
+        yield (
+            f"These are not shuffled: {listed(labels)}. A question changes places only with "
+            "another in its section that has as many parts, so that one answer sheet fits all."
+        )
 
 
 def _corrected_emails(

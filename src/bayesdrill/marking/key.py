@@ -293,6 +293,8 @@ class Key(Record, frozen=True):
     """By label, the seed of each question whose numbers were kept from an earlier worksheet."""
     images: dict[str, bytes] = {}
     """By name, each image that the papers' text includes."""
+    tolerance: str = ""
+    """The blueprint's. The ranges already allow for it, so it serves only to set a key again."""
 
     def __post_init__(self) -> None:
         if not self.papers:
@@ -323,6 +325,11 @@ def item_names(paper: KeyPaper) -> list[str]:
         seen[name] += 1
         names.append(name + f" #{seen[name]}" * (seen[name] > 1) if part.question else part.label)
     return names
+
+
+def question_of(paper: KeyPaper, part: KeyPart) -> KeyQuestion | None:
+    labels = part.label, part.label[:-1] * part.label[-1].isalpha()
+    return next((x for label in labels for x in paper.questions if x.label == label), None)
 
 
 def plain_id(text: str) -> str:

@@ -17,7 +17,7 @@ from sheet_simulator import PIXELS_IN_A_MM, Hand, blank_page, captured, places
 
 from bayesdrill.bubbles.arranging import SheetEntry, arrange, grid_width
 from bayesdrill.bubbles.collating import collate
-from bayesdrill.bubbles.deciding import Cell
+from bayesdrill.bubbles.deciding import ScannedCell
 from bayesdrill.bubbles.drawing import draw_sheets
 from bayesdrill.bubbles.images import ScannedPage
 from bayesdrill.bubbles.layout import PrintedSheets, SheetOwner
@@ -212,7 +212,7 @@ def test_pages_join_by_roll_number_and_a_missing_page_is_held(cli, tmp_path):
 
 def test_pages_under_a_repeated_roll_number_are_not_paired_by_guessing():
     def page(number, label, text):
-        cells = {"student": Cell("5"), label: Cell(text)}
+        cells = {"student": ScannedCell("5"), label: ScannedCell(text)}
         return PageReading(ScannedPage(Path(text)), "AAAA01AAAAAAA", number, cells)
 
     pages = [page(1, "Q1", "1"), page(2, "Q9", "3"), page(1, "Q1", "2"), page(2, "Q9", "4")]

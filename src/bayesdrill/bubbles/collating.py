@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from bayesdrill.bubbles.deciding import Cell
+from bayesdrill.bubbles.deciding import ScannedCell
 from bayesdrill.bubbles.layout import STUDENT, PrintedSheets, SheetOwner
 from bayesdrill.bubbles.reading import NOT_BUBBLED, PageReading
 from bayesdrill.errors import listed
@@ -22,7 +22,7 @@ class ScannedScript:
     """Empty if the roll number is blank or doubtful."""
     owner: SheetOwner
     pages: Sequence[PageReading]
-    cells: dict[str, Cell]
+    cells: dict[str, ScannedCell]
     missing: Sequence[int]
 
     @property
@@ -34,7 +34,7 @@ class ScannedScript:
 
 
 @dataclass(frozen=True)
-class Problem:
+class ScanNotice:
     text: str
     crops: Sequence[Path] = ()
 
@@ -42,7 +42,7 @@ class Problem:
 @dataclass
 class Collation:
     scripts: list[ScannedScript] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[ScanNotice] = field(default_factory=list)
 
 
 def collate(printed: PrintedSheets, readings: Iterable[PageReading]) -> Collation:
@@ -52,7 +52,7 @@ def collate(printed: PrintedSheets, readings: Iterable[PageReading]) -> Collatio
         owner = printed.sheets.get(one.serial)
         if one.fault:
             text = f"{one.source} was not read. {one.fault}"
-            found.problems.append(Problem(text, list(one.crops.values())))
+            found.problems.append(ScanNotice(text, list(one.crops.values())))
         if owner and owner.is_personal:
             # Even an unread page shows that its student was not absent.
             piles[owner.paper, one.serial, 0].append(one)
@@ -69,12 +69,12 @@ def collate(printed: PrintedSheets, readings: Iterable[PageReading]) -> Collatio
     seen = {script.owner for script in found.scripts}
     if absent := [x.paper for x in printed.sheets.values() if x.is_personal and x not in seen]:
         text = f"No sheet was found for these, who will count as absent: {listed(absent, 100)}."
-        found.problems.append(Problem(text))
+        found.problems.append(ScanNotice(text))
     return found
 
 
 def _without_copies(
-    pile: Sequence[PageReading], is_personal: bool, problems: list[Problem]
+    pile: Sequence[PageReading], is_personal: bool, problems: list[ScanNotice]
 ) -> list[PageReading]:
     kept: list[PageReading] = []
     for one in sorted(pile, key=lambda one: (one.page, bool(one.fault))):
@@ -85,12 +85,12 @@ def _without_copies(
             differing = [name for name, cell in one.cells.items() if cell != first.cells[name]]
             for name in differing:
                 texts = dict.fromkeys(x.cells[name].text or "blank" for x in (first, one))
-                first.cells[name] = Cell(" or ".join(texts), "two scans of this page differ")
+                first.cells[name] = ScannedCell(" or ".join(texts), "two scans of this page differ")
             first.crops = one.crops | first.crops
             fate = f"They differ in {listed(differing)}" if differing else "It counts once"
             text = f"One sheet was scanned twice: {first.source} and {one.source}. {fate}."
             crops = [] if is_personal else [first.crops[STUDENT], one.crops[STUDENT]]
-            problems.append(Problem(text, crops))
+            problems.append(ScanNotice(text, crops))
     return kept
 
 
@@ -107,16 +107,16 @@ def _script(printed: PrintedSheets, student: str, pages: Sequence[PageReading]) 
     read = {name: cell for one in pages for name, cell in one.cells.items()}
     # A written part stays empty, and so awaits the instructor's mark.
     cells = {
-        name: read.get(name, Cell("", f"page {page_of[name]} is missing or unread"))
+        name: read.get(name, ScannedCell("", f"page {page_of[name]} is missing or unread"))
         if name in page_of
-        else Cell("")
+        else ScannedCell("")
         for name in layout.kinds
     }
     missing = [k for k in layout.pages if all(one.page != k for one in pages)]
     return ScannedScript(student, printed.sheets[serial], pages, cells, missing)
 
 
-def _problems_of(scripts: Sequence[ScannedScript]) -> Iterator[Problem]:
+def _problems_of(scripts: Sequence[ScannedScript]) -> Iterator[ScanNotice]:
     rows: dict[str, list[int]] = defaultdict(list)
     for row, script in enumerate(scripts, FIRST_ROW):
         where = f"Row {row} ({script.student or script.sources})"
@@ -126,20 +126,20 @@ def _problems_of(scripts: Sequence[ScannedScript]) -> Iterator[Problem]:
         else:
             doubt = script.pages[0].cells[STUDENT].doubt
             text = f"{where} has no certain roll number: {doubt}. Type it in the table."
-            yield Problem(text, _headings([script]))
+            yield ScanNotice(text, _headings([script]))
         if script.missing:
-            yield Problem(f"{where} is missing page {listed(list(map(str, script.missing)))}.")
+            yield ScanNotice(f"{where} is missing page {listed(list(map(str, script.missing)))}.")
         cells = set(script.cells.values())
-        if cells == {Cell(""), Cell("", NOT_BUBBLED)}:
-            yield Problem(f"{where} has no bubble filled. If the sheet is unused, delete the row.")
-        elif cells == {Cell("")} and script.owner.is_personal:
-            yield Problem(
+        if cells == {ScannedCell(""), ScannedCell("", NOT_BUBBLED)}:
+            yield ScanNotice(f"{where} has no bubble filled. If the sheet is unused, delete the row.")
+        elif cells == {ScannedCell("")} and script.owner.is_personal:
+            yield ScanNotice(
                 f"{where} has no bubble filled, and will count as absent. If the student was "
                 "present, type - in any part."
             )
     for numbers in (numbers for numbers in rows.values() if len(numbers) > 1):
         own = [scripts[row - FIRST_ROW] for row in numbers]
-        yield Problem(
+        yield ScanNotice(
             f"The roll number {own[0].student} is repeated, in rows "
             f"{listed(list(map(str, numbers)))} ({'; '.join(x.sources for x in own)}). Correct it "
             "in the table.",

@@ -13,7 +13,7 @@ _LEAST_FILL, _MOST_AROUND, _LEAST_WRITING = 0.2, 0.04, 0.25
 _DECIMAL = re.compile(r"-?(\d+\.?\d*|\.\d+)")
 
 
-class Cell(NamedTuple):
+class ScannedCell(NamedTuple):
     text: str
     """With a doubt, it is only what the marks resemble."""
     doubt: str = ""
@@ -36,7 +36,7 @@ def usual_mark(inks: Iterable[Ink]) -> UsualMark:
 
 def read_field(
     kind: str, bubbles: Sequence[Bubble], inks: Mapping[Bubble, Ink], usual: UsualMark
-) -> Cell:
+) -> ScannedCell:
     """`kind` is choice, multi, number or student."""
     columns = [
         {one.value: inks[one] for one in column}
@@ -47,22 +47,22 @@ def read_field(
     cells = [_read_character(column, usual) for column in columns]
     text = "".join("?" if cell.doubt else cell.text or "_" for cell in cells).strip("_")
     if doubt := next((cell.doubt for cell in cells if cell.doubt), ""):
-        return Cell(text, doubt)
+        return ScannedCell(text, doubt)
     if "_" in text:
-        return Cell(text, "a column in the middle is empty")
+        return ScannedCell(text, "a column in the middle is empty")
     if text and not _DECIMAL.fullmatch(text):
-        return Cell(text, "the bubbles do not make a number")
-    return Cell(text)
+        return ScannedCell(text, "the bubbles do not make a number")
+    return ScannedCell(text)
 
 
-def _read_character(column: Mapping[str, Ink], usual: UsualMark) -> Cell:
+def _read_character(column: Mapping[str, Ink], usual: UsualMark) -> ScannedCell:
     cell = _read_group(column, usual, takes_several=False)
-    if cell == Cell("") and next(iter(column.values())).above > _LEAST_WRITING:
-        return Cell("", "a character is written but not bubbled")
+    if cell == ScannedCell("") and next(iter(column.values())).above > _LEAST_WRITING:
+        return ScannedCell("", "a character is written but not bubbled")
     return cell
 
 
-def _read_group(group: Mapping[str, Ink], usual: UsualMark, takes_several: bool) -> Cell:
+def _read_group(group: Mapping[str, Ink], usual: UsualMark, takes_several: bool) -> ScannedCell:
     filled = [value for value, ink in group.items() if _is_filled(ink, usual)]
     # Beside the one answer, a far fainter trace is an erasure or a smudge.
     share = 0.2 if filled and not takes_several else 0.1
@@ -74,20 +74,20 @@ def _read_group(group: Mapping[str, Ink], usual: UsualMark, takes_several: bool)
     ]
     text = ";".join(value for value in group if value in filled or value in faint)
     if any(ink.is_hidden for ink in group.values()):
-        return Cell(text, "a bubble is hidden")
+        return ScannedCell(text, "a bubble is hidden")
     if len(filled) > 1 and not takes_several:
-        return Cell(text, "more than one bubble is filled")
+        return ScannedCell(text, "more than one bubble is filled")
     if faint:
-        return Cell(text, "a mark is faint or incomplete")
+        return ScannedCell(text, "a mark is faint or incomplete")
     if filled and not takes_several:
-        return Cell(text)
+        return ScannedCell(text)
     empty = [ink for value, ink in group.items() if value not in filled]
     # A mark that is no darker than a shadow's edge is taken for part of it.
     if any(ink.shade > 0.7 * usual.mean for ink in empty):
-        return Cell(text, "the edge of a shadow may hide a mark")
+        return ScannedCell(text, "the edge of a shadow may hide a mark")
     if any(ink.around > _MOST_AROUND for ink in empty):
-        return Cell(text, "there is a mark round a bubble")
-    return Cell(text)
+        return ScannedCell(text, "there is a mark round a bubble")
+    return ScannedCell(text)
 
 
 def _is_filled(ink: Ink, usual: UsualMark) -> bool:

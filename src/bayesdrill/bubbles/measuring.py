@@ -125,7 +125,8 @@ def _sample(darkness: Floats, centres: Pixels, low: float, high: float) -> Float
 
 
 def _gather(image: Floats, centres: Pixels, steps: Pixels) -> Floats:
-    return image[centres[:, :1] + steps[:, 0], centres[:, 1:] + steps[:, 1]]
+    levels: Floats = image[centres[:, :1] + steps[:, 0], centres[:, 1:] + steps[:, 1]]
+    return levels
 
 
 def _ring(low: float, high: float) -> Pixels:

@@ -8,7 +8,7 @@ from uuid import uuid4
 
 from PIL import Image
 
-from bayesdrill.bubbles.deciding import Cell, read_field, usual_mark
+from bayesdrill.bubbles.deciding import ScannedCell, read_field, usual_mark
 from bayesdrill.bubbles.images import ScannedPage, UnreadableError, load_page
 from bayesdrill.bubbles.layout import STUDENT, Bubble, CornerCode, PrintedSheets, load_sheets
 from bayesdrill.bubbles.locating import SCALE, Located, flat_views, locate
@@ -28,7 +28,7 @@ class PageReading:
     serial: str = ""
     """Empty unless it is known to be a sheet of this sitting."""
     page: int = 0
-    cells: dict[str, Cell] = field(default_factory=dict)
+    cells: dict[str, ScannedCell] = field(default_factory=dict)
     fault: str = ""
     crops: dict[str, Path] = field(default_factory=dict)
     """Image files by field. Under no name is the whole of a page that has a fault."""
@@ -87,11 +87,11 @@ def _read(
     usual, cells = usual_mark(inks.values()), reading.cells
     for name, own in fields.items():
         cells[name] = read_field(layout.kinds.get(name, STUDENT), own, inks, usual)
-    if cells.get(STUDENT) == Cell(""):
-        cells[STUDENT] = Cell("", "no bubble is filled")
+    if cells.get(STUDENT) == ScannedCell(""):
+        cells[STUDENT] = ScannedCell("", "no bubble is filled")
     regions = _regions({name: own for name, own in fields.items() if cells[name].doubt})
     for box in (box for box in layout.boxes if box.page == reading.page):
-        cells[box.field] = Cell("", NOT_BUBBLED)
+        cells[box.field] = ScannedCell("", NOT_BUBBLED)
         regions[box.field] = (box.x - 3, box.y - 6, box.x + box.width + 4, box.y + box.height + 4)
     if STUDENT in fields:
         # The handwritten name settles a roll number that later turns out to be repeated.

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bayesdrill.bubbles.collating import FIRST_ROW, Collation, ScannedScript
-from bayesdrill.bubbles.deciding import Cell
+from bayesdrill.bubbles.deciding import ScannedCell
 from bayesdrill.marking.verdicts import UNSETTLED
 from bayesdrill.render.html import image_url
 from bayesdrill.render.templating import new_environment
@@ -17,7 +17,7 @@ class HeldCell(NamedTuple):
     row: int
     script: ScannedScript
     label: str
-    cell: Cell
+    cell: ScannedCell
 
 
 def held_cells(scripts: Sequence[ScannedScript]) -> list[HeldCell]:
@@ -38,12 +38,12 @@ def response_table(scripts: Sequence[ScannedScript]) -> bytes:
     for one in scripts:
         # Only an ID can start like a formula. A negative number must stay a number.
         student = "'" * one.student.startswith(("=", "+", "-", "@")) + one.student
-        answers = (_cell_text(one.cells.get(label, Cell(""))) for label in labels)
+        answers = (_cell_text(one.cells.get(label, ScannedCell(""))) for label in labels)
         writer.writerow([student, *[one.owner.paper] * has_versions, one.owner.code, *answers])
     return output.getvalue().encode("utf-8-sig")
 
 
-def _cell_text(cell: Cell) -> str:
+def _cell_text(cell: ScannedCell) -> str:
     if not cell.doubt:
         return cell.text
     return f"{UNSETTLED} {cell.doubt}" + f" ({cell.text.replace(';', ' ')})" * bool(cell.text)

@@ -1,9 +1,11 @@
 """The closing time."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
+from conftest import ROOT
 
 KEY = {"label": "Q1", "kind": "number", "marks": 1, "answer": "3"}
 
@@ -57,6 +59,22 @@ def test_an_earlier_row_that_was_on_time_counts(grade):
     assert grade(rows, "2027-03-04 17:00") == [0, "held"]
     assert "Row 2 (a) came in after the closing time" in grade.notices
     assert grade(rows, "2027-03-04 17:00", "--accept-late", "a") == [1, "held"]
+
+
+def test_a_later_run_remembers_the_closing_time_and_who_was_excused(cli, grade):
+    def held(*options):
+        marked = json.loads(cli("grade", ".", "sheet.csv", "--json", *options).stdout)
+        return [x["student"] for x in marked["students"] if x["provisional"]]
+
+    grade([f"{x},3,3/4/2027 17:05" for x in "abc"], "2027-03-04 17:00", "--month-first")
+    assert held() == ["a", "b", "c"]
+    assert held("--accept-late", "a") == ["b", "c"]
+    assert held("--accept-late", "b") == held() == ["c"]
+    assert held("--closes", "2027-03-04 17:10") == held() == []
+    shutil.copy(ROOT / "tests" / "frozen" / "closing-1.json", "key-closing.json")
+    assert held() == ["a", "c"]
+    Path("key-closing.json").write_text("{")
+    assert "Delete it" in cli("grade", ".", "sheet.csv", ok=False).stderr
 
 
 def test_the_order_of_day_and_month_is_asked_for_only_when_it_matters(grade):

@@ -100,7 +100,7 @@ def grade(
     from bayesdrill.cli.grade_corrections import with_recomputed
     from bayesdrill.marking import outputs, published
     from bayesdrill.marking.bureau import read_sheet
-    from bayesdrill.marking.closing import Closing, read_closing
+    from bayesdrill.marking.closing_file import amended, closing_path, keep_closing, kept_closing
     from bayesdrill.marking.corrections import corrected
     from bayesdrill.marking.gradebook import fill_gradebook
     from bayesdrill.marking.grading import grade_class
@@ -111,10 +111,11 @@ def grade(
 
     if (column or out_of or keep_negative) and not gradebook:
         raise click.UsageError("--column, --out-of and --keep-negative go with --gradebook FILE.")
-    if accept_late and closes is None:
-        raise click.UsageError("--accept-late goes with --closes TIME.")
-    closing = Closing(None if closes is None else read_closing(closes), day_first, accept_late)
     key_path = find_key(key_path)
+    earlier_closing = kept_closing(closing_file := closing_path(key_path))
+    closing = amended(earlier_closing, closes, day_first, accept_late)
+    if earlier_closing.closes and not closes:
+        terminal.notify(f"The closing time is {closing.closes}, as kept in {closing_file}")
     key = load_key(key_path, scheme)
     sheet = read_sheet(responses, key.labels)
     students = read_roster(roster) if roster else ()
@@ -146,6 +147,9 @@ def grade(
         terminal.notify(f"The overrides are kept in {saved}, and apply to every later run.")
     elif overrides and not new:
         terminal.notify(f"{overrides} has nothing in its marks column, so it changes nothing.")
+    if closing.closes and closing != earlier_closing:
+        keep_closing(closing_file, closing)
+        terminal.notify(f"The closing time is kept in {closing_file}, for every later run.")
     analysis = Analysis(grading.scripts)
     if output or filled or not as_json:
         from bayesdrill.render.marks_folder import NAMES, marks_files

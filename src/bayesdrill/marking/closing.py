@@ -23,7 +23,7 @@ class Closing:
 
     closes: datetime | None = None
     day_first: bool | None = None
-    excused: Sequence[str] = ()
+    excused: tuple[str, ...] = ()
     """The students whose rows count whenever they came."""
 
 
@@ -47,7 +47,7 @@ def late_rows(submissions: Sequence[Submission], closing: Closing) -> dict[int, 
     rows = [one for one in submissions if not one.is_empty]
     if rows and not any(one.time for one in rows):
         raise BayesdrillError(
-            "--closes needs each row's time, in a column such as Timestamp or Submitted at."
+            "A closing time needs each row's time, in a column such as Timestamp or Submitted at."
         )
     orders = day_orders(one.time for one in submissions)
     if day_first is not None and day_first not in orders:

@@ -131,7 +131,9 @@ def _problems_of(scripts: Sequence[ScannedScript]) -> Iterator[ScanNotice]:
             yield ScanNotice(f"{where} is missing page {listed(list(map(str, script.missing)))}.")
         cells = set(script.cells.values())
         if cells == {ScannedCell(""), ScannedCell("", NOT_BUBBLED)}:
-            yield ScanNotice(f"{where} has no bubble filled. If the sheet is unused, delete the row.")
+            yield ScanNotice(
+                f"{where} has no bubble filled. If the sheet is unused, delete the row."
+            )
         elif cells == {ScannedCell("")} and script.owner.is_personal:
             yield ScanNotice(
                 f"{where} has no bubble filled, and will count as absent. If the student was "

@@ -22,7 +22,7 @@
 <% endif %>
 <% set has_grid = who and parts | rejectattr("room", "eq", "lines") | list %>
 <% set has_written = parts | selectattr("room", "eq", "lines") | list %>
-<% set bubbles = sheet.bubbles | default(false) %>
+<% set bubbles = sheet.bubbles %>
 <% set where = ("Give your answers on the separate answer sheet" if bubbles else "Write your answers in the grid below") ~ (", and written work in the space under its question." if has_written else ".") %>
 << paragraph(run(sheet.summary ~ ". ", ["strong"]) + run([has_grid and where, (has_grid or not who) and sheet.rule, sheet.working_rule] | select | join(" ")), "Instructions") >>
 << body.prose(sheet.instructions, "Instructions") >>

@@ -30,6 +30,7 @@ class Design:
     seed: int
     sitting: int = 1
     items: tuple[Item, ...] = ()
+    bubbles: bool = False
 
     @property
     def origin(self) -> Origin:
@@ -43,7 +44,7 @@ class Design:
             sources[name] = hashlib.sha256(text).hexdigest()[:16]
         # Without them, a re-sit reads each place's kind from a paper, which must be in order.
         items = self.items if self.blueprint.shuffle or set(self.items) != {Item()} else ()
-        return Origin(self.blueprint.digest, self.questions, sources, items)
+        return Origin(self.blueprint.digest, self.questions, sources, items, self.bubbles)
 
     def paper(self, candidate: Candidate) -> Paper:
         """It depends on no other candidate, and its seed says nothing of theirs."""

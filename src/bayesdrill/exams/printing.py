@@ -39,7 +39,7 @@ def item_shape(key: KeyPaper) -> Shape:
 def print_paper(design: Design, candidate: Candidate, with_word: bool = False) -> Printed:
     paper = design.paper(candidate)
     key = paper.key_paper
-    sheets = [build_sheet(paper, solved=solved) for solved in (False, True)]
+    sheets = [build_sheet(paper, solved=x, bubbles=design.bubbles) for x in (False, True)]
     files = list(map(sheet_pdf, sheets))
     if with_word:
         from bayesdrill.render.word import sheet_docx

@@ -126,9 +126,11 @@ class Sheet:
     images: Images = field(default_factory=dict)
     working_rule: str = ""
     letterhead: Letterhead | None = None
+    bubbles: bool = False
+    """Whether it is answered on a bubble sheet, and so has no grid of its own."""
 
 
-def build_sheet(paper: Paper, *, solved: bool) -> Sheet:
+def build_sheet(paper: Paper, *, solved: bool, bubbles: bool = False) -> Sheet:
     plan, candidate = paper.blueprint, paper.candidate
     total = Fraction(sum(part.full for variant in paper.variants for part in variant.parts))
     sizes = [counted(len(paper.variants), "question"), _marks(total)]
@@ -152,6 +154,7 @@ def build_sheet(paper: Paper, *, solved: bool) -> Sheet:
         paper.images,
         WORKING_RULE if _has_rounding(paper) else "",
         _letterhead(plan),
+        bubbles,
     )
 
 

@@ -217,3 +217,11 @@ def test_an_issued_exam_gains_word_files_and_keeps_edited_ones(cli):
 def test_other_formats_do_not_load_the_word_library():
     code = "import sys, bayesdrill.exams.issuing; sys.exit('docx' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_paper_with_a_bubble_sheet_has_no_grid_of_its_own(cli):
+    Path("plan.toml").write_text('[[section]]\nquestions = ["bayes-rule/likeliest-cause"]\n')
+    cli("exam", "plan.toml", "--versions", 1, "--bubbles", "--format", "docx", "-o", "exam")
+    text = text_of("exam/students/A.docx")
+    assert "on the separate answer sheet" in text
+    assert "grid" not in text and "Q1a" not in text

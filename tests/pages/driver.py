@@ -20,7 +20,7 @@ only_chromium = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 _VISITS = count(1)
 _IS_READY = """document.readyState === "complete" && !window.isOld
     && (!document.getElementById("app") || probe.shown("#app, #old-browser").length > 0)"""
-_AIM = """(selector, name, index) => {
+_AIM = """async (selector, name, index) => {
     const node = probe.named(selector, name).at(index);
     if (!node) return null;
     const aim = () => {
@@ -28,7 +28,13 @@ _AIM = """(selector, name, index) => {
         const point = [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
         return node.contains(document.elementFromPoint(...point)) && point;
     };
-    return aim() || (node.scrollIntoView({ block: "center", behavior: "instant" }), aim());
+    if (!aim()) node.scrollIntoView({ block: "center", behavior: "instant" });
+    // Firefox places a click by the last frame that it drew, so a scroll must be drawn first.
+    for (let frame = 0; frame < 3 && probe.kept.drawnAt !== scrollY; frame++) {
+        await new Promise(requestAnimationFrame);
+    }
+    probe.kept.drawnAt = scrollY;
+    return aim();
 }"""
 _FILL = """(selector, text, index) => {
     const node = probe.shown(selector).at(index);

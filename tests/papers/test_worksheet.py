@@ -100,7 +100,7 @@ def test_a_title_stays_text(cli):
     assert "<h1>&lt;b&gt;#panic(" in Path("sheet/worksheet.html").read_text("utf-8")
 
 
-@pytest.mark.parametrize("word", ["క", "中"])
+@pytest.mark.parametrize("word", ["ก", "中"])
 def test_a_script_that_the_pdf_cannot_print_is_named_and_nothing_is_written(cli, word):
     result = cli("worksheet", "-n", 1, "--title", f"Quiz {word}", "-o", "sheet", ok=False)
     assert f"fonts cannot print {word}" in result.stderr

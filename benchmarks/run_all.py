@@ -1,18 +1,18 @@
-"""Every figure in docs/performance.md. `--quick` leaves out the 3,000 papers."""
+"""Every figure in docs/performance.md. `--quick` is passed on to commands.py."""
 
 import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-NAMES = ["cold_worksheet", "solve_cases", "large_class", "study", "scanning", "many_papers"]
+NAMES = ["commands", "solve_cases", "study", "scanning"]
 
 
 def main() -> None:
     names, missed = [*NAMES, "against_pymc"] if find_spec("pymc") else NAMES, []
     for name in names:
         print(f"\n== {name}", flush=True)
-        options = ["--large"] * (name == "many_papers" and "--quick" not in sys.argv)
+        options = ["--quick"] * (name == "commands" and "--quick" in sys.argv)
         script = Path(__file__).with_name(f"{name}.py")
         missed += [name] * bool(subprocess.call([sys.executable, script, *options]))
     if names == NAMES:

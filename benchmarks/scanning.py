@@ -27,12 +27,25 @@ BLUEPRINT = 'scheme = "gate"\n' + "".join(
 MOST_CPU_SECONDS, MOST_PEN_REVIEWS, MOST_GROWTH = 0.3, 0.01, 1.15
 
 
+def write_exam(folder: Path) -> None:
+    (folder / "plan.toml").write_text(BLUEPRINT)
+    options = ["--versions", "1", "--bubbles", "-o", str(folder / "exam")]
+    run("-m", "bayesdrill", "exam", str(folder / "plan.toml"), *options)
+
+
+def blank_sheet(folder: Path) -> tuple:
+    """Its image, the places of its bubbles, and its multiple-select fields."""
+    instructor = folder / "exam" / "instructor"
+    blank, bubbles = simulator.blank_page(instructor, 0), simulator.places(instructor, "A")
+    kinds = load_sheets(instructor / "bubbles.json").layouts[0].kinds
+    multis = {label for label, kind in kinds.items() if kind == "multi"}
+    return blank, bubbles, multis
+
+
 def main(sheets: int = 200, first_seed: int = 2000) -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "plan.toml").write_text(BLUEPRINT)
-        options = ["--versions", "1", "--bubbles", "-o", str(folder / "exam")]
-        run("-m", "bayesdrill", "exam", str(folder / "plan.toml"), *options)
+        write_exam(folder)
         # A child's peak memory starts at its parent's, so the simulator has its own process.
         with ProcessPoolExecutor(1) as pool:
             seeds = range(first_seed, first_seed + sheets)
@@ -57,9 +70,7 @@ def main(sheets: int = 200, first_seed: int = 2000) -> None:
 
 def read_all(folder: Path, seeds: range) -> bool:
     instructor = folder / "exam" / "instructor"
-    blank, bubbles = simulator.blank_page(instructor, 0), simulator.places(instructor, "A")
-    kinds = load_sheets(instructor / "bubbles.json").layouts[0].kinds
-    multis = {label for label, kind in kinds.items() if kind == "multi"}
+    blank, bubbles, multis = blank_sheet(folder)
     totals, held, wrong = Counter(), Counter(), Counter()
     seconds, unread = 0.0, 0
     for seed in seeds:

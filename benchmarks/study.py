@@ -1,16 +1,15 @@
-"""How soon a drill asks and `list` answers, and how large the whole bank's practice page is."""
+"""The wait between a drill's questions, and the size of the whole bank's practice page."""
 
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from processes import IMPORTS, run
+from processes import run
 
-ROUNDS, QUESTIONS = 9, 12
-MOST_RATIO, MOST_WAIT, MOST_MEGABYTES, MOST_LISTING = 1.5, 0.1, 5, 1 / 3
+QUESTIONS = 12
+MOST_WAIT, MOST_MEGABYTES = 0.1, 5
 # Longer than the slowest question takes to draw, and shorter than anyone takes to read one.
 READING_TIME = 2
 
@@ -37,21 +36,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         history, page = Path(folder, "history"), Path(folder, "practice.html")
         later = max(waits(history, 0, QUESTIONS)[1:])
-        ratio = statistics.median(
-            waits(history, seed, 1)[0] / run("-c", IMPORTS).seconds for seed in range(ROUNDS)
-        )
-        seconds = run("-m", "bayesdrill", "practice", "--variants", "5", "-o", str(page)).seconds
-        listing = statistics.median(
-            run("-m", "bayesdrill", "list").seconds / run("-c", IMPORTS).seconds
-            for _ in range(ROUNDS)
-        )
+        run("-m", "bayesdrill", "practice", "--variants", "5", "-o", str(page))
         megabytes = page.stat().st_size / 1e6
-    print(f"first question  {ratio:.2f} times the imports; limit {MOST_RATIO}")
-    print(f"each next one   at most {later:.3f} s; limit {MOST_WAIT}")
-    print(f"practice page   {megabytes:.2f} MB, in {seconds:.0f} s; limit {MOST_MEGABYTES} MB")
-    print(f"list            {listing:.2f} times the imports; limit {MOST_LISTING:.2f}")
-    is_slow = ratio > MOST_RATIO or later > MOST_WAIT or listing > MOST_LISTING
-    sys.exit(is_slow or megabytes >= MOST_MEGABYTES)
+    print(f"next question  at most {later:.3f} s; limit {MOST_WAIT}")
+    print(f"practice page  {megabytes:.2f} MB; limit {MOST_MEGABYTES}")
+    sys.exit(later > MOST_WAIT or megabytes >= MOST_MEGABYTES)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ PNG = b"\x89PNG"
 
 
 @dataclass
-class Gap:
+class ReadGap:
     marks: Decimal
     ranges: list = field(default_factory=list)
     """(low, high, score, feedback), where the first match wins."""
@@ -30,7 +30,7 @@ class Gap:
 
 
 @dataclass
-class Item:
+class ReadItem:
     text: str
     solution: str
     gaps: list
@@ -50,12 +50,12 @@ def read_moodle(path):
         is_cloze = question.get("type") == "cloze"
         gaps = [*map(_cloze_gap, GAP.finditer(text))] if is_cloze else [_whole_gap(question)]
         assert sum(gap.marks for gap in gaps) == Decimal(question.findtext("defaultgrade"))
-        pool.append(Item(GAP.sub("", text), question.findtext("generalfeedback/text"), gaps))
+        pool.append(ReadItem(GAP.sub("", text), question.findtext("generalfeedback/text"), gaps))
     return pools
 
 
 def _cloze_gap(found):
-    gap = Gap(Decimal(found[1]))
+    gap = ReadGap(Decimal(found[1]))
     for alternative in found[3].split("~"):
         sign, *texts = ALTERNATIVE.fullmatch(alternative).groups("")
         text, why = (html.unescape(x).replace("\\}", "}").replace("\\#", "#") for x in texts)
@@ -68,7 +68,7 @@ def _cloze_gap(found):
 
 
 def _whole_gap(question):
-    gap = Gap(Decimal(question.findtext("defaultgrade")))
+    gap = ReadGap(Decimal(question.findtext("defaultgrade")))
     for answer in question.iter("answer"):
         text, why = answer.findtext("text"), answer.findtext("feedback/text")
         score = int(answer.get("fraction"))
@@ -105,7 +105,7 @@ def read_canvas(path):
 
 
 def _canvas_item(item, marks):
-    gap = Gap(marks, places=4)
+    gap = ReadGap(marks, places=4)
     notes = {x.get("ident"): x.findtext(".//{*}mattext") for x in item.iterfind("{*}itemfeedback")}
     assert {x.get("linkrefid") for x in item.iterfind(".//{*}displayfeedback")} == set(notes)
     conditions = item.findall(".//{*}respcondition")
@@ -120,4 +120,4 @@ def _canvas_item(item, marks):
         assert re.fullmatch(r"(-?\d+\.\d+ ?){2}", f"{low} {high}")
         gap.ranges.append((Decimal(low), Decimal(high), 100, ""))
     solution = notes["general_fb"] + notes.get("general_incorrect_fb", "")
-    return Item(item.findtext("{*}presentation/{*}material/{*}mattext"), solution, [gap])
+    return ReadItem(item.findtext("{*}presentation/{*}material/{*}mattext"), solution, [gap])

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from bayesdrill.importing.rows import Row, Source
+from bayesdrill.importing.rows import Row, SourceFile
 from bayesdrill.questions.options import refers_to_others
 
 Line = tuple[int, str]
@@ -21,12 +21,12 @@ _NO_ANSWER = "It has no line such as ANSWER: B."
 _LONGEST_TITLE = 80
 
 
-def read_aiken(text: str) -> Source | None:
+def read_aiken(text: str) -> SourceFile | None:
     """None if no line gives an answer."""
     lines = list(enumerate((line.strip() for line in text.splitlines()), 1))
     if not any(_ANSWER.fullmatch(line) for _, line in lines):
         return None
-    source, block = Source(), list[Line]()
+    source, block = SourceFile(), list[Line]()
     lines = _without_title(lines, source)
     open_field = ""
     for index, (number, line) in enumerate(lines):
@@ -51,7 +51,7 @@ def read_aiken(text: str) -> Source | None:
     return source
 
 
-def _without_title(lines: list[Line], source: Source) -> list[Line]:
+def _without_title(lines: list[Line], source: SourceFile) -> list[Line]:
     """A title is one short line at the top, which is no sentence, with a question under it."""
     (number, first), *rest = (x for x in lines if x[1])
     is_apart = bool(rest) and rest[0][0] > number + 1 and not _ANSWER.fullmatch(rest[0][1])
@@ -83,7 +83,7 @@ def _unanswered(rows: Sequence[Row]) -> Iterator[Row]:
     return (replace(row, fault=row.fault or _NO_ANSWER) for row in rows)
 
 
-def _questions(block: Sequence[Line], source: Source) -> list[Row]:
+def _questions(block: Sequence[Line], source: SourceFile) -> list[Row]:
     """More than one, if the earlier ones have lost their answers."""
     if not any(line for _, line in block):
         return []
@@ -100,7 +100,7 @@ def _questions(block: Sequence[Line], source: Source) -> list[Row]:
     return [_question(piece, source) for piece in pieces]
 
 
-def _question(lines: Sequence[Line], source: Source) -> Row:
+def _question(lines: Sequence[Line], source: SourceFile) -> Row:
     starts = (_option_lists(lines) or [[]])[-1]
     stem = lines[: starts[0]] if starts else lines
     place = f"line {next(number for number, line in lines if line)}"

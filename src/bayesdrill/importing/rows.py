@@ -29,7 +29,7 @@ class Row:
 
 
 @dataclass
-class Source:
+class SourceFile:
     """What was read from one file."""
 
     rows: list[Row] = field(default_factory=list)

@@ -21,7 +21,7 @@ from bayesdrill.importing.ledger import (
     save_ledger,
     text_digest,
 )
-from bayesdrill.importing.rows import Row, RowError, Source, without_serial_numbers
+from bayesdrill.importing.rows import Row, RowError, SourceFile, without_serial_numbers
 from bayesdrill.importing.spreadsheets import read_spreadsheet
 from bayesdrill.marking.files import decode, read_bytes
 from bayesdrill.marking.tables import MAX_BYTES
@@ -32,7 +32,7 @@ MOST_ROWS = 5000
 
 
 @dataclass
-class Report:
+class ImportReport:
     """What became of each row. The first four are lists of IDs."""
 
     added: list[str] = field(default_factory=list)
@@ -43,11 +43,11 @@ class Report:
     notices: list[str] = field(default_factory=list)
 
 
-def import_questions(path: Path, bank: Path, topic: str = "") -> Report:
+def import_questions(path: Path, bank: Path, topic: str = "") -> ImportReport:
     """`topic` is for the rows that name none."""
     topic = topic and _folder_name(topic)
     source = _read(path)
-    rows, report = without_serial_numbers(source.rows), Report(notices=source.notices)
+    rows, report = without_serial_numbers(source.rows), ImportReport(notices=source.notices)
     ledger = load_ledger(bank)
     names = earlier_names(rows, path.name, ledger.questions)
     texts, faults = _drafts(rows, report)
@@ -75,7 +75,7 @@ def import_questions(path: Path, bank: Path, topic: str = "") -> Report:
     return report
 
 
-def _read(path: Path) -> Source:
+def _read(path: Path) -> SourceFile:
     is_zip = zipfile.is_zipfile(path)
     if path.suffix.lower() in (".doc", ".docx", ".odt", ".pdf", ".rtf"):
         raise BayesdrillError(f"{path} is a document. Save it as plain text, and import that.")
@@ -104,7 +104,7 @@ def _holds_pictures(workbook: Path) -> bool:
         return any(name.startswith(("xl/media/", "Pictures/")) for name in archive.namelist())
 
 
-def _drafts(rows: list[Row], report: Report) -> tuple[dict[int, str], dict[int, str]]:
+def _drafts(rows: list[Row], report: ImportReport) -> tuple[dict[int, str], dict[int, str]]:
     """By index, the text of each good row, and the fault of each bad one."""
     texts, faults = dict[int, str](), dict[int, str]()
     variants, firsts = dict[int, Variant](), dict[str, int]()
@@ -128,7 +128,7 @@ def _drafts(rows: list[Row], report: Report) -> tuple[dict[int, str], dict[int, 
 
 
 class _Writer:
-    def __init__(self, bank: Path, ledger: Ledger, source: str, report: Report) -> None:
+    def __init__(self, bank: Path, ledger: Ledger, source: str, report: ImportReport) -> None:
         self._bank, self._known, self._source, self._report = bank, ledger.questions, source, report
         self.files = {path.stem: path for path in question_files(bank) if path.suffix == ".md"}
         if lost := {x.digest: name for name, x in self._known.items() if name not in self.files}:

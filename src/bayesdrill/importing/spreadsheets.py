@@ -7,7 +7,7 @@ from pathlib import Path
 from string import ascii_lowercase
 
 from bayesdrill.errors import BayesdrillError, listed
-from bayesdrill.importing.rows import Row, Source
+from bayesdrill.importing.rows import Row, SourceFile
 from bayesdrill.marking.tables import HEADER_SEARCH_ROWS, Grid, read_grids
 
 _LETTERS = ascii_lowercase[:8]
@@ -27,7 +27,7 @@ _AS_A_DATE = re.compile(rf"\d{{4}}-\d\d-\d\d( [\d:]+)?|\d\d?-{_MONTH}(-\d+)?|{_M
 _ERROR = re.compile(r"#(ERROR!|NAME\?|VALUE!|REF!|DIV/0!|NUM!|N/A)|Err:\d+")
 
 
-def read_spreadsheet(path: Path) -> Source | None:
+def read_spreadsheet(path: Path) -> SourceFile | None:
     """None if no row holds the headings."""
     tables: dict[str, tuple[int, Grid, int]] = {}
     for grid in read_grids(path, as_shown=True):
@@ -37,7 +37,7 @@ def read_spreadsheet(path: Path) -> Source | None:
                 if len(names) > tables.get(grid.sheet, (0,))[0]:
                     tables[grid.sheet] = len(names), grid, index
                 break
-    source = Source()
+    source = SourceFile()
     for name, (_, grid, start) in tables.items():
         place = f"sheet {name}, row" if len(tables) > 1 else "row"
         source.rows += _rows(path, grid, start, place)

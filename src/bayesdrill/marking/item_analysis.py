@@ -16,7 +16,7 @@ from bayesdrill.marking.scripts import Script
 
 
 @dataclass(frozen=True)
-class Item:
+class ItemStatistics:
     """One question's part, wherever it stood on each paper."""
 
     label: str
@@ -33,7 +33,7 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Totals:
+class TotalStatistics:
     count: int
     mean: float | None = None
     median: float | None = None
@@ -90,7 +90,7 @@ class Analysis:
         column: dict[int, float],
         totals: dict[int, float],
         weight: float | None,
-    ) -> Item:
+    ) -> ItemStatistics:
         marks = self.marks[name]
         facility = (
             fmean(x / float(marks[k].part.marks) for k, x in scores.items()) if scores else None
@@ -102,7 +102,9 @@ class Analysis:
             discrimination = shared / math.sqrt(covariance(own, own) * covariance(rest, rest))
             efficiency = shared / covariance(sorted(own), sorted(rest))
         sd = math.sqrt(covariance(own, own)) if len(own) > 1 else None
-        return Item(self._label(name), name, facility, sd, discrimination, efficiency, weight)
+        return ItemStatistics(
+            self._label(name), name, facility, sd, discrimination, efficiency, weight
+        )
 
     def _label(self, name: str) -> str:
         """Its label if that is the same on every paper, and otherwise its question."""
@@ -110,11 +112,11 @@ class Analysis:
         return labels.pop() if len(labels) == 1 else name
 
 
-def _totals(totals: list[float], columns: list[list[float]]) -> Totals:
+def _totals(totals: list[float], columns: list[list[float]]) -> TotalStatistics:
     n = len(totals)
     if len(set(totals)) < 2:
         middle = totals[0] if totals else None
-        return Totals(n, middle, middle, 0 if n > 1 else None)
+        return TotalStatistics(n, middle, middle, 0 if n > 1 else None)
     mean, variance = fmean(totals), covariance(totals, totals)
     m2, m3, m4 = (fmean((x - mean) ** power for x in totals) for power in (2, 3, 4))
     skewness = _ratio(n**2 * m3, (n - 1) * (n - 2) * variance**1.5)
@@ -123,12 +125,12 @@ def _totals(totals: list[float], columns: list[list[float]]) -> Totals:
     )
     figures = n, mean, median(totals), math.sqrt(variance), skewness, kurtosis
     if len(columns) < 2 or any(len(column) != n for column in columns):
-        return Totals(*figures)
+        return TotalStatistics(*figures)
     alpha = (
         len(columns) / (len(columns) - 1) * (1 - sum(covariance(x, x) for x in columns) / variance)
     )
     error_ratio = math.sqrt(max(0, 1 - alpha))
-    return Totals(*figures, alpha, error_ratio, error_ratio * math.sqrt(variance))
+    return TotalStatistics(*figures, alpha, error_ratio, error_ratio * math.sqrt(variance))
 
 
 def _root_covariance(column: dict[int, float], totals: dict[int, float]) -> float | None:

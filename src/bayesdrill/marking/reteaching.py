@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from bayesdrill.marking.counterparts import key_letters, lettered, without_numbers, wording
-from bayesdrill.marking.item_analysis import Analysis, Item
+from bayesdrill.marking.item_analysis import Analysis, ItemStatistics
 from bayesdrill.marking.key import KeyPaper, KeyPart, KeyQuestion, KeySlip, question_of
 from bayesdrill.marking.marks import FILLER, Mark
 from bayesdrill.marking.scripts import Script
@@ -26,7 +26,7 @@ class CommonSlip:
 
 @dataclass(frozen=True)
 class ItemReview:
-    item: Item
+    item: ItemStatistics
     paper: KeyPaper
     """The paper whose wording is shown."""
     question: KeyQuestion | None
@@ -80,7 +80,7 @@ def rank_list(scripts: Sequence[Script]) -> Iterator[tuple[int | None, Script]]:
 
 
 def _review(
-    item: Item, marks: Sequence[Mark], papers: Sequence[tuple[KeyPaper, KeyPart]]
+    item: ItemStatistics, marks: Sequence[Mark], papers: Sequence[tuple[KeyPaper, KeyPart]]
 ) -> ItemReview:
     paper, part = min(papers, key=lambda pair: pair[0].version or "")
     asked, options = wording(paper, part), set(part.options)

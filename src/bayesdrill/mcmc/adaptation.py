@@ -13,7 +13,7 @@ _FIRST_WINDOW = 10
 _DRAWS_PER_UNKNOWN_FOR_MATRIX = 5
 
 
-class Stretch:
+class Preconditioner:
     """A root of the inverse mass matrix: a row of scales for each chain, or one matrix for all."""
 
     def __init__(self, root: Array, is_matrix: bool = False) -> None:
@@ -36,7 +36,7 @@ class Tuner:
         self._left, self._settling, self._wanted = warmup, warmup // 6, acceptance
         self._window, self._positions, self._gradients = _FIRST_WINDOW, list[Array](), list[Array]()
         self._scales = 1 / np.sqrt(np.clip(np.abs(gradient), 1e-6, None))
-        self.stretch = Stretch(self._scales)
+        self.stretch = Preconditioner(self._scales)
         self._restart(0.25)
 
     def learn(self, position: Array, gradient: Array, accepted: float) -> None:
@@ -60,10 +60,10 @@ class Tuner:
         is_usable = (fitted > 1e-100) & (fitted < 1e100)
         spread = np.where(is_usable, fitted, positions.std(0))
         self._scales = np.where(spread > 0, spread, self._scales)
-        self.stretch = Stretch(self._scales)
+        self.stretch = Preconditioner(self._scales)
         if is_usable.all() and 1 < len(fitted) <= len(positions) / _DRAWS_PER_UNKNOWN_FOR_MATRIX:
             root = fitted[:, None] * _rounding(positions / fitted, gradients * fitted)
-            self.stretch = Stretch(root, is_matrix=True)
+            self.stretch = Preconditioner(root, is_matrix=True)
         self._window, self._positions, self._gradients = 2 * self._window, [], []
         self._restart(max(math.exp(self._average), 0.01) if self._count > 20 else 0.25)
 

@@ -11,7 +11,7 @@ from itertools import count
 import numpy as np
 from numpy.random import Generator
 
-from bayesdrill.mcmc.adaptation import Stretch, Tuner
+from bayesdrill.mcmc.adaptation import Preconditioner, Tuner
 from bayesdrill.mcmc.layout import Places
 from bayesdrill.mcmc.steps import Step
 from bayesdrill.mcmc.target import Target
@@ -55,7 +55,7 @@ def _path(
     position: Array,
     gradient: Array,
     step: float,
-    stretch: Stretch,
+    stretch: Preconditioner,
     rng: Generator,
 ) -> tuple[Array, Array, Places]:
     """Leapfrog steps that double in number, either way in time, until the two ends turn back.

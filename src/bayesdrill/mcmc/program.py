@@ -24,7 +24,7 @@ from bayesdrill.notation.writing import expression_text
 from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.model import dependency_order
 from bayesdrill.solver.problem import ModelError, Observed, Problem
-from bayesdrill.solver.reading import Reading, check_event, read_statements
+from bayesdrill.solver.reading import ModelReading, check_event, read_statements
 from bayesdrill.solver.validation import check_summary
 
 _DOTTED_NAME = re.compile(r"(?<![\w.])[A-Za-z]\w*(\.\w+)+")
@@ -106,7 +106,7 @@ class Program:
         assert isinstance(data, SampleSummary)
         check_summary(Observed(name, law, data), data, unknowns, {})
 
-    def _checked_definitions(self, reading: Reading) -> dict[str, Node]:
+    def _checked_definitions(self, reading: ModelReading) -> dict[str, Node]:
         definitions, laws = reading.definitions, reading.laws
         used = self._owners(names_in(*reading.nodes()))
         for name, node in definitions.items():

@@ -38,7 +38,7 @@ Data = Sample | SampleSummary
 
 
 @dataclass(frozen=True)
-class Distribution:
+class DistributionStatement:
     """`name ~ law`, `log(name) ~ law`, or `name | z = 1 ~ law`."""
 
     name: str
@@ -82,7 +82,12 @@ class Independence:
 
 
 Statement = (
-    Distribution | JointDistribution | Equation | Condition | EventProbability | Independence
+    DistributionStatement
+    | JointDistribution
+    | Equation
+    | Condition
+    | EventProbability
+    | Independence
 )
 
 _SUMMARY_KEYS = [
@@ -130,7 +135,7 @@ def _statement(parser: ModelParser) -> Statement:
     law = read_law(parser, name if left == Name(name) else POINT)
     for node in law.nodes():
         require_comparisons(node)
-    return Distribution(name, law, left, given, size)
+    return DistributionStatement(name, law, left, given, size)
 
 
 def _sample_size(parser: ModelParser) -> Node:

@@ -13,7 +13,7 @@ _TOPICS = ("distributions", "joint-distributions", "likelihood", "estimation", "
 
 
 @dataclass(frozen=True)
-class Pattern:
+class ExamPattern:
     exam: str
     """The `seen_in` tag of the items that are preferred."""
     topics: Mapping[str, int]
@@ -26,14 +26,14 @@ class Pattern:
 
 
 # The counts are model-labelled, from GATE ST 2019-25, GATE DA 2024-26, and ISS I and II 2018-26.
-_GATE = Pattern(
+_GATE = ExamPattern(
     GATE,
     dict(zip(_TOPICS, (65, 40, 26, 20, 29, 4), strict=True)),
     {"choice": 0.51, "number": 0.40, "multi": 0.09},
     minutes_a_mark=180 / 100,
     one_mark_share=25 / 55,
 )
-_ISS = Pattern(
+_ISS = ExamPattern(
     ISS,
     dict(zip(_TOPICS, (134, 101, 139, 174, 100, 16), strict=True)),
     {"choice": 0.51, "linked": 0.27, "coded": 0.22},

@@ -31,7 +31,7 @@ from bayesdrill.solver.problem import ModelError, Problem, TooHardError
 from bayesdrill.solver.symbolic.elimination import integrate
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, tidied
 from bayesdrill.solver.symbolic.ranges import ranges_of
-from bayesdrill.solver.symbolic.regions import Stretch, density_of
+from bayesdrill.solver.symbolic.regions import DensityStretch, density_of
 from bayesdrill.solver.symbolic.substitution import Branch, Substitution
 from bayesdrill.solver.symbolic.terms import Term, ratio, sum_of
 from bayesdrill.solver.symbolic.writing import to_node
@@ -155,7 +155,7 @@ class DerivedVariable:
                 (one,) = branch.terms
                 (span,) = ranges_of(one.limits, t, context)
                 formula = density_of([Term(one.powers)], self._routes.derivation.mass, context)
-                densities.append(self._density(Stretch(span.low, span.high, formula), t))
+                densities.append(self._density(DensityStretch(span.low, span.high, formula), t))
                 value[t.name] = Name(t.name)
                 value = {x: substitute(node, {t.name: Name(left)}) for x, node in value.items()}
             values.append(value)
@@ -212,7 +212,7 @@ class DerivedVariable:
         marginal = self._verifier.routes(self._problem.relevant_to([name]), name).numeric(at)
         return marginal.curve.landmarks([0.23, 0.52, 0.79])
 
-    def _density(self, stretch: Stretch, t: sympy.Symbol) -> DistributionSpec:
+    def _density(self, stretch: DensityStretch, t: sympy.Symbol) -> DistributionSpec:
         name = next(unused_names(self._model, "point"))
         formula = self._node(stretch.formula.xreplace({t: sympy.Symbol(name, **t.assumptions0)}))
         ends = {"lo": stretch.low, "hi": stretch.high}
@@ -220,7 +220,7 @@ class DerivedVariable:
         arguments = ("f", substitute(formula, {name: Name(POINT)})), *finite
         return DistributionSpec("Density", arguments)
 
-    def _area(self, stretch: Stretch, t: sympy.Symbol) -> Expr:
+    def _area(self, stretch: DensityStretch, t: sympy.Symbol) -> Expr:
         context = self._context
         return tidied(sympy.expand(sum_of(integrate([stretch.term(t)], [t], context), context)))
 

@@ -14,7 +14,7 @@ from bayesdrill.solver.supports import Values
 
 
 @dataclass(frozen=True)
-class Draws:
+class IndependentSample:
     """Independent observations from one law of one value."""
 
     name: str
@@ -22,7 +22,7 @@ class Draws:
     size: Node
 
     @classmethod
-    def of(cls, name: str, law: DistributionSpec, size: Node) -> "Draws":
+    def of(cls, name: str, law: DistributionSpec, size: Node) -> "IndependentSample":
         if not law.vector:
             return cls(name, law, size)
         atoms = tuple((number(index), chance) for index, chance in enumerate(law.vector))
@@ -30,7 +30,7 @@ class Draws:
         return cls(name, single, law.arguments[0][1])
 
 
-def irregularity(draws: Sequence[Draws], name: str) -> str:
+def irregularity(draws: Sequence[IndependentSample], name: str) -> str:
     """Why the family is not regular in this parameter, or nothing if it is regular."""
     for one in draws:
         laws = [one.law, *one.law.leaves()]
@@ -45,7 +45,9 @@ def irregularity(draws: Sequence[Draws], name: str) -> str:
     return ""
 
 
-def numeric_information(draws: Sequence[Draws], point: Values, names: Sequence[str]) -> Array:
+def numeric_information(
+    draws: Sequence[IndependentSample], point: Values, names: Sequence[str]
+) -> Array:
     """The check's information matrix."""
     with np.errstate(all="ignore"):
         each = [

@@ -26,7 +26,7 @@ from bayesdrill.solver.symbolic.expressions import (
     NoClosedFormError,
 )
 from bayesdrill.solver.symbolic.marginal import SymbolicMarginal
-from bayesdrill.solver.symbolic.regions import Stretch
+from bayesdrill.solver.symbolic.regions import DensityStretch
 from bayesdrill.solver.symbolic.terms import Term
 from bayesdrill.solver.verified import Verified, agree
 from bayesdrill.solver.verifier import CheckPoint
@@ -63,7 +63,7 @@ def _has_end_at(one: Term, point: dict[sympy.Symbol, Expr], direction: int) -> b
     return any(x.xreplace(point) == 0 and x.diff(*point) == direction for x in margins)
 
 
-def density_formula(model: BoundModel, name: str, known: Sequence[Stretch] = ()) -> Verified:
+def density_formula(model: BoundModel, name: str, known: Sequence[DensityStretch] = ()) -> Verified:
     """The density as a formula in the unknown's own name. It is checked across its range.
 
     `known` is the formula, in a Dummy, if a change of variable has already given it.
@@ -87,7 +87,9 @@ def density_formula(model: BoundModel, name: str, known: Sequence[Stretch] = ())
     return Verified(math.nan, formula, Check(checked.check.method), conditions)
 
 
-def _formula(marginal: SymbolicMarginal, known: Sequence[Stretch]) -> tuple[Expr, tuple[Expr, ...]]:
+def _formula(
+    marginal: SymbolicMarginal, known: Sequence[DensityStretch]
+) -> tuple[Expr, tuple[Expr, ...]]:
     """The formula, and what must be positive for it to hold. Several ranges take indicators."""
     t, slack = marginal.t, int(marginal.counts)
     by_range: dict[tuple[Expr, Expr], list[Term]] = defaultdict(list)

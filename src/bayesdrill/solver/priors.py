@@ -9,7 +9,7 @@ from bayesdrill.notation.decimals import brief
 from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.tree import Name, Node, number, substitute
-from bayesdrill.solver.information import Draws, irregularity, numeric_information
+from bayesdrill.solver.information import IndependentSample, irregularity, numeric_information
 from bayesdrill.solver.numeric.factors import log_mass
 from bayesdrill.solver.problem import InfiniteError, ModelError, Problem
 from bayesdrill.solver.supports import ordinary_point, trial_points
@@ -92,9 +92,11 @@ def _density(formula: Node, bounded: DistributionSpec) -> DistributionSpec:
 
 def _jeffreys(problem: Problem, name: str, verifier: Verifier) -> Node:
     """The square root of the Fisher information about one unknown, with the others held fixed."""
-    draws = [Draws.of(x.name, x.law, x.size) for x in problem.data if name in x.law.names]
+    draws = [
+        IndependentSample.of(x.name, x.law, x.size) for x in problem.data if name in x.law.names
+    ]
     draws = draws or [
-        Draws.of(other, law, number(1))
+        IndependentSample.of(other, law, number(1))
         for other, law in problem.unknowns.items()
         if name in law.names
     ]

@@ -14,7 +14,7 @@ from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.statements import (
     Condition,
     Data,
-    Distribution,
+    DistributionStatement,
     Equation,
     EventProbability,
     Independence,
@@ -48,7 +48,7 @@ class Transformed:
 
 
 @dataclass
-class Reading:
+class ModelReading:
     laws: dict[str, DistributionSpec] = field(default_factory=dict)
     """The distribution of each name itself, even if the model stated that of a function of it."""
     transformed: dict[str, Transformed] = field(default_factory=dict)
@@ -75,21 +75,21 @@ class Reading:
         return [*nodes, *self.definitions.values(), *self.events, *values, *self.samples.values()]
 
 
-def read_statements(text: str, most: int | None = None) -> Reading:
+def read_statements(text: str, most: int | None = None) -> ModelReading:
     statements = parse_model(text)
     if most and len(statements) > most:
         raise TooHardError(f"A model has at most {most} statements.")
-    reading = Reading()
-    distributions: dict[str, list[Distribution]] = defaultdict(list)
+    reading = ModelReading()
+    distributions: dict[str, list[DistributionStatement]] = defaultdict(list)
     equations: list[Equation] = []
     for statement in statements:
         match statement:
-            case Distribution():
+            case DistributionStatement():
                 distributions[statement.name].append(statement)
             case JointDistribution():
                 reading.joints.append(statement)
                 for name, law in statement.laws().items():
-                    distributions[name].append(Distribution(name, law, Name(name)))
+                    distributions[name].append(DistributionStatement(name, law, Name(name)))
             case Equation():
                 equations.append(statement)
             case EventProbability():
@@ -164,7 +164,9 @@ def _as_definition(condition: Node, known: Collection[str]) -> Equation | None:
     return None
 
 
-def _add_law(reading: Reading, cases: Sequence[Distribution], known: Collection[str]) -> None:
+def _add_law(
+    reading: ModelReading, cases: Sequence[DistributionStatement], known: Collection[str]
+) -> None:
     name, function = cases[0].name, cases[0].function
     weighted = [_case(case, known) for case in cases]
     weights = [weight for weight, _ in weighted if weight]
@@ -192,7 +194,9 @@ def _add_law(reading: Reading, cases: Sequence[Distribution], known: Collection[
         reading.samples[name] = size
 
 
-def _case(statement: Distribution, known: Collection[str]) -> tuple[Node | None, DistributionSpec]:
+def _case(
+    statement: DistributionStatement, known: Collection[str]
+) -> tuple[Node | None, DistributionSpec]:
     """The case in which a distribution holds, or None if its `|` only names what it depends on."""
     law, parts = statement.law, []
     for part in conjuncts(statement.given) if statement.given else ():
@@ -209,7 +213,7 @@ def _case(statement: Distribution, known: Collection[str]) -> tuple[Node | None,
     return joined("and", parts) if parts else None, law
 
 
-def _add_equation(reading: Reading, equation: Equation) -> None:
+def _add_equation(reading: ModelReading, equation: Equation) -> None:
     name, right = equation.name, equation.right
     if name in reading.data or name in reading.definitions or name in reading.lists:
         raise ModelError(f"{name} is stated twice.")
@@ -224,7 +228,7 @@ def _add_equation(reading: Reading, equation: Equation) -> None:
         reading.definitions[name] = right
 
 
-def _move_ranges(reading: Reading) -> None:
+def _move_ranges(reading: ModelReading) -> None:
     """Takes each comparison that is only about parameters for their range."""
     events, reading.events = reading.events, []
     parameters = names_in(*reading.nodes()) - reading.laws.keys()
@@ -238,7 +242,7 @@ def _move_ranges(reading: Reading) -> None:
             reading.events.append(event)
 
 
-def _check_joint(reading: Reading, joint: JointDistribution) -> None:
+def _check_joint(reading: ModelReading, joint: JointDistribution) -> None:
     """Refuses a list of data, and keeps a correlation that is a symbol within its range."""
     for name in joint.names:
         if name in reading.data and len(reading.data[name].nodes()) > 1:
@@ -248,7 +252,7 @@ def _check_joint(reading: Reading, joint: JointDistribution) -> None:
         reading.ranges += [Apply("<", (number(-1), rho)), Apply("<", (rho, number(1)))]
 
 
-def _add_summary(reading: Reading, name: str) -> None:
+def _add_summary(reading: ModelReading, name: str) -> None:
     """Reads `xbar = 3` or `sum(x) = 12`, with any `s2 = 4`, as the data of a sample."""
     size, mean = reading.samples[name], reading.definitions.pop(f"{name}bar", None)
     for event in list(reading.events):
@@ -265,7 +269,7 @@ def _add_summary(reading: Reading, name: str) -> None:
         reading.data[name] = SampleSummary(size, mean, variance and Apply("sqrt", (variance,)))
 
 
-def _check_samples(reading: Reading) -> None:
+def _check_samples(reading: ModelReading) -> None:
     in_laws = [node for law in reading.laws.values() for node in law.nodes()]
     in_data = [node for one in reading.data.values() for node in one.nodes()]
     for statistic in statistics_in(*in_laws, *in_data, *reading.events, *reading.ranges):
@@ -287,7 +291,7 @@ def _check_samples(reading: Reading) -> None:
             )
 
 
-def _check_kinds(reading: Reading) -> None:
+def _check_kinds(reading: ModelReading) -> None:
     if not (reading.laws or reading.probabilities):
         raise ModelError("A model needs a distribution, as in theta ~ Beta(2, 3).")
     if reading.independent and not reading.probabilities:

@@ -17,7 +17,7 @@ from bayesdrill.notation.tree import Node, names_in, number, substitute
 from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.estimation.bounds_working import information_working
 from bayesdrill.solver.estimation.sampling import SamplingModel
-from bayesdrill.solver.information import Draws, irregularity, numeric_information
+from bayesdrill.solver.information import IndependentSample, irregularity, numeric_information
 from bayesdrill.solver.parameters import ParameterSpace
 from bayesdrill.solver.problem import InfiniteError, ModelError, Problem, TooHardError
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, substituted, tidied
@@ -88,7 +88,9 @@ def information_or_bound(
     return Worked(result, lambda: steps(parts, matrix, gradient))
 
 
-def _draws(model: BoundModel, names: Sequence[str], known: Mapping[str, Node]) -> list[Draws]:
+def _draws(
+    model: BoundModel, names: Sequence[str], known: Mapping[str, Node]
+) -> list[IndependentSample]:
     """The observations that depend on the parameters: those seen, or else those to come."""
     problem = model.problem.given(known)
     if problem.events or any(law.names & problem.unknowns.keys() for _, law in problem.laws):
@@ -97,8 +99,10 @@ def _draws(model: BoundModel, names: Sequence[str], known: Mapping[str, Node]) -
             "event and no distribution that depends on another random variable."
         )
     sizes = {name: substitute(size, known) for name, size in model.samples.items()}
-    seen = [Draws.of(item.name, item.law, item.size) for item in problem.data]
-    unseen = [Draws.of(x, law, sizes.get(x, number(1))) for x, law in problem.unknowns.items()]
+    seen = [IndependentSample.of(item.name, item.law, item.size) for item in problem.data]
+    unseen = [
+        IndependentSample.of(x, law, sizes.get(x, number(1))) for x, law in problem.unknowns.items()
+    ]
     seen, unseen = ([x for x in xs if not x.law.names.isdisjoint(names)] for xs in (seen, unseen))
     if seen and unseen:
         raise ModelError(
@@ -108,7 +112,7 @@ def _draws(model: BoundModel, names: Sequence[str], known: Mapping[str, Node]) -
     return [*seen, *unseen]
 
 
-def _check_regular(model: SamplingModel, draws: Sequence[Draws]) -> None:
+def _check_regular(model: SamplingModel, draws: Sequence[IndependentSample]) -> None:
     for name in model.parameters:
         reason = irregularity(draws, name)
         if name in model.listed or name in model.whole:
@@ -161,7 +165,7 @@ def _with_plain_signs(formula: Expr) -> Expr:
 
 def _by_differences(
     kind: str,
-    draws: Sequence[Draws],
+    draws: Sequence[IndependentSample],
     target: Node,
     names: Sequence[str],
     given: Mapping[str, Node],

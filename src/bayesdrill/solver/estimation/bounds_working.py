@@ -14,7 +14,7 @@ from bayesdrill.solver.estimation.working import (
     paragraphs,
     stated_equal,
 )
-from bayesdrill.solver.information import Draws
+from bayesdrill.solver.information import IndependentSample
 from bayesdrill.solver.symbolic.context import Context
 from bayesdrill.solver.symbolic.expressions import tidied
 from bayesdrill.solver.symbolic.fisher import Information
@@ -29,7 +29,7 @@ def information_working(
     symbols: Sequence[Symbol],
     at: Mapping[Symbol, Expr],
     fixed: Sequence[str],
-    parts: Sequence[tuple[Draws, Information]],
+    parts: Sequence[tuple[IndependentSample, Information]],
     matrix: sympy.Matrix,
     gradient: Sequence[Expr],
 ) -> str:
@@ -72,7 +72,9 @@ def information_working(
     return paragraphs(steps)
 
 
-def _one_observation(draws: Draws, one: Information, t: Symbol, where: str) -> Iterator[str]:
+def _one_observation(
+    draws: IndependentSample, one: Information, t: Symbol, where: str
+) -> Iterator[str]:
     name, x = latex(t), {one.x: Symbol(draws.name, real=True)}
     slope = rf"\frac{{\partial \log f}}{{\partial {name}}}"
     if one.log_density is not None:

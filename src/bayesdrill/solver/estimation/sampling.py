@@ -21,7 +21,7 @@ from bayesdrill.solver.estimation.valid_ranges import (
     valid_conditions,
     whole_names,
 )
-from bayesdrill.solver.information import Draws
+from bayesdrill.solver.information import IndependentSample
 from bayesdrill.solver.parameters import ParameterSpace
 from bayesdrill.solver.problem import ModelError, Problem
 from bayesdrill.solver.supports import Values
@@ -131,7 +131,7 @@ class SamplingModel:
         kept = [x for x in self.stated.observed if x.is_event or names_in(*x.data.nodes())]
         kept = [x for x in kept if not isinstance(x.data, SampleSummary) or has_sufficient_mean(x)]
         drawn = {
-            x.name + " " * index: Draws.of(x.name, x.law, x.size).law
+            x.name + " " * index: IndependentSample.of(x.name, x.law, x.size).law
             for index, x in enumerate(x for x in self.stated.data if x not in kept)
         }
         return Problem({**self.stated.unknowns, **drawn}, tuple(kept))

@@ -10,7 +10,7 @@ from bayesdrill.notation.latex import expression_latex, name_latex
 from bayesdrill.notation.tree import Name, Node, names_in
 from bayesdrill.solver.estimation.sampling import SamplingModel
 from bayesdrill.solver.symbolic.context import Context
-from bayesdrill.solver.symbolic.maxima import Choice, Summit, is_closed
+from bayesdrill.solver.symbolic.maxima import ParameterChoice, Summit, is_closed
 from bayesdrill.solver.symbolic.ranges import ranges_of
 from bayesdrill.solver.symbolic.scores import derivative, log_of, varying_part
 from bayesdrill.solver.symbolic.terms import Limit, Term
@@ -79,7 +79,7 @@ def _support(model: SamplingModel, whole: Term) -> Iterator[str]:
             yield f"The data are possible, within the range, only where {' or '.join(spans)}."
 
 
-def _choice(choice: Choice, is_profile: bool) -> Iterator[str]:
+def _choice(choice: ParameterChoice, is_profile: bool) -> Iterator[str]:
     t, log, equals = latex(choice.t), choice.log_likelihood, stated_equal(choice.value)
     if choice.place == "listed":
         yield f"The set is finite, so we compare the likelihood at each value of ${t}$."

@@ -30,7 +30,7 @@ _MOST_FACTORS, _MOST_OPERATIONS = 6, 400
 
 
 @dataclass(frozen=True)
-class Factor:
+class IndependentFactor:
     """A product of totals over `size` observations, independent of every other factor."""
 
     sample: str
@@ -40,7 +40,7 @@ class Factor:
     """The name of the observation, if the factor is a function of just that one."""
 
 
-Monomial = tuple[Expr, list[Factor]]
+Monomial = tuple[Expr, list[IndependentFactor]]
 
 
 class Moments:
@@ -153,7 +153,7 @@ class Moments:
     def _elements_of(self, sample: str) -> list[Expr]:
         return [x for x, own in self._totals.elements.items() if own == sample]
 
-    def _factors(self, product: Expr, centres: dict[str, Expr]) -> list[Factor]:
+    def _factors(self, product: Expr, centres: dict[str, Expr]) -> list[IndependentFactor]:
         totals, factors = self._totals, []
         for sample in self.routes:
             x, own = totals.context.symbols[sample], self._elements_of(sample)
@@ -162,13 +162,15 @@ class Moments:
                 product, part = product.as_independent(one, as_Add=False)
                 if part.has(*totals.terms, *(totals.elements.keys() - {one})):
                     raise NoClosedFormError
-                factors.append(Factor(sample, (part.xreplace({one: gap}),), S.One, one.name))
+                factors.append(
+                    IndependentFactor(sample, (part.xreplace({one: gap}),), S.One, one.name)
+                )
             for total, (owner, term) in totals.terms.items():
                 if owner == sample:
                     terms += [term.xreplace({x: gap})] * int(product.as_powers_dict()[total])
             if len(terms) > _MOST_FACTORS:
                 raise NoClosedFormError
-            factors.append(Factor(sample, tuple(terms), totals.size(sample) - len(own)))
+            factors.append(IndependentFactor(sample, tuple(terms), totals.size(sample) - len(own)))
         return [x for x in factors if x.terms not in ((), (1,))]
 
     def _derived(self, monomial: Monomial, moment: Callable[[str, Expr], Expr]) -> Expr:

@@ -37,7 +37,7 @@ _MOST_CELLS, _FAR, _TIE = 6, 10**9, 1e-14
 
 
 @dataclass(frozen=True)
-class Choice:
+class ParameterChoice:
     """How one parameter is set, perhaps in terms of those that are chosen after it."""
 
     t: Symbol
@@ -51,7 +51,7 @@ class Choice:
 @dataclass(frozen=True)
 class Summit:
     height: Expr
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[ParameterChoice, ...] = ()
 
     @property
     def point(self) -> dict[Symbol, Expr]:
@@ -79,7 +79,7 @@ class Climb:
             if self._holds(one.limits) and (height := self._height(one)) > -sympy.oo:
                 yield Summit(height)
         elif finite := [t for t in variables if t in self.listed]:
-            choices = [Choice(finite[0], x, "listed") for x in self.listed[finite[0]]]
+            choices = [ParameterChoice(finite[0], x, "listed") for x in self.listed[finite[0]]]
             yield from self._after(choices, one, variables)
         elif len(variables) == 1:
             yield from self._along(one, variables[0])
@@ -87,7 +87,7 @@ class Climb:
             yield from self._by_profile(one, variables)
 
     def _after(
-        self, choices: Sequence[Choice], one: Term, variables: Sequence[Symbol]
+        self, choices: Sequence[ParameterChoice], one: Term, variables: Sequence[Symbol]
     ) -> Iterator[Summit]:
         for choice in choices:
             rest, at = [x for x in variables if x != choice.t], {choice.t: choice.value}
@@ -103,7 +103,7 @@ class Climb:
                 if is_smooth(log, t):
                     roots = self._distinct(exact_roots(derivative(log, t), t))
                     if not (roots and t in self.context.counts):
-                        choices = [Choice(t, _gathered(x), "root", log) for x in roots]
+                        choices = [ParameterChoice(t, _gathered(x), "root", log) for x in roots]
                         choices += self._ends(one, t, log)
                         plain = Term({b: _gathered(e) for b, e in one.powers.items()}, one.limits)
                         yield from list(self._after(choices, plain, variables))
@@ -113,24 +113,24 @@ class Climb:
         for t in variables:
             yield from self._after(self._ends(one, t, log), one, variables)
         for point in stationary_points(one, log, variables, self.near):
-            choices = [Choice(t, x, "root", log) for t, x in point.items()]
+            choices = [ParameterChoice(t, x, "root", log) for t, x in point.items()]
             yield from (Summit(x.height, tuple(choices)) for x in self.summits(one.at(point), []))
 
     def _distinct(self, roots: Sequence[Expr]) -> list[Expr]:
         point = self.context.reference_point
         return list({f"{number_at(x, point):.11e}": x for x in roots[::-1]}.values())
 
-    def _ends(self, one: Term, t: Symbol, log: Expr) -> list[Choice]:
+    def _ends(self, one: Term, t: Symbol, log: Expr) -> list[ParameterChoice]:
         ends: dict[Expr, Place] = {}
         for span in ranges_of(one.limits, t, self.context):
             ends |= {span.low: "low", span.high: "high"}
-        return [Choice(t, x, place, log) for x, place in ends.items() if not x.is_infinite]
+        return [ParameterChoice(t, x, place, log) for x, place in ends.items() if not x.is_infinite]
 
     def _along(self, one: Term, t: Symbol) -> Iterator[Summit]:
         # Two limits may leave a single point, which is no range.
         margins = {x.margin for x in one.limits if x.margin.has(t)}
         pinned = {x for gap in margins if -gap in margins for x in exact_roots(gap, t)}
-        yield from self._after([Choice(t, x, "only") for x in pinned], one, [t])
+        yield from self._after([ParameterChoice(t, x, "only") for x in pinned], one, [t])
         for span in ranges_of(one.limits, t, self.context):
             if not self._holds(span.provided.limits):
                 continue
@@ -141,7 +141,7 @@ class Climb:
                 choices = [replace(x, place="corner") if x.value in corners else x for x in choices]
                 yield from self._after(choices, cell, [t])
                 # The value at a jump may be higher than on either side of it.
-                at_jumps = [Choice(t, x, "corner") for x in (low, high) if x in corners]
+                at_jumps = [ParameterChoice(t, x, "corner") for x in (low, high) if x in corners]
                 yield from self._after(at_jumps, one, [t])
 
     def _corners(self, one: Term, t: Symbol, low: Expr, high: Expr) -> list[Expr]:
@@ -166,7 +166,7 @@ class Climb:
 
         return sorted(cells, key=top)[-_MOST_CELLS:]
 
-    def _in_cell(self, one: Term, t: Symbol, low: Expr, high: Expr) -> list[Choice]:
+    def _in_cell(self, one: Term, t: Symbol, low: Expr, high: Expr) -> list[ParameterChoice]:
         """The places to compare in a stretch where the likelihood is smooth."""
         context = self.context
         log, counts = log_of(one, [t], context), t in context.counts
@@ -175,7 +175,7 @@ class Climb:
             middle = inner_point(low, high)
             points = [middle, inner_point(low, middle), inner_point(middle, high)]
             points = [sympy.floor(x) for x in (*points, high) if x.is_finite] if counts else points
-            return [Choice(t, x, "level", log, (low, high)) for x in points]
+            return [ParameterChoice(t, x, "level", log, (low, high)) for x in points]
         roots = roots_within(score, t, low, high, context, self.near)
         if score.has(sympy.polygamma):
             # So far out, a difference of digamma functions is only rounding.
@@ -184,15 +184,15 @@ class Climb:
             if not all(x.is_number for x in roots):
                 raise NoClosedFormError("There is no formula for this whole number. Give values.")
             wholes = sorted({sympy.floor(x) + k for x in roots for k in (0, 1)})
-            choices = [Choice(t, x, "whole", log) for x in wholes if low < x < high]
+            choices = [ParameterChoice(t, x, "whole", log) for x in wholes if low < x < high]
         else:
-            choices = [Choice(t, x, "root", log) for x in roots]
+            choices = [ParameterChoice(t, x, "root", log) for x in roots]
         ends: list[tuple[Expr, int, Place]] = [(low, 1, "low"), (high, -1, "high")]
         for end, inward, place in ends:
             if is_closed(one.limits, t, end):
-                choices.append(Choice(t, end, place, log))
+                choices.append(ParameterChoice(t, end, place, log))
             elif self._rises_towards(one, t, probe := _beside(end, inward, high - low), choices):
-                choices.append(Choice(t, probe, "limit", log, (end,)))
+                choices.append(ParameterChoice(t, probe, "limit", log, (end,)))
         return choices
 
     def _is_zero(self, score: Expr, t: Symbol, inside: Expr) -> bool:
@@ -203,7 +203,9 @@ class Climb:
             not abs(there) > 1e-45 and sympy.expand(sympy.fraction(sympy.together(score))[0]) == 0
         )
 
-    def _rises_towards(self, one: Term, t: Symbol, probe: Expr, rivals: list[Choice]) -> bool:
+    def _rises_towards(
+        self, one: Term, t: Symbol, probe: Expr, rivals: list[ParameterChoice]
+    ) -> bool:
         others = {x: value for x, value in self.context.reference_point.items() if x != t}
         height = compile_log(one.at(others).holding(t), t)
         there = height(number_at(probe, others))

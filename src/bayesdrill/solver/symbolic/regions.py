@@ -14,7 +14,7 @@ from bayesdrill.solver.symbolic.terms import Limit, Term, ratio, term
 
 
 @dataclass(frozen=True)
-class Stretch:
+class DensityStretch:
     """A range on which a density has one formula."""
 
     low: Expr
@@ -51,14 +51,14 @@ def _sweep(
 
 def stretches_of(
     parts: Sequence[tuple[Expr, Expr, Term]], total: Sequence[Term], context: Context
-) -> list[Stretch]:
+) -> list[DensityStretch]:
     """The sum of the terms divided by a total, with one formula for each range."""
-    found: list[Stretch] = []
+    found: list[DensityStretch] = []
     for low, high, terms in _sweep(parts, context):
         formula = density_of(terms, total, context)
         is_same = found and found[-1].high == low and sympy.expand(found[-1].formula - formula) == 0
         if formula != 0:
-            found.append(Stretch(found.pop().low if is_same else low, high, formula))
+            found.append(DensityStretch(found.pop().low if is_same else low, high, formula))
     return found
 
 

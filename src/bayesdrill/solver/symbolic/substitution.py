@@ -12,7 +12,7 @@ from bayesdrill.solver.symbolic.derivation import Derivation
 from bayesdrill.solver.symbolic.elimination import integrate
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, factored
 from bayesdrill.solver.symbolic.ranges import ranges_of
-from bayesdrill.solver.symbolic.regions import Stretch, between, stretches_of
+from bayesdrill.solver.symbolic.regions import DensityStretch, between, stretches_of
 from bayesdrill.solver.symbolic.terms import Limit, Term, cases_of, term
 
 Root = tuple[Expr, list[Expr]]
@@ -52,7 +52,7 @@ class Substitution:
             for branch in self._branches(plain, [x * term((), limits) for x in joint], variables)
         ]
 
-    def stretches(self) -> list[Stretch]:
+    def stretches(self) -> list[DensityStretch]:
         """The density of z, from left to right. Raises NoClosedFormError if it has no formula."""
         context, parts = self.context, []
         for branch in self.branches:

@@ -59,7 +59,7 @@ def fits(formula: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Integral:
+class WrittenIntegral:
     latex: str
     legend: str = ""
     """A sentence that says what its letters stand for."""
@@ -88,7 +88,7 @@ class Integrals:
     def is_continuous(self, name: str) -> bool:
         return not (self._marginal(name).is_discrete or self._has_single_values(name))
 
-    def mean(self, node: Node) -> Integral:
+    def mean(self, node: Node) -> WrittenIntegral:
         """The expectation of an expression, term by term if its unknown has only a few values."""
         names = self.unknowns_in(node)
         if len(names) == 1 and (table := self._table(names[0])):
@@ -96,32 +96,32 @@ class Integrals:
                 rf"{factor_latex(substitute(node, {names[0]: x}))} \times {short_latex(p)}"
                 for x, p in table
             ]
-            return Integral(_sum_of(terms))
+            return WrittenIntegral(_sum_of(terms))
         return self.average(names, factor_latex(node))
 
-    def probability(self, event: Node) -> Integral:
+    def probability(self, event: Node) -> WrittenIntegral:
         names = self.unknowns_in(event)
         if names_in(event) == {*names} and len(names) == 1 and (table := self._table(names[0])):
             held = [short_latex(p) for x, p in table if evaluate(event, {names[0]: x.value})]
-            return Integral(_sum_of(held) or "0")
+            return WrittenIntegral(_sum_of(held) or "0")
         if len(names) == 1 and (ends := self._ends_of_event(names[0], event)):
             return self.between(names[0], *ends)
         if double := self._double(names, "", event):
             return double
         integral = self.average(names, rf"\mathbf{{1}}\left({proposition_latex(event)}\right)")
         meaning = r"The indicator $\mathbf{1}(\cdot)$ is 1 where the event occurs, and 0 elsewhere."
-        return Integral(integral.latex, f"{meaning} {integral.legend}")
+        return WrittenIntegral(integral.latex, f"{meaning} {integral.legend}")
 
-    def between(self, name: str, low: Expr | None, high: Expr | None) -> Integral:
+    def between(self, name: str, low: Expr | None, high: Expr | None) -> WrittenIntegral:
         """The probability from `low` to `high`. None is the end of the support."""
         start, stop = self._support(name)
         ends = start if low is None else low, stop if high is None else high
         law = self._law(name)
         if law and law.counts and ends[0] == ends[1] and ends[0].is_Integer:
-            return Integral(density_latex(law, name, Constant(to_fraction(ends[0]))))
+            return WrittenIntegral(density_latex(law, name, Constant(to_fraction(ends[0]))))
         return self._over_one(name, "", ends)
 
-    def average(self, names: Sequence[str], integrand: str) -> Integral:
+    def average(self, names: Sequence[str], integrand: str) -> WrittenIntegral:
         if len(names) == 1:
             return self._over_one(names[0], integrand, self._support(names[0]))
         if double := self._double(names, integrand):
@@ -138,32 +138,32 @@ class Integrals:
         body = rf"{integrand} \, {density}"
         for name in reversed(names):
             body = self._wrapped(name, body, self._support(name))
-        return Integral(body, legend)
+        return WrittenIntegral(body, legend)
 
     def _double(
         self, names: Sequence[str], integrand: str, event: Node | None = None
-    ) -> Integral | None:
+    ) -> WrittenIntegral | None:
         """The integral over a region of the plane, in a problem with no data."""
         derivation = plane_of(self.posterior, names) if len(names) == 2 else None
         if derivation and (not event or names_in(event) <= derivation.context.symbols.keys()):
             with suppress(NoClosedFormError):
-                return Integral(*double_integral(derivation, integrand, event))
+                return WrittenIntegral(*double_integral(derivation, integrand, event))
         return None
 
-    def _over_one(self, name: str, integrand: str, ends: tuple[Expr, Expr]) -> Integral:
+    def _over_one(self, name: str, integrand: str, ends: tuple[Expr, Expr]) -> WrittenIntegral:
         symbol, marginal = name_latex(name), self._marginal(name)
         if law := self._law(name):
             body = r" \times ".join(
                 x for x in (integrand, density_latex(law, name)) if x not in ("", "1")
             )
             if fits(body):
-                return Integral(self._wrapped(name, body or "1", ends))
+                return WrittenIntegral(self._wrapped(name, body or "1", ends))
         pieces = self._pieces(name)
         is_plain = len(pieces) == 1 and not marginal.atoms
         if is_plain and fits(kernel := kernel_latex(pieces[0])) and "cdots" not in kernel:
             top = self._wrapped(name, rf"{integrand} \, g({symbol})", ends)
             bottom = self._wrapped(name, f"g({symbol})", self._support(name))
-            return Integral(
+            return WrittenIntegral(
                 rf"\frac{{{top}}}{{{bottom}}}",
                 f"Here $g({symbol}) = {kernel}$ is the kernel, and the denominator makes the "
                 "total probability 1.",
@@ -172,14 +172,14 @@ class Integrals:
         if self._has_single_values(name) and not marginal.is_discrete:
             single = rf"\sum_{{{symbol}}} {integrand} \, {self.label('P', symbol)}"
             spread = self._wrapped(name, rf"{integrand} \, {density}", ends)
-            return Integral(
+            return WrittenIntegral(
                 f"{single} + {spread}",
                 "The sum is over the single values that have a probability of their own, and "
                 "$f$ is the density of the rest.",
             )
         noun = "mass function" if marginal.is_discrete else "density"
         legend = f"Here ${density}$ is the {noun} of ${symbol}$."
-        return Integral(self._wrapped(name, rf"{integrand} \, {density}", ends), legend)
+        return WrittenIntegral(self._wrapped(name, rf"{integrand} \, {density}", ends), legend)
 
     def _wrapped(self, name: str, body: str, ends: tuple[Expr, Expr]) -> str:
         marginal = self._marginal(name)

@@ -1,6 +1,8 @@
 """Saving output so that nothing is overwritten, and no file is left half written."""
 
+import csv
 import errno
+import io
 import os
 import re
 import unicodedata
@@ -174,3 +176,10 @@ def _give_new_name(draft: Path, path: Path) -> None:
         if is_taken(path):
             raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(path)) from None
         draft.replace(path)
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """The rows as comma-separated values, with every cell as it is given."""
+    output = io.StringIO()
+    csv.writer(output).writerows(rows)
+    return output.getvalue()

@@ -1,13 +1,12 @@
 """What a scan hands back: the response table, and the page that shows each doubt."""
 
-import csv
-import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from bayesdrill.bubbles.collating import FIRST_ROW, Collation, ScannedScript
 from bayesdrill.bubbles.deciding import ScannedCell
+from bayesdrill.folders import csv_text
 from bayesdrill.marking.verdicts import UNSETTLED
 from bayesdrill.render.html import image_url
 from bayesdrill.render.templating import new_environment
@@ -32,15 +31,13 @@ def held_cells(scripts: Sequence[ScannedScript]) -> list[HeldCell]:
 def response_table(scripts: Sequence[ScannedScript]) -> bytes:
     labels = list(dict.fromkeys(label for script in scripts for label in script.cells))
     has_versions = not scripts[0].owner.is_personal
-    output = io.StringIO()
-    writer = csv.writer(output)
-    writer.writerow(["student", *["version"] * has_versions, "paper code", *labels])
+    rows = [["student", *["version"] * has_versions, "paper code", *labels]]
     for one in scripts:
         # Only an ID can start like a formula. A negative number must stay a number.
         student = "'" * one.student.startswith(("=", "+", "-", "@")) + one.student
         answers = (_cell_text(one.cells.get(label, ScannedCell(""))) for label in labels)
-        writer.writerow([student, *[one.owner.paper] * has_versions, one.owner.code, *answers])
-    return output.getvalue().encode("utf-8-sig")
+        rows.append([student, *[one.owner.paper] * has_versions, one.owner.code, *answers])
+    return csv_text(rows).encode("utf-8-sig")
 
 
 def _cell_text(cell: ScannedCell) -> str:

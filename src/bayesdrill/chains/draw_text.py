@@ -1,7 +1,6 @@
 """A file of draws as lines of text, and its table as columns of numbers or words."""
 
 import csv
-import io
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import defaultdict
@@ -17,6 +16,7 @@ from bayesdrill.chains.cells import CellError, is_number, read_numbers
 from bayesdrill.chains.data_table import DataError, plain
 from bayesdrill.chains.mixing import Array
 from bayesdrill.errors import BayesdrillError
+from bayesdrill.folders import csv_text
 from bayesdrill.marking.files import decode, read_bytes
 from bayesdrill.marking.tables import HEADER_SEARCH_ROWS, read_grids, refuse_several_sheets
 
@@ -192,6 +192,4 @@ def _workbook_lines(path: Path) -> list[str]:
         raise DataError(f"{error} {_HOW_TO_EXPORT}") from None
     grids = [x for x in grids if any(map(_names_chain, x.rows[:HEADER_SEARCH_ROWS]))] or grids
     refuse_several_sheets(path, grids)
-    text = io.StringIO()
-    csv.writer(text).writerows(row for grid in grids for row in grid.rows)
-    return text.getvalue().splitlines()
+    return csv_text(row for grid in grids for row in grid.rows).splitlines()

@@ -3,8 +3,6 @@
 Every other cell stays as it is, so that the system knows each row and column again.
 """
 
-import csv
-import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +10,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from bayesdrill.errors import BayesdrillError, listed, one_line, unknown_name
+from bayesdrill.folders import csv_text
 from bayesdrill.marking.grading import Grading
 from bayesdrill.marking.key import plain_id
 from bayesdrill.marking.scripts import Script
@@ -72,9 +71,7 @@ def fill_gradebook(
     }.items():
         if ids:
             notices.append(f"{title}: {listed(ids, 100)}.")
-    output = io.StringIO()
-    csv.writer(output).writerows([titles, *rows])
-    return Filled(output.getvalue().encode(), notices)
+    return Filled(csv_text([titles, *rows]).encode(), notices)
 
 
 def _read(path: Path) -> tuple[list[str], list[list[str]]]:

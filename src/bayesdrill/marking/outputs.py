@@ -1,7 +1,5 @@
 """The tables and JSON that marking hands back."""
 
-import csv
-import io
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -9,6 +7,7 @@ from functools import lru_cache
 import msgspec
 
 from bayesdrill.errors import one_line
+from bayesdrill.folders import csv_text
 from bayesdrill.marking.alternatives import slip_reasons
 from bayesdrill.marking.grading import Grading
 from bayesdrill.marking.item_analysis import Analysis
@@ -110,9 +109,7 @@ def key_text(part: KeyPart) -> str:
 
 
 def csv_bytes(rows: Iterable[Row]) -> bytes:
-    output = io.StringIO()
-    csv.writer(output).writerows(map(_csv_cell, row) for row in rows)
-    return output.getvalue().encode("utf-8-sig")
+    return csv_text(map(_csv_cell, row) for row in rows).encode("utf-8-sig")
 
 
 def marks_record(grading: Grading, analysis: Analysis) -> dict[str, object]:

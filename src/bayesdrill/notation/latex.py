@@ -1,7 +1,7 @@
 """Numbers, names, expressions and distributions as LaTeX, in the order they were written."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 
 from bayesdrill.notation.conventions import converted
@@ -47,6 +47,12 @@ def equals_latex(value: Fraction, places: int = 4) -> str:
     r"""`= 0.75`, or `\approx 0.6667`."""
     sign = "=" if terminating(value, places + 2) else r"\approx"
     return f"{sign} {approximate_latex(value, places)}"
+
+
+def names_in_prose(names: Iterable[str]) -> str:
+    """One or more names as a sentence lists them: `$a$, $b$ and $c$`."""
+    *others, last = (f"${name_latex(name)}$" for name in names)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def name_latex(name: str) -> str:

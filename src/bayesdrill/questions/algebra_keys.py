@@ -17,7 +17,7 @@ from bayesdrill.notation.conventions import in_terms_of, law_text
 from bayesdrill.notation.decimals import as_fraction, exact_text, places_for, terminating
 from bayesdrill.notation.exact import evaluate, value_and_roundings
 from bayesdrill.notation.exam_latex import fraction_latex
-from bayesdrill.notation.latex import expression_latex, law_latex, name_latex, rounded_latex
+from bayesdrill.notation.latex import expression_latex, law_latex, names_in_prose, rounded_latex
 from bayesdrill.notation.law_parser import parse_law, read_distribution
 from bayesdrill.notation.laws import Argument, DistributionSpec
 from bayesdrill.notation.parser import parse_expression
@@ -284,5 +284,4 @@ def _end(value: object) -> float | None:
 
 
 def _listed(symbols: Sequence[str]) -> str:
-    *others, last = [f"${name_latex(name)}$" for name in symbols] or ["numbers"]
-    return f"{', '.join(others)} and {last}" if others else last
+    return names_in_prose(symbols) if symbols else "numbers"

@@ -1,7 +1,5 @@
 """A run's summary for the terminal and as JSON, and its files: draws, step log and HTML report."""
 
-import csv
-import io
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +16,7 @@ from bayesdrill.chains.mixing import Array
 from bayesdrill.chains.pareto import LARGEST_USABLE_SHAPE
 from bayesdrill.chains.summaries import DrawSummary
 from bayesdrill.errors import counted
+from bayesdrill.folders import csv_text
 from bayesdrill.render.terminal import plain, spaced
 
 if TYPE_CHECKING:
@@ -129,11 +128,7 @@ def _step_cells(event: "Move | Update", entry: int) -> list[object]:
 
 
 def _csv(headings: list[str], rows: Iterable[Sequence[object]]) -> bytes:
-    output = io.StringIO()
-    writer = csv.writer(output)
-    writer.writerow(headings)
-    writer.writerows(rows)
-    return output.getvalue().encode()
+    return (csv_text([headings]) + csv_text(rows)).encode()
 
 
 def _row(name: str, one: DrawSummary) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from bayesdrill.notation.events import conjuncts, joined
-from bayesdrill.notation.latex import expression_latex, name_latex, proposition_latex
+from bayesdrill.notation.latex import expression_latex, names_in_prose, proposition_latex
 from bayesdrill.notation.tree import Node, names_in
 from bayesdrill.solver.event_posterior import EventPosterior
 from bayesdrill.solver.named_events import CERTAIN, NamedEvents, proposition
@@ -21,11 +21,11 @@ def event_readings(events: NamedEvents) -> Iterator[str]:
     for one in events.stated:
         yield f"${_chance(one.event, one.given)} = {expression_latex(one.value)}$."
     for group in events.independent:
-        yield f"{_listed(group)} are independent."
+        yield f"{names_in_prose(group)} are independent."
     for group in events.partitions:
         yield (
-            f"{_listed(group)} condition the same event, and their probabilities sum to 1. So they "
-            "are taken as a partition: exactly one of them occurs."
+            f"{names_in_prose(group)} condition the same event, and their probabilities sum to 1. "
+            "So they are taken as a partition: exactly one of them occurs."
         )
 
 
@@ -66,8 +66,3 @@ def _value(events: NamedEvents, event: Node, given: Node = CERTAIN) -> str:
 def _chance(event: Node, given: Node = CERTAIN) -> str:
     condition = "" if given == CERTAIN else rf" \mid {proposition_latex(given)}"
     return f"P({proposition_latex(event)}{condition})"
-
-
-def _listed(names: tuple[str, ...]) -> str:
-    *others, last = (f"${name_latex(name)}$" for name in names)
-    return f"{', '.join(others)} and {last}"

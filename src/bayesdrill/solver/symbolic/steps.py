@@ -6,7 +6,7 @@ from contextlib import suppress
 import sympy
 from sympy import Expr
 
-from bayesdrill.notation.latex import equals_latex, name_latex
+from bayesdrill.notation.latex import equals_latex, name_latex, names_in_prose
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.symbolic.continuous_forms import Normal, Power
 from bayesdrill.solver.symbolic.elimination import integrate
@@ -75,10 +75,7 @@ def _joint_words(marginal: SymbolicMarginal) -> str:
 
 
 def _others(marginal: SymbolicMarginal) -> str:
-    *rest, last = (
-        f"${name_latex(x.name)}$" for x in marginal.derivation.unknowns if x != marginal.t
-    )
-    return f"{', '.join(rest)} and {last}" if rest else last
+    return names_in_prose(x.name for x in marginal.derivation.unknowns if x != marginal.t)
 
 
 def _as_stated(marginal: SymbolicMarginal, symbol: str, named: bool) -> str:

@@ -12,6 +12,7 @@ import filelock
 import pytest
 from pypdf import PdfReader
 from python_calamine import CalamineWorkbook
+from written_files import pdf_pages
 
 PLAN = """title = "Quiz"
 [[section]]
@@ -44,10 +45,6 @@ def contents(folder="exam"):
     return {str(path): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
-def pages(path):
-    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
-
-
 def issued():
     return sorted(path.name for path in Path("exam/students").iterdir())
 
@@ -68,7 +65,7 @@ def test_each_student_has_the_same_questions_with_their_own_numbers(cli, exam):
     for row, paper in zip(rows[:2], papers, strict=False):
         row[3:] = [part.get("answer", "2") for part in papers[0]["parts"]]
         numbers = re.findall(r"\d+", paper["questions"][0]["stem"])
-        text = pages(f"exam/students/{row[0]}.pdf")[0]
+        text = pdf_pages(f"exam/students/{row[0]}.pdf")[0]
         assert "Beta({},{})".format(*numbers) in text.replace(" ", "")
     with Path("filled.csv").open("w", newline="") as file:
         csv.writer(file).writerows([header, *rows])
@@ -84,14 +81,19 @@ def test_a_paper_works_in_a_hall(exam, monkeypatch):
         PLAN + 2 * '[[section]]\nkind = "written"\ntext = "Prove."\nmarks = 12\n'
     )
     exam(["007,Asha Testa", "8,Bruno Ficto"])
-    paper, own = key()["papers"][0], pages("exam/students/007.pdf")
+    paper, own = key()["papers"][0], pdf_pages("exam/students/007.pdf")
     assert len(own) == 3
     for page in own:
         assert all(text in page for text in ("Asha Testa", "007", paper["code"]))
     assert "no negative marks" in own[0]
     labels = blank_sheet()[0][3:]
     assert re.findall(r"Q\d+[a-z]?", own[0])[: len(labels)] == labels
-    assert pages("exam/instructor/print-all.pdf") == [*own, "", *pages("exam/students/8.pdf"), ""]
+    assert pdf_pages("exam/instructor/print-all.pdf") == [
+        *own,
+        "",
+        *pdf_pages("exam/students/8.pdf"),
+        "",
+    ]
 
 
 def test_a_students_paper_holds_no_key_seed_or_solution(exam):
@@ -103,7 +105,7 @@ def test_a_students_paper_holds_no_key_seed_or_solution(exam):
         reader = PdfReader(path)
         assert not reader.attachments
         metadata = str(reader.metadata) + reader.xmp_metadata.stream.get_data().decode()
-        return ("".join(pages(path)) + metadata).replace(" ", "")
+        return ("".join(pdf_pages(path)) + metadata).replace(" ", "")
 
     secrets = [paper["parts"][0]["answer"].replace(" ", ""), "Becauseofthekernel", "conjugate/germ"]
     assert [x for x in [seed, *secrets] if x in everything("exam/students/007.pdf")] == []
@@ -140,7 +142,7 @@ def test_a_faulty_roster_writes_nothing(exam, rows, message):
 def test_ids_and_names_stay_text_and_inside_the_folder(exam):
     exam(['../up,"#panic(""x"") $"', "CON,=1+1"])
     assert issued() == ["_CON.pdf", "up.pdf"]
-    assert '#panic("x") $' in pages("exam/students/up.pdf")[0]
+    assert '#panic("x") $' in pdf_pages("exam/students/up.pdf")[0]
     assert "CON,'=1+1," in Path("exam/instructor/mail-merge.csv").read_text("utf-8")
 
 
@@ -151,7 +153,7 @@ def test_a_longer_roster_adds_papers_and_changes_no_other(exam):
     assert papers.items() < contents("exam/students").items()
     assert key()["papers"][:3] == keys
     assert [row[0] for row in blank_sheet()[1:]] == [*IDS, "late"]
-    assert "late" in "".join(pages("exam/instructor/print-all.pdf"))
+    assert "late" in "".join(pdf_pages("exam/instructor/print-all.pdf"))
     Path("exam/instructor/responses.xlsx").write_bytes(b"filled in")
     assert "was edited" in exam(["later", "late", *IDS]).stderr
     assert Path("exam/instructor/responses.xlsx").read_bytes() == b"filled in"
@@ -249,7 +251,7 @@ def test_a_failure_at_any_write_leaves_the_key_whole_and_a_rerun_finishes(exam, 
         was_the_last_write = Path("exam/instructor/mail-merge.csv").exists() and survived > 3
         exam(roster)
         assert len(issued()) == len(blank_sheet()) - 1 == len(roster)
-        assert roster[-1] in "".join(pages("exam/instructor/print-all.pdf")[-2:])
+        assert roster[-1] in "".join(pdf_pages("exam/instructor/print-all.pdf")[-2:])
         if was_the_last_write:
             break
     assert survived == 5
@@ -305,8 +307,8 @@ def test_a_question_longer_than_a_page_is_printed_whole(exam):
     Path("plan.toml").write_text(PLAN.replace('"Explain."', f'"""{text}"""'))
     exam(["007"])
     for path in ("exam/students/007.pdf", "exam/instructor/solutions/007.pdf"):
-        most = max(len(re.findall(r"(Line|row)\d+x", page)) for page in pages(path))
-        assert len(re.findall(r"(Line|row)\d+x", " ".join(pages(path)))) == 140 and most < 55
+        most = max(len(re.findall(r"(Line|row)\d+x", page)) for page in pdf_pages(path))
+        assert len(re.findall(r"(Line|row)\d+x", " ".join(pdf_pages(path)))) == 140 and most < 55
 
 
 def test_no_paper_is_issued_whose_key_would_be_too_large_to_mark(exam, monkeypatch):

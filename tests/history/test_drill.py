@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 import pexpect
 import pytest
+from written_files import progress
 
 from bayesdrill.history.answers import Answer
 from bayesdrill.history.schedule import in_drill_order, skills_from
@@ -24,10 +25,6 @@ GIVENS = r"Beta\((\d+),\s+(\d+)\)\.\s+In\s+a\s+test,\s+(\d+)\s+of\s+(\d+)"
 @pytest.fixture
 def drill(cli):
     return lambda typed, *options: cli("drill", "--history", "h.db", *options, typed=typed).stdout
-
-
-def progress(cli, *options):
-    return json.loads(cli("progress", "--history", "h.db", "--json", *options).stdout)
 
 
 def tried(question, days_ago, verdict="right", **fields):

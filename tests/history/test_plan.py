@@ -1,10 +1,10 @@
 """What `progress` advises: lessons to read, and questions a day."""
 
-import json
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 import pytest
+from written_files import progress
 
 from bayesdrill.history.answers import Answer
 from bayesdrill.history.plan import study_plan
@@ -22,10 +22,6 @@ def answer(question, time, verdict="right"):
 
 def in_days(days, start=None):
     return (start or date.today()) + timedelta(days)
-
-
-def progress(cli, *options):
-    return json.loads(cli("progress", "--history", "h.db", "--json", *options).stdout)
 
 
 def covered(entries, answers, size, days):

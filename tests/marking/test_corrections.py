@@ -9,8 +9,6 @@ from pathlib import Path
 
 import pytest
 
-STATEMENTS = {"t1": True, "t2": True, "f1": False, "f2": False, "f3": False}
-
 
 def choice(*options):
     answer = "ABCD"[options.index("mean")]

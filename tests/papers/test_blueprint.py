@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from conftest import ROOT
+from written_files import paper
 
 from bayesdrill.papers.blueprint import blueprint_text, read_blueprint
 
@@ -20,10 +21,6 @@ def sheet(cli):
         return paper(folder)
 
     return make
-
-
-def paper(folder):
-    return json.loads(Path(folder, "key.json").read_text("utf-8"))["papers"][0]
 
 
 def ids(one):

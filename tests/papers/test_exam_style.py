@@ -1,6 +1,5 @@
 """Items that stand alone, linked sets, and each exam's mix."""
 
-import json
 import re
 import zipfile
 from collections import Counter
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
+from written_files import paper
 
 from bayesdrill.audit.run import audit
 from bayesdrill.catalogue.files import BAYESIAN_TOPICS
@@ -59,10 +59,6 @@ def sheet(cli):
         return paper(folder)
 
     return made
-
-
-def paper(folder):
-    return json.loads(Path(folder, "key.json").read_text("utf-8"))["papers"][0]
 
 
 def asked(one):

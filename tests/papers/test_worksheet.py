@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 from python_calamine import CalamineWorkbook
+from written_files import paper, pdf_pages
 
 from bayesdrill.catalogue.files import BAYESIAN_TOPICS
 from bayesdrill.folders import create_file
@@ -23,14 +24,6 @@ QUICK = ("--format", "html", "--seed", 1)
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
-
-
-def paper(folder):
-    return json.loads(Path(folder, "key.json").read_text("utf-8"))["papers"][0]
-
-
-def pdf_pages(path):
-    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
 
 
 @pytest.mark.parametrize("scheme", ["plain", "gate", "iss", "icar"])

@@ -127,6 +127,13 @@ def test_a_doubtful_or_repeated_roll_number_holds_the_script(cli, quiz):
     assert "Row 4 names no student" in str(students["notices"])
 
 
+def test_a_lone_sheet_without_a_roll_number_gets_no_final_mark(cli, quiz):
+    filled(quiz / "instructor", {"Q1": "A"}).save("a.jpg")
+    cli("scan", quiz, "a.jpg", "-o", "r.csv")
+    assert "Row 2 names no student" in cli("grade", quiz, "r.csv", "-o", "marks").stderr
+    assert [x["status"] for x in rows_of("marks/marks.csv")] == ["provisional"]
+
+
 def test_bad_files_are_named_and_stop_nothing(cli, quiz):
     good = filled(quiz / "instructor", {"student": "9"})
     good.save("good.jpg")

@@ -47,6 +47,18 @@ def test_each_topic_has_a_lesson_of_two_to_four_pages(cli, topic):
     assert 2 <= len(PdfReader("lesson.pdf").pages) <= 4
 
 
+def test_a_bank_of_only_lessons_serves_the_other_commands(cli):
+    write_lesson(topic="conjugate")
+    assert "Growers" in cli("list", "--topic", "conjugate", *OWN).stdout
+    assert "Growers" in cli("progress", "--topic", "conjugate", *OWN).stdout
+    drill = cli("drill", "--question", "conjugate/germination", *OWN, typed="learn\nquit\n")
+    assert "A lesson on seeds." in drill.stdout
+    assert "drill --topic conjugate --bank own" in cli("learn", "conjugate", *OWN).stderr
+    assert "holds only lessons" in cli("audit", *OWN, ok=False).stderr
+    Path("empty").mkdir()
+    assert "holds no question files" in cli("list", "--bank", "empty", ok=False).stderr
+
+
 def test_the_package_data_include_each_lesson():
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]
     patterns = settings["package-data"]["bayesdrill.question_bank"]

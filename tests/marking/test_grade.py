@@ -123,6 +123,13 @@ def test_rows_that_are_not_students_are_reported(grade):
     assert "Row 5 names no student" in result.stderr
 
 
+def test_a_lone_row_needs_an_id_if_there_is_a_class_list(grade):
+    Path("roster.csv").write_text("student\n007\n")
+    sheet = "student,Q1,Q2,Q3\n,2/3,B,A;C\n"
+    assert "provisional" not in grade(sheet).stdout
+    assert "provisional" in grade(sheet, KEY, "--roster", "roster.csv").stdout
+
+
 def test_typed_text_stays_text_in_the_terminal_and_the_spreadsheet(grade):
     result = grade("student,Q1\n=cmd()[red],\x1b[2J[/bold]\n", KEY, "-o", "out")
     assert "\x1b" not in result.output

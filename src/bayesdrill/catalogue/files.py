@@ -9,6 +9,7 @@ from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.files import decode, read_bytes
 
 BUILT_IN = Path(str(files("bayesdrill.question_bank"))).resolve()
+LESSON_FILE = "_lesson.md"
 _MOST_BYTES = 1_000_000
 BAYESIAN_TOPICS = (
     "bayes-rule", "conjugate", "priors", "intervals", "prediction", "bayes-factors", "decision",
@@ -32,8 +33,10 @@ def question_paths(own: Iterable[Path]) -> dict[str, Path]:
     found: dict[str, Path] = {}
     for folder in dict.fromkeys(path.resolve() for path in [BUILT_IN, *own]):
         paths = question_files(folder)
-        if not paths:
-            raise BayesdrillError(f"{folder} holds no question files, such as conjugate/mine.md.")
+        if not (paths or lesson_files(folder)):
+            raise BayesdrillError(
+                f"{folder} holds no question files, such as conjugate/mine.md, and no lessons."
+            )
         for path in paths:
             name = plain_name(f"{path.parent.name}/{path.stem}")
             if name in found and (is_built_in(path) or not is_built_in(found[name])):
@@ -50,6 +53,10 @@ def question_files(folder: Path) -> list[Path]:
         if path.stem.lower() != "readme"
         if not any(name.startswith(("_", ".")) for name in path.parts[len(folder.parts) :])
     ]
+
+
+def lesson_files(folder: Path) -> list[Path]:
+    return sorted([*folder.glob(LESSON_FILE), *folder.glob(f"[!_.]*/{LESSON_FILE}")])
 
 
 def is_built_in(path: Path) -> bool:

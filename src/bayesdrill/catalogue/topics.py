@@ -5,18 +5,23 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from bayesdrill.catalogue.files import BUILT_IN, TOPICS, is_built_in, plain_name, read_source
+from bayesdrill.catalogue.files import (
+    BUILT_IN,
+    TOPICS,
+    is_built_in,
+    lesson_files,
+    plain_name,
+    read_source,
+)
 from bayesdrill.catalogue.headings import front_matter_lines
 from bayesdrill.errors import BayesdrillError, one_line, unknown_name
-
-LESSON_FILE = "_lesson.md"
 
 
 def lesson_paths(own: Iterable[Path] = ()) -> dict[str, Path]:
     """Each topic's lesson, in teaching order. An instructor's replaces the built-in one."""
     found: dict[str, Path] = {}
     for folder in dict.fromkeys(path.resolve() for path in [BUILT_IN, *own]):
-        for path in sorted([*folder.glob(LESSON_FILE), *folder.glob(f"[!_.]*/{LESSON_FILE}")]):
+        for path in lesson_files(folder):
             topic = plain_name(path.parent.name)
             if topic in found and not is_built_in(found[topic]):
                 raise BayesdrillError(f"{path} and {found[topic]} teach one topic. Keep only one.")

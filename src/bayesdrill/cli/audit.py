@@ -42,6 +42,11 @@ def audit(ids: tuple[str, ...], variants: int, banks: tuple[Path, ...], as_json:
         names = [
             name for name, x in question_paths(banks).items() if not (banks and is_built_in(x))
         ]
+    if not names:
+        raise BayesdrillError(
+            "That bank holds only lessons, and the audit tries only questions. To check a lesson, "
+            "read it with `bayesdrill learn`."
+        )
     results = []
     work = partial(_audit, variants=variants, banks=banks)
     for one in parallel.spread(work, names, math.ceil(_VARIANTS_WORTH_A_PROCESS / variants)):

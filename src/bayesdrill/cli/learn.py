@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from bayesdrill.catalogue.files import TOPICS, question_files, question_paths
+from bayesdrill.catalogue.files import TOPICS, question_paths
 from bayesdrill.catalogue.topics import find_lesson, lesson_paths, topic_title
 from bayesdrill.cli import options, terminal
 from bayesdrill.cli.typesetting import check_page_name, write_page
@@ -55,8 +55,7 @@ def learn(topic: str | None, output: Path | None, banks: tuple[Path, ...], as_js
 
 
 def _suggest_drill(topic: str, banks: tuple[Path, ...]) -> None:
-    """A bank may hold only lessons, and a lesson may have no questions."""
-    banks = tuple(filter(question_files, banks))
+    """A lesson may have no questions."""
     if any(name.startswith(f"{topic}/") for name in question_paths(banks)):
         command = f"bayesdrill drill --topic {terminal.quoted(Path(topic))}"
         terminal.notify(

@@ -178,7 +178,8 @@ class _Register:
             doubt = f"Row {one.row}: a spreadsheet has shortened the ID {who}. Give --roster."
             who = f"{who} (row {one.row})"
         elif not (one.student or one.email or one.name):
-            if self._is_a_class:
+            # Only someone who marks their own sheet has no need of an ID.
+            if self._is_a_class or self._listed or one.version or one.code:
                 doubt = f"Row {one.row} names no student. Add the student's ID to it."
         elif self._listed:
             doubt = f"Not on the class list: {who}, in row {one.row}. Correct the ID or the list."

@@ -24,3 +24,7 @@ def test_solve_replaces_its_own_output(cli, name):
 def test_another_samplers_option_is_refused(cli):
     options = ["--sampler", "gibbs", "--acceptance", 0.8, "--draws", 10, "--warmup", 0]
     assert "--sampler nuts" in cli("sample", MODEL, *options, ok=False).stderr
+
+
+def test_the_list_of_commands_cuts_no_summary_short(cli):
+    assert "..." not in cli("--help").stdout.partition("Commands:")[2]

@@ -21,14 +21,19 @@ _VARIANTS_WORTH_A_PROCESS = 1500
 @click.command()
 @click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=options.complete_id)
 @click.option(
-    "--variants", default=200, metavar="N", type=click.IntRange(1, 10_000), help="200 by default."
+    "--variants",
+    default=200,
+    metavar="N",
+    type=click.IntRange(1, 10_000),
+    help="How many variants of each question to try: 200 by default.",
 )
 @options.bank_option
 @options.json_option
 def audit(ids: tuple[str, ...], variants: int, banks: tuple[Path, ...], as_json: bool) -> None:
-    """Try questions over many variants, and fail any that is wrong, unfair or guessable.
+    """Check questions over many variants.
 
-    An ID may also be a topic. With none, it tries your own bank, or else the built-in one.
+    A question fails if it is wrong, unfair or guessable. An ID may also be a topic. With no ID, it
+    tries the questions of --bank, or else the built-in ones.
 
     \b
         bayesdrill audit conjugate/germination --variants 50
@@ -51,18 +56,19 @@ def audit(ids: tuple[str, ...], variants: int, banks: tuple[Path, ...], as_json:
     work = partial(_audit, variants=variants, banks=banks)
     for one in parallel.spread(work, names, math.ceil(_VARIANTS_WORTH_A_PROCESS / variants)):
         results.append(one)
-        figures = f"{one.distinct} different variants; one guess suits {one.blind_share:.0%}"
+        figures = f"{one.distinct} different variants; the best guess passes {one.blind_share:.0%}"
         lines = [
-            f"{'ok  ' if one.passed else 'FAIL'} {one.id}{f': {figures}' * bool(one.distinct)}"
+            f"{'ok  ' if one.passed else 'FAIL'} {one.id}{f': {figures}' * (one.distinct > 1)}"
         ]
         click.echo(printable("\n     ".join([*lines, *one.faults])), err=as_json)
     if as_json:
         terminal.print_json(results)
     checks = sum((Counter(one.checks) for one in results), Counter())
     second = checks.total() - checks["formula"] - checks["stated"]
-    click.echo(
-        f"{second} of {checks.total()} numeric keys are verified by a second method.", err=as_json
-    )
+    if total := checks.total():
+        click.echo(
+            f"{second} of {total} numeric keys are verified by a second method.", err=as_json
+        )
     if failed := sum(not one.passed for one in results):
         raise BayesdrillError(f"{failed} of {len(results)} questions failed the audit.")
     terminal.notify(

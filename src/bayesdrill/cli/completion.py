@@ -8,9 +8,10 @@ from click.shell_completion import get_completion_class
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"], case_sensitive=False))
 @click.pass_context
 def completion(context: click.Context, shell: str) -> None:
-    """Print a script that makes Tab complete commands, options, topics and IDs.
+    """Print a script for Tab completion.
 
-    Add a line like this to your shell's start-up file:
+    It completes commands, options, topics and IDs. Add a line like this to your shell's start-up
+    file:
 
     \b
         eval "$(bayesdrill completion bash)"

@@ -19,7 +19,7 @@ from bayesdrill.folders import save_beside_earlier
 @options.output_option("Save a report with plots in this folder.")
 @options.json_option
 def diagnose(files: tuple[Path, ...], output: Path | None, as_json: bool) -> None:
-    """Summarise any sampler's draws, and say whether the chains can be trusted.
+    """Summarise any sampler's draws, and check its chains.
 
     FILE is a table with a `chain` column, a CmdStan CSV file, a CODA file from JAGS or BUGS, a CSV
     export from PyMC or ArviZ, or a folder written by `sample`. Several files are several chains.

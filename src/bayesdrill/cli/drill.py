@@ -26,8 +26,12 @@ def until_option(help: str) -> Callable[[options.Command], options.Command]:
 @click.command()
 @options.selection_options
 @options.count_option(10)
-@click.option("--mistakes", is_flag=True, help="Only what you last got wrong, with new numbers.")
-@until_option("Your exam's date. Reviews are kept before it, and it is remembered.")
+@click.option(
+    "--mistakes",
+    is_flag=True,
+    help="Ask only the questions that you last got wrong, with new numbers.",
+)
+@until_option("Your exam's date. It is remembered, and reviews are scheduled before it.")
 @options.history_option
 @options.seed_option(bits=64)
 @options.bank_option
@@ -40,7 +44,7 @@ def drill(
     seed: int,
     banks: tuple[Path, ...],
 ) -> None:
-    """Answer questions in the terminal: first what is due, and your weakest skills.
+    """Answer questions in the terminal. What is due comes first, starting with your weakest.
 
     Instead of an answer, type hint, show (the solution), learn (the lesson), skip or quit. Each
     answer is saved at once.

@@ -23,10 +23,18 @@ _PAPERS_WORTH_A_PROCESS = 6
 
 @click.command()
 @click.argument("blueprint_path", metavar="BLUEPRINT", type=options.FILE)
-@options.file_option("--roster", help="A personal paper for each student in this table.")
-@click.option("--versions", type=click.IntRange(1, 26), metavar="N", help="Versions A, B, ...")
+@options.file_option("--roster", help="Write a personal paper for each student in this class list.")
 @click.option(
-    "--resit", multiple=True, metavar="ID", help="New numbers for this student, or this version."
+    "--versions",
+    type=click.IntRange(1, 26),
+    metavar="N",
+    help="Write N versions, named A, B and so on.",
+)
+@click.option(
+    "--resit",
+    multiple=True,
+    metavar="ID",
+    help="Write a re-sit paper, with new numbers, for this student or version.",
 )
 @click.option(
     "--sitting",
@@ -58,7 +66,7 @@ def exam(
     banks: tuple[Path, ...],
     output: Path | None,
 ) -> None:
-    """Write an exam: the same questions for everyone, each with their own numbers.
+    """Write an exam. Every paper has the same questions, with its own numbers.
 
     Hand out what is in students/, and keep instructor/. Run it again on the same folder to add
     late students, to correct emails, or to finish an interrupted run.

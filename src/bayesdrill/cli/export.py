@@ -38,7 +38,7 @@ def export(
     banks: tuple[Path, ...],
     output: Path,
 ) -> None:
-    """Write pools of verified variants for Moodle or Canvas. The file holds the answers.
+    """Write question pools for Moodle or Canvas. The file holds the answers.
 
     \b
         bayesdrill export moodle --topic conjugate --variants 20 -o conjugate.xml

@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     "--out-of",
     type=click.FloatRange(0, 10_000, min_open=True),
     metavar="N",
-    help="That column's maximum, which Moodle's export lacks.",
+    help="The maximum mark of the gradebook's column, which Moodle's export lacks.",
 )
 @click.option(
     "--keep-negative",
@@ -50,7 +50,9 @@ if TYPE_CHECKING:
     "--key-is-right", is_flag=True, help="Give final marks even if hardly any answer fits the key."
 )
 @click.option(
-    "--closes", metavar="TIME", help='Hold back what came in later, as in "2027-03-14 17:00".'
+    "--closes",
+    metavar="TIME",
+    help='The closing time, after which answers are held back, as in "2027-03-14 17:00".',
 )
 @click.option(
     "--accept-late", multiple=True, metavar="ID", help="Count this student's late answers."
@@ -63,7 +65,9 @@ if TYPE_CHECKING:
     is_flag=True,
     help="Read 1 as option A, even where the options are numbers.",
 )
-@options.output_option("Where the marks go. By default a new folder, or nowhere with --json alone.")
+@options.output_option(
+    "The folder for the marks. By default it is a new one, but --json alone saves no files."
+)
 @options.json_option
 def grade(
     key_path: Path,
@@ -84,7 +88,7 @@ def grade(
     output: Path | None,
     as_json: bool,
 ) -> None:
-    """Mark a sheet of answers, and write feedback and a class report.
+    """Mark answers, and write feedback and a class report.
 
     KEY is a key file, a folder written by `worksheet` or `exam`, or a past paper's key table.
     RESPONSES is a CSV file, a workbook or a form's export, with a `student` column and one for

@@ -13,10 +13,15 @@ from bayesdrill.errors import BayesdrillError, counted, listed, one_line, printa
     "path", metavar="FILE", type=click.Path(exists=True, dir_okay=False, path_type=Path)
 )
 @options.own_bank_option
-@click.option("--topic", default="", help="The topic of rows that name none: own by default.")
+@click.option(
+    "--topic",
+    default="",
+    metavar="T",
+    help="The topic of rows that name none. By default it is `own`.",
+)
 @options.json_option
 def import_file(path: Path, bank: Path, topic: str, as_json: bool) -> None:
-    """Turn a spreadsheet or Aiken text into fixed questions in your own bank.
+    """Import questions from a spreadsheet or Aiken text. Each becomes a fixed one in your bank.
 
     A spreadsheet has the columns question, A to D (or E) and answer, and may have solution, marks
     and topic. An answer is B, A;C, a number, or a range such as 0.76 to 0.78. After correcting

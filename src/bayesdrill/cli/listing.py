@@ -18,7 +18,12 @@ if TYPE_CHECKING:
 
 @click.command("list")
 @options.selection_options
-@click.option("--search", default="", metavar="WORD", help="Keep those whose ID or title has it.")
+@click.option(
+    "--search",
+    default="",
+    metavar="WORD",
+    help="Keep only the questions whose ID or title has this word.",
+)
 @options.bank_option
 @options.json_option
 def list_questions(

@@ -19,12 +19,15 @@ if TYPE_CHECKING:
     "--scheme",
     default=GATE,
     type=click.Choice(EXAM_SCHEMES, case_sensitive=False),
-    help="Whose style and marking: gate by default.",
+    help="The exam whose style and marking to follow: gate by default.",
 )
 @options.selection_options
 @options.count_option(20)
 @click.option(
-    "--minutes", type=click.IntRange(1, 600), metavar="N", help="By default, at the exam's pace."
+    "--minutes",
+    type=click.IntRange(1, 600),
+    metavar="N",
+    help="The time allowed. By default it follows the exam's pace.",
 )
 @options.seed_option(bits=128)
 @options.bank_option

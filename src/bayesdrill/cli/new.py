@@ -18,7 +18,7 @@ from bayesdrill.folders import create_file, make_folder
 @click.option("--python", "as_python", is_flag=True, help="Write it in Python, not in Markdown.")
 @click.option("--copy", is_flag=True, help="Copy the built-in question, which yours then replaces.")
 def new(question_id: str, bank: Path, as_python: bool, copy: bool) -> None:
-    """Start a question of your own, as a working file to change.
+    """Start a question of your own, from a working example.
 
     \b
         bayesdrill new conjugate/weevils --bank my-bank

@@ -47,7 +47,7 @@ bank_option = click.option(
     multiple=True,
     metavar="DIR",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Add your own questions. Any Python files in DIR are run.",
+    help="Add your own questions and lessons. Any Python files in DIR are run.",
 )
 history_option = click.option(
     "--history",
@@ -62,7 +62,7 @@ scheme_option = click.option(
     default=PLAIN,
     metavar="S",
     shell_complete=completing(lambda: [PLAIN, *EXAM_SCHEMES]),
-    help=f"{PLAIN} (the default), or one of {', '.join(EXAM_SCHEMES)}.",
+    help=f"The style and marking: {PLAIN} (the default), or one of {', '.join(EXAM_SCHEMES)}.",
 )
 _SELECT = [
     click.option(
@@ -71,7 +71,7 @@ _SELECT = [
         multiple=True,
         metavar="T",
         shell_complete=completing(lambda: TOPICS),
-        help="Take from this topic.",
+        help="Take questions from this topic.",
     ),
     click.option(
         "--question",
@@ -79,14 +79,14 @@ _SELECT = [
         multiple=True,
         metavar="ID",
         shell_complete=complete_id,
-        help="Take this one.",
+        help="Take this question.",
     ),
     click.option(
         "--exclude",
         multiple=True,
         metavar="ID",
         shell_complete=complete_id,
-        help="Leave this one out.",
+        help="Leave this question out.",
     ),
     click.option(
         "--level",
@@ -172,7 +172,7 @@ def variants_option(default: int) -> Callable[[Command], Command]:
         default=default,
         metavar="N",
         type=click.IntRange(1, _MOST_VARIANTS),
-        help=f"How many of each question: {default} by default.",
+        help=f"How many variants of each question: {default} by default.",
     )
 
 

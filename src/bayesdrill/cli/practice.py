@@ -29,7 +29,7 @@ def practice(
     banks: tuple[Path, ...],
     output: Path,
 ) -> None:
-    """Write an offline page of lessons and questions, which marks itself. It holds its answers.
+    """Write an offline page of lessons and questions. It marks itself, so it holds its answers.
 
     \b
         bayesdrill practice --seen-in gate -o practice.html

@@ -41,9 +41,9 @@ def progress(
     banks: tuple[Path, ...],
     as_json: bool,
 ) -> None:
-    """Show your mastery of each topic, your commonest slips, and what to do next.
+    """Show your mastery, your slips and what to do next.
 
-    The options that choose questions choose your syllabus. By default, it is the whole bank.
+    Your syllabus is the whole bank, unless you narrow it with an option such as --topic.
 
     \b
         bayesdrill progress --import bayesdrill-progress.json

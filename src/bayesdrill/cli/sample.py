@@ -26,23 +26,39 @@ if TYPE_CHECKING:
     "--sampler",
     default="nuts",
     type=click.Choice(["nuts", "metropolis", "gibbs"], case_sensitive=False),
-    help="NUTS by default.",
-)
-@click.option("--chains", default=4, metavar="N", type=click.IntRange(1, 64), help="4 by default.")
-@click.option(
-    "--draws", default=1000, metavar="N", type=click.IntRange(10), help="Kept in each: 1000."
+    help="By default nuts, the No-U-Turn Sampler.",
 )
 @click.option(
-    "--warmup", default=1000, metavar="N", type=click.IntRange(0), help="Dropped from each: 1000."
+    "--chains",
+    default=4,
+    metavar="N",
+    type=click.IntRange(1, 64),
+    help="How many chains: 4 by default.",
 )
-@click.option("--thin", default=1, metavar="N", type=click.IntRange(1), help="Keep every Nth.")
+@click.option(
+    "--draws",
+    default=1000,
+    metavar="N",
+    type=click.IntRange(10),
+    help="How many draws to keep in each chain: 1000 by default.",
+)
+@click.option(
+    "--warmup",
+    default=1000,
+    metavar="N",
+    type=click.IntRange(0),
+    help="How many iterations to drop from the start of each chain: 1000 by default.",
+)
+@click.option(
+    "--thin", default=1, metavar="N", type=click.IntRange(1), help="Keep only every Nth draw."
+)
 @click.option("--step", type=float, metavar="SD", help="For Metropolis: a fixed, untuned step.")
 @click.option(
     "--acceptance",
     default=0.9,
     metavar="P",
     type=click.FloatRange(0.5, 0.999),
-    help="For NUTS: the rate to tune for, 0.9 by default.",
+    help="For NUTS: the acceptance rate to tune for, 0.9 by default.",
 )
 @options.seed_option(bits=16)
 @options.output_option("Save the draws, and a report with plots, in this folder.")
@@ -50,7 +66,7 @@ if TYPE_CHECKING:
 def sample(
     model: str, data: Path | None, output: Path | None, as_json: bool, **settings: Any
 ) -> None:
-    """Fit a model by MCMC, and say whether the chains can be trusted.
+    """Fit a model by Markov chain Monte Carlo (MCMC). It says if the chains can be trusted.
 
     MODEL is the text, or a file, in the notation of `solve`. With --data, columns are names, and
     z[school] has one entry for each level of the column `school`:

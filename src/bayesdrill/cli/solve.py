@@ -69,7 +69,7 @@ def _families_and_examples() -> str:
 )
 @options.json_option
 def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bool) -> None:
-    """Work a problem step by step, and check each answer by a second route.
+    """Work a problem step by step. Each answer is checked by a second route.
 
     MODEL is the text, or a file that holds it. Statements end at ; or a new line. `~` gives a
     distribution, and `=` gives data: a number, a [list], or Summary(n=, mean=, sd=).

@@ -73,7 +73,8 @@ def worksheet(
         if earlier:
             notices.append(
                 f"The questions of {blueprint_path.parent} keep their numbers, so its solutions "
-                "answer them. A question that was added, or whose draws have changed, has new ones."
+                "also answer this sheet. A question that was added, or whose draws have changed, "
+                "has new numbers."
             )
     else:
         chooser = Chooser(load_bank(banks), find_scheme(scheme), seed, user_files.asked_in(avoid))
@@ -87,6 +88,7 @@ def worksheet(
     if len(written) < len(files):
         terminal.notify(f"{folder} already held this same sheet. Its files were left as they are.")
     click.echo(printable(f"Sheet {paper.code} is in {folder}: {', '.join(files)}"))
+    click.echo("The solutions and the key hold the answers, so do not hand out the whole folder.")
     click.echo(f"To mark it: {terminal.grade_command(folder, folder / RESPONSES)}")
 
 

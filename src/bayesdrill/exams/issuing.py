@@ -69,7 +69,9 @@ def issue(
             notices.append(f"These have a new email: {listed([x.id for x in corrected])}.")
         if new or corrected:
             for name in hall_files.withdraw(sitting, earlier) if earlier else ():
-                notices.append(f"{name} was edited, so it stays. Add what it lacks yourself.")
+                notices.append(
+                    f"{name} was edited, so it stays as it is. Add the new papers or emails to it."
+                )
             added = ((staging / f"{k}.json").read_bytes() for k in range(len(lacking), len(jobs)))
             _save_key(design, sitting, chain(kept.values(), added), images)
         del earlier, kept
@@ -190,7 +192,7 @@ def _save_key(
 def _roster_notices(issued: Sequence[Candidate], wanted: Sequence[Candidate]) -> Iterator[str]:
     now = {plain_id(candidate.id): candidate for candidate in wanted}
     if gone := [x.id for x in issued if plain_id(x.id) not in now]:
-        yield f"These were not asked for this time, but keep their papers: {listed(gone)}."
+        yield f"These are not in this run, but keep their papers: {listed(gone)}."
     if renamed := [x.id for x in issued if now.get(plain_id(x.id), x).name != x.name]:
         yield f"These keep the name that is printed on their papers: {listed(renamed)}."
 

@@ -22,7 +22,7 @@ def merge(papers: Sequence[Path], target: Path) -> None:
             pool.submit(_merge, papers, target).result()
     except BrokenExecutor:
         raise BayesdrillError(
-            f"The papers are issued, but {target} was stopped. Run again."
+            f"The papers are issued, but {target} could not be finished. Run this command again."
         ) from None
 
 

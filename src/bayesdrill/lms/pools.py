@@ -41,7 +41,7 @@ def export_question(
     first, places = variants[0], _CANVAS_PLACES if system == "canvas" else None
     changes = _conversions(first)
     if len(variants) < size and not first.source.is_fixed:
-        changes.append("Fewer different variants than asked")
+        changes.append("Fewer different variants exist than you asked for")
     if places and any(part.places > places for x in variants for part in x.parts if part.range):
         changes.append(f"A small answer is scaled up, since Canvas keeps {places} decimal places")
     groups = {name: variants}

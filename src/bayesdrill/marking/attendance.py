@@ -175,7 +175,10 @@ class _Register:
         who = same_email[0].student if not one.student and len(same_email) == 1 else one.who
         doubt = ""
         if was_shortened(who):
-            doubt = f"Row {one.row}: a spreadsheet has shortened the ID {who}. Give --roster."
+            doubt = (
+                f"Row {one.row}: a spreadsheet has shortened the ID {who}. Retype it, or give the "
+                "class list as --roster."
+            )
             who = f"{who} (row {one.row})"
         elif not (one.student or one.email or one.name):
             # Only someone who marks their own sheet has no need of an ID.

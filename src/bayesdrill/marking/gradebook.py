@@ -161,7 +161,10 @@ def _matches(
             case [index] if len(owners[index]) == 1:
                 yield index, script
             case [_, *_]:
-                notices.append(f"The ID and email of {script.student.id} fit no one row alone.")
+                notices.append(
+                    f"No mark is entered for {script.student.id}, whose ID and email fit several "
+                    "rows of the gradebook, or a row that also fits another student."
+                )
 
 
 def _is_maximum(row: Sequence[str]) -> bool:

@@ -48,7 +48,10 @@ class Grading:
         if one := next((x for x in strays if any(x is other for other in new)), None):
             ids = (script.student.id for script in scripts)
             raise BayesdrillError(f"{one.where}: {unknown_name('script for', one.student, ids)}")
-        notices = [f"{x.where} was not applied: no one script is {x.student}'s." for x in strays]
+        notices = [
+            f"{x.where} was not applied: {x.student} matches no script, or more than one."
+            for x in strays
+        ]
         notices += [
             f"{x.where} was not applied: it was for another answer than {x.student} now has in "
             f"{x.label}."

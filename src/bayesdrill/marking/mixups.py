@@ -25,7 +25,8 @@ def hold_mixed_up(
         holder = holder_of(other.paper)
         notices.append(
             f"{script.student.id} has {_right(script)} right, but would have {_right(other)} on "
-            f"{holder}. Correct the sheet, or mark those answers in the review list."
+            f"{holder}. Check which paper the student had. Then correct the sheet, or mark those "
+            "answers in review.csv."
         )
         right_there = {mark.part.label for mark in other.marks if mark.verdict == "right"}
         yield script.with_marks(

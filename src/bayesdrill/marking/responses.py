@@ -73,7 +73,11 @@ def read_responses(path: Path, labels: Sequence[str]) -> ResponseSheet:
     # One student may list only what they answered. A class's sheet has no such reason.
     unread = header.missing if header.unmatched or len(submissions) > 1 else []
     if header.missing:
-        fate = "Add it, empty if no one answered, or mend its heading" if unread else "It is blank"
+        fate = (
+            "Add the column, even if no one answered, or correct its heading"
+            if unread
+            else "It is marked as blank"
+        )
         notices.append(f"There is no column for {listed(header.missing)}. {fate}.")
     code = _SHEET_CODE.fullmatch(header.grid.sheet)
     return ResponseSheet(submissions, unread, code[1] if code else "", notices)

@@ -89,7 +89,10 @@ class _SectionPlan:
         self.pool = chooser.ranked(selection)
         if len(asked) > section.size:
             if any(letter for _, letter in asked):
-                raise BayesdrillError("A named part is always set, so its count is too low.")
+                raise BayesdrillError(
+                    "A section that names parts sets everything that it lists, so its count is too "
+                    "low. Raise the count, or leave it out."
+                )
             pool = [entry for entry in self.pool if selection.passes(entry, chooser.bank)]
             self.pool = spread_over_topics(pool, chooser.seed)
             return

@@ -86,7 +86,10 @@ def _check_statistics(node: Node, model: BoundModel) -> None:
         )
     if "s2" in names_in(node) - {*model.free, *model.problem.unknowns} and len(model.samples) > 1:
         first, second, *_ = model.samples
-        raise ModelError(f"For s2, write sample_var({first}) or sample_var({second}).")
+        raise ModelError(
+            f"With several samples, s2 is unclear. Write sample_var({first}) or "
+            f"sample_var({second})."
+        )
 
 
 def _bare_names(node: Node) -> set[str]:

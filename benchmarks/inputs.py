@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import tomllib
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -62,13 +63,22 @@ def _roster(setting: Setting, students: int) -> list[str]:
     return ["--roster", setting.table("roster.csv", ["student", "name"], rows), "-o", "exam"]
 
 
-def single_items(setting: Setting, students: int) -> list[str]:
-    """The release chooses the ten items, as it would for a worksheet."""
+def _items_blueprint(setting: Setting, count: int) -> str:
+    """Not every question can be set as a single item, so the release chooses them."""
     sheet = setting.folder / "sheet"
     options = ["--scheme=gate", "--format=html", f"--seed={setting.seed}", "-o", str(sheet)]
-    run("-m", "bayesdrill", "worksheet", *options, source=setting.release)
-    plan = setting.write("plan.toml", (sheet / "blueprint.toml").read_text("utf-8"))
-    return [plan, *_roster(setting, students)]
+    run("-m", "bayesdrill", "worksheet", "-n", str(count), *options, source=setting.release)
+    return (sheet / "blueprint.toml").read_text("utf-8")
+
+
+def single_items(setting: Setting, students: int) -> list[str]:
+    return [setting.write("plan.toml", _items_blueprint(setting, 10)), *_roster(setting, students)]
+
+
+def mock_items(setting: Setting, count: int) -> list[str]:
+    sections = tomllib.loads(_items_blueprint(setting, count))["section"]
+    names = [f"--question={x}" for section in sections for x in section["questions"]]
+    return [*names, "-n", str(count), f"--seed={setting.seed}", "-o", "mock.html"]
 
 
 def whole_questions(setting: Setting, students: int) -> list[str]:

@@ -1,6 +1,7 @@
 // How a sheet looks. `sheet.typ` supplies what it says.
 
 #let accent-colour = rgb("#17497a")
+#let body-size = 10.5pt
 #let muted = luma(85)
 #let rule = 0.5pt + luma(150)
 // The maths font has Devanagari letters but does not join them, so it comes after Noto.
@@ -14,21 +15,20 @@
 #let pages(title, footer, keywords: (), body) = {
   set document(title: title, keywords: keywords)
   // With fallback off, a script that these fonts lack is an error, not a misprint.
-  set text(font: fonts, fallback: false, size: 10.5pt, lang: "en", region: "gb", hyphenate: false)
+  set text(font: fonts, fallback: false, size: body-size, lang: "en", region: "gb", hyphenate: false)
   set par(leading: 0.62em, spacing: 0.9em)
   set page(paper: "a4", margin: (x: 19mm, top: 18mm, bottom: 20mm), footer: context {
     set text(8.5pt, fill: muted)
     grid(columns: (1fr, auto), column-gutter: 1em, footer, [Page #counter(page).display("1 of 1", both: true)])
   })
   show math.equation: set text(weight: 400)
-  show emph: it => context if measure(it).width < 70mm { box(it) } else { it }
   show heading: set text(fill: accent-colour)
   show heading.where(level: 1): set text(17pt)
   body
 }
 
 // A formula or table wider than its column is made smaller rather than cut off.
-// Measuring a table is slow, so one that is `at-most` some width that fits is not measured.
+// Measuring is slow, so one that is `at-most` some width that fits is not measured.
 #let fitted(body, at-most: none) = layout(space => {
   let width = if at-most != none and at-most <= space.width { at-most } else { measure(body).width }
   block(width: 100%, align(center, if width <= space.width { body } else {
@@ -36,7 +36,7 @@
   }))
 })
 
-#let data-table(columns, ems, ..cells) = block(breakable: cells.pos().len() > 20 * columns, width: 100%, fitted(at-most: ems * 10.5pt + columns * 16pt, block(
+#let data-table(columns, ems, ..cells) = block(breakable: cells.pos().len() > 20 * columns, width: 100%, fitted(at-most: ems * body-size + columns * 16pt, block(
   stroke: (y: 0.7pt),
   table(columns: columns, align: center + horizon, inset: (x: 8pt, y: 4pt),
     stroke: (_, y) => if y == 1 { (top: 0.4pt) }, ..cells),
@@ -76,17 +76,20 @@
   math.equation(math.display(formula.body))
 })
 
-#let options(pairs) = if pairs.len() > 0 {
+#let options(choices) = if choices.len() > 0 {
   layout(space => {
-    let widest = calc.max(..pairs.map(((_, body)) => measure(body).width)) + 30pt
+    // An option that must fit in a quarter of the width is not measured.
+    let widest = 30pt + calc.max(..choices.map(((_, body, ems)) => {
+      if 4 * (ems * body-size + 30pt) <= space.width { 0pt } else { measure(body).width }
+    }))
     let columns = (4, 2, 1).find(count => count == 1 or count * widest <= space.width)
     // Each letter is on the line of its option, however tall a formula is.
-    let is-tall = pairs.any(((_, body)) => body.func() == box)
-    let lettered((letter, body)) = if is-tall {
+    let is-tall = choices.any(((_, body, _)) => body.func() == box)
+    let lettered((letter, body, _)) = if is-tall {
       grid(columns: (22pt, auto), align: horizon, [(#letter)], body)
     } else { hanging(22pt, [(#letter)], body) }
     grid(columns: (1fr,) * columns, row-gutter: 0.9em, align: if is-tall { horizon } else { top },
-      ..pairs.map(lettered))
+      ..choices.map(lettered))
   })
 }
 
@@ -101,19 +104,19 @@
 #let shared-stem(lead, body, long: false) = block(width: 100%, above: 1.8em, sticky: true, breakable: long,
   { block(sticky: true, text(fill: accent-colour, strong(lead))); body })
 
-#let asked-part(number, letter, label, marks, room, prompt, pairs, last: false, long: false) = {
-  let asked = lettered(letter, { prompt; options(pairs) })
+#let asked-part(number, letter, label, marks, room, prompt, choices, may-end-page: false, long: false) = {
+  let asked = lettered(letter, { prompt; options(choices) })
   let space(width, height) = rect(width: width, height: height, stroke: rule, radius: 2pt,
     inset: 3pt, align(left, text(7.5pt, fill: muted)[#label #h(1fr) #marks]))
   if room in ("grid", "box") {
     let beside = if room == "box" { space(30mm, 11mm) } else {
       box(width: 17mm, align(right, text(8.5pt, fill: muted)[#label \ #marks]))
     }
-    piece(number, sticky: not last, long: long,
+    piece(number, sticky: not may-end-page, long: long,
       grid(columns: (1fr, auto), column-gutter: 5mm, asked, beside))
   } else {
     piece(number, asked, long: long)
-    block(width: 100%, above: 0.7em, inset: (left: 30pt), sticky: room == "line" and not last,
+    block(width: 100%, above: 0.7em, inset: (left: 30pt), sticky: room == "line" and not may-end-page,
       align(right, if room == "line" { space(80mm, 12mm) } else { space(100%, room) }))
   }
 }
@@ -155,16 +158,17 @@
   block(above: 0.5em, text(9pt, fill: muted, caption))
 }))
 
-#let solved-part(letter, prompt, pairs, working, answer, notes, slips, long: false) = block(
-  breakable: long, above: 1.2em, lettered(letter, {
-    block(text(fill: accent-colour, { prompt; options(pairs) }))
-    block(width: 100%, working)
-    block[#strong[Answer: #answer] #h(0.8em) #text(9pt, fill: muted, notes)]
-    if slips.len() > 0 {
-      set text(9pt, fill: muted)
-      show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
-      block(above: 0.8em, grid(columns: (auto, auto, 1fr), column-gutter: 0.8em, row-gutter: 0.9em,
-        grid.cell(rowspan: slips.len(), emph[If you got]), ..slips.flatten()))
-    }
-  }),
-)
+// A page may end within the working or between slips, but not straight after the prompt.
+#let solved-part(letter, prompt, choices, working, answer, notes, slips, long: false) = {
+  let indented = block.with(width: 100%, inset: (left: if letter == "" { 0pt } else { 20pt }))
+  block(width: 100%, above: 1.2em, sticky: true, breakable: long,
+    lettered(letter, text(fill: accent-colour, { prompt; options(choices) })))
+  indented(working)
+  indented(sticky: slips.len() > 0)[#strong[Answer: #answer] #h(0.8em) #text(9pt, fill: muted, notes)]
+  if slips.len() > 0 {
+    set text(9pt, fill: muted)
+    show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+    indented(above: 0.8em, grid(columns: (46pt, auto, 1fr), column-gutter: 0.8em, row-gutter: 0.9em,
+      ..slips.enumerate().map(((row, slip)) => (if row == 0 { emph[If you got] }, ..slip)).flatten()))
+  }
+}

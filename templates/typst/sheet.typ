@@ -1,4 +1,4 @@
-<% macro pairs(items) %>(<% for name, body in items %>(<< name | quoted >>, <% if sheet.images %>{ let pictured = small-picture; << body | option >> }<% else %><< body | option >><% endif %>), <% endfor %>)<% endmacro %>
+<% macro choices(items) %>(<% for name, body in items %>(<< name | quoted >>, <% if sheet.images %>{ let pictured = small-picture; << body | option >> }<% else %><< body | option >><% endif %>, << body | ems | round(1) >>), <% endfor %>)<% endmacro %>
 #import "layout.typ": *
 #import "hall.typ": *
 #let images = (: <% for name, data in sheet.images.items() %>"<< name >>": bytes(<< name | as_svg(data) | quoted >>), <% endfor %>)
@@ -28,17 +28,17 @@ key-table((
 <% for question in sheet.questions %>
 solved-heading(<< question.label | quoted >>, << question.solution.title | quoted >>, << question.solution.id | quoted >>)
 <% if question.stem %>
-block(breakable: << question.stem | is_long >>, restated({<< question.stem | prose >>; <% if question.charts %>charted(<< question.charts | charts | quoted >>, << question.charts | length >>)<% endif %>}))
+block(sticky: not << question.stem | is_long >>, breakable: << question.stem | is_long >>, restated({<< question.stem | prose >>; <% if question.charts %>charted(<< question.charts | charts | quoted >>, << question.charts | length >>)<% endif %>}))
 <% endif %>
 <% if question.solution.working %>
 block(width: 100%, << question.solution.working | prose >>)
 <% endif %>
 <% for part in question.parts %>
-solved-part(<< part.letter | quoted >>, << part.prompt | prose >>, << pairs(part.options) >>,
+solved-part(<< part.letter | quoted >>, << part.prompt | prose >>, << choices(part.options) >>,
   << part.solution.working | prose >>,
   << part.solution.typeset | line >>, << part.solution.notes | quoted >>,
   (<% for answer, why in part.solution.slips %>(<< answer | line >>, << why | prose >>), <% endfor %>),
-  long: << (part.prompt + part.solution.working) | is_long(part.options) >>)
+  long: << part.prompt | is_long(part.options) >>)
 <% endfor %>
 <% if question.solution.figure %>
 plotted(<< question.solution.figure | quoted >>, << question.solution.caption | prose >>)
@@ -83,13 +83,14 @@ shared-stem(<< question.lead | quoted >>, long: << question.stem | is_long >>, <
 <% elif is_numbered %>
 piece(<< question.label | quoted >>, long: << question.stem | is_long >>, << stem >>)
 <% endif %>
+<# To save paper, a worksheet may turn the page within a question of three or more parts. #>
 <% for part in question.parts %>
 <% set depth = [[14 * part.marks.split()[0] | float + 15, 35] | max, 190] | min if who else 50 %>
 asked-part(<< (question.label if loop.first and not is_numbered else "") | quoted >>,
   << part.letter | quoted >>, << part.label | quoted >>, << part.marks | quoted >>,
   << depth ~ "mm" if part.room == "lines" else '"grid"' if who else part.room | quoted >>,
   <% if is_joined %>{ << stem >>; parbreak(); << part.prompt | prose >> }<% else %><< part.prompt | prose >><% endif %>,
-  << pairs(part.options) >>, last: << (loop.last and not question.is_continued) | lower >>, long: << part.prompt | is_long(part.options) >>)
+  << choices(part.options) >>, may-end-page: << (not question.is_continued if loop.last else not who and loop.length > 2) | lower >>, long: << part.prompt | is_long(part.options) >>)
 <% endfor %>
 <% endfor %>
 <% endif %>

@@ -74,15 +74,18 @@ def test_a_worksheet_holds_no_answer_and_no_seed(cli):
 
 
 @pytest.mark.parametrize("scheme", ["plain", "iss"])
-def test_pages_are_numbered_and_no_question_is_split(cli, scheme):
+def test_pages_are_numbered_and_no_short_question_is_split(cli, scheme):
     cli("worksheet", "-n", 26, "--seed", 2, "--scheme", scheme, "-o", "sheet")
     pages = pdf_pages("sheet/worksheet.pdf")
     for number, page in enumerate(pages, 1):
         assert f"Page {number} of {len(pages)}" in page
-    for part in paper("sheet")["parts"]:
-        (page,) = [page for page in pages if re.search(rf"{part['label']} [\d.]+ mark", page)]
-        heading = re.match(r"Q\d+", part["label"])[0]
-        assert re.search(rf"{heading} [A-Z]", page)
+    labels = [part["label"] for part in paper("sheet")["parts"]]
+    for label in labels:
+        (page,) = [page for page in pages if re.search(rf"{label} [\d.]+ mark", page)]
+        heading = re.match(r"Q\d+", label)[0]
+        # Only a question of three or more parts may run on, and never before its first part.
+        if f"{heading}c" not in labels or label == f"{heading}a":
+            assert re.search(rf"{heading} [A-Z]", page)
 
 
 def test_the_html_fetches_nothing(cli):

@@ -1,9 +1,11 @@
 import io
+import json
 import re
 import unicodedata
 from collections import Counter
 
 import pytest
+import typst
 from bs4 import BeautifulSoup
 from conftest import CASES
 from fontTools.ttLib import TTFont
@@ -17,6 +19,8 @@ from bayesdrill.render.html import prose_html
 from bayesdrill.render.pdf import sheet_pdf
 from bayesdrill.render.templating import TEMPLATES
 from bayesdrill.render.text_maths import text_maths
+from bayesdrill.render.typst_maths import typst_maths
+from bayesdrill.render.widths import formula_ems
 
 FORMULAS = (CASES / "formulas.txt").read_text("utf-8").splitlines()
 
@@ -51,6 +55,16 @@ def test_every_symbol_reaches_every_output(latex, page_furniture):
     assert not written + written - (symbols(pdf_text(both)) - page_furniture)
     page = re.sub("<[^>]*>", "", prose_html(parse_prose(both)))
     assert not written + written - symbols(page.replace("&lt;", "<").replace("&gt;", ">"))
+
+
+def test_no_formula_is_wider_than_its_bound():
+    formulas = [parse_maths(latex, True) for latex in FORMULAS]
+    widths = ",".join(f"measure({typst_maths(x)}).width / 10pt" for x in formulas)
+    source = f"#set text(10pt)\n#context [#metadata(({widths})) <widths>]".encode()
+    compiler = typst.Compiler(source, ignore_system_fonts=True)
+    measured = json.loads(compiler.query("<widths>", field="value", one=True))
+    rows = zip(FORMULAS, formulas, measured, strict=True)
+    assert [latex for latex, formula, ems in rows if ems > formula_ems(formula)] == []
 
 
 def test_the_embedded_maths_font_has_every_symbol():

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from threading import get_ident
 from xml.etree.ElementTree import Element
 
@@ -21,7 +21,6 @@ from bayesdrill.prose.markdown import (
     Paragraph,
     Prose,
     Span,
-    Styled,
     Table,
 )
 from bayesdrill.prose.maths import RenderError, leaf_text
@@ -31,15 +30,15 @@ from bayesdrill.render.html import image_url
 from bayesdrill.render.templating import TEMPLATES, new_environment
 from bayesdrill.render.text_maths import line_text
 from bayesdrill.render.typst_maths import typst_maths, typst_string
+from bayesdrill.render.widths import formula_ems, line_ems, prose_ems
 
 _STYLES = {"em": "emph", "strong": "strong"}
-_LONGEST_UNBROKEN = 32
+_LONGEST_UNBROKEN, _LONGEST_UNBROKEN_EMPHASIS = 32, 42
 # Typst lets what may not break run off the foot of the page, unannounced.
 _MOST_UNBROKEN_LINES = 25
-_IMAGE_LINES, _OPTION_IMAGE_LINES, _IMAGE_EMS = 14, 3, 30
+_IMAGE_LINES, _OPTION_IMAGE_LINES = 14, 3
 _CACHE_LIFETIME = 11
 _LARGE_OPERATOR = re.compile(r"\\(sum|prod|int)")
-_NARROW = re.compile("[0-9a-ln-vx-z .,()]+")
 
 
 class UnprintableError(RenderError):
@@ -92,6 +91,7 @@ def _compiler(thread: int) -> typst.Compiler:
     return typst.Compiler(root=TEMPLATES / "typst", font_paths=fonts, ignore_system_fonts=True)
 
 
+@lru_cache(maxsize=4096)
 def _maths(formula: Element) -> str:
     # The maths font has these letters but does not join them, and Typst would not notice.
     if devanagari := re.search("[\u0900-\u097f]+", leaf_text(formula)):
@@ -156,7 +156,7 @@ def _block(block: Block) -> str:
         case Paragraph(content):
             return _line(content)
         case Display(element):
-            return f"fitted({_maths(element)})"
+            return f"fitted({_maths(element)}, at-most: {formula_ems(element):.1f} * body-size)"
         case Listing(code):
             return f"raw(block: true, {typst_string(code)})"
         case ItemList(start, items):
@@ -164,28 +164,16 @@ def _block(block: Block) -> str:
             return f"list({listed})" if start is None else f"enum(start: {start}, {listed})"
         case Table(rows):
             cells = ",".join(_line(cell) for row in rows for cell in row)
-            ems = sum(max(map(_most_ems, column)) for column in zip(*rows, strict=True))
+            ems = sum(max(map(line_ems, column)) for column in zip(*rows, strict=True))
             return f"data-table({len(rows[0])}, {ems:.1f}, {cells})"
 
 
-def _most_ems(line: Line) -> float:
-    """A width that it does not exceed."""
-    ems = 0.0
-    for span in line:
-        if isinstance(span, Styled):
-            ems += 1.2 * _most_ems(span.content)
-        elif isinstance(span, Image):
-            ems += _IMAGE_EMS
-        elif isinstance(span, Maths) and not _NARROW.fullmatch(span.latex):
-            ems += 1.4 * len(span.latex)
-        else:
-            text = span.latex if isinstance(span, Maths) else span
-            ems += 1.4 * len(text) - 0.8 * sum(map(len, _NARROW.findall(text)))
-    return ems
-
-
 def _line(line: Line) -> str:
-    return f"{{[];{';'.join(map(_span, line))}}}"
+    pieces: list[str] = []
+    for is_text, run in groupby(line, lambda span: isinstance(span, str)):
+        spans = list(run)
+        pieces += map(_span, ["".join(map(str, spans))] if is_text else spans)
+    return f"{{[];{';'.join(pieces)}}}"
 
 
 def _span(span: Span) -> str:
@@ -198,7 +186,9 @@ def _span(span: Span) -> str:
         return f'pictured(images.at("{span.name}"), {typst_string(line_text(span.description))})'
     if span.style == "code":
         return f"raw({typst_string(str(span.content[0]))})"
-    return f"{_STYLES[span.style]}({_line(span.content)})"
+    styled = f"{_STYLES[span.style]}({_line(span.content)})"
+    is_unbroken = span.style == "em" and len(line_text(span.content)) <= _LONGEST_UNBROKEN_EMPHASIS
+    return f"box({styled})" if is_unbroken else styled
 
 
 def _as_svg(name: str, data: bytes) -> str:
@@ -212,6 +202,7 @@ _ENVIRONMENT = new_environment()
 _ENVIRONMENT.filters |= {
     "prose": prose_typst,
     "option": _option,
+    "ems": prose_ems,
     "line": _line,
     "is_long": _is_long,
     "quoted": typst_string,

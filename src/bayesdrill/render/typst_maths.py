@@ -152,9 +152,13 @@ def _table(element: Element) -> str:
     return f"mat(delim:#none;,column-gap:#1em;,align:#{align};,{rules},{cells})"
 
 
-def _space(width: str | None) -> str:
+def space_ems(width: str | None) -> float:
     found = re.search(r"(-?[\d.]+)r?em", width or "")
-    return f"#h({float(found[1])}em);" if found else ""
+    return float(found[1]) if found else 0
+
+
+def _space(width: str | None) -> str:
+    return f"#h({ems}em);" if (ems := space_ems(width)) else ""
 
 
 def _escaped(character: str) -> str:

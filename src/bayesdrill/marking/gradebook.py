@@ -3,8 +3,6 @@
 Every other cell stays as it is, so that the system knows each row and column again.
 """
 
-import csv
-import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +10,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from bayesdrill.errors import BayesdrillError, listed, one_line, unknown_name
+from bayesdrill.folders import csv_text
 from bayesdrill.marking.grading import Grading
 from bayesdrill.marking.key import plain_id
 from bayesdrill.marking.scripts import Script
@@ -72,9 +71,7 @@ def fill_gradebook(
     }.items():
         if ids:
             notices.append(f"{title}: {listed(ids, 100)}.")
-    output = io.StringIO()
-    csv.writer(output).writerows([titles, *rows])
-    return Filled(output.getvalue().encode(), notices)
+    return Filled(csv_text([titles, *rows]).encode(), notices)
 
 
 def _read(path: Path) -> tuple[list[str], list[list[str]]]:
@@ -161,7 +158,10 @@ def _matches(
             case [index] if len(owners[index]) == 1:
                 yield index, script
             case [_, *_]:
-                notices.append(f"The ID and email of {script.student.id} fit no one row alone.")
+                notices.append(
+                    f"No mark is entered for {script.student.id}, whose ID and email fit several "
+                    "rows of the gradebook, or a row that also fits another student."
+                )
 
 
 def _is_maximum(row: Sequence[str]) -> bool:

@@ -86,7 +86,9 @@ def signed_log(node: Node, values: Values) -> Signed:
             return sign * other_sign, size + other if operator == "*" else size - other
         case Apply("^", (base, exponent)):
             (sign, size), power = signed_log(base, values), value_of(exponent, values)
-            return np.where(sign < 0, sign**power, 1.0), np.where(power == 0, 0.0, size * power)
+            with np.errstate(invalid="ignore"):
+                if_negative = np.power(-1.0, power)
+            return np.where(sign < 0, if_negative, 1.0), np.where(power == 0, 0.0, size * power)
         case Apply("gamma" | "factorial" as function, (argument,)):
             x = value_of(argument, values) + (function == "factorial")
             return special.gammasgn(x), special.gammaln(x)

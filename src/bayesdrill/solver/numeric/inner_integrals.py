@@ -15,6 +15,8 @@ from bayesdrill.solver.numeric.functions import Array, Signed, signed_sum
 Rows = NDArray[np.intp]
 RowIntegrand = Callable[[Rows, Array, bool], Signed]
 """Takes row numbers, a row of points for each, and whether the query's weight is wanted."""
+Peaks = dict[bytes, tuple[Rows, Array, Array]]
+"""For each set of limits, the rows that have a peak, with its place and width."""
 
 _HALF_SCAN = np.array([2.0, 4.5, 7.5, 11, 16, 24, 36, 60])
 _SCAN = np.concatenate([-_HALF_SCAN[::-1], [0], _HALF_SCAN])
@@ -26,8 +28,13 @@ _ROUGH = 1e-5
 _LONGEST_HEAD = 479
 
 
-def integrate_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
-    """Each row's integral by the trapezoid rule, on a sinh scale centred on the row's peak."""
+def integrate_rows(
+    integrand: RowIntegrand, low: Array, high: Array, peaks: Peaks | None = None
+) -> Signed:
+    """Each row's integral by the trapezoid rule, on a sinh scale centred on the row's peak.
+
+    The peaks do not depend on the query's weight, so `peaks` keeps them for the next query.
+    """
     whole_line = bool(np.isinf(low).all() and np.isinf(high).all())
 
     def stretched(rows: Rows, s: Array, weighted: bool) -> Signed:
@@ -35,11 +42,14 @@ def integrate_rows(integrand: RowIntegrand, low: Array, high: Array) -> Signed:
         signs, logs = integrand(rows, x, weighted)
         return signs, logs + log_slope
 
-    rows, centres, widths = _peaks(
-        lambda rows, s: stretched(rows, s, False)[1],
-        np.flatnonzero(low < high),
-        np.sinh(_SCAN) if whole_line else _SCAN,
-    )
+    peaks = {} if peaks is None else peaks
+    if (limits := low.tobytes() + high.tobytes()) not in peaks:
+        peaks[limits] = _peaks(
+            lambda rows, s: stretched(rows, s, False)[1],
+            np.flatnonzero(low < high),
+            np.sinh(_SCAN) if whole_line else _SCAN,
+        )
+    rows, centres, widths = peaks[limits]
     widths = (widths if whole_line else np.minimum(widths, 1))[:, None]
     signs, logs = np.zeros(len(low)), np.full(len(low), -np.inf)
     for step, places in [*_RULES, _LONG_RULE] if whole_line else _RULES:

@@ -28,7 +28,13 @@ from bayesdrill.solver.numeric.functions import (
     signed_sum,
     value_of,
 )
-from bayesdrill.solver.numeric.inner_integrals import Rows, integrate_rows, sum_rows, sum_with_tails
+from bayesdrill.solver.numeric.inner_integrals import (
+    Peaks,
+    Rows,
+    integrate_rows,
+    sum_rows,
+    sum_with_tails,
+)
 from bayesdrill.solver.numeric.log_densities import kinks_of, log_formula
 from bayesdrill.solver.numeric.replicates import ReplicateGrid, is_replicate
 from bayesdrill.solver.problem import Problem, TooHardError
@@ -56,6 +62,7 @@ class Joint:
                 "unknowns."
             )
         self._data = [observed_factor(item, bool(self._inner)) for item in problem.observed]
+        self._peaks: dict[object, Peaks] = {}
 
     def choices(self, name: str) -> list[tuple[Factor, DistributionSpec]]:
         """The unknown's prior, one plain component at a time."""
@@ -124,6 +131,10 @@ class Joint:
         return numbers_in(nodes) + [x for gap in centres for x in roots_of(gap, self.target)]
 
     @cached_property
+    def _inner_choices(self) -> dict[str, list[tuple[Factor, DistributionSpec]]]:
+        return {name: self.choices(name) for name in self._inner}
+
+    @cached_property
     def _replicate_grid(self) -> ReplicateGrid | None:
         if not is_replicate(self._problem, self.target):
             return None
@@ -159,7 +170,7 @@ class Joint:
         flat = {name: np.broadcast_to(array, shape).ravel() for name, array in values.items()}
         parts = [
             part
-            for factor, law in self.choices(names[0])
+            for factor, law in self._inner_choices[names[0]]
             for part in self._parts(names, flat, [*factors, factor], law, weight)
         ]
         signs, logs = signed_sum(*(np.stack(column, -1) for column in zip(*parts, strict=True)))
@@ -208,7 +219,10 @@ class Joint:
         spare = np.where(np.isfinite(low), low, np.where(np.isfinite(high), high, 0))
         inside = (np.where(np.isnan(x), spare, x).clip(low, high) for x in roots)
         cuts = np.sort([low, *inside, high], axis=0)
-        return [integrate_rows(integrand, start, stop) for start, stop in pairwise(cuts)]
+        # Only the outermost of the inner integrals is small enough to remember.
+        key = *(factor.log_value for factor in factors), values[self.target].tobytes()
+        peaks = self._peaks.setdefault(key, {}) if name == self._inner[0] else None
+        return [integrate_rows(integrand, start, stop, peaks) for start, stop in pairwise(cuts)]
 
 
 def _sides(node: Node) -> frozenset[Node]:

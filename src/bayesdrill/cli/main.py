@@ -20,6 +20,7 @@ from bayesdrill.cli.learn import learn
 from bayesdrill.cli.listing import list_questions
 from bayesdrill.cli.mock import mock
 from bayesdrill.cli.new import new
+from bayesdrill.cli.parallel import tune_process
 from bayesdrill.cli.practice import practice
 from bayesdrill.cli.progress import progress
 from bayesdrill.cli.sample import sample
@@ -104,4 +105,5 @@ def run() -> None:
     # more at exit, frees nothing.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
+    tune_process()
     main(prog_name="bayesdrill")

@@ -15,7 +15,7 @@ Result = TypeVar("Result")
 
 # Each holds its own SymPy and SciPy, and a laptop's memory runs out before its cores do.
 _MOST_WORKERS = 16
-_VARIANTS_WORTH_A_PROCESS = 120
+_VARIANTS_WORTH_A_PROCESS = 80
 
 
 def with_progress(results: Iterable[Result], total: int, what: str) -> Iterable[Result]:
@@ -56,6 +56,15 @@ def over_questions(
     return with_progress(results, len(names), "Solving variants")
 
 
+def tune_process() -> None:
+    """Settings for a process that makes many short-lived arrays of modest size."""
+    # Threads gain nothing on such arrays, and long jobs already have a process on each core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Once it has freed a block of this size, the GNU C library reuses smaller ones. Until then,
+    # it returns each large array to the system, and must have every page cleared for the next.
+    bytes(30_000_000)
+
+
 def _start_worker() -> None:
     """The parent answers Ctrl-C, and a worker does not outlive it."""
     from multiprocessing import parent_process
@@ -67,4 +76,5 @@ def _start_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(200_000)
+    tune_process()
     threading.Thread(target=end_with_parent, daemon=True).start()

@@ -1,6 +1,7 @@
 """Where questions' files are, and how they are classed. Nothing here runs one."""
 
 from collections.abc import Iterable
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Literal
@@ -29,8 +30,18 @@ def plain_name(typed: str) -> str:
 
 def question_paths(own: Iterable[Path]) -> dict[str, Path]:
     """Each question's file, by ID. An instructor's file replaces a built-in one with its ID."""
-    found: dict[str, Path] = {}
-    for folder in dict.fromkeys(path.resolve() for path in [BUILT_IN, *own]):
+    folders = dict.fromkeys(path.resolve() for path in own)
+    return _with_folders(_built_in_paths(), [x for x in folders if x != BUILT_IN])
+
+
+@cache
+def _built_in_paths() -> dict[str, Path]:
+    return _with_folders({}, [BUILT_IN])
+
+
+def _with_folders(earlier: dict[str, Path], folders: Iterable[Path]) -> dict[str, Path]:
+    found = dict(earlier)
+    for folder in folders:
         paths = question_files(folder)
         if not paths:
             raise BayesdrillError(f"{folder} holds no question files, such as conjugate/mine.md.")

@@ -29,14 +29,17 @@ def law_distractors(
     for law, whys in _crosses(key, slips):
         if law not in reasons and is_wrong(law):
             reasons[law] = whys
-    features = {law: _features(law) for law in (key, *reasons)}
+    pool = [key, *reasons]
+    features = list(map(_features, pool))
+    overlaps = [[len(row & other) * (other is not row) for other in features] for row in features]
 
-    def is_even(laws: tuple[DistributionSpec, ...]) -> bool:
-        rows = [features[law] for law in (key, *laws)]
-        shared = {sum(len(row & other) for other in rows if other is not row) for row in rows}
-        return len(shared) == 1 and len(set(rows)) == len(rows)
+    def is_even(places: tuple[int, ...]) -> bool:
+        among = itemgetter(0, *places)
+        shared = set(map(sum, map(among, among(overlaps))))
+        return len(shared) == 1 and len(set(among(features))) > len(places)
 
-    even = draw.shuffle(filter(is_even, combinations(reasons, DISTRACTORS)))
+    sets = filter(is_even, combinations(range(1, len(pool)), DISTRACTORS))
+    even = draw.shuffle([pool[k] for k in places] for places in sets)
     chosen = max(even, key=lambda laws: sum(law in slips for law in laws), default=slips)
     return [Option(f"${law_latex(law, '', rounded_latex)}$", reasons[law]) for law in chosen]
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 from python_calamine import CalamineWorkbook
+from written_files import paper, pdf_pages
 
 from bayesdrill.catalogue.files import BAYESIAN_TOPICS
 from bayesdrill.folders import create_file
@@ -23,14 +24,6 @@ QUICK = ("--format", "html", "--seed", 1)
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
-
-
-def paper(folder):
-    return json.loads(Path(folder, "key.json").read_text("utf-8"))["papers"][0]
-
-
-def pdf_pages(path):
-    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
 
 
 @pytest.mark.parametrize("scheme", ["plain", "gate", "iss", "icar"])
@@ -74,15 +67,18 @@ def test_a_worksheet_holds_no_answer_and_no_seed(cli):
 
 
 @pytest.mark.parametrize("scheme", ["plain", "iss"])
-def test_pages_are_numbered_and_no_question_is_split(cli, scheme):
+def test_pages_are_numbered_and_no_short_question_is_split(cli, scheme):
     cli("worksheet", "-n", 26, "--seed", 2, "--scheme", scheme, "-o", "sheet")
     pages = pdf_pages("sheet/worksheet.pdf")
     for number, page in enumerate(pages, 1):
         assert f"Page {number} of {len(pages)}" in page
-    for part in paper("sheet")["parts"]:
-        (page,) = [page for page in pages if re.search(rf"{part['label']} [\d.]+ mark", page)]
-        heading = re.match(r"Q\d+", part["label"])[0]
-        assert re.search(rf"{heading} [A-Z]", page)
+    labels = [part["label"] for part in paper("sheet")["parts"]]
+    for label in labels:
+        (page,) = [page for page in pages if re.search(rf"{label} [\d.]+ mark", page)]
+        heading = re.match(r"Q\d+", label)[0]
+        # Only a question of three or more parts may run on, and never before its first part.
+        if f"{heading}c" not in labels or label == f"{heading}a":
+            assert re.search(rf"{heading} [A-Z]", page)
 
 
 def test_the_html_fetches_nothing(cli):

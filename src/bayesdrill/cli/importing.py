@@ -23,9 +23,10 @@ from bayesdrill.errors import BayesdrillError, counted, listed, one_line, printa
 def import_file(path: Path, bank: Path, topic: str, as_json: bool) -> None:
     """Import questions from a spreadsheet or Aiken text. Each becomes a fixed one in your bank.
 
-    A spreadsheet has the columns question, A to D (or E) and answer, and may have solution, marks
-    and topic. An answer is B, A;C, a number, or a range such as 0.76 to 0.78. After correcting
-    the file, import it again: each question keeps its ID, and a file that you edited is kept.
+    A spreadsheet has the columns question, A to D (or up to H) and answer, and may have solution,
+    marks and topic. An answer is B, A;C, a number, or a range such as 0.76 to 0.78. After
+    correcting the file, import it again: each question keeps its ID, and a file that you edited is
+    kept.
 
     \b
         bayesdrill import questions.xlsx --bank my-bank

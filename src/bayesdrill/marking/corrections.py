@@ -126,7 +126,7 @@ class _Corrector:
             if found and not (is_same and (number, place) not in self._done):
                 self._set((number, place), found, one, change)
                 changed.add(number)
-        return len(changed), " or ".join(_described(model, x) for x in answers)
+        return len(changed), " or ".join(_described(source, model, x) for x in answers)
 
     def _set(self, at: Place, answers: list[Accepted], one: Override, change: Correction) -> None:
         paper = self.papers[at[0]]
@@ -242,9 +242,14 @@ def _clears(answer: Accepted, slip: str, part: KeyPart) -> bool:
     return slip == answer.answer
 
 
-def _described(part: KeyPart, one: Accepted) -> str:
+def _described(paper: KeyPaper, part: KeyPart, one: Accepted) -> str:
     if part.options:
-        return " with ".join(f"“{lettered(part)[x]}”" for x in one.answer.split(";"))
+        # A notice is plain text, so an option that holds maths is named by its letter.
+        texts = {x: lettered(part)[x] for x in one.answer.split(";")}
+        return " with ".join(
+            f"option {x} of {holder_of(paper)}" if "$" in text else f"“{text}”"
+            for x, text in texts.items()
+        )
     low, high = one.range or (one.answer, one.answer)
     return one.answer if low == high else f"{low} to {high}"
 

@@ -13,7 +13,7 @@ from bayesdrill.marking.counterparts import (
     key_letters,
     lettered,
 )
-from bayesdrill.marking.key import Accepted, Key, KeyPart, question_of
+from bayesdrill.marking.key import Accepted, Key, KeyPaper, KeyPart, question_of
 from bayesdrill.marking.key_table import read_accepted
 from bayesdrill.marking.overrides import EVERYONE, Correction, Override, located, source_paper
 from bayesdrill.marking.places import holder_of, paper_named, places_by_paper, places_on

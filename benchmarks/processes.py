@@ -41,6 +41,7 @@ def run(
         output.seek(0)
         errors.seek(0)
         if status:
-            sys.exit(f"{' '.join(arguments)[:300]} failed:\n{errors.read() or output.read()}")
+            what = f"{' '.join(arguments)[:300]} failed{' in the release' * bool(source)}"
+            sys.exit(f"{what}:\n{errors.read() or output.read()}")
         bytes_per_unit = 1 if sys.platform == "darwin" else 1024
         return Run(seconds, usage.ru_maxrss * bytes_per_unit / 1e6, output.read())

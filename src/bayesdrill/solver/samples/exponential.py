@@ -2,17 +2,13 @@
 
 from sympy import Symbol, exp, oo
 
-from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.tree import Name, Node, substitute
-from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.numeric.sampling_distributions import minimum_and_excess_transforms
-from bayesdrill.solver.problem import Problem
 from bayesdrill.solver.samples.observation import Observation, exact_node
-from bayesdrill.solver.samples.sums import hold_equal, standard_law
+from bayesdrill.solver.samples.sums import check_pair, standard_law
 from bayesdrill.solver.symbolic.continuous_forms import Gamma
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError
-from bayesdrill.solver.verified import TOLERANCE
 
 MINIMUM_AND_EXCESS = (
     "The minimum of $n$ independent exponential variables is exponential, with $n$ times their "
@@ -33,9 +29,5 @@ def minimum_and_excess_laws(one: Observation, size: Node) -> tuple[DistributionS
         standard_law(("Gamma", {"shape": n - 1, "rate": form.rate})),
     )
     what = "the distribution of an exponential sample's minimum and sum"
-    for point, marginal in one.check_points(what):
-        least, excess = (NumericMarginal(Problem({"t": law.map(point)}), "t") for law in laws)
-        count = int(evaluate(point(size)))
-        pairs = minimum_and_excess_transforms(marginal, least, excess, count)
-        hold_equal(what, pairs, max(TOLERANCE, 1e-11 * count))
+    check_pair(what, one, size, laws, minimum_and_excess_transforms)
     return laws

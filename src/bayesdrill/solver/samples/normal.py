@@ -4,17 +4,13 @@ from collections.abc import Mapping
 
 from sympy import Expr
 
-from bayesdrill.notation.exact import evaluate
 from bayesdrill.notation.laws import DistributionSpec
 from bayesdrill.notation.tree import Node, combine, number
-from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.numeric.sampling_distributions import mean_and_variance_transforms
-from bayesdrill.solver.problem import Problem
 from bayesdrill.solver.samples.observation import Observation
-from bayesdrill.solver.samples.sums import check_sum, hold_equal, standard_law
+from bayesdrill.solver.samples.sums import check_pair, check_sum, standard_law
 from bayesdrill.solver.symbolic.continuous_forms import Normal
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError
-from bayesdrill.solver.verified import TOLERANCE
 
 SAMPLE_MEAN = (
     "The mean of $n$ independent normal observations is normal. It has the same mean as one "
@@ -39,11 +35,7 @@ def mean_and_variance_laws(one: Observation, size: Node) -> tuple[DistributionSp
         standard_law(("Gamma", {"shape": (n - 1) / 2, "scale": 2 * variance / (n - 1)})),
     )
     what = "the distribution of a normal sample's mean and variance"
-    for point, marginal in one.check_points(what):
-        means, variances = (NumericMarginal(Problem({"t": law.map(point)}), "t") for law in laws)
-        count = int(evaluate(point(size)))
-        pairs = mean_and_variance_transforms(marginal, means, variances, count)
-        hold_equal(what, pairs, max(TOLERANCE, 1e-11 * count))
+    check_pair(what, one, size, laws, mean_and_variance_transforms)
     return laws
 
 

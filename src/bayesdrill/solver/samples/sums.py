@@ -89,6 +89,20 @@ def check_sum(
         hold_equal(what, pairs, max(TOLERANCE, 1e-11 * sum(count for _, count in parts)))
 
 
+def check_pair(
+    what: str,
+    one: Observation,
+    size: Node,
+    laws: Sequence[DistributionSpec],
+    transforms: Callable[..., Iterable[tuple[float, float]]],
+) -> None:
+    """Holds the distributions of two statistics of a sample to that of one observation."""
+    for point, marginal in one.check_points(what):
+        statistics = (NumericMarginal(Problem({"t": law.map(point)}), "t") for law in laws)
+        count = int(evaluate(point(size)))
+        hold_equal(what, transforms(marginal, *statistics, count), max(TOLERANCE, 1e-11 * count))
+
+
 def hold_equal(what: str, pairs: Iterable[tuple[float, float]], tolerance: float) -> None:
     with np.errstate(all="ignore"):
         gaps = [abs(one - other) for one, other in pairs]

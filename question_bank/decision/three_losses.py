@@ -114,7 +114,7 @@ def three_losses(draw: Draw) -> Question:
             The posterior expected loss is $1 - P(\lvert \lambda - d \rvert < \varepsilon)$. For a
             small $\varepsilon$, this probability is about $2\varepsilon$ times the posterior
             density at $d$. So the Bayes estimate tends to the point of highest density, which is
-            the posterior mode. The log density is $<< a3 - 1 >> \log \lambda - << b3 >> \lambda$
+            the posterior mode. The log density is $<< a3 - 1 >> \ln \lambda - << b3 >> \lambda$
             plus a constant. Its derivative, $<< a3 - 1 >>/\lambda - << b3 >>$, is zero at
             $\lambda = << a3 - 1 >>/<< b3 >> << answer >>$.""",
         slips=[

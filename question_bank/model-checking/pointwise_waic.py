@@ -80,7 +80,7 @@ def pointwise_waic(draw: Draw) -> Question:
                     the sum of the logarithms of these probabilities. So average each row first,
                     then take logarithms, and add:
 
-                    $$\text{lppd} = \log << m1 >> + \log << m2 >> + \log << m3 >> << answer >>.$$
+                    $$\text{lppd} = \ln << m1 >> + \ln << m2 >> + \ln << m3 >> << answer >>.$$
                     """,
                 slips=[
                     Slip(
@@ -117,7 +117,7 @@ def pointwise_waic(draw: Draw) -> Question:
                 by_hand="v1 + v2 + v3",
                 working=r"""
                     The penalty is the sum, over the counts, of the posterior variance of
-                    $\log p(y_i \mid \theta)$. So take the logarithm of every entry first. Then find
+                    $\ln p(y_i \mid \theta)$. So take the logarithm of every entry first. Then find
                     the sample variance of each row, with the divisor $4 - 1 = 3$.
 
                     << log_table >>

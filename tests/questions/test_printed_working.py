@@ -5,6 +5,7 @@ from fractions import Fraction
 from statistics import NormalDist
 
 import pytest
+from conftest import ROOT
 
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.notation.algebra import read_formula
@@ -68,3 +69,10 @@ def test_working_that_reaches_the_key_has_no_note(bank):
     for part in parts:
         *_, (_, worked) = printed_sums(part.solution)
         assert worked == part.answer and NOTE not in part.solution
+
+
+def test_the_bank_writes_ln_for_the_natural_logarithm():
+    """On a calculator, log means the base 10."""
+    files = [x for x in (ROOT / "question_bank").rglob("*") if x.suffix in (".md", ".py")]
+    assert files
+    assert [x.name for x in files if re.search(r"\\log(?!_)", x.read_text("utf-8"))] == []

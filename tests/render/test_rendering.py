@@ -83,6 +83,7 @@ def test_the_embedded_maths_font_has_every_symbol():
         (r"\sqrt{2} x", "(√2)x"),
         (r"\theta^{a - 1} y", "θ^(a−1) y"),
         (r"\sigma_0^2 = -3", "σ₀² = −3"),
+        (r"1 - \ln x = -\ln\left(y\right)", "1 − ln x = −ln(y)"),
     ],
 )
 def test_terminal_maths_has_one_reading(latex, text):

@@ -1,9 +1,11 @@
 """Prose for the terminal. Nothing here is read as Rich markup or as an escape sequence."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from rich import box
-from rich.console import Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.measure import Measurement
 from rich.padding import Padding
 from rich.table import Table as Grid
 from rich.text import Text
@@ -24,6 +26,23 @@ from bayesdrill.prose.markdown import (
 from bayesdrill.render.text_maths import line_text, text_maths
 
 _STYLES = {"em": "italic", "strong": "bold", "code": "none"}
+# Rich breaks a line even at a no-break space, so this stands for one until the lines are made.
+_TIE = "\ufdd0"
+
+
+@dataclass(frozen=True)
+class _TiedParagraph:
+    """A paragraph in which no formula is broken, unless it is longer than half a line."""
+
+    content: Line
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        text = line_terminal(self.content, options.max_width // 2)
+        for piece in console.render(text[len(text) - len(text.plain.lstrip()) :], options):
+            yield piece._replace(text=piece.text.replace(_TIE, " "))
+
+    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
+        return Measurement.get(console, options, line_terminal(self.content))
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -73,8 +92,7 @@ def hanging(rows: Iterable[tuple[Text, RenderableType]]) -> Grid:
 def _block(block: Block) -> RenderableType:
     match block:
         case Paragraph(content):
-            line = line_terminal(content)
-            return line[len(line) - len(line.plain.lstrip()) :]
+            return _TiedParagraph(content)
         case Display(element):
             return Padding(plain(text_maths(element)), (0, 0, 0, 4), expand=False)
         case Listing(code):
@@ -93,18 +111,19 @@ def _block(block: Block) -> RenderableType:
             return grid
 
 
-def line_terminal(line: Line) -> Text:
+def line_terminal(line: Line, longest_tied: int = 0) -> Text:
     text = Text()
     for span in line:
         if isinstance(span, str):
             text += plain(span)
         elif isinstance(span, Maths):
-            text += plain(text_maths(span.element).strip())
+            formula = text_maths(span.element).strip()
+            text += plain(formula.replace(" ", _TIE) if len(formula) <= longest_tied else formula)
         elif isinstance(span, Image):
             description = line_text(span.description)
             text += plain(f"[Image: {description}]" if description else "[Image]")
         else:
-            inner = line_terminal(span.content)
+            inner = line_terminal(span.content, longest_tied)
             inner.stylize(_STYLES[span.style])
             text += inner
     return text

@@ -7,7 +7,8 @@ from rich.text import Text
 
 from bayesdrill.render.charts import chart_text
 from bayesdrill.render.document import PartSolution, SheetPart, SheetQuestion
-from bayesdrill.render.terminal import hanging, line_terminal, plain, prose_terminal, spaced
+from bayesdrill.render.terminal import hanging, plain, prose_terminal, spaced
+from bayesdrill.render.terminal_keys import written_answer
 
 
 def question_terminal(question: SheetQuestion) -> Group:
@@ -42,7 +43,8 @@ def _asked(part: SheetPart) -> Iterator[RenderableType]:
 
 def _solved(solution: PartSolution) -> Iterator[RenderableType]:
     yield prose_terminal(solution.working)
-    yield plain(f"Answer: {solution.answer}", "bold") + plain(f" {solution.notes}")
+    key = plain(f"Answer: {written_answer(solution.typeset)}", "bold")
+    yield key + plain(f" {solution.notes}")
     if solution.slips:
-        slips = ((line_terminal(answer), prose_terminal(why)) for answer, why in solution.slips)
+        slips = ((plain(written_answer(x)), prose_terminal(why)) for x, why in solution.slips)
         yield Group(Text("If you got", "dim"), hanging(slips))

@@ -15,11 +15,11 @@ from bayesdrill.history.report import Progress
 from bayesdrill.marking.alternatives import slip_reasons
 from bayesdrill.marking.key import KeyPart, KeySlip
 from bayesdrill.marking.marks import FILLER, Mark
-from bayesdrill.marking.outputs import key_text
 from bayesdrill.papers.pace import Timing
 from bayesdrill.prose.markdown import parse_prose
 from bayesdrill.render.slips import slip_markdown
 from bayesdrill.render.terminal import hanging, plain, prose_terminal, prose_text, sections_terminal
+from bayesdrill.render.terminal_keys import written_key
 
 _BAR = 10
 
@@ -41,7 +41,7 @@ def verdict_terminal(mark: Mark) -> Group:
         lines.append(plain(f"You typed {mark.typed}. {mark.note}"))
     # A multi-select's working goes through each statement.
     lines += [prose_terminal(parse_prose(x)) for x in slip_reasons(mark) if part.kind != "multi"]
-    lines += [plain(f"Answer: {key_text(part)}", "bold")] * bool(part.answer)
+    lines += [plain(f"Answer: {written_key(part)}", "bold")] * bool(part.answer)
     return Group(*lines)
 
 

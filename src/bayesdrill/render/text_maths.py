@@ -14,6 +14,7 @@ _SCRIPTS = {
 }  # fmt: skip
 _STRUCK = "\u0336"
 _SIMPLE = re.compile(r"[\d.]+|[^\W\d_]\u0302?\u0304?|[A-Za-z]{3,}|\W")
+_MULTIPLE = re.compile(r"[\d.]+[^\W\d_]\u0302?\u0304?")
 
 
 def text_maths(formula: Element) -> str:
@@ -52,7 +53,7 @@ def _convert(element: Element) -> str:
         case "mfrac" if element.get("linethickness") == "0":
             return f"{_convert(element[0])} choose {_convert(element[1])}"
         case "mfrac":
-            return f"{_operand(element[0])}/{_operand(element[1])}"
+            return f"{_numerator(element[0])}/{_operand(element[1])}"
         case "msqrt":
             return f"√{_bracketed(_row(element))}"
         case "mroot":
@@ -77,8 +78,16 @@ def _row(element: Element) -> str:
             piece = f"({piece})" if precedes or (follows and child.tag == "mroot") else piece
         elif child.tag in _SCRIPTS and re.search("[_^]", piece) and precedes:
             piece += " "
+        elif index and children[index - 1].text == APPLY_FUNCTION and _is_enclosed(child):
+            text = text.rstrip()
+        elif child.tag == "mspace" and text.endswith("−"):
+            piece = ""
         text += piece
     return text
+
+
+def _is_enclosed(element: Element) -> bool:
+    return element.tag == "mrow" and leaf_text(element).startswith("(")
 
 
 def _is_factor(element: Element, bracket: str) -> bool:
@@ -93,6 +102,12 @@ def _operator(element: Element) -> str:
     if text in _SPACED and element.get("lspace") != "0":
         return f" {text} "
     return ", " if text == "," and element.get("rspace") != "0" else text
+
+
+def _numerator(element: Element) -> str:
+    """3x/4 has only one reading, though 4/3x has two."""
+    text = _operand(element)
+    return text[1:-1] if text[:1] == "(" and _MULTIPLE.fullmatch(text[1:-1]) else text
 
 
 def _operand(element: Element) -> str:

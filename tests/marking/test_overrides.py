@@ -217,9 +217,10 @@ def test_two_slips_that_give_one_number_are_offered_as_alternatives(grade):
     multi["slips"] = [{"answer": x, "why": f"{x} is misjudged."} for x in "BC"]
     papers = [{"parts": [first, multi, PARTS[2]]}]
     Path("key.json").write_text(json.dumps({"format": 1, "scheme": "gate", "papers": papers}))
-    either, other = "Either you made this mistake: One.", "Or you made this one: Two."
+    either = "More than one mistake gives this answer. One possibility: One."
+    other = "Another possibility: Two."
     number, options, _ = json.loads(grade("--json").stdout)["students"][1]["parts"]
     assert number["slip"] == f"{either} {other}"
     assert options["slip"] == "B is misjudged. C is misjudged."
     for shown in (grade("-o", "out").stdout, Path("out/feedback/008.html").read_text("utf-8")):
-        assert "Either you made" in shown and "Or you made" in shown
+        assert "More than one" in shown and "Another" in shown

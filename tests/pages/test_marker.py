@@ -40,7 +40,7 @@ def test_a_page_offers_slips_as_alternatives_and_blames_none_for_rounding(page):
     key = {"kind": "number", "answer": "0.667", "key": "0.667", "slips": slips}
     shown = "([key, x]) => feedback(key, markPart(key, x)).textContent"
     both, coarse = (page.run(shown, [key, typed]) for typed in ("0.700", "0.7"))
-    assert both.endswith("Either you made this mistake: One.Or you made this one: Two.")
+    assert both.endswith("gives this answer. One possibility: One.Another possibility: Two.")
     assert coarse.endswith("It agrees with the key, but not to 3 places. The answer is 0.667.")
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from bayesdrill.marking.marks import Mark
 
-EITHER, OR = "Either you made this mistake: ", "Or you made this one: "
+EITHER = "More than one mistake gives this answer. One possibility: "
+OR = "Another possibility: "
 
 
 def as_alternatives(reasons: Iterable[str]) -> list[str]:

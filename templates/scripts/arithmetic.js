@@ -144,19 +144,19 @@ function evaluate(text, names = NAMES) {
     if (/^\.?\d/.test(token)) return fromDecimal(token);
     if (Array.isArray(named)) return named;
     if (!(token === "(" || (named && accept("(")))) {
-      throw new Unclear(token ? `Expected a number, but found “${token}”.` : "It ends too soon.");
+      throw new Unclear(token ? `Expected a number, but found “${token}”.` : "A number is missing at the end.");
     }
     const values = [sum()];
     while (accept(",")) values.push(sum());
     if (!accept(")")) throw new Unclear("A bracket is not closed.");
     if (!(TAKES[token]?.(values.length) ?? values.length === 1)) {
-      throw new Unclear("A bracket holds too many or too few numbers.");
+      throw new Unclear("A pair of brackets holds too many or too few numbers. Check the commas.");
     }
     return named ? named(...values) : values[0];
   }
 
   const value = sum();
-  if (tokens.length) throw new Unclear(`Did not expect “${tokens[0]}”.`);
+  if (tokens.length) throw new Unclear(`The “${tokens[0]}” cannot be read where it stands.`);
   return value;
 }
 

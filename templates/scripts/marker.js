@@ -66,7 +66,7 @@ function markOptions(part, typed) {
   const known = Object.keys(part.options || {}).join("") || "ABCDE";
   const isClear = letters.length && new Set(letters).size === letters.length
     && letters.every((x) => known.includes(x)) && (part.kind === "multi" || letters.length === 1);
-  if (!isClear) throw new Unclear("Expected option letters.");
+  if (!isClear) throw new Unclear(`Give ${part.kind === "multi" ? "the letters of the options that you choose" : "the letter of one option"}.`);
   const isMisjudged = ({ answer }) => part.kind === "multi"
     ? letters.includes(answer) !== part.answer.includes(answer) : letters.includes(answer);
   return {
@@ -79,7 +79,7 @@ function markOptions(part, typed) {
 // `earlier` lists the question's other answers, each as its part and what was typed.
 function markPart(part, typed, earlier = []) {
   try {
-    if (typed.length > LONGEST_ANSWER) throw new Unclear("It is too long.");
+    if (typed.length > LONGEST_ANSWER) throw new Unclear(`The answer has more than ${LONGEST_ANSWER} characters.`);
     return (part.kind === "number" ? markNumber : markOptions)(part, typed, earlier);
   } catch (error) {
     if (!(error instanceof Unclear)) throw error;

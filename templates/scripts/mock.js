@@ -42,7 +42,7 @@ withData((data) => {
     }
     fill(byId("question"),
       element("h2", { tabIndex: -1 }, `Question ${state.at + 1} of ${data.questions.length}`),
-      element("p", { className: "muted" }, `Right: +${part.marks}. Wrong: ${shownMarks(-loss)}.`),
+      element("p", { className: "muted" }, `Marks for a right answer: +${part.marks}. For a wrong answer: ${shownMarks(-loss)}.`),
       prose(question.stem), field.box);
     showPalette();
     byId("question").firstChild.focus({ preventScroll: true });
@@ -75,7 +75,7 @@ withData((data) => {
   function saveAnswer() {
     const mark = markPart(data.questions[state.at].parts[0], field.read());
     if (mark.verdict === "unclear" && !mark.readAs) {
-      say(`Not saved. ${mark.note} Mend it, or press Clear.`);
+      say(`Your answer was not saved. ${mark.note} Correct it, or press Clear.`);
       return false;
     }
     current().typed = mark.verdict === "blank" ? "" : field.read();
@@ -87,7 +87,7 @@ withData((data) => {
     current().isMarked = isMarked;
     const isLast = state.at + 1 === state.items.length;
     goTo(isLast ? 0 : state.at + 1);
-    say(isLast ? "That was the last question, so this is the first again." : "");
+    say(isLast ? "That was the last question, so you are back at the first one." : "");
   }
 
   function submit() {
@@ -131,7 +131,7 @@ withData((data) => {
     if (!saveAnswer()) return;
     keep();
     showPalette();
-    byId("summary").textContent = `You have answered ${tally("answered") + tally("both")} of ${state.items.length}.`;
+    byId("summary").textContent = `You have answered ${tally("answered") + tally("both")} of ${counted(state.items.length, "question")}.`;
     byId("confirm").showModal();
     changedAt = Date.now();
   };

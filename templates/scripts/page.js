@@ -2,6 +2,7 @@
 
 const byId = (id) => document.getElementById(id);
 const images = {};
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 // Children that are strings stay text. Only `html` is markup, and only the page's own goes there.
 function element(tag, { html, ...properties } = {}, ...children) {
@@ -138,7 +139,7 @@ function feedback(part, mark, working = prose(part.solution)) {
   return element("div", { className: `feedback ${mark.verdict}` },
     element("p", {}, element("strong", {}, word), mark.readAs && ` Read as ${mark.readAs}.`,
       mark.note && ` ${mark.note}`,
-      mark.isFollowed && ` Follow-through: right working from your earlier answer. The key is ${part.key}.`,
+      mark.isFollowed && ` Follow-through: this follows correctly from your earlier answer, so it earns the marks. The key is ${part.key}.`,
       mark.verdict !== "right" && part.answer && ` The answer is ${part.key}.`),
     // A multi-select's working goes through each statement.
     ...asAlternatives(mark.slips).map((html) => part.kind !== "multi" && prose(html, "slip")),

@@ -88,7 +88,7 @@ function drawScreen(isArrival = false) {
   const trail = [link("Home", {})];
   let screen;
   if (lesson?.lesson) {
-    trail.push(question ? link("Back to the question", { ...place, lesson: "" }) : link("Its questions", { topic: lesson.id }));
+    trail.push(question ? link("Back to the question", { ...place, lesson: "" }) : link("Questions on this topic", { topic: lesson.id }));
     screen = lessonScreen(lesson, place);
   } else if (question) {
     const own = topicOf(question.topic);

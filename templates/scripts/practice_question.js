@@ -59,7 +59,7 @@ function questionScreen(question, topic, place, next, isArrival) {
       const advice = mark.hasTooFewPlaces
         ? `That is rounded too far. Give ${counted(placesOf(part.answer), "decimal place")}, and check again.`
         : mark.note && `${mark.note} Try again.`;
-      message.textContent = advice ? `${advice} This costs nothing.` : "Give an answer first.";
+      message.textContent = advice ? `${advice} This does not count as a wrong answer.` : "Give an answer first.";
       message.scrollIntoView({ block: "nearest" });
     };
     const solve = () => {
@@ -92,11 +92,11 @@ function questionScreen(question, topic, place, next, isArrival) {
     heading(question.title),
     element("p", { className: "muted" }, `Level ${question.level}. `,
       size > 1 && `Variant ${question.variants.indexOf(variant) + 1} of ${size}${isRepeat ? ", which you have seen before" : ""}. `,
-      !other && "This page has no variant of it with other answers. ",
-      !closed.size && { right: "You got it right last time.", missed: "You missed it last time." }[standing.result]),
+      !other && "This page has no other variant of this question with different answers. ",
+      !closed.size && { right: "You got it right last time.", missed: "You did not get it right last time." }[standing.result]),
     // Above the parts, this would push them down the screen as the last one is closed.
     isFinished && isArrival && element("div", { className: "reopened" },
-      element("p", {}, "You have finished this one. Your answers and the working are below."), renew(isMissed ? "primary" : "")),
+      element("p", {}, "You have finished this question. Your answers and the working are below."), renew(isMissed ? "primary" : "")),
     element("article", { id: "question" }, prose(variant.stem),
       variant.parts.some((x) => x.kind === "number") && element("p", { className: "muted" }, byId("rule").textContent),
       hint, ...variant.parts.map(partForm),

@@ -34,7 +34,7 @@ async function readProgress(file, format) {
   const text = await file.text().catch(() => {
     throw new WrongFile("could not be opened.");
   });
-  const other = new WrongFile("is not what Save progress writes, or is cut short. Look for bayesdrill-progress.json.");
+  const other = new WrongFile("was not made by Save progress, or is incomplete. Look for a file named bayesdrill-progress.json.");
   let saved;
   try {
     saved = JSON.parse(text);
@@ -89,5 +89,3 @@ async function loadProgress(file, data) {
     return `Nothing was loaded, and your progress is unchanged. ${file.name} ${error.message}`;
   }
 }
-
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -102,7 +102,7 @@ function commaReadings(text) {
   if (numbers.every((x) => firstMatch("decimalComma", x))) {
     readings.push(text.replace(pattern("withComma"), (x) => x.replace(/\./g, "").replace(",", ".")));
   }
-  if (!readings.length) throw new Unclear("Its commas are neither thousands nor a decimal point.");
+  if (!readings.length) throw new Unclear("Its commas neither separate thousands nor stand for a decimal point.");
   return readings;
 }
 

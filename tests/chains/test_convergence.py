@@ -90,10 +90,13 @@ def test_a_reducible_chain_keeps_to_the_class_of_its_start():
         (lambda: convergence.draws_kept(chains=2, iterations=5, warmup=9), "include the warm-up"),
         (lambda: convergence.iterations_needed(9, chains=0, warmup=9), "at least 1"),
         (lambda: convergence.iterations_needed(10**9, chains=1, warmup=9), "too long"),
-        (lambda: draws.shortest_width([1, 2], 3), "from 1 to all"),
+        (lambda: draws.shortest_width([1, 2], 3), "at least one draw"),
         (lambda: draws.abc_mean([1], [5], observed=0, tolerance=1), "No simulation"),
         (lambda: markov.move_acceptance(1, -1), "negative"),
-        (lambda: markov.metropolis_walk(lambda k: k, 2, [-1], [0.5]), "equals its ratio"),
+        (
+            lambda: markov.metropolis_walk(lambda k: k, 2, [-1], [0.5]),
+            "equals its acceptance ratio",
+        ),
         (lambda: markov.period([[0, 1], [0, 1]], 0), "never return"),
     ],
 )

@@ -59,7 +59,7 @@ def test_a_mock_does_not_hint_that_another_reading_is_right(start):
     _, part = go_to_a_number(page)
     page.fill("#question input", f"{part['answer']}%")
     move(page, "Save and next")
-    assert "Not saved" not in page.text("#message")
+    assert "answer was not saved" not in page.text("#message")
     assert f"{part['answer']}%" in page.run("JSON.stringify(localStorage)")
 
 
@@ -239,7 +239,7 @@ def test_enter_saves_what_the_keypad_typed_and_messages_are_on_the_screen(start)
     assert sorted(page.text(".numeric button").split()) == sorted("0123456789−.⌫")
     answer(page, part, "1.2.3")
     page.keys("Enter")
-    assert "Not saved" in page.text("#message")
+    assert "answer was not saved" in page.text("#message")
     for height in (0, 9999):
         page.run("y => scrollTo(0, y)", height)
         box = page.run("byId('message').getBoundingClientRect().toJSON()")

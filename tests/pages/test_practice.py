@@ -397,7 +397,7 @@ def test_a_wrong_file_is_named_and_changes_nothing(visit, own, cli):
 
     others = ["", "null", text[:-9], "label,answer\nQ1,2\n", {"format": 1, "papers": []}]
     for content, cause in [
-        *((x, "is not what Save progress writes") for x in others),
+        *((x, "was not made by Save progress") for x in others),
         (good | {"format": 2}, "from a later release"),
         (altered("answers", verdict="good"), "answer 2 has no valid “verdict”"),
         (altered("answers", time="2026-02-30T10:00:00Z"), "answer 2 has no valid “time”"),

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from itertools import pairwise
 from statistics import NormalDist
 
 import pytest
@@ -20,7 +21,7 @@ def printed_sums(text):
     """Each piece of plain arithmetic that is said to give a decimal, with that decimal."""
     for maths in re.findall(r"\$+([^$]+)\$+", text):
         pieces = [" ".join(x.split()).rstrip(".,") for x in re.split(r"=|\\approx", maths)]
-        for left, right in zip(pieces, pieces[1:], strict=False):
+        for left, right in pairwise(pieces):
             if ARITHMETIC.fullmatch(left) and re.fullmatch(r"-?\d+\.\d+", right):
                 yield left, right
 

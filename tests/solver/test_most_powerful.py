@@ -180,7 +180,7 @@ def test_a_formula_states_the_levels_at_which_it_holds():
         ("X ~ N(mu, 1)", "theta = 0, theta = 1, 0.05", "The parameters here are: mu"),
         ("X ~ N(m, s^2)", "m = 0, m = 1 and s = 2, 0.05", "Only one hypothesis gives s"),
         ("X ~ N(m, 1)", "m = 0, m = 1, 1", "between 0 and 1"),
-        ("X ~ N(m, 1)", "m = 0, m = 1, 1e-12", "too small"),
+        ("X ~ N(m, 1)", "m = 0, m = 1, 1e-12", "cannot be computed accurately"),
         ("X ~ N(m, 1)", "m = 0, m = 1, 0.05 | X > 0", "The condition of a power"),
         ("X ~ N(m, 1)", "m = 0, m = 1, alpha", "Give them values"),
         ("m > 0; X ~ N(m, 1)", "m = 0, m = 1, 0.05", "outside the range"),

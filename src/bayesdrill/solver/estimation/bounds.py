@@ -36,7 +36,7 @@ def information_or_bound(
     in_laws = frozenset[str]().union(*(law.names for _, law in bound.problem.laws))
     names = sorted(names_in(target) & in_laws)
     if len(names) > 2:
-        raise TooHardError("This takes a function of at most two parameters.")
+        raise TooHardError("The solver finds this only for a function of one or two parameters.")
     known = {name: x for name, x in values.items() if name not in names}
     target, draws = substitute(target, known), _draws(bound, names, known)
     space = ParameterSpace(bound.space.conditions, tuple(x.size for x in draws)).given(known)

@@ -26,7 +26,8 @@ def check_observations(
         law = item.law
         if not law.is_discrete and any(one.atoms for one in law.leaves()):
             raise ModelError(
-                f"{item.name} is observed, so it cannot mix single values and a density."
+                f"{item.name} is observed, so its distribution cannot mix point masses with a "
+                "density."
             )
         if isinstance(item.data, SampleSummary):
             if needs_likelihood or has_sufficient_mean(item):

@@ -77,7 +77,10 @@ def verified(
         for x in islice(suitable, CHECKS_OF_A_FORMULA)
     ]
     if len(results) < CHECKS_OF_A_FORMULA:
-        raise ModelError(f"The formula for {what} holds too rarely to be checked. Give values.")
+        raise ModelError(
+            f"The formula for {what} holds for too few values of its symbols to be checked. "
+            "Give the symbols values."
+        )
     result = replace(results[0], conditions=conditions)
     if derived.is_number:
         return result

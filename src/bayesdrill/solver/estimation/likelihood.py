@@ -43,7 +43,10 @@ def maximum_likelihood(model: SamplingModel, target: Node) -> Worked:
     likelihood = multiply([_likelihood(part, context) for part in problem.independent_parts()])
     sets = {context.symbols[k]: list(map(context.read, x)) for k, x in model.listed.items()}
     if sets and model.known:
-        raise TooHardError("The best of a finite set has no formula. Give the symbols values.")
+        raise TooHardError(
+            "When a parameter has a finite set of values, its maximum likelihood estimate has no "
+            "formula. Give the other symbols values."
+        )
     climb = Climb(context, sets, model.observations)
     wholes = expand([[likelihood], model.range_terms()])
     summits = [(x, one) for one in wholes for x in climb.summits(one, model.symbols)]

@@ -23,7 +23,7 @@ MOST_PARAMETERS = 2
 
 def answer_estimation(query: Query, model: BoundModel) -> Worked:
     if model.joints:
-        raise TooHardError(f"The solver finds {query.kind} only for distributions of one value.")
+        raise TooHardError(f"The solver cannot find {query.kind} for a joint distribution.")
     values, rest = parameter_values(model, query.condition)
     if rest:
         raise ModelError(
@@ -67,7 +67,7 @@ def _check_target(target: Node, model: BoundModel) -> None:
     for name in sorted(names_in(target) - parameters - {*model.free}):
         raise ModelError(unknown_name("parameter", name, parameters & {*model.free}))
     if names_in(target).isdisjoint(parameters):
-        raise ModelError("This names no parameter whose value is unknown.")
+        raise ModelError("The query must name a parameter whose value is unknown.")
 
 
 def _with_means(problem: Problem, sizes: Mapping[str, Node]) -> Problem:
@@ -118,7 +118,7 @@ def _estimated(problem: Problem, target: Node, space: ParameterSpace, is_unseen:
     elif in_data:
         names -= frozenset[str]().union(*map(whole_names, laws)) - names_in(target)
     if names.isdisjoint(names_in(target)):
-        raise ModelError("This names no parameter whose value is unknown.")
+        raise ModelError("The query must name a parameter whose value is unknown.")
     if len([x for x in names if not space.listed(x)]) > MOST_PARAMETERS:
         raise TooHardError(
             f"The solver estimates at most {MOST_PARAMETERS} linked parameters, and this model "

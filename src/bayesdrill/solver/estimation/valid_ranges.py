@@ -92,7 +92,8 @@ def normalised(
         constant = to_node(total, context.symbols)
     except NoClosedFormError:
         raise TooHardError(
-            f"The solver finds no formula for the constant of this {law.family}. Write it in."
+            f"The solver finds no formula for the normalising constant of this {law.family}. "
+            "Include the constant in the formula that you give."
         ) from None
     for point, mass in masses:
         agree("the density's constant", CheckPoint(point).of(total), mass, "quadrature")

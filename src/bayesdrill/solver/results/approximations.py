@@ -31,7 +31,7 @@ def normal_for_beta(a: Numeric, b: Numeric) -> NormalApproximation:
     """The approximation to Beta(a, b). For Beta(x + 1, n - x + 1), x/n and its Wald error."""
     a, b = as_fraction(a), as_fraction(b)
     if min(a, b) <= 1:
-        raise ModelError("A beta has a mode inside (0, 1) only if a and b exceed 1.")
+        raise ModelError("A beta distribution has a mode inside (0, 1) only if a and b exceed 1.")
     mode = (a - 1) / (a + b - 2)
     found = _from_the_top(
         lambda x: float(a - 1) * mpmath.log(x) + float(b - 1) * mpmath.log(1 - x), 1
@@ -44,7 +44,7 @@ def normal_for_gamma(shape: Numeric, rate: Numeric) -> NormalApproximation:
     """The approximation to a gamma, on the parameter's own scale and not the log scale."""
     shape, rate = as_fraction(shape), inputs.positive("rate", rate)
     if shape <= 1:
-        raise ModelError("A gamma has a positive mode only if its shape exceeds 1.")
+        raise ModelError("A gamma distribution has a positive mode only if its shape exceeds 1.")
     mode, twice_the_mean = (shape - 1) / rate, float(2 * shape / rate)
     found = _from_the_top(
         lambda x: float(shape - 1) * mpmath.log(x) - float(rate) * x, twice_the_mean

@@ -40,7 +40,7 @@ def scale_reduction(means: Vector, variances: Vector, *, draws: int) -> ScaleRed
 
     The variances have the divisor n - 1.
     """
-    centres = inputs.vector("The means", means, 2)
+    centres = inputs.vector("The list of means", means, 2)
     spreads = inputs.one_each("The variances", variances, len(centres))
     if draws < 2:
         raise ModelError("Each chain needs at least 2 draws.")
@@ -53,10 +53,10 @@ def scale_reduction(means: Vector, variances: Vector, *, draws: int) -> ScaleRed
 
 def geweke_score(means: Vector, sds: Vector, effective_sizes: Vector) -> Geweke:
     """Geweke's z-score. Each list gives the early part and then the independent late part."""
-    centres = inputs.vector("The means", means)
+    centres = inputs.vector("The list of means", means)
     if len(centres) != 2:
         raise ModelError("Give two means: the early part's, and the late part's.")
-    spreads = inputs.one_each("The sds", sds, 2)
+    spreads = inputs.one_each("The standard deviations", sds, 2)
     sizes = inputs.one_each("The effective sizes", effective_sizes, 2)
     difference, squared_error = geweke_difference(centres, [sd**2 for sd in spreads], sizes)
     error = sympy.sqrt(sympy.Rational(squared_error))
@@ -69,7 +69,7 @@ def draws_kept(*, chains: int, iterations: int, warmup: int, thin: int = 1) -> V
     _check_run(chains, warmup, thin)
     _check_length(iterations)
     if iterations < warmup:
-        raise ModelError("The iterations include the warm-up, so they cannot be fewer.")
+        raise ModelError("The iterations include the warm-up, so there must be at least that many.")
     second = sum(chains for k in range(warmup + 1, iterations + 1) if (k - warmup) % thin == 0)
     derived = Fraction(chains * ((iterations - warmup) // thin))
     return agree("the draws kept", derived, second, "enumeration")

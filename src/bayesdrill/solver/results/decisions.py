@@ -139,7 +139,10 @@ def _error_costs(losses: Table) -> tuple[Fraction, Fraction]:
     """What the wrong action adds to the loss, in each state."""
     rows = inputs.table("losses", losses, 2)
     if len(rows[0]) != 2 or rows[0][1] <= rows[0][0] or rows[1][0] <= rows[1][1]:
-        raise ModelError("A threshold needs two actions: 0 better in state 0, and 1 in state 1.")
+        raise ModelError(
+            "A threshold needs two actions. Action 0 must have the smaller loss in state 0, "
+            "and action 1 must have the smaller loss in state 1."
+        )
     return rows[0][1] - rows[0][0], rows[1][0] - rows[1][1]
 
 

@@ -52,7 +52,10 @@ def false_discovery_rate(
     """
     share, prior = _share(found, tests), as_fraction(nulls)
     if not (share and 0 < prior <= 1 and 0 <= as_fraction(over) < as_fraction(up_to) <= 1):
-        raise ModelError("This needs a discovery, a null proportion in (0, 1] and a range of p.")
+        raise ModelError(
+            "A false discovery rate needs at least one p-value in the range, a null proportion "
+            "in (0, 1], and 0 <= over < up_to <= 1."
+        )
     derived = min(prior * (as_fraction(up_to) - as_fraction(over)) / share, Fraction(1))
 
     ends = {"a": as_fraction(over), "b": as_fraction(up_to)}
@@ -67,5 +70,5 @@ def false_discovery_rate(
 def _share(count: int, tests: int) -> Fraction:
     part, whole = inputs.counts("The counts", [count, tests])
     if part > whole or not whole:
-        raise ModelError("There must be some tests, and no more p-values than tests.")
+        raise ModelError("There must be at least one test, and no more p-values than tests.")
     return part / whole

@@ -20,9 +20,12 @@ def shortest_width(draws: Vector, held: int) -> Verified:
 
     The first route slides along the sorted draws. The second counts those between every two.
     """
-    values = inputs.vector("The draws", draws)
+    values = inputs.vector("The list of draws", draws)
     if not 1 <= held <= len(values) <= MOST_DRAWS:
-        raise ModelError(f"An interval holds from 1 to all of the draws, at most {MOST_DRAWS}.")
+        raise ModelError(
+            "The interval must hold at least one draw, and no more draws than there are. "
+            f"There may be at most {MOST_DRAWS} draws."
+        )
     low, high = shortest_window(sorted(values), held)
     x = inputs.floats(values)
     second = min(b - a for a in x for b in x if ((a <= x) & (x <= b)).sum() >= held)
@@ -33,8 +36,8 @@ def abc_mean(
     parameters: Vector, statistics: Vector, *, observed: Numeric, tolerance: Numeric
 ) -> Verified:
     """The mean of the prior draws whose statistic is within the tolerance, ends included."""
-    values = inputs.vector("The parameters", parameters)
-    simulated = inputs.vector("The statistics", statistics)
+    values = inputs.vector("The list of parameters", parameters)
+    simulated = inputs.vector("The list of statistics", statistics)
     if len(values) != len(simulated):
         raise ModelError("Each parameter needs one simulated statistic.")
     centre, reach = as_fraction(observed), as_fraction(tolerance)
@@ -42,5 +45,5 @@ def abc_mean(
         value for value, x in zip(values, simulated, strict=True) if abs(x - centre) <= reach
     ]
     if not kept:
-        raise ModelError("No simulation is within the tolerance.")
+        raise ModelError("No simulation is within the tolerance. Give a larger tolerance.")
     return unchecked(mean(kept), "formula")

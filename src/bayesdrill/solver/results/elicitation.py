@@ -30,7 +30,10 @@ def beta_from_moments(mean: Numeric, sd: Numeric) -> Pair:
     centre, variance = as_fraction(mean), inputs.positive("sd", sd) ** 2
     size = centre * (1 - centre) / variance - 1
     if size <= 0:
-        raise ModelError("A beta's mean m is between 0 and 1, and its variance is below m (1 - m).")
+        raise ModelError(
+            "The mean m of a beta distribution must be between 0 and 1, and its variance must be "
+            "below m (1 - m)."
+        )
     return _with_moments(_BETA, (centre * size, (1 - centre) * size), mean, sd)
 
 

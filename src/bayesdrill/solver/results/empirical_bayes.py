@@ -113,7 +113,10 @@ def robbins(frequencies: Vector, count: int) -> Verified:
     """(x + 1) N(x + 1) / N(x), where `frequencies[x]` is N(x), the number of units with count x."""
     table = inputs.counts("frequencies", frequencies)
     if not 0 <= count < len(table) - 1 or not table[count]:
-        raise ModelError(f"Robbins' formula needs a positive N({count}), and N({count + 1}).")
+        raise ModelError(
+            f"Robbins' formula needs the frequencies of the counts {count} and {count + 1}, "
+            "and the first of them must be positive."
+        )
     return unchecked((count + 1) * table[count + 1] / table[count], "formula")
 
 

@@ -53,6 +53,8 @@ def elpd_difference(one: Vector, other: Vector) -> tuple[Verified, Verified]:
 
     That is sqrt(n v), with v the variance (divisor n - 1) of the pointwise differences.
     """
-    first, second = inputs.table("The scores", [inputs.vector("The scores", one, 2), other])
+    first, second = inputs.table(
+        "The table of scores", [inputs.vector("Each list of scores", one, 2), other]
+    )
     gaps = [a - b for a, b in zip(first, second, strict=True)]
     return unchecked(sum(gaps, Fraction(0)), "formula"), unchecked_root(len(gaps) * variance(gaps))

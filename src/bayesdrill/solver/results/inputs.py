@@ -31,7 +31,7 @@ def one_each(name: str, values: Numeric | Vector, count: int) -> list[Fraction]:
     """`count` positive numbers. A single number stands for all of them."""
     listed = list(values) if isinstance(values, Iterable) else [values] * count
     if len(listed) != count:
-        raise ModelError(f"{name} needs one value, or {count}.")
+        raise ModelError(f"{name} must be a single number, or a list of {count} numbers.")
     return [positive(name, value) for value in listed]
 
 

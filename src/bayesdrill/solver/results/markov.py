@@ -75,13 +75,16 @@ def metropolis_walk(
     """
     steps, levels = inputs.vector("jumps", jumps), inputs.vector("uniforms", uniforms)
     if len(steps) != len(levels) or not all(0 < u < 1 for u in levels):
-        raise ModelError("Each jump needs one uniform, between 0 and 1.")
+        raise ModelError("Each jump needs one uniform random number, between 0 and 1.")
     here, states = as_fraction(start), []
     for jump, u in zip(steps, levels, strict=True):
         height = inputs.positive("The density at the start", density(here))
         other = as_fraction(density(here + jump))
         if u * height == other:
-            raise ModelError("A uniform equals its ratio, and books differ on what follows.")
+            raise ModelError(
+                "A uniform random number equals its acceptance ratio, and books differ on whether "
+                "that move is accepted. Change the number."
+            )
         if u < other / height:
             here += jump
         states.append(here)
@@ -119,7 +122,9 @@ def stationary_law(matrix: Table) -> list[Verified]:
     rows = _stochastic("The transition matrix", matrix)
     solutions = (sympy.Matrix(rows).T - sympy.eye(len(rows))).nullspace()
     if len(solutions) != 1:
-        raise ModelError("This chain has several closed classes, so no one law is stationary.")
+        raise ModelError(
+            "This chain has several closed classes, so its stationary distribution is not unique."
+        )
     pairs = zip(solutions[0] / sum(solutions[0]), _lazy_limit(rows)[0], strict=True)
     return [agree("a stationary probability", *pair, "linear-algebra", 1e-20) for pair in pairs]
 

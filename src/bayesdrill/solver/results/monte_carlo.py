@@ -54,7 +54,10 @@ def _inflation(listed: Sequence[Numeric], lag_one: Numeric | None) -> Fraction:
     if lag_one is not None:
         rho = as_fraction(lag_one)
         if listed or abs(rho) >= 1:
-            raise ModelError("Give lag_one alone, with a value between -1 and 1.")
+            raise ModelError(
+                "lag_one must be between -1 and 1, and cannot be given with a list of "
+                "autocorrelations."
+            )
         return (1 + rho) / (1 - rho)
     lags = [as_fraction(value) for value in listed]
     # A stationary chain has these autocorrelations only if their spectrum is nowhere negative.

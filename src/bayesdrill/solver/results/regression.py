@@ -69,10 +69,13 @@ def conjugate_regression(
     precision = inputs.table("prior_precision", prior_precision or [[0] * size] * size, size)
     x, y, m, p = map(_exact, (rows, [[y] for y in ys], [[m] for m in centre], precision))
     if (len(centre), len(precision[0])) != (size, size) or not _is_a_precision(p):
-        raise ModelError(f"The prior needs {size} means and a symmetric, non-negative precision.")
+        raise ModelError(
+            f"The prior needs {size} means, and a precision matrix that is symmetric and "
+            "positive semi-definite."
+        )
     information, pull = x.transpose() * x + p, x.transpose() * y + p * m
     if not information.det():
-        raise ModelError("The posterior is improper: the data do not fix every coefficient.")
+        raise ModelError("The posterior is improper: the data do not determine every coefficient.")
     covariance = information.inv()
     beta = covariance * pull
     squares = _dot(y, y) + _dot(m, p * m) - _dot(beta, pull)

@@ -101,7 +101,7 @@ def james_stein(
     middle = sum(ys, Fraction(0)) / len(ys) if centre is None else as_fraction(centre)
     squares = sum((y - middle) ** 2 for y in ys)
     if not (squares or positive_part):
-        raise ModelError("Every value is at the centre, so B is infinite.")
+        raise ModelError("Every value is at the centre, so the shrinkage factor B is infinite.")
     within = inputs.positive("sampling_var", sampling_var)
     pull = (len(ys) - lost) * within
     weight = Fraction(1) if positive_part and pull >= squares else pull / squares

@@ -47,7 +47,10 @@ def fay_herriot(
     x = inputs.floats(inputs.table("covariates", covariates, len(y)))
     noise = inputs.floats(inputs.one_each("sampling_var", sampling_var, len(y)))
     if np.linalg.matrix_rank(x) < x.shape[1] or len(y) <= x.shape[1]:
-        raise ModelError("The covariates must be independent, and fewer than the areas.")
+        raise ModelError(
+            "The covariates must be linearly independent, and there must be fewer of them "
+            "than areas."
+        )
     if isinstance(between_var, str):
         variance = _fitted_variance(y, x, noise, between_var)
     else:
@@ -106,7 +109,7 @@ def normal_prior_by_likelihood(
 
 def _fitted_variance(y: Array, x: Array, noise: Array, fit: str) -> Verified:
     if fit not in ("reml", "ml"):
-        raise ModelError('between_var is a number, "reml" or "ml".')
+        raise ModelError('between_var must be a number, "reml" or "ml".')
 
     def score(between: float) -> float:
         weights = np.diag(1 / (noise + between))

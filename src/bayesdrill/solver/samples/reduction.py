@@ -76,7 +76,10 @@ def reduced(model: BoundModel, nodes: Sequence[Node]) -> Reduction:
     assumed += [x for x in ordered(Tuple(*assumed).free_symbols) if x.is_positive]
     conditions = list(map(exact_node, assumed))
     for name in sorted(names_in(*conditions) & kept.keys()):
-        raise TooHardError(f"This statistic's distribution has no one formula for every {name}.")
+        raise TooHardError(
+            f"This statistic's distribution has no one formula for every {name}. "
+            f"Give {name} a value."
+        )
     stated = (*model.space.conditions, *(Apply(">", (x, number(0))) for x in conditions))
     moved = replace(model, constants={}, samples={}, space=replace(model.space, conditions=stated))
     return Reduction(moved.restated(replace(model.problem, unknowns=unknowns)), rewritings)

@@ -43,7 +43,10 @@ def element(name: str, model: BoundModel) -> tuple[str, int] | None:
     size = model.samples[sample]
     if not re.fullmatch("[0-9]+", index):
         if Name(index) in (size, *(x for k, x in model.constants.items() if k == index)):
-            raise ModelError(f"Give {name} a number as its index. Every observation is alike.")
+            raise ModelError(
+                f"Give {name} a number as its index. All the observations have the same "
+                "distribution."
+            )
         raise ModelError(f"The index in {name} must be a whole number.")
     if int(index) < 1 or (not names_in(size) and int(index) > evaluate(size)):
         raise ModelError(f"There is no {name} in a sample of {expression_text(size)} values.")
@@ -54,7 +57,7 @@ def sample_of(statistic: Apply, model: BoundModel) -> str:
     """The one sample that a statistic runs over."""
     found = _bare_names(statistic.arguments[0]) & model.samples.keys()
     if len(found) > 1:
-        raise TooHardError("A statistic can run over only one sample.")
+        raise TooHardError("A statistic can use the observations of only one sample.")
     if not found:
         text = expression_text(statistic)
         if not model.samples:

@@ -85,7 +85,9 @@ def _one_sample(model: BoundModel) -> tuple[str, BoundModel]:
         )
     name, law = problem.laws[0]
     if law.family in ("Flat", "Jeffreys"):
-        raise ModelError(f"{law.family} can only be a prior.")
+        raise ModelError(
+            f"{law.family} can only be a prior. Give the observation a proper distribution."
+        )
     sizes = [model.samples.get(x, number(1)) for x in problem.unknowns]
     size, *more = [*sizes, *(item.size for item in problem.data)]
     for other in more:
@@ -117,7 +119,10 @@ def _level_bounds(level: Node, taken: set[str], ranged: frozenset[str]) -> list[
     if not 0 < (value := evaluate(level)) < 1:
         raise ModelError(f"The level of a test must be between 0 and 1, not {brief(value)}.")
     if value < _LEAST_LEVEL:
-        raise TooHardError("A level below 1e-8 is too small for floating point to place the cut.")
+        raise TooHardError(
+            "At a level below 1e-8, the critical value cannot be computed accurately. "
+            "Give a larger level."
+        )
     return []
 
 

@@ -180,7 +180,10 @@ def _check_sufficiency(
         kept = [min(on_sum.probabilities([(x, x)])) > TOO_RARE for x in sums]
         sums, tallies = sums[kept], tallies[kept]
     if not len(sums):
-        raise TooHardError("The hypotheses are too far apart for the check of this sample.")
+        raise TooHardError(
+            "The hypotheses are so far apart that the power for this sample cannot be checked. "
+            "Try closer hypotheses or a smaller sample."
+        )
     null, alternative = one.shared_probabilities
     hold_close(
         "the statistic that the likelihood ratio depends on",

@@ -2,10 +2,22 @@
 {
   // The window's name outlives a reload, even where storage is denied.
   const kept = JSON.parse(window.name.startsWith(`{"visit":VISIT,`) ? window.name : "null")
-    ?? (localStorage.clear(), { visit: VISIT, ahead: 0, faults: [] });
+    ?? { visit: VISIT, ahead: 0, faults: [] };
   const keep = () => (window.name = JSON.stringify(kept));
   const fault = (text) => (kept.faults.push(text), keep());
   keep();
+  // The last visit's storage is emptied when the page first asks for it. If it is used as early as
+  // this script runs, a busy Chromium can give a file a storage that does not outlive a reload.
+  const { get } = Object.getOwnPropertyDescriptor(window, "localStorage");
+  Object.defineProperty(window, "localStorage", {
+    configurable: true,
+    get() {
+      if (!kept.isEmptied) get.call(window).clear();
+      kept.isEmptied = true;
+      keep();
+      return get.call(window);
+    },
+  });
   addEventListener("error", (event) => fault(event.message));
   addEventListener("unhandledrejection", (event) => fault(String(event.reason)));
   addEventListener("securitypolicyviolation", (event) => fault(`Asked for ${event.blockedURI}`));

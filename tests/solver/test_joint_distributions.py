@@ -124,11 +124,26 @@ def test_a_function_has_its_textbook_distribution(model, function, name):
         (UNIFORMS, "E(X | X = Y)", "probability zero"),
         ("X ~ Uniform(-1, 2)", "density(max(X, 0) = 1)", "probability of its own"),
         ("X ~ Uniform(-1, 2)", "mode(abs(X))", "no single mode"),
+        ("X ~ N(0, 1)", "density(X^j)", "X^j has no real value where X is negative"),
+        ("X ~ N(0, 1)", "density(sqrt(X) = 1)", "sqrt(X) has no real value"),
+        ("X ~ N(0, 1)", "P(X^j < 1)", "Give the power as a whole number"),
+        ("X ~ Uniform(-2, -1)", "mode(X^0.5)", "no real value"),
+        ("X ~ Uniform(0, 2)", "density(logit(X) = 0)", "1 - X is negative"),
+        (UNIFORMS, "density(log(X - Y))", "X - Y is negative"),
     ],
 )
 def test_a_query_with_no_answer_is_refused(model, query, reason):
     (result,) = solve(model, [query]).results
     assert reason in result.reason
+
+
+def test_a_power_or_root_has_a_density_if_its_base_is_never_negative():
+    form = answer("X ~ N(0, 1)", "density(abs(X)^j)").form
+    at = form.subs({x: {"j": 3, "u": 8}[x.name] for x in form.free_symbols})
+    assert float(at) == pytest.approx(2 * stats.norm.pdf(2) / 12)
+    assert answer("X ~ N(0, 1)", "density(X^3 = -8)").value == pytest.approx(stats.norm.pdf(2) / 12)
+    gap = answer("(X, Y) ~ Density(2, 0 < X < Y < 1)", "density(sqrt(Y - X) = 0.5)")
+    assert gap.value == pytest.approx(1.5)
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,7 @@ from bayesdrill.solver.numeric.bands import band_limit
 from bayesdrill.solver.numeric.functions import value_of
 from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.problem import ModelError, Problem, TooHardError
+from bayesdrill.solver.real_values import require_real
 from bayesdrill.solver.symbolic.elimination import integrate
 from bayesdrill.solver.symbolic.expressions import NoClosedFormError, tidied
 from bayesdrill.solver.symbolic.ranges import ranges_of
@@ -74,6 +75,7 @@ class DerivedVariable:
 
     def as_unknown(self, name: str) -> BoundModel:
         """The model whose one unknown is this function. Its distribution function is checked."""
+        require_real(self._model, self._function)
         z, stretches = self.change.z, self.change.stretches()
         self._require_no_conditions()
         laws = [self._density(stretch, z) for stretch in stretches]
@@ -100,6 +102,7 @@ class DerivedVariable:
 
     def density(self) -> Verified:
         """The density at the value."""
+        require_real(self._model, self._function)
         derived = self.change.density_at(self._context.read(self._value))
         if derived == 0 and names_in(self._value):
             raise NoClosedFormError(

@@ -34,11 +34,12 @@ from bayesdrill.solver.numeric import summaries
 from bayesdrill.solver.numeric.marginal import NumericMarginal
 from bayesdrill.solver.problem import InfiniteError, ModelError
 from bayesdrill.solver.quantiles import Interval
+from bayesdrill.solver.real_values import require_real
 from bayesdrill.solver.symbolic import locations
 from bayesdrill.solver.symbolic.expressions import power, rational, tidied
 from bayesdrill.solver.symbolic.losses import bayes_estimate
 from bayesdrill.solver.vectors import components_of
-from bayesdrill.solver.verified import Verified, agree
+from bayesdrill.solver.verified import DisagreementError, Verified, agree
 from bayesdrill.solver.verifier import CheckPoint, Number
 
 _SMALL = Constant(Fraction(1, 5))
@@ -286,7 +287,12 @@ class Posterior:
         def second(marginal: NumericMarginal, check_point: CheckPoint) -> tuple[Number, Number]:
             return marginal.expectation(event.map(check_point)).value, 1e-3 if derived == 0 else 0
 
-        return context.verify("a probability", derived, second)
+        try:
+            return context.verify("a probability", derived, second)
+        except DisagreementError:
+            # The routes differ on whether an event holds where one of its sides has no value.
+            require_real(self.model, *event.nodes())
+            raise
 
     @inherits_checks
     def expectation(self, expression: str | Node, **values: Numeric) -> Verified:

@@ -16,8 +16,22 @@ from typing import BinaryIO
 from bayesdrill.errors import BayesdrillError
 
 
+def refuse_handout_folder(path: Path) -> None:
+    """Keeps answers out of an exam's `students` folder, which also holds its later sittings."""
+    # Either the path or that folder may be a link, so look both ways.
+    for whole in map(Path, (os.path.abspath(path), os.path.realpath(path))):  # noqa: PTH100
+        for folder in (whole, *whole.parents):
+            key = folder.parent / "instructor" / "key.json"
+            if folded(folder.name) == "students" and os.path.isfile(key):  # noqa: PTH113
+                raise BayesdrillError(
+                    f"{folder} is handed out to students, and this command writes answers or "
+                    f"marks. Choose a place outside it, such as one in {key.parent}."
+                )
+
+
 def new_folder(stem: str) -> Path:
     """Creates `stem`, or `stem-2`, `stem-3`, ... if that is taken."""
+    refuse_handout_folder(Path(stem))
     for number in count(1):
         folder = Path(stem if number == 1 else f"{stem}-{number}")
         try:

@@ -11,6 +11,7 @@ from click.core import ParameterSource
 
 from bayesdrill.catalogue.files import TOPICS, AskedIn, Level, question_paths
 from bayesdrill.errors import one_line
+from bayesdrill.folders import refuse_handout_folder
 from bayesdrill.marking.scheme_names import EXAM_SCHEMES, PLAIN
 
 Command = Callable[..., None]
@@ -21,6 +22,12 @@ _MOST_QUESTIONS = _MOST_VARIANTS = 200
 
 def completing(names: Callable[[], Iterable[str]]) -> Callable[[object, object, str], list[str]]:
     return lambda _, __, typed: [name for name in names() if name.startswith(typed)]
+
+
+def _not_handed_out(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+    if path:
+        refuse_handout_folder(path)
+    return path
 
 
 complete_id = completing(lambda: question_paths([]))
@@ -39,6 +46,7 @@ own_bank_option = click.option(
     default="my-bank",
     metavar="DIR",
     type=click.Path(file_okay=False, path_type=Path),
+    callback=_not_handed_out,
     help="The folder of your own questions: my-bank by default.",
 )
 bank_option = click.option(
@@ -142,12 +150,16 @@ def file_option(*names: str, help: str) -> Callable[[Command], Command]:
 
 
 def output_option(what: str) -> Callable[[Command], Command]:
-    return click.option("-o", "--output", metavar="DIR", type=click.Path(path_type=Path), help=what)
+    return _output(metavar="DIR", type=click.Path(path_type=Path), help=what)
 
 
-def output_file_option(what: str) -> Callable[[Command], Command]:
+def output_file_option(what: str, required: bool = True) -> Callable[[Command], Command]:
     kind = click.Path(dir_okay=False, path_type=Path)
-    return click.option("-o", "--output", required=True, metavar="FILE", type=kind, help=what)
+    return _output(required=required, metavar="FILE", type=kind, help=what)
+
+
+def _output(**settings: Any) -> Callable[[Command], Command]:
+    return click.option("-o", "--output", callback=_not_handed_out, **settings)
 
 
 def count_option(default: int) -> Callable[[Command], Command]:

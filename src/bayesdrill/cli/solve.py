@@ -60,12 +60,8 @@ def _families_and_examples() -> str:
 @click.command(epilog=_families_and_examples())
 @click.argument("model")
 @click.option("--find", "queries", multiple=True, metavar="QUERY", help="What to find. Repeat it.")
-@click.option(
-    "-o",
-    "--output",
-    metavar="FILE",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Also typeset it, with a figure, as FILE.pdf or FILE.html.",
+@options.output_file_option(
+    "Also typeset it, with a figure, as FILE.pdf or FILE.html.", required=False
 )
 @options.json_option
 def solve(model: str, queries: tuple[str, ...], output: Path | None, as_json: bool) -> None:

@@ -323,6 +323,21 @@ def test_the_formats_normal_probability_agrees_with_scipy(variant):
     assert float(one.parts[0].answer) == pytest.approx(stats.norm.sf(cutoff, m, s), abs=0.0051)
 
 
+def test_the_guides_exam_item_has_the_power_of_its_test(variant):
+    one = variant(
+        re.search(r"## A short item.*?````markdown\n(.*?)````", GUIDE, re.S)[1], 0, "gate"
+    )
+    m0, m1, alpha = (float(one.source.values[name]) for name in ("m0", "m1", "alpha"))
+    power = stats.expon.sf(stats.expon.isf(alpha, scale=m0), scale=m1)
+    assert float(one.parts[0].answer) == pytest.approx(power, abs=0.0051)
+
+
+@pytest.mark.parametrize(("call", "advice"), [("seq(1, 9)", "by 5"), ("qexp(0.9)", "quantile")])
+def test_a_function_of_r_is_translated(call, advice):
+    with pytest.raises(BayesdrillError, match=advice):
+        Interpreter(Draw(1)).read(call, {})
+
+
 def test_normal_draws_have_the_mean_and_spread_that_were_asked_for():
     xs = list(map(float, Interpreter(Draw(1)).read("normal_draws(2000, 50, 4)", {})))
     assert stats.kstest(xs, "norm", args=(50, 4)).pvalue > 0.01

@@ -38,6 +38,12 @@ _FROM_R = {
     "rnorm": "Write normal_draws(n, mean, sd).",
     "pnorm": "Write Phi(z).",
     "qnorm": "Write normal_point(p).",
+    "seq": "Write a range as 20..60, or draw from one, as in n in 20..60 by 5.",
+    "rep": "Write repeat(item, n).",
+} | {
+    letter + family: f"State the distribution of X in a model block, and write {query}."
+    for letter, query in (("d", "density(X = 2)"), ("p", "P(X <= 2)"), ("q", "quantile(X, 0.95)"))
+    for family in ("beta", "binom", "chisq", "exp", "gamma", "geom", "pois", "t", "unif")
 }
 _OF_A_POSTERIOR = {
     "prior": "prior", "posterior": "distribution", "steps": "steps", "precision": "precision",

@@ -155,7 +155,7 @@ def test_a_refusal_gives_the_reason(model, query, reason):
 @pytest.mark.parametrize(
     ("model", "query", "phrases"),
     [
-        ("x ~ Poisson(t); x = [1, 3]", "mle(exp(-t))", [r"4 \log", "to zero gives", "invariance"]),
+        ("x ~ Poisson(t); x = [1, 3]", "mle(exp(-t))", [r"4 \ln", "to zero gives", "invariance"]),
         ("x ~ U(t, 2*t); x = [3, 5]", "mle(t)", [r"\frac{5}{2} \le t \le 3", "at that end"]),
         ("x ~ N(0, var=t); x = [1, 3]", "mom(t)", ["pass over it", "$t = 5$"]),
         ("x[1..n] ~ N(mu, var=v)", "crlb(v)", [r"$\mu$ as known", "adds up", "Cramér-Rao"]),

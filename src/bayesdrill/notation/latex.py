@@ -25,7 +25,7 @@ from bayesdrill.notation.tree import (
 )
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
-_CAPITALS = {"gamma": r"\Gamma", "Phi": r"\Phi"}
+_COMMANDS = {"gamma": r"\Gamma", "Phi": r"\Phi", "log": r"\ln"}
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
 _NAMED = {"location", "shape", "scale", "min", "df", "sd", "population", "successes", "draws"}
 
@@ -177,7 +177,7 @@ def _printed(node: Node, values: Mapping[str, Fraction] | None) -> tuple[str, in
             return rf"\binom{{{part(0)}}}{{{part(1)}}}", _ATOM
         case "pi" | "e":
             return name_latex(node.function), _ATOM
-    name = _CAPITALS.get(node.function, rf"\operatorname{{{node.function}}}")
+    name = _COMMANDS.get(node.function, rf"\operatorname{{{node.function}}}")
     return rf"{name}\left({', '.join(text for text, _ in parts)}\right)", _POWER
 
 

@@ -76,14 +76,14 @@ def _one_observation(
     draws: IndependentSample, one: Information, t: Symbol, where: str
 ) -> Iterator[str]:
     name, x = latex(t), {one.x: Symbol(draws.name, real=True)}
-    slope = rf"\frac{{\partial \log f}}{{\partial {name}}}"
+    slope = rf"\frac{{\partial \ln f}}{{\partial {name}}}"
     if one.log_density is not None:
         log = one.log_density.xreplace(x)
         yield (
             f"Apart from a constant, the log density of one value of ${name_latex(draws.name)}$, "
             "and its derivative, are"
         )
-        yield from (displayed(r"\log f =", log), displayed(f"{slope} =", derivative(log, t)))
+        yield from (displayed(r"\ln f =", log), displayed(f"{slope} =", derivative(log, t)))
     mean = rf"E\left[\left({slope}\right)^2\right]"
     if one.curvature is None:
         yield "The information in one observation is the mean of the squared score."

@@ -201,6 +201,6 @@ def paragraphs(steps: Sequence[str]) -> str:
     text, count = _POLYGAMMA.subn(lambda found: r"\psi" + "'" * int(found[1]) + r"{\left(", text)
     return (
         text
-        + "\n\nHere $\\psi$ is the digamma function, the derivative of $\\log \\Gamma$."
+        + "\n\nHere $\\psi$ is the digamma function, the derivative of $\\ln \\Gamma$."
         * bool(count)
     )

@@ -29,7 +29,7 @@ _KERNELS = {
     "StudentT": r"a t kernel, $\left(\nu s^2 + (T - m)^2\right)^{-(\nu + 1)/2}$ with scale $s$",
     "Weibull": "a Weibull kernel, $T^{k-1} e^{-(T/s)^k}$ with shape $k$ and scale $s$",
     "F": "the kernel of an F distribution",
-    "LogNormal": "a lognormal kernel, since it is a normal kernel in $\\log T$ divided by $T$",
+    "LogNormal": "a lognormal kernel, since it is a normal kernel in $\\ln T$ divided by $T$",
     "Logistic": "a logistic kernel, $e^{-z}/(1 + e^{-z})^2$ with $z = (T - m)/s$",
     "DiscreteUniform": "constant, which is the kernel of a discrete uniform distribution",
     "Poisson": "a Poisson kernel, $m^{T} / T!$",

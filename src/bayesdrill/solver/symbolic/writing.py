@@ -127,7 +127,7 @@ def is_short(expression: Expr, characters: int) -> bool:
 
 def latex(expression: Expr) -> str:
     shown = _with_phi(expression).replace(LazyGamma, lambda x: sympy.gamma(x, evaluate=False))
-    return str(_Latex({"fold_short_frac": False}).doprint(shown))
+    return str(_Latex({"fold_short_frac": False, "ln_notation": True}).doprint(shown))
 
 
 def rounded_latex(expression: Expr) -> str:

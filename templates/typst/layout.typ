@@ -168,9 +168,10 @@
   if slips.len() > 0 {
     set text(9pt, fill: muted)
     show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
-    indented(above: 0.8em, grid(columns: (46pt, auto, 1fr), column-gutter: 0.8em, row-gutter: (0pt, 0.9em),
-      // As a header, the label is repeated if the list runs on to another page.
-      grid.header(place(emph[If you got]), [], []),
-      ..slips.map(slip => ([], ..slip)).flatten()))
+    set par(hanging-indent: 12pt, spacing: 0.8em)
+    indented(above: 0.8em, for (answer, why) in slips {
+      [If you got #text(fill: black, answer): #why]
+      parbreak()
+    })
   }
 }

@@ -38,6 +38,7 @@ _LONGEST_UNBROKEN, _LONGEST_UNBROKEN_EMPHASIS = 32, 42
 _MOST_UNBROKEN_LINES = 25
 _IMAGE_LINES, _OPTION_IMAGE_LINES = 14, 3
 _CACHE_LIFETIME = 11
+_UNSIGNED_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 _LARGE_OPERATOR = re.compile(r"\\(sum|prod|int)")
 
 
@@ -179,6 +180,9 @@ def _line(line: Line) -> str:
 def _span(span: Span) -> str:
     if isinstance(span, str):
         return typst_string(span)
+    if isinstance(span, Maths) and _UNSIGNED_NUMBER.fullmatch(span.latex):
+        # It looks the same as text, which is far quicker to set. Tables are full of them.
+        return typst_string(span.latex)
     if isinstance(span, Maths):
         formula = _maths(span.element)
         return f"box({formula})" if len(leaf_text(span.element)) <= _LONGEST_UNBROKEN else formula

@@ -1,6 +1,5 @@
 """`bayesdrill audit`"""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -14,8 +13,6 @@ from bayesdrill.errors import BayesdrillError, printable
 
 if TYPE_CHECKING:
     from bayesdrill.audit.run import Audit
-
-_VARIANTS_WORTH_A_PROCESS = 1500
 
 
 @click.command()
@@ -54,7 +51,7 @@ def audit(ids: tuple[str, ...], variants: int, banks: tuple[Path, ...], as_json:
         )
     results = []
     work = partial(_audit, variants=variants, banks=banks)
-    for one in parallel.spread(work, names, math.ceil(_VARIANTS_WORTH_A_PROCESS / variants)):
+    for one in parallel.over_questions(work, names, variants):
         results.append(one)
         figures = f"{one.distinct} different variants; the best guess passes {one.blind_share:.0%}"
         lines = [

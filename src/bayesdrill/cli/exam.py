@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from bayesdrill.exams.sittings import Sitting
     from bayesdrill.papers.paper import Candidate
 
-_PAPERS_WORTH_A_PROCESS = 6
+_PAPERS_WORTH_A_PROCESS = 4
 
 
 @click.command()

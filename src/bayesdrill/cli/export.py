@@ -13,6 +13,7 @@ from bayesdrill.folders import refuse_existing
 
 if TYPE_CHECKING:
     from bayesdrill.catalogue.selection import Selection
+    from bayesdrill.lms.pools import Exported
 
 _NEXT = {
     "moodle": "In Moodle: Question bank, Import, Moodle XML format. Then add a random question "
@@ -44,26 +45,31 @@ def export(
         bayesdrill export moodle --topic conjugate --variants 20 -o conjugate.xml
     """
     from bayesdrill.catalogue.headings import subject_of
-    from bayesdrill.lms.canvas import canvas_zip
-    from bayesdrill.lms.moodle import moodle_xml
-    from bayesdrill.lms.pools import Pool, export_question
-    from bayesdrill.questions.bank import load_bank
 
     refuse_existing(output)
-    entries = selection.required(load_bank(banks))
+    entries = selection.required(user_files.read_headings(banks))
     names, title = [entry.id for entry in entries], title or subject_of(entries)
-    work = partial(export_question, system=system, size=variants, seed=seed, banks=banks)
+    work = partial(_export, system=system, size=variants, seed=seed, banks=banks)
     results = parallel.over_questions(work, names, variants)
-    pools, changed = list[Pool](), defaultdict(list)
-    for name, exported in zip(names, results, strict=True):
-        pools += exported.pools
+    questions = list(parallel.with_progress(results, len(names), "Solving variants"))
+    changed = defaultdict(list)
+    for name, exported in zip(names, questions, strict=True):
         for change in exported.changes:
             changed[change].append(name)
     for change, own in changed.items():
         terminal.notify(f"{change}: {', '.join(own)}.")
-    if not pools:
+    if not (pools := [pool for exported in questions for pool in exported.pools]):
         raise BayesdrillError("No question could be exported.")
+    from bayesdrill.lms.canvas import canvas_zip
+    from bayesdrill.lms.moodle import moodle_xml
+
     write, suffix = (moodle_xml, ".xml") if system == "moodle" else (canvas_zip, ".zip")
     user_files.save_output(output, write(title, pools), suffix)
     click.echo(printable(f"{output} holds {counted(len(pools), 'pool')}."))
     click.echo(_NEXT[system])
+
+
+def _export(name: str, system: str, size: int, seed: int, banks: tuple[Path, ...]) -> "Exported":
+    from bayesdrill.lms.pools import export_question
+
+    return export_question(name, system=system, size=size, seed=seed, banks=banks)

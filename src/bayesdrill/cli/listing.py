@@ -6,10 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bayesdrill.catalogue.files import question_paths
-from bayesdrill.catalogue.headings import Heading, in_teaching_order, read_heading
 from bayesdrill.catalogue.topics import topic_title
-from bayesdrill.cli import options, terminal
+from bayesdrill.cli import options, terminal, user_files
 from bayesdrill.errors import printable
 
 if TYPE_CHECKING:
@@ -36,7 +34,7 @@ def list_questions(
     """
     entries = [
         entry
-        for entry in selection.apply(read_headings(banks))
+        for entry in selection.apply(user_files.read_headings(banks))
         if all(word in f"{entry.id} {entry.title}".casefold() for word in search.casefold().split())
     ]
     if not entries:
@@ -65,14 +63,3 @@ def list_questions(
     if entries:
         first = entries[0].id + terminal.repeated_options(None, banks)
         terminal.notify(f"\nTo see one: bayesdrill show {first}")
-
-
-def read_headings(banks: tuple[Path, ...]) -> dict[str, Heading]:
-    paths = question_paths(banks).items()
-    return in_teaching_order(read_heading(*one) or _by_running(*one) for one in paths)
-
-
-def _by_running(question_id: str, path: Path) -> Heading:
-    from bayesdrill.questions.bank import run_python
-
-    return run_python(question_id, path)

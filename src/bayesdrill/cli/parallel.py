@@ -6,16 +6,19 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from bayesdrill.errors import BayesdrillError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 # Each holds its own SymPy and SciPy, and a laptop's memory runs out before its cores do.
-_MOST_WORKERS = 16
-_VARIANTS_WORTH_A_PROCESS = 80
+_MOST_PROCESSES = 16
+_VARIANTS_WORTH_A_PROCESS = 40
 
 
 def with_progress(results: Iterable[Result], total: int, what: str) -> Iterable[Result]:
@@ -29,31 +32,57 @@ def with_progress(results: Iterable[Result], total: int, what: str) -> Iterable[
 
 
 def spread(work: Callable[[Job], Result], jobs: Sequence[Job], each: int) -> Iterator[Result]:
-    """In order. Starting a process is worth it only if there are `each` jobs for it."""
+    """The results in order. Starting a process is worth it only if there are `each` jobs for it.
+
+    This process takes jobs too, so no time is lost while the others load their libraries.
+    """
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    workers = min(cores or 1, len(jobs) // each, _MOST_WORKERS)
-    if workers < 2:
+    workers = min(cores or 1, len(jobs) // each, _MOST_PROCESSES) - 1
+    if workers < 1:
         yield from map(work, jobs)
         return
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
     from multiprocessing import get_context
 
     pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)
+    # Each worker has one job in hand and one ready. Any later job can be taken back.
+    senders = ThreadPoolExecutor(2 * workers)
     try:
-        yield from pool.map(work, jobs)
+        futures = {
+            k: senders.submit(lambda job: pool.submit(work, job).result(), job)
+            for k, job in enumerate(jobs)
+        }
+        taken_back = (k for k in range(len(jobs)) if k in futures and futures[k].cancel())
+        for index in range(len(jobs)):
+            while not futures[index].done() and (k := next(taken_back, None)) is not None:
+                futures[k] = _done_here(work, jobs[k])
+            yield futures.pop(index).result()
     except BrokenExecutor:
         raise BayesdrillError(
             "A worker was stopped, perhaps for want of memory. Run again."
         ) from None
     finally:
+        senders.shutdown(wait=False, cancel_futures=True)
         pool.shutdown(cancel_futures=True)
+
+
+def _done_here(work: Callable[[Job], Result], job: Job) -> "Future[Result]":
+    """An error waits for its turn, so that the same one is reported on any number of cores."""
+    from concurrent.futures import Future
+
+    future: Future[Result] = Future()
+    try:
+        future.set_result(work(job))
+    except Exception as error:
+        future.set_exception(error)
+    return future
 
 
 def over_questions(
     work: Callable[[str], Result], names: Sequence[str], variants: int
-) -> Iterable[Result]:
-    results = spread(work, names, math.ceil(_VARIANTS_WORTH_A_PROCESS / (variants + 2)))
-    return with_progress(results, len(names), "Solving variants")
+) -> Iterator[Result]:
+    """`work` should import what it needs itself, so that all the processes load it together."""
+    return spread(work, names, math.ceil(_VARIANTS_WORTH_A_PROCESS / (variants + 2)))
 
 
 def tune_process() -> None:

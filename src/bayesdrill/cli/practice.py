@@ -12,6 +12,7 @@ from bayesdrill.folders import refuse_existing
 
 if TYPE_CHECKING:
     from bayesdrill.catalogue.selection import Selection
+    from bayesdrill.pages.content import Data
 
 
 @click.command()
@@ -35,25 +36,33 @@ def practice(
         bayesdrill practice --seen-in gate -o practice.html
     """
     from bayesdrill.catalogue.headings import subject_of
-    from bayesdrill.pages.bundle import study_page
-    from bayesdrill.pages.practice import practice_question, practice_topic
-    from bayesdrill.questions.bank import load_bank
-    from bayesdrill.questions.working import WORKING_RULE
 
     refuse_existing(output)
-    entries = selection.required(load_bank(banks))
+    entries = selection.required(user_files.read_headings(banks))
     names, title = [entry.id for entry in entries], title or f"{subject_of(entries)} practice"
-    work = partial(practice_question, size=variants, seed=seed, banks=banks)
-    results = list(parallel.over_questions(work, names, variants))
+    topics = list(dict.fromkeys(entry.topic for entry in entries))
+    work, jobs = partial(_page_data, size=variants, seed=seed, banks=banks), [*names, *topics]
+    done = parallel.over_questions(work, jobs, variants)
+    results = list(parallel.with_progress(done, len(jobs), "Solving variants"))
     for notice in (one for one in results if isinstance(one, str)):
         terminal.notify(notice)
-    if not (questions := [one for one in results if not isinstance(one, str)]):
+    made = {str(one["id"]): one for one in results if not isinstance(one, str)}
+    if not (questions := [made[name] for name in names if name in made]):
         raise BayesdrillError("No question could be set.")
-    topics = dict.fromkeys(str(question["topic"]) for question in questions)
-    data: dict[str, object] = {
-        "questions": questions,
-        "topics": [practice_topic(topic, banks) for topic in topics],
-    }
+    from bayesdrill.pages.bundle import study_page
+    from bayesdrill.questions.working import WORKING_RULE
+
+    used = {question["topic"] for question in questions}
+    data: Data = {"questions": questions, "topics": [made[x] for x in topics if x in used]}
     page = study_page("practice", data, heading=title, working_rule=WORKING_RULE)
     user_files.save_output(output, page, ".html")
     click.echo(printable(f"Open {output} in a browser, or copy it to your phone."))
+
+
+def _page_data(name: str, size: int, seed: int, banks: tuple[Path, ...]) -> "Data | str":
+    """`name` is a question's ID, or a topic."""
+    from bayesdrill.pages.practice import practice_question, practice_topic
+
+    if "/" in name:
+        return practice_question(name, size=size, seed=seed, banks=banks)
+    return practice_topic(name, banks)

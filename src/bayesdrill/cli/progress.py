@@ -11,7 +11,7 @@ from bayesdrill.catalogue.files import question_paths
 from bayesdrill.catalogue.selection import Selection
 from bayesdrill.cli import options, terminal
 from bayesdrill.cli.drill import until_option
-from bayesdrill.cli.listing import read_headings
+from bayesdrill.cli.user_files import read_headings
 from bayesdrill.errors import counted
 
 if TYPE_CHECKING:

@@ -4,11 +4,25 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from bayesdrill.catalogue.files import question_paths
+from bayesdrill.catalogue.headings import Heading, in_teaching_order, read_heading
 from bayesdrill.cli.terminal import notify
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.folders import create_file, make_folder
 
 _MOST_CHARACTERS = 100_000
+
+
+def read_headings(banks: tuple[Path, ...]) -> dict[str, Heading]:
+    """The bank's headings. The solver is loaded only for an instructor's Python question."""
+    paths = question_paths(banks).items()
+    return in_teaching_order(read_heading(*one) or _by_running(*one) for one in paths)
+
+
+def _by_running(question_id: str, path: Path) -> Heading:
+    from bayesdrill.questions.bank import run_python
+
+    return run_python(question_id, path)
 
 
 def asked_in(folders: Iterable[Path]) -> set[str]:

@@ -24,7 +24,7 @@ def study_page(name: str, data: dict[str, object], **content: object) -> bytes:
     files = ((TEMPLATES / "scripts" / f"{x}.js").read_text("utf-8") for x in names)
     script = "\n".join([rules_script(), *files])
     # MathML is wordy, and shrinks about tenfold.
-    packed = gzip.compress(msgspec.json.encode({**data, "format": PROGRESS_FORMAT}), mtime=0)
+    packed = gzip.compress(msgspec.json.encode({**data, "format": PROGRESS_FORMAT}), 6, mtime=0)
     return html_page(
         name,
         script=Markup(script),

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from functools import lru_cache
 from string import ascii_uppercase
 
 from bayesdrill.marking.key import KeyPart
@@ -101,5 +102,6 @@ def _follow_through(part: KeyPart, variant: Variant) -> Data | None:
     }
 
 
+@lru_cache(maxsize=1024)
 def markdown_html(markdown: str) -> str:
     return str(prose_html(parse_prose(markdown)))

@@ -95,9 +95,9 @@ def _block(block: Block, typeset: Typeset) -> Markup:
 
 
 def _line(line: Line, typeset: Typeset = _as_mathml) -> Markup:
-    html = Markup().join(_span(span, typeset) for span in line)
+    html = "".join([_span(span, typeset) for span in line])
     # A browser would otherwise start a line with the full stop that follows a formula.
-    return Markup(_PUNCTUATED_MATHS.sub(r'<span class="unbroken">\g<0></span>', str(html)))
+    return Markup(_PUNCTUATED_MATHS.sub(r'<span class="unbroken">\g<0></span>', html))
 
 
 def _span(span: Span, typeset: Typeset) -> Markup:
@@ -111,7 +111,7 @@ def _span(span: Span, typeset: Typeset) -> Markup:
 
 
 def _tag(name: str, content: str) -> Markup:
-    return Markup("<{0}>{1}</{0}>").format(name, content)
+    return Markup(f"<{name}>{escape(content)}</{name}>")
 
 
 @cache

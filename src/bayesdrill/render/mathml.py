@@ -1,6 +1,7 @@
 """MathML that fits a phone. Browsers never wrap a formula, so a long one is set in pieces."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from xml.etree.ElementTree import Element, tostring
 
 from markupsafe import Markup
@@ -17,6 +18,7 @@ Cut = Callable[[Element, Element, int], bool]
 """Whether to cut between two neighbours, given how many brackets are open there."""
 
 
+@lru_cache(maxsize=4096)
 def inline_mathml(formula: Element) -> Markup:
     """It may wrap after a sign or comma."""
     is_long = _length(formula) > _LONGEST_UNBROKEN
@@ -31,6 +33,7 @@ def inline_mathml(formula: Element) -> Markup:
     return Markup("<wbr>").join(_math(piece) for piece in pieces if piece)
 
 
+@lru_cache(maxsize=4096)
 def display_mathml(formula: Element) -> Markup:
     """It wraps between statements first, then before a relation, and then inside a side."""
     cuts = (_between_statements, _before_relation, _before_operator, _between_factors)
@@ -98,7 +101,7 @@ def _is_comma(element: Element) -> bool:
 
 
 def _length(row: Iterable[Element]) -> int:
-    return sum(len(text) for child in row for text in child.itertext())
+    return sum([len("".join(child.itertext())) for child in row])
 
 
 def _math(row: Row, displaystyle: str = "") -> Markup:

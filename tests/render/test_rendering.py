@@ -9,6 +9,7 @@ import typst
 from bs4 import BeautifulSoup
 from conftest import CASES
 from fontTools.ttLib import TTFont
+from markupsafe import Markup
 from pypdf import PdfReader
 
 from bayesdrill.prose.commands import standard_latex
@@ -141,3 +142,24 @@ def test_a_full_stop_stays_on_the_line_of_its_formula():
     page = BeautifulSoup(prose_html(parse_prose("Take $a$ and *$b$, then* $c$.")), "html.parser")
     assert [len(x.text) for x in page.select(".unbroken")] == [2, 2]
     assert [x.text[-1] for x in page.select(".unbroken")] == [",", "."]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "html"),
+    [
+        ("Take 12 of *the 30*.\n\n7. Seven", '<p>Take 12 of <em>the 30</em>.</p>\n<ol start="7">'),
+        ("~~~\nadd 5 and $x$\n~~~", "<pre>add 5 and $x$</pre>"),
+        (
+            "Add 5, \U000f0000 and `\U000f0000 6`",
+            "<p>Add 5, \U000f0000 and <code>\U000f0000 6</code>",
+        ),
+        ("$a*b$ and $c*d$'s", "<p>[a*b] and [c*d]’s</p>"),
+        ("| $P(A|B)$ | $P(A\\|C)$ |\n|-|-|\n| 1 | 2 |", "<th>[P(A|B)]</th><th>[P(A|C)]</th>"),
+        (
+            "So $$a\n+ b$$ then *$$c$$*",
+            '<div class="wide">[a + b]</div>\n<p> then <em>[c]</em></p>',
+        ),
+    ],
+)
+def test_formulas_and_numbers_pass_through_markdown_unchanged(markdown, html):
+    assert html in prose_html(parse_prose(markdown), lambda maths: Markup(f"[{maths.latex}]"))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from string import ascii_lowercase
 
 from bayesdrill.audit.alone import alone_faults
 from bayesdrill.audit.givens import constant_faults, hidden_draw_faults
@@ -21,8 +22,10 @@ from bayesdrill.audit.working import working_faults
 from bayesdrill.errors import BayesdrillError
 from bayesdrill.marking.key import KeyPaper
 from bayesdrill.marking.schemes import SCHEMES, Scheme
-from bayesdrill.questions.bank import Entry
+from bayesdrill.questions.authoring import QuestionError
+from bayesdrill.questions.bank import Entry, load_entry
 from bayesdrill.questions.draw import Draw
+from bayesdrill.questions.excerpts import alone_parts
 from bayesdrill.questions.setting import UnfitForSchemeError
 from bayesdrill.questions.variants import MAX_DRAWS, Variant, make_variant, set_question
 
@@ -73,6 +76,7 @@ def _faults(entry: Entry, variants: list[Variant]) -> Iterator[str]:
     yield from _shape_faults(variants)
     yield from _first_faults(variants, working_faults)
     yield from _shortcut_faults(variants)
+    yield from _single_item_faults(entry, variants)
     yield from variety_faults(variants)
     yield from constant_faults(variants)
     for seed, variant in enumerate(variants[: min(few, 2)]):
@@ -116,6 +120,25 @@ def _shortcut_faults(variants: list[Variant]) -> Iterator[str]:
                 yield f"{label} accepts {accepts}. No draw that was tried avoids such a fault."
 
     return _first_faults(variants, faults)
+
+
+def _single_item_faults(entry: Entry, variants: list[Variant]) -> Iterator[str]:
+    """An exam may set one part alone on a draw that another part refused."""
+    seeds = [seed for seed, variant in enumerate(variants) if variant.attempt]
+    is_cut = entry.path.suffix != ".py" and len(variants[0].parts) > 1
+    for index in alone_parts(entry, variants[0]) if is_cut and entry.alone else ():
+        letter = ascii_lowercase[index]
+        cut = load_entry(entry.id, entry.path, letter)
+        for seed in seeds:
+            try:
+                variant = make_variant(cut, _ALL_TYPED, seed)
+            except QuestionError as error:
+                yield f"With ({letter}) set alone, {error}"
+                return
+            faults = [*key_faults(variant.parts[index], _ALL_TYPED), *working_faults(variant)]
+            if faults:
+                yield f"With ({letter}) set alone: {faults[0]} (Seed {seed}.)"
+                return
 
 
 def _first_faults(

@@ -1,6 +1,7 @@
 """What all of an exam's papers share, and how each gets its own numbers."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -68,6 +69,12 @@ class Design:
         return Paper(replace(self.blueprint, title=title), seed, variants, candidate)
 
 
+def asked_letters(name: str, questions: Sequence[str], items: Sequence[Item]) -> str:
+    """The parts of a question that are set alone. None are listed if any place leaves that open."""
+    letters = [item.part for one, item in zip(questions, items, strict=False) if one == name]
+    return "".join(letters) if all(letters) else ""
+
+
 def paper_seed(exam_seed: int, sitting: int, candidate: str) -> int:
     keys = f"{exam_seed}/{sitting}/{plain_id(candidate)}"
     return int.from_bytes(hashlib.sha256(keys.encode()).digest()[:16])
@@ -75,4 +82,5 @@ def paper_seed(exam_seed: int, sitting: int, candidate: str) -> int:
 
 @cache
 def _entry(design: Design, name: str) -> Entry:
-    return load_entry(name, question_paths(design.banks)[name])
+    letters = asked_letters(name, design.questions, design.items)
+    return load_entry(name, question_paths(design.banks)[name], letters)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from bayesdrill.catalogue.files import question_paths
 from bayesdrill.errors import BayesdrillError
-from bayesdrill.exams.design import paper_seed
+from bayesdrill.exams.design import asked_letters, paper_seed
 from bayesdrill.marking.counterparts import key_letters, lettered
 from bayesdrill.marking.key import Key, KeyPaper, KeyPart, KeyQuestion, question_of
 from bayesdrill.marking.ranges import key_number
@@ -40,6 +40,7 @@ class Asked:
     seed: int
     occurrences: int
     tolerance: str
+    letters: str
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,10 @@ def as_asked(key: Key, paper: KeyPaper, place: int, sitting: int, banks: tuple[P
     # A draw that repeats an earlier one, on this paper or in an earlier sitting, is passed over.
     occurrences = 1 if times == sitting == 1 else 3 * times * sitting
     alone = replace(paper, parts=parts, questions=(question,), name="", email="")
-    return Asked(alone, key.marked_by, banks, seed, occurrences, key.tolerance)
+    letters = (
+        asked_letters(question.id, key.origin.questions, key.origin.items) if key.origin else ""
+    )
+    return Asked(alone, key.marked_by, banks, seed, occurrences, key.tolerance, letters)
 
 
 def recompute(asked: Asked) -> Recomputed:
@@ -88,7 +92,7 @@ def recompute(asked: Asked) -> Recomputed:
 
 
 def _variants(asked: Asked, question: KeyQuestion) -> Iterator[Variant]:
-    entry, schemes = _entry(question.id, asked.banks), [asked.scheme]
+    entry, schemes = _entry(question.id, asked.banks, asked.letters), [asked.scheme]
     if all(x.kind == "choice" for x in asked.paper.parts) and not asked.scheme.choices_only:
         schemes.insert(0, asked.scheme.keeping("choice"))
     for attempt, occurrence, scheme in product(range(MAX_DRAWS), range(asked.occurrences), schemes):
@@ -98,10 +102,10 @@ def _variants(asked: Asked, question: KeyQuestion) -> Iterator[Variant]:
 
 
 @cache
-def _entry(name: str, banks: tuple[Path, ...]) -> Entry:
+def _entry(name: str, banks: tuple[Path, ...], letters: str) -> Entry:
     if name not in (paths := question_paths(banks)):
         raise BayesdrillError(f"Give --bank, with the folder that holds the mended {name}.")
-    return load_entry(name, paths[name])
+    return load_entry(name, paths[name], letters)
 
 
 def _same_part(old: KeyPart, parts: Sequence[KeyPart]) -> KeyPart | None:

@@ -179,7 +179,15 @@ class Written:
     marks: int = 3
 
 
-Part = Count | Choice | Multi | Distribution | Formula | Kernel | Written
+@dataclass(frozen=True)
+class Unasked:
+    """It keeps the place of a part that will not be printed, and so was not solved."""
+
+    prompt: str = ""
+    marks: int = 1
+
+
+Part = Count | Choice | Multi | Distribution | Formula | Kernel | Written | Unasked
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,7 +5,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from bayesdrill.catalogue.files import plain_name, question_paths, read_source
@@ -39,8 +39,11 @@ def find_all(names: Iterable[str], own: Iterable[Path]) -> list[Entry]:
     return [load_entry(one, paths[one]) for one in dict.fromkeys(ids)]
 
 
-def load_entry(question_id: str, path: Path) -> Entry:
-    """Where its heading can be read alone, the rest waits until it is set. A sheet sets few."""
+def load_entry(question_id: str, path: Path, asked: str = "") -> Entry:
+    """Where its heading can be read alone, the rest waits until it is set. A sheet sets few.
+
+    If only the parts with the `asked` letters will be set, each alone, others may go unsolved.
+    """
     heading = read_heading(question_id, path)
     if heading is None:
         return run_python(question_id, path)
@@ -49,7 +52,8 @@ def load_entry(question_id: str, path: Path) -> Entry:
     def maker() -> Callable[[Draw], Question]:
         if path.suffix == ".py":
             return run_python(question_id, path).make
-        return Document(read_source(path)).make
+        stand_alone = heading.alone is not None and set(asked) <= set(heading.alone)
+        return partial(Document(read_source(path)).make, asked=asked * stand_alone)
 
     return Entry(**vars(heading), make=lambda draw: maker()(draw))
 

@@ -22,6 +22,7 @@ from bayesdrill.questions.authoring import (
     Number,
     Part,
     QuestionError,
+    Unasked,
     Written,
 )
 from bayesdrill.questions.centrality import off_centre
@@ -99,6 +100,8 @@ class PartSetter:
             label, "written", marks, question=self._id, prompt=prompt, check=Check("stated")
         )
         match part:
+            case Unasked():
+                return blank
             case Multi():
                 return self._multi(part, blank)
             case Choice():

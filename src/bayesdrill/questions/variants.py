@@ -7,7 +7,7 @@ from bayesdrill.catalogue.files import is_built_in
 from bayesdrill.marking.key import KeyPart, KeyQuestion
 from bayesdrill.marking.schemes import Scheme
 from bayesdrill.prose.images import Images
-from bayesdrill.questions.authoring import Multi, Question, QuestionError, Written
+from bayesdrill.questions.authoring import Multi, Question, QuestionError, Unasked, Written
 from bayesdrill.questions.bank import Entry, describe_fault
 from bayesdrill.questions.draw import Draw, UnsuitableNumbersError
 from bayesdrill.questions.figures import Figure
@@ -121,7 +121,8 @@ def set_question(
 ) -> Variant:
     if not isinstance(question, Question) or not 0 < len(question.parts) <= len(ascii_lowercase):
         raise QuestionError("The function must return a Question with 1 to 26 parts.")
-    if any(isinstance(x, Written) for x in question.parts) != entry.has_written_part:
+    is_whole = not any(isinstance(x, Unasked) for x in question.parts)
+    if is_whole and any(isinstance(x, Written) for x in question.parts) != entry.has_written_part:
         raise QuestionError("Give @question has_written_part=True just when a part is Written.")
     proofreader = Proofreader(entry.path.parent)
     # The audit has read the built-in questions, which include no images.

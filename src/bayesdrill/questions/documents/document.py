@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 
 from bayesdrill.catalogue.headings import front_matter_lines
 from bayesdrill.marking.key import Chart
-from bayesdrill.questions.authoring import Question, QuestionError
+from bayesdrill.questions.authoring import Part, Question, QuestionError, Unasked
 from bayesdrill.questions.documents.blocks import Scope, Step, read_block
 from bayesdrill.questions.documents.functions import is_true, items_of
 from bayesdrill.questions.documents.interpreter import Interpreter
+from bayesdrill.questions.documents.needs import needed_parts
 from bayesdrill.questions.documents.outline import Line, Passage, read_outline
 from bayesdrill.questions.documents.parts import PartReader, posterior_in
 from bayesdrill.questions.documents.syntax import Form, form, parse_formula, spelt
@@ -49,14 +50,18 @@ class Document:
         scope = Scope(Interpreter(draw))
         return tuple(_run(self._pieces, scope)), scope
 
-    def make(self, draw: Draw) -> Question:
+    def make(self, draw: Draw, asked: str = "") -> Question:
+        """`asked` has the letters of the parts that will be printed, unless they all will."""
         lines, scope = self.run(draw)
         interpreter, outline = scope.interpreter, read_outline(lines)
         interpreter.draw, is_fixed = None, not interpreter.has_drawn
-        parts = []
-        for section in outline.parts:
+        needed, parts = needed_parts(outline, asked, scope.names), list[Part]()
+        for place, section in enumerate(outline.parts):
             with at_line(section.line):
-                parts.append(PartReader(section, scope, is_fixed).part())
+                is_needed = place in needed
+                parts.append(
+                    PartReader(section, scope, is_fixed).part() if is_needed else Unasked()
+                )
         figure = _figure(outline.others["figure"], scope) if "figure" in outline.others else None
         texts = {name: section.prompt for name, section in outline.others.items()}
         charts = [_chart(text, scope) for text in outline.charts]

@@ -80,9 +80,9 @@ def metropolis_by_hand(draw: Draw) -> Question:
         (log[k][0], [(jump, u) for _, jump, u in log[k : k + STEPS]])
         for k in range(len(log) - STEPS)
     )
-    suitable = [stretch for stretch in stretches if is_instructive(density, *stretch)]
-    draw.require(bool(suitable))
-    start, moves = draw.choice(suitable)
+    suitable = (stretch for stretch in draw.shuffle(stretches) if is_instructive(density, *stretch))
+    start, moves = next(suitable, (Fraction(0), []))
+    draw.require(bool(moves))
     jumps, uniforms = zip(*moves, strict=True)
     walk = metropolis_walk(density, start, jumps, uniforms)
     states, ratios = follow(density, start, moves)

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -106,9 +107,15 @@ class SiteFormula:
 def to_numpy(parts: Sequence[Expr], variables: Sequence[Symbol]) -> Callable[..., Any]:
     """Variables are renamed first, so no typed text is compiled."""
     names = {x: Symbol(f"v{index}", real=True) for index, x in enumerate(variables)}
-    plain = [x.xreplace(names).replace(sympy.Heaviside, lambda x, *_: _STEP(x)) for x in parts]
+    return _lambdified(tuple(x.xreplace(names) for x in parts), tuple(names.values()))
+
+
+@lru_cache(maxsize=256)
+def _lambdified(parts: tuple[Expr, ...], variables: tuple[Symbol, ...]) -> Callable[..., Any]:
+    """Data are arguments, so statements of one form share a function, in any model."""
+    plain = [x.replace(sympy.Heaviside, lambda x, *_: _STEP(x)) for x in parts]
     function: Callable[..., Any] = sympy.lambdify(
-        list(names.values()), plain, [_FUNCTIONS, "numpy"], cse=True, docstring_limit=0
+        variables, plain, [_FUNCTIONS, "numpy"], cse=True, docstring_limit=0, use_imps=False
     )
     return function
 

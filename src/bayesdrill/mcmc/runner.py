@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 
 import numpy as np
@@ -43,9 +43,14 @@ class Fit:
     """How many iterations diverged, by chain and draw."""
     log: list[tuple[Move | Update, ...]]
     """The first chain's first iterations after warm-up, before thinning."""
-    conditionals: dict[str, str]
+    gibbs: Gibbs | None
     iterations: int
     """Of all the chains together, after warm-up and before thinning."""
+
+    @cached_property
+    def conditionals(self) -> dict[str, str]:
+        """How a Gibbs sampler updated each unknown."""
+        return self.gibbs.describe() if self.gibbs else {}
 
     @property
     def divergences(self) -> int:
@@ -110,10 +115,8 @@ def sample(
             if 0 <= iteration < LOGGED_ITERATIONS and one.log:
                 log.append(tuple(event.of_first_chain() for event in one.log))
         named = _named_draws(layout, positions, rng)
-    conditionals = run.describe() if isinstance(run, Gibbs) else {}
-    return Fit(
-        target, sampler, positions, named, divergent, log, conditionals, chains * draws * thin
-    )
+    gibbs = run if isinstance(run, Gibbs) else None
+    return Fit(target, sampler, positions, named, divergent, log, gibbs, chains * draws * thin)
 
 
 def _sampler(target: Target, name: str, step: float | None, acceptance: float) -> Sampler:

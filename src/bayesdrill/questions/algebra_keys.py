@@ -227,19 +227,25 @@ def _with_slips(
 ) -> tuple[KeyPart, dict[int, tuple[str, ...]]]:
     """The part with its slips; and each different answer's reasons, by its first slip's place."""
     reasons: dict[int, tuple[str, ...]] = {}
+    trial, keyed = typed, list[KeySlip]()
     for place, (slip, why) in enumerate(slips):
-        mark = mark_part(typed, slip.text, SCHEMES["plain"])
+        own = KeySlip(slip.text, why, ranges=dict(slip.ranges))
+        try:
+            trial = replace(trial, slips=(*trial.slips, own))
+        except ValueError as error:
+            reason = str(error).rstrip(".")
+            raise UnsuitableNumbersError(f"the slip {why!r} cannot be marked ({reason})") from None
+        mark = mark_part(trial, slip.text, SCHEMES["plain"])
         if mark.verdict != "wrong":
             raise UnsuitableNumbersError(f"the slip {why!r} would be marked {mark.verdict}")
-        keyed = KeySlip(slip.text, values.explain(why), ranges=dict(slip.ranges))
-        first = next((k for k in reasons if typed.slips[k] in mark.slips), place)
-        reasons[first] = (*reasons.get(first, ()), keyed.why)
-        typed = replace(typed, slips=(*typed.slips, keyed))
-        if not mark_part(typed, slip.text, SCHEMES["plain"]).slips:
+        if not mark.slips:
             raise UnsuitableNumbersError(f"the slip {why!r} is the key to fewer places")
+        keyed.append(replace(own, why=values.explain(why)))
+        first = next((k for k in reasons if trial.slips[k] in mark.slips), place)
+        reasons[first] = (*reasons.get(first, ()), keyed[-1].why)
     if len(reasons) < min(DISTRACTORS, len(slips)):
         raise UnsuitableNumbersError("two slips give the same answer")
-    return typed, reasons
+    return replace(typed, slips=tuple(keyed)), reasons
 
 
 def _filled(node: Node, values: Values, symbols: Sequence[str]) -> Node:

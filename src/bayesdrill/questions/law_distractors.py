@@ -27,8 +27,7 @@ def law_distractors(
     """As many real slips as an even set allows. Where there is no such set, all the slips."""
     reasons = dict(slips)
     for law, whys in _crosses(key, slips):
-        if law not in reasons and is_wrong(law):
-            reasons[law] = whys
+        reasons.setdefault(law, whys)
     pool = [key, *reasons]
     features = list(map(_features, pool))
     overlaps = [[len(row & other) * (other is not row) for other in features] for row in features]
@@ -40,7 +39,9 @@ def law_distractors(
 
     sets = filter(is_even, combinations(range(1, len(pool)), DISTRACTORS))
     even = draw.shuffle([pool[k] for k in places] for places in sets)
-    chosen = max(even, key=lambda laws: sum(law in slips for law in laws), default=slips)
+    even.sort(key=lambda laws: sum(law not in slips for law in laws))
+    # The slips are already marked. Marking is slow, so a cross is marked only if its set is next.
+    chosen = next((laws for laws in even if all(x in slips or is_wrong(x) for x in laws)), slips)
     return [Option(f"${law_latex(law, '', rounded_latex)}$", reasons[law]) for law in chosen]
 
 

@@ -34,15 +34,14 @@ def metropolis(
     best_rate, names = 0.234 + 0.206 / size, target.layout.labels[:size]
     history: list[Array] = []
     for iteration in count():
-        there = here + (shapes @ (steps * rng.standard_normal((chains, size, 1))))[..., 0]
+        jumps = steps * rng.standard_normal((chains, size, 1))
+        there = here + (jumps if step else shapes @ jumps)[..., 0]
         proposal, new_height = there if step else scales.bound(there), log_density(there)
         ratio, uniform, accepted = decide(new_height - height, rng)
         move = Move(names, position, proposal, ratio, uniform, accepted)
-        here, height = (
-            np.where(accepted[:, None], there, here),
-            np.where(accepted, new_height, height),
-        )
-        position = np.where(accepted[:, None], proposal, position)
+        moved = accepted[:, None]
+        here, height = np.where(moved, there, here), np.where(accepted, new_height, height)
+        position = here if step else np.where(moved, proposal, position)
         yield Step(position, (move,))
         if not step and iteration < warmup:
             history.append(here)

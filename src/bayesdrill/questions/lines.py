@@ -1,8 +1,5 @@
 """Tracing a fault back to its line in a Markdown question."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 
 class Text(str):
     """Text that knows the line on which it starts."""
@@ -18,17 +15,22 @@ class Text(str):
         return str(self), self.line
 
 
-@contextmanager
-def at_line(place: int | object, fragment: str = "") -> Iterator[None]:
+class at_line:  # noqa: N801
     """Gives any fault this line, or the line of a `fragment` of this Text, unless it has one."""
-    try:
-        yield
-    except Exception as error:
-        if isinstance(place, Text):
-            place = place.line + place.count("\n", 0, max(place.find(fragment), 0))
-        if isinstance(place, int) and line_of(error) is None:
-            vars(error)["document_line"] = place
-        raise
+
+    def __init__(self, place: int | object, fragment: str = "") -> None:
+        self._place, self._fragment = place, fragment
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, Exception) and line_of(error) is None:
+            place = self._place
+            if isinstance(place, Text):
+                place = place.line + place.count("\n", 0, max(place.find(self._fragment), 0))
+            if isinstance(place, int):
+                vars(error)["document_line"] = place
 
 
 def line_of(error: BaseException) -> int | None:

@@ -206,6 +206,8 @@ def is_number(value: object) -> bool:
 
 
 def number_of(value: object, source: str = "This") -> Fraction:
+    if type(value) is Fraction:
+        return value
     if not is_number(value):
         kinds = {
             str: "text",

@@ -23,10 +23,11 @@ from bayesdrill.solver import Summary
 
 LONGEST_LIST = 5000
 _PERCENTILES = 10_000
+_LISTS = (list, tuple)
 
 
 def is_list(value: object) -> bool:
-    return isinstance(value, list | tuple)
+    return isinstance(value, _LISTS)
 
 
 def items_of(value: object) -> list[Any]:
@@ -50,7 +51,7 @@ def is_true(value: object) -> bool:
 
 def each(function: Callable[..., object], *arguments: object) -> Any:
     """The function of single values, applied along any lists among its arguments."""
-    lengths = {len(items_of(x)) for x in arguments if is_list(x)}
+    lengths = {len(x) for x in arguments if isinstance(x, _LISTS)}
     if not lengths:
         return function(*arguments)
     if len(lengths) > 1:
@@ -65,7 +66,7 @@ def operate(name: str, *arguments: object) -> Any:
     if name == "not":
         return each(lambda x: not is_true(x), *arguments)
     return each(
-        lambda *xs: evaluate(Apply(name, tuple(Constant(number_of(x)) for x in xs))), *arguments
+        lambda *xs: evaluate(Apply(name, tuple(map(Constant, map(number_of, xs))))), *arguments
     )
 
 

@@ -77,8 +77,8 @@ class Interpreter:
         return Values(names, self.read).ask(text) if "<<" in text else text
 
     def value(self, form: Form, names: Names) -> Any:
-        found = getattr(self, f"_{form.kind}")(names, *form.parts)
-        self._work += _size(found)
+        found = getattr(self, "_" + form.kind)(names, *form.parts)
+        self._work += 1 if type(found) is Fraction else _size(found)
         if self._work > _MOST_WORK:
             raise QuestionError("This needs too much computation. Write the question in Python.")
         return found
@@ -121,7 +121,8 @@ class Interpreter:
         low, step, size = self._steps(names, *ends)
         if size > functions.LONGEST_LIST:
             raise QuestionError(f"A list has at most {functions.LONGEST_LIST} items.")
-        return [low + step * k for k in range(size)]
+        (a, b), (c, d) = low.as_integer_ratio(), step.as_integer_ratio()
+        return [Fraction(a * d + k * c * b, b * d) for k in range(size)]
 
     def _steps(self, names: Names, *ends: Form) -> tuple[Fraction, Fraction, int]:
         low, high, step = (number_of(self.value(end, names)) for end in ends)

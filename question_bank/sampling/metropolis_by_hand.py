@@ -57,6 +57,11 @@ def is_instructive(density: Density, start: Fraction, moves: Moves) -> bool:
     has_all = 0.1 < ratios[0] < 0.9 and 0 in ratios and min(margins) < 0 < max(margins)
     if not (has_all and min(map(abs, margins)) > 0.03 and min(filter(None, ratios)) > 0.001):
         return False
+    # The last state must not be a printed number, and leaving out repeats must change the mean.
+    if min(abs(states[-1] - x) for move in moves for x in (start, *move)) < Fraction(2, 100):
+        return False
+    if abs(mean(states[1:]) - mean(b for a, b in pairwise(states) if a != b)) < 0.003:
+        return False
     # The mistaken rules must end well apart from the right one, and from each other.
     ends = [follow(density, start, moves, rule)[0][-1] for rule in (reversed_rule, uphill_rule)]
     return all(high - low > Fraction(2, 100) for low, high in pairwise(sorted([*ends, states[-1]])))

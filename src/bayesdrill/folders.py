@@ -105,10 +105,11 @@ def save_over_earlier(
     with TemporaryDirectory(prefix=".draft-", dir=folder) as name:
         draft, is_same = Path(name), True
         for relative, content in files:
-            (draft / relative).parent.mkdir(exist_ok=True)
-            (draft / relative).write_bytes(content)
-            old = folder / relative
-            is_same = is_same and old.is_file() and old.read_bytes() == content
+            (new := draft / relative).parent.mkdir(exist_ok=True)
+            new.write_bytes(content)
+            is_same = (
+                is_same and (old := folder / relative).is_file() and old.read_bytes() == content
+            )
         if is_same:
             return None
         earlier = None

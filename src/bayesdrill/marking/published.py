@@ -59,5 +59,5 @@ def changes_since(before: Mapping[str, Total], scripts: Sequence[Script]) -> lis
     return [
         Change(student, before[student], total)
         for student, total in totals_of(scripts).items()
-        if before.get(student, total) != total
+        if student in before and before[student] != total
     ]

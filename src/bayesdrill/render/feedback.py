@@ -16,14 +16,20 @@ from bayesdrill.marking.outputs import key_text, shown
 from bayesdrill.marking.scripts import Script
 from bayesdrill.prose.markdown import parse_prose
 from bayesdrill.prose.maths import RenderError
-from bayesdrill.render.html import html_page, html_template, prose_html, with_images
+from bayesdrill.render.html import html_environment, prose_html, with_images
 
 _MOST_REMEMBERED = 20_000
 
 
 def feedback_pages(grading: Grading) -> Iterator[tuple[str, bytes]]:
     """One at a time, each with its file name. A page holds nothing of any other student."""
-    draw = html_template("marked_part").module.marked_part  # type: ignore[attr-defined]
+    environment = html_environment()
+    # Jinja applies a filter far more quickly than it calls a function.
+    environment.filters |= {
+        "text": text_html, "shown": shown, "key_text": key_text, "printable": printable,
+    }  # fmt: skip
+    template = environment.get_template("html/feedback.html")
+    draw = environment.get_template("html/marked_part.html").module.marked_part  # type: ignore[attr-defined]
     # A class shares most of its marks, so each is drawn once.
     drawn: dict[int, Markup] = {}
 
@@ -31,24 +37,22 @@ def feedback_pages(grading: Grading) -> Iterator[tuple[str, bytes]]:
         if id(mark) not in drawn:
             if len(drawn) > _MOST_REMEMBERED:
                 drawn.clear()
-            drawn[id(mark)] = draw(mark, slip_reasons(mark), text_html, shown, key_text, printable)
+            drawn[id(mark)] = draw(mark, slip_reasons(mark))
         return drawn[id(mark)]
 
     # A script in doubt gets no page, which might go to the wrong student or show the wrong key.
     scripts = [script for script in grading.scripts if not script.doubt]
     for script, name in zip(scripts, safe_names(x.student.id for x in scripts), strict=True):
         questions = [
-            (question, Markup().join(map(part_html, marks))) for question, marks in _grouped(script)
+            (question, Markup("".join(map(part_html, marks))))
+            for question, marks in _grouped(script)
         ]
-        page = html_page(
-            "feedback",
+        page = template.render(
             heading=printable(grading.key.title) or "Your marks",
             footer="",
             script=script,
             questions=questions,
             has_maths=any(question or "<math" in parts for question, parts in questions),
-            text=text_html,
-            shown=shown,
         )
         yield f"{name}.html", with_images(page, grading.key.images).encode()
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
-from jinja2 import Template
+from jinja2 import Environment
 from markupsafe import Markup, escape
 
 from bayesdrill.prose.images import STORED_NAME, Images
@@ -57,11 +57,7 @@ def image_url(name: str, data: bytes) -> str:
 
 
 def html_page(template: str, **content: object) -> str:
-    return html_template(template).render(content)
-
-
-def html_template(name: str) -> Template:
-    return _ENVIRONMENT.get_template(f"html/{name}.html")
+    return _ENVIRONMENT.get_template(f"html/{template}.html").render(content)
 
 
 def _as_mathml(maths: Maths | Display) -> Markup:
@@ -120,11 +116,16 @@ def _font_url(name: str) -> str:
     return f"data:font/woff2;base64,{data.decode()}"
 
 
-_ENVIRONMENT = new_environment()
-_ENVIRONMENT.filters |= {
-    "prose": prose_html,
-    "line": _line,
-    "font_url": _font_url,
-    "image_url": image_url,
-    "charts": charts_svg,
-}
+def html_environment() -> Environment:
+    environment = new_environment()
+    environment.filters |= {
+        "prose": prose_html,
+        "line": _line,
+        "font_url": _font_url,
+        "image_url": image_url,
+        "charts": charts_svg,
+    }
+    return environment
+
+
+_ENVIRONMENT = html_environment()

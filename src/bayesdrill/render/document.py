@@ -3,23 +3,23 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 from string import ascii_uppercase
 from typing import Literal
 
 from bayesdrill.errors import counted, one_line
 from bayesdrill.marking.alternatives import as_alternatives
 from bayesdrill.marking.key import Chart, KeyPart
-from bayesdrill.notation.algebra import read_formula
 from bayesdrill.notation.decimals import trimmed
-from bayesdrill.notation.latex import expression_latex
 from bayesdrill.papers.blueprint import Blueprint
 from bayesdrill.papers.paper import Paper
 from bayesdrill.prose.images import Images
-from bayesdrill.prose.markdown import ItemList, Line, Maths, Prose, parse_prose
-from bayesdrill.prose.maths import RenderError, parse_maths
+from bayesdrill.prose.markdown import ItemList, Line, Prose, parse_prose
+from bayesdrill.prose.maths import RenderError
+from bayesdrill.questions.authoring import Multi, Part
 from bayesdrill.questions.variants import Variant
 from bayesdrill.questions.working import WORKING_RULE
+from bayesdrill.render.answers import answer_text, typeset_answer, with_minus_signs
 from bayesdrill.render.figures import draw_figure
 
 _ROOM: dict[str, Literal["line", "lines"]] = {
@@ -199,7 +199,10 @@ def _instructions(given: str | tuple[str, ...]) -> Prose:
 def build_question(variant: Variant, *, solved: bool) -> SheetQuestion:
     question = variant.question
     try:
-        parts = tuple(_part(part, question.label, solved) for part in variant.parts)
+        parts = tuple(
+            _part(part, question.label, _part_solution(part, source) if solved else None)
+            for part, source in zip_longest(variant.parts, variant.source.parts)
+        )
         solution = _solution(variant) if solved else None
         place, size = (0, 1) if solved else variant.place_in_set
         stem, charts = ((), ()) if place else (parse_prose(question.stem), question.charts)
@@ -221,7 +224,7 @@ def _solution(variant: Variant) -> QuestionSolution:
     )
 
 
-def _part(part: KeyPart, question_label: str, solved: bool) -> SheetPart:
+def _part(part: KeyPart, question_label: str, solution: PartSolution | None) -> SheetPart:
     return SheetPart(
         part.label,
         part.label.removeprefix(question_label),
@@ -230,44 +233,29 @@ def _part(part: KeyPart, question_label: str, solved: bool) -> SheetPart:
         part.kind in ("choice", "multi"),
         parse_prose(part.prompt),
         tuple(zip(ascii_uppercase, map(parse_prose, part.options), strict=False)),
-        _part_solution(part) if solved else None,
+        solution,
     )
 
 
-def _part_solution(part: KeyPart) -> PartSolution:
+def _part_solution(part: KeyPart, source: Part | None) -> PartSolution:
     ranges = {"": part.range} if part.range else part.ranges
     accepted = (
         f"{name} {low} to {high}".strip() for name, (low, high) in ranges.items() if low != high
     )
-    # A multi-select's slips are its working over again.
-    slips = () if part.kind == "multi" else part.slips
+    # The slips of a list of statements are its working over again.
+    slips = () if isinstance(source, Multi) else part.slips
     reasons = {x.answer: [y.why for y in slips if y.answer == x.answer] for x in slips}
     return PartSolution(
-        _answer_text(part.answer),
-        _typeset(part, part.answer),
-        _signed(", ".join(accepted)),
+        answer_text(part.answer),
+        typeset_answer(part, part.answer),
+        with_minus_signs(", ".join(accepted)),
         "marked by hand" if part.kind == "written" else str(part.check),
         parse_prose(part.solution),
         tuple(
-            (_typeset(part, answer), parse_prose(" ".join(as_alternatives(whys))))
+            (typeset_answer(part, answer), parse_prose(" ".join(as_alternatives(whys))))
             for answer, whys in reasons.items()
         ),
     )
-
-
-def _typeset(part: KeyPart, answer: str) -> Line:
-    if part.kind not in ("formula", "kernel"):
-        return (_answer_text(answer),)
-    latex = expression_latex(read_formula(answer, part.names)[0])
-    return (Maths(parse_maths(latex, False), latex),)
-
-
-def _answer_text(answer: str) -> str:
-    return _signed(answer.replace(";", ", ")) or "see the working"
-
-
-def _signed(text: str) -> str:
-    return text.replace("-", "−")
 
 
 def _marks(marks: Fraction) -> str:

@@ -74,6 +74,19 @@ def test_questions_that_solve_for_two_unknowns_are_seldom_redrawn(bank, name):
     assert sum(make_variant(bank[name], SCHEMES["plain"], seed).attempt for seed in range(10)) <= 5
 
 
+@pytest.mark.parametrize(
+    ("name", "seed", "words"),
+    [
+        ("region-probability", 5, "X + Y >"),
+        ("conditional-mean-from-density", 8, "$0 < x < 3$ and $0 < y < 3$"),
+        ("variance-by-conditioning", 9, "Let $X$ be exponential"),
+    ],
+)
+def test_a_case_is_set_although_one_of_the_slips_is_right_in_it(bank, name, seed, words):
+    variant = make_variant(bank[f"joint-distributions/{name}"], SCHEMES["plain"], seed)
+    assert words in " ".join(variant.as_asked)
+
+
 def test_loading_the_bank_derives_nothing_and_leaves_the_sampler_alone():
     script = (
         "import sys; from bayesdrill.solver.symbolic.derivation import Derivation;"

@@ -34,11 +34,13 @@ def holds(arithmetic, result):
     return abs(evaluate(read_formula(arithmetic, ())[0]) - Fraction(result)) <= half_unit
 
 
-# At each seed, the printed table gives a last decimal place that is not the key's.
+# At each seed, the printed numbers give a last decimal place that is not the key's.
 @pytest.mark.parametrize(
     ("name", "seed"),
     [
+        ("bayes-rule/seed-lot", 11),
         ("decision/fertiliser-rate", 28),
+        ("empirical-bayes/plug-in-intervals", 8),
         ("estimation/large-sample-interval", 16),
         ("estimation/normal-mean-interval", 4),
         ("estimation/normal-mean-interval", 30),
@@ -51,9 +53,12 @@ def holds(arithmetic, result):
         ("priors/large-sample-normal", 3),
         ("regression/mean-or-new-plot", 14),
         ("regression/site-year-curves", 36),
+        ("sampling/gibbs-bivariate", 1),
+        ("sampling/gibbs-bivariate", 6),
+        ("sampling/gibbs-normal", 7),
     ],
 )
-def test_working_from_a_table_is_true_and_says_why_the_key_differs(bank, name, seed):
+def test_working_from_printed_numbers_is_true_and_says_why_the_key_differs(bank, name, seed):
     parts = make_variant(bank[name], SCHEMES["plain"], seed).parts
     assert [x for part in parts for x in printed_sums(part.solution) if not holds(*x)] == []
     noted = [part for part in parts if NOTE in part.solution]
@@ -63,6 +68,21 @@ def test_working_from_a_table_is_true_and_says_why_the_key_differs(bank, name, s
         *_, (_, worked) = printed_sums(part.solution)
         low, high = map(Fraction, part.range)
         assert worked != part.answer and low <= Fraction(worked) <= high
+
+
+@pytest.mark.parametrize(
+    ("name", "seed"),
+    [
+        ("bayes-factors/vague-alternative", 10),
+        ("bayes-rule/seed-lot", 0),
+        ("empirical-bayes/count-prior-fit", 7),
+        ("sampling/gibbs-bivariate", 2),
+    ],
+)
+def test_a_sum_of_rounded_numbers_is_true_as_printed(bank, name, seed):
+    solution = make_variant(bank[name], SCHEMES["plain"], seed).solution
+    sums = list(printed_sums(solution))
+    assert sums and [x for x in sums if not holds(*x)] == []
 
 
 def test_working_that_reaches_the_key_has_no_note(bank):

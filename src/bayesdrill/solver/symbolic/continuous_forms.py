@@ -248,8 +248,15 @@ class Normal(Bell):
 
     def integral(self, degree: int) -> Term:
         self._need_positive(self.precision, self.high == oo or self.low == -oo)
+        moment = self._standard_moment(degree)
+        return term([(2 * pi, _HALF), (self.precision, -(degree + 1) * _HALF), (moment, 1)])
+
+    def _standard_moment(self, degree: int) -> Expr:
+        """The integral of z to this power times the standard normal density, over the range."""
+        if self.is_symmetric:
+            return S.Zero if degree % 2 else sympy.factorial2(degree - 1)
         near, far = self._standard_ends(1 / sympy.sqrt(self.precision))
-        if degree > 2 and not self.is_symmetric and near.is_number and far.is_number:
+        if degree > 2 and near.is_number and far.is_number:
             raise NoClosedFormError
 
         def edges(k: int) -> Expr:
@@ -261,7 +268,7 @@ class Normal(Bell):
         moments = [probabilities.normal_probability(near, far)]
         for k in range(degree):
             moments.append(edges(k) + (k * moments[k - 1] if k else 0))
-        return term([(2 * pi, _HALF), (self.precision, -(degree + 1) * _HALF), (moments[-1], 1)])
+        return moments[-1]
 
     def named(self) -> tuple[Named, tuple[Expr, Expr]] | None:
         named = "Normal", {"mean": self.anchor, "var": 1 / self.precision}

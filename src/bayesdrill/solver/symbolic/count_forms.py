@@ -11,7 +11,13 @@ from sympy.functions.combinatorial.numbers import stirling
 
 from bayesdrill.solver.problem import InfiniteError
 from bayesdrill.solver.symbolic.continuous_forms import Named
-from bayesdrill.solver.symbolic.expressions import LazyGamma, NoClosedFormError, factored, power
+from bayesdrill.solver.symbolic.expressions import (
+    LazyGamma,
+    NoClosedFormError,
+    factored,
+    power,
+    slope_in,
+)
 from bayesdrill.solver.symbolic.kernels import FactoredKernel, is_whole
 from bayesdrill.solver.symbolic.terms import Limit, Power, Term, term
 
@@ -164,7 +170,7 @@ def _hypergeometric_sum(kernel: FactoredKernel) -> list[Term]:
     """Vandermonde's identity, for 1/(j! (a - j)! (b - j)! (c + j)!)."""
     t, ends = kernel.t, dict[Expr, list[Expr]]({1: [], -1: []})
     for argument, exponent in kernel.gammas.items():
-        if (slope := argument.diff(t)) not in ends or exponent not in (-1, -2):
+        if (slope := slope_in(argument, t)) not in ends or exponent not in (-1, -2):
             raise NoClosedFormError
         ends[slope] += [slope * (1 - argument.xreplace({t: S.Zero}))] * int(-exponent)
     starts, stops = ends.values()
@@ -189,7 +195,7 @@ def recognise_count(kernel: FactoredKernel) -> CountForm:
     t = kernel.t
     found: dict[tuple[Expr, Expr], Expr] = {}
     for argument, exponent in kernel.gammas.items():
-        place = argument.diff(t), exponent
+        place = slope_in(argument, t), exponent
         if place in found or not set(place) <= {1, -1}:
             raise NoClosedFormError
         found[place] = argument.xreplace({t: S.Zero})

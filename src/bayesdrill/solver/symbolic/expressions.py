@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -17,6 +18,9 @@ _MOST_BITS = 6000
 _MOST_FACTORIAL = 500
 _MOST_ROOT = 12
 _MOST_EXPONENT = 20_000
+
+# SymPy remembers its sums and products but not this, and the queries of a model repeat it.
+_factor = lru_cache(maxsize=1024)(sympy.factor)
 
 
 class NoClosedFormError(TooHardError):
@@ -195,9 +199,11 @@ def sign_of(number: Expr) -> int:
 
 
 def slope_in(expression: Expr, t: sympy.Symbol) -> Expr:
-    """The derivative. A line with plain numbers is read off, since `diff` is slow."""
-    size, rest = expression.as_coeff_Add()[1].as_coeff_Mul()
-    return size if rest == t else expression.diff(t)
+    """The derivative. A line with a plain number as its slope is read off, since `diff` is slow."""
+    match [x.as_coeff_Mul() for x in sympy.Add.make_args(expression) if x.has(t)]:
+        case [(size, rest)] if rest == t:
+            return size
+    return expression.diff(t)
 
 
 def inner_point(low: Expr, high: Expr) -> Expr:
@@ -210,13 +216,16 @@ def factored(expression: Expr) -> Expr:
     """The expression factorised, so that equal parameters look equal and common factors cancel."""
     if expression.is_Atom or expression.is_number:
         return expression
-    return sympy.factor(expression)
+    return _factor(expression)
 
 
 def tidied(formula: Expr) -> Expr:
     """The formula as a textbook would write it, if that form is quick to find."""
-    if formula.is_Atom:
-        return formula
+    return formula if formula.is_Atom else _textbook_form(formula)
+
+
+@lru_cache(maxsize=1024)
+def _textbook_form(formula: Expr) -> Expr:
     formula = formula.replace(LazyGamma, gamma)
     if formula.is_number and not formula.is_Atom and not _is_readable(formula):
         # No one wants such a form, and SymPy is very slow to work with it.
@@ -226,7 +235,7 @@ def tidied(formula: Expr) -> Expr:
     if formula.has(sympy.Float):
         return formula
     forms = [
-        sympy.factor(formula),
+        _factor(formula),
         sympy.factor_terms(sympy.together(formula), clear=True),
         formula,
     ]
@@ -235,8 +244,9 @@ def tidied(formula: Expr) -> Expr:
             sympy.collect(forms[0], x, sympy.factor) for x in sympy.ordered(formula.free_symbols)
         ]
     if not formula.is_rational_function():
-        forms = [sympy.powsimp(form) for form in forms]
-    return min(map(_without_leading_minus, forms), key=sympy.count_ops)
+        forms = [sympy.powsimp(form) for form in dict.fromkeys(forms)]
+    first, *others = dict.fromkeys(map(_without_leading_minus, forms))
+    return min(first, *others, key=sympy.count_ops) if others else first
 
 
 def _is_readable(number: Expr) -> bool:

@@ -1,6 +1,8 @@
 """Sorting a term's factors by how they hold one variable."""
 
+import operator
 from collections import defaultdict
+from functools import lru_cache, reduce
 from itertools import product
 
 import sympy
@@ -20,6 +22,7 @@ from bayesdrill.solver.symbolic.terms import Power
 _MOST_FACTORED_DEGREE = 8
 _MOST_QUADRATICS = 12
 _MOST_DEGREE, _MOST_SHIFTED_DEGREE = 200, 40
+_Z = sympy.Dummy()
 
 
 class FactoredKernel:
@@ -70,7 +73,6 @@ class FactoredKernel:
 
     def monomials(self, anchor: Expr, direction: int, more: dict[Expr, Expr]) -> dict[int, Expr]:
         """The polynomial, times more factors, in powers of direction × (t - anchor)."""
-        z = sympy.Dummy()
         factors = [*self.polynomial, *more.items()]
         if not factors:
             return {0: S.One}
@@ -80,9 +82,8 @@ class FactoredKernel:
         most = _MOST_DEGREE if anchor in (0, 1) else _MOST_SHIFTED_DEGREE
         if sum((_degree(base, self.t) or 0) * exponent for base, exponent in factors) > most:
             raise NoClosedFormError
-        shift = {self.t: anchor + direction * z}
-        whole = sympy.prod(sympy.Poly(base.xreplace(shift), z) ** int(x) for base, x in factors)
-        return {degree: size for (degree,), size in whole.terms()}
+        shift = {self.t: anchor + direction * _Z}
+        return dict(_coefficients(tuple((base.xreplace(shift), int(x)) for base, x in factors)))
 
     def _absorb(self, base: Expr, exponent: Expr) -> None:
         t = self.t
@@ -112,12 +113,7 @@ class FactoredKernel:
             self.constants.append((base, exponent))
             return
         for summand in _summands(exponent, self.t):
-            size, rest = summand.as_coeff_Mul()
-            variable, degree = rest.as_base_exp()
-            if variable != self.t:
-                size, degree = (
-                    (summand, S.Zero) if summand.is_Number else summand.as_coeff_exponent(self.t)
-                )
+            size, degree = _size_and_degree(summand, self.t)
             is_symbol = degree.is_positive and not (degree.is_number or self.context.varies(degree))
             if size.has(self.t) or not (degree.is_Rational or is_symbol):
                 raise NoClosedFormError
@@ -133,7 +129,7 @@ class FactoredKernel:
             self._absorb_line(base, exponent)
             return
         if degree is None or degree <= _MOST_FACTORED_DEGREE:
-            simpler = sympy.factor(base)
+            simpler = factored(base)
             if simpler.is_Mul or simpler.is_Pow or _degree(simpler, t) != degree:
                 self._absorb(simpler, exponent)
                 return
@@ -184,6 +180,24 @@ class FactoredKernel:
 
 def is_whole(exponent: Expr) -> bool:
     return bool(exponent.is_Integer and exponent > 0)
+
+
+@lru_cache(maxsize=256)
+def _coefficients(factors: tuple[tuple[Expr, int], ...]) -> tuple[tuple[int, Expr], ...]:
+    """Each degree and coefficient in a product of powers of polynomials in z."""
+    whole = reduce(operator.mul, (sympy.Poly(base, _Z) ** count for base, count in factors))
+    return tuple((degree, size) for (degree,), size in whole.terms())
+
+
+def _size_and_degree(summand: Expr, t: Symbol) -> tuple[Expr, Expr]:
+    """The summand as size × t^degree. SymPy's search is slow, so a plain power is read off."""
+    if not summand.has(t):
+        return summand, S.Zero
+    size, held = summand.as_coeff_mul(t)
+    base, degree = sympy.Mul(*held).as_base_exp()
+    if base != t:
+        size, degree = summand.as_coeff_exponent(t)
+    return size, degree
 
 
 def _degree(expression: Expr, t: Symbol) -> int | None:

@@ -97,22 +97,31 @@ def term(
     limits: Iterable[Limit] = (),
     points: Mapping[Symbol, Expr] | None = None,
 ) -> Term:
-    exponents: dict[Expr, list[Expr]] = defaultdict(list)
+    exponents: dict[Expr, list[Expr]] = {}
     for base, exponent in powers:
-        if isinstance(base, sympy.exp):
+        if type(base) is sympy.exp:
             base, exponent = sympy.E, base.exp * exponent
-        exponents[_expr(base)].append(_expr(exponent))
-    summed = {base: x[0] if len(x) == 1 else sympy.Add(*x) for base, x in exponents.items()}
-    # Zero to a power is 1 if the power is zero, and otherwise 0.
-    limits = [*limits, *(Limit(-e) for b in [S.Zero] if (e := summed.pop(b, None)) is not None)]
+        exponents.setdefault(_expr(base), []).append(_expr(exponent))
+    kept, limits = {}, list(limits)
+    for base, parts in exponents.items():
+        total = parts[0] if len(parts) == 1 else _sum(parts)
+        if base is S.Zero:
+            # Zero to a power is 1 if the power is zero, and otherwise 0.
+            limits.append(Limit(-total))
+        elif total is not S.Zero and base is not S.One:
+            kept[base] = total
     open_limits = []
     for limit in dict.fromkeys(limits):
         if not limit.margin.is_number:
             open_limits.append(limit)
         elif sign_of(evaluated(limit.margin)) < limit.strict:
             return ZERO
-    kept = {base: x for base, x in summed.items() if x is not S.Zero and base is not S.One}
     return Term(kept, tuple(open_limits), points or {})
+
+
+def _sum(parts: list[Expr]) -> Expr:
+    """The sum. Fractions are added directly, which is much quicker than SymPy's general sum."""
+    return sum(parts[1:], parts[0]) if all(x.is_Rational for x in parts) else sympy.Add(*parts)
 
 
 def _expr(value: Expr | int) -> Expr:

@@ -12,7 +12,7 @@ from bayesdrill.notation.tokens import NotationError
 from bayesdrill.notation.tree import Apply, Name, Node, is_indicator, names_in, substitute
 from bayesdrill.notation.writing import expression_text
 from bayesdrill.solver.answers import Result, Value, estimation_error
-from bayesdrill.solver.estimation.queries import answer_estimation
+from bayesdrill.solver.bound_model import BoundModel
 from bayesdrill.solver.event_posterior import ONLY_PROBABILITIES, EventPosterior
 from bayesdrill.solver.inheritance import built_on
 from bayesdrill.solver.model import Model
@@ -21,18 +21,14 @@ from bayesdrill.solver.named_events import CERTAIN
 from bayesdrill.solver.posterior import Posterior
 from bayesdrill.solver.problem import ImpossibleError, ModelError, TooHardError
 from bayesdrill.solver.risks import Experiment
-from bayesdrill.solver.samples.queries import answer_about_samples
 from bayesdrill.solver.samples.references import drawn_afresh, written_out
-from bayesdrill.solver.testing.queries import answer_power
 from bayesdrill.solver.verified import DisagreementError
+from bayesdrill.solver.worked import Worked
 
 Guard = Callable[[], AbstractContextManager[object]]
 
 _USUAL = ["mean({})", "sd({})", "median({})", "mode({})", "interval({}, 0.95)"]
-_WITH_OWN_WORKING = {
-    **dict.fromkeys(("mle", "mom", "information", "crlb"), answer_estimation),
-    "power": answer_power,
-}
+_WITH_OWN_WORKING = ("mle", "mom", "information", "crlb", "power")
 _WITHOUT_POSTERIOR = ("risk", "bayes_risk", "conditional", "prior", *_WITH_OWN_WORKING)
 
 
@@ -154,11 +150,14 @@ def _bare(event: Node) -> str:
 def answer(query: Query, posterior: Posterior) -> Result:
     if isinstance(posterior, EventPosterior) and query.kind != "P":
         raise ModelError(ONLY_PROBABILITIES)
-    if find := _WITH_OWN_WORKING.get(query.kind):
-        worked = find(query, posterior.model)
+    if query.kind in _WITH_OWN_WORKING:
+        worked = _with_own_working(query, posterior.model)
         return Result(query, built_on(worked.value, posterior), steps=worked.steps)
     model = drawn_afresh(posterior.model, query.names)
     if model.samples:
+        # Most models have no sample, so they need not wait for this to load.
+        from bayesdrill.solver.samples.queries import answer_about_samples
+
         result = answer_about_samples(query, model, answer)
         return replace(result, value=built_on(result.value, posterior))
     if model is not posterior.model:
@@ -182,6 +181,17 @@ def answer(query: Query, posterior: Posterior) -> Result:
         return replace(_answer(query, given), given=given)
     except ImpossibleError:
         raise ModelError("The condition is impossible under this model and its data.") from None
+
+
+def _with_own_working(query: Query, model: BoundModel) -> Worked:
+    # Few queries need these packages, so each is loaded on first use.
+    if query.kind == "power":
+        from bayesdrill.solver.testing.queries import answer_power
+
+        return answer_power(query, model)
+    from bayesdrill.solver.estimation.queries import answer_estimation
+
+    return answer_estimation(query, model)
 
 
 def _check_condition(query: Query, posterior: Posterior) -> None:

@@ -17,7 +17,7 @@ from bayesdrill.solver.symbolic.continuous_forms import ContinuousForm
 from bayesdrill.solver.symbolic.curves import Curve
 from bayesdrill.solver.symbolic.derivation import Derivation
 from bayesdrill.solver.symbolic.elimination import integrate
-from bayesdrill.solver.symbolic.expressions import NoClosedFormError, evaluated, sign_of, tidied
+from bayesdrill.solver.symbolic.expressions import NoClosedFormError, evaluated, tidied
 from bayesdrill.solver.symbolic.kernels import FactoredKernel
 from bayesdrill.solver.symbolic.ranges import ranges_of
 from bayesdrill.solver.symbolic.recognition import recognise
@@ -227,6 +227,6 @@ class SymbolicMarginal:
 
 def _is_subtracted(one: Term) -> bool:
     return (
-        sum(bool(b.is_number and sign_of(b) < 0 and e.is_odd) for b, e in one.powers.items()) % 2
+        sum(bool(b.is_number and b.is_negative and e.is_odd) for b, e in one.powers.items()) % 2
         == 1
     )

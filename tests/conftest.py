@@ -2,7 +2,6 @@ import importlib.util
 import inspect
 import json
 import random
-import sys
 from functools import reduce
 from pathlib import Path
 
@@ -61,7 +60,7 @@ def plant(monkeypatch):
 
     def edit(place, old, new):
         module_name, _, name = place.partition(":")
-        module = sys.modules[f"bayesdrill.solver.{module_name}"]
+        module = importlib.import_module(f"bayesdrill.solver.{module_name}")
         source = Path(module.__file__).read_text("utf-8")
         assert source.count(old) == 1
         mutant = importlib.util.module_from_spec(module.__spec__)

@@ -83,6 +83,15 @@ def test_loading_the_bank_derives_nothing_and_leaves_the_sampler_alone():
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
 
 
+def test_a_plain_query_loads_no_solver_for_samples_estimation_or_tests():
+    script = (
+        "import sys; from bayesdrill.solver.solution import solve;"
+        "solve('p ~ Beta(1, 1); x ~ Binomial(5, p); x = 2', ['mean']);"
+        "print([x for x in sys.modules if x.startswith('bayesdrill.solver') and 'queries' in x])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
 def test_the_catalogue_is_up_to_date():
     made = runpy.run_path(str(ROOT / "docs" / "make_catalogue.py"))["catalogue"]()
     assert (ROOT / "docs" / "catalogue.md").read_text("utf-8") == made

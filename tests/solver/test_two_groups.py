@@ -206,6 +206,7 @@ def test_a_planted_fault_is_caught(plant, model, query, fault):
     [
         (FLAT_MEAN, LINEX, lambda c, n, sigma, xbar: xbar - c * sigma**2 / (2 * n)),
         ("theta ~ Uniform(0, 1); y ~ Binomial(n, theta)", "P(y = k)", lambda n: 1 / (n + 1)),
+        ("theta ~ Normal(0, sd=s)", "E(theta^5 + theta^6)", lambda s: 15 * s**6),
     ],
 )
 def test_a_formula_is_the_textbook_one(model, query, formula):

@@ -1,14 +1,11 @@
 """The questions that a posterior answers. Each is put to both routes, which must agree."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
-import mpmath
 import numpy as np
-import sympy
 
 from bayesdrill.checks import Check
 from bayesdrill.errors import unknown_name
@@ -25,24 +22,27 @@ from bayesdrill.notation.laws import POINT, DistributionSpec
 from bayesdrill.notation.queries import ACTION
 from bayesdrill.notation.tree import Apply, Constant, Name, Node, names_in, substitute, subtrees
 from bayesdrill.notation.writing import expression_text
-from bayesdrill.solver import evidence, marginal_density, named_distributions, quantiles, restating
+from bayesdrill.solver import (
+    evidence,
+    expectations,
+    marginal_density,
+    named_distributions,
+    quantiles,
+    restating,
+)
 from bayesdrill.solver.bound_model import BoundModel, QueryContext, nothing_unknown
 from bayesdrill.solver.derived_variables import DerivedVariable, is_continuous_function
 from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.named_distributions import NamedDistribution
 from bayesdrill.solver.numeric import summaries
 from bayesdrill.solver.numeric.marginal import NumericMarginal
-from bayesdrill.solver.problem import InfiniteError, ModelError
+from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.quantiles import Interval
 from bayesdrill.solver.real_values import require_real
 from bayesdrill.solver.symbolic import locations
-from bayesdrill.solver.symbolic.expressions import power, rational, tidied
-from bayesdrill.solver.symbolic.losses import bayes_estimate
 from bayesdrill.solver.vectors import components_of
 from bayesdrill.solver.verified import DisagreementError, Verified, agree
 from bayesdrill.solver.verifier import CheckPoint, Number
-
-_SMALL = Constant(Fraction(1, 5))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -213,27 +213,29 @@ class Posterior:
 
     @inherits_checks
     def mean(self) -> Verified:
-        return self._expectation(self.subject, "mean")
+        return expectations.expectation(self.model, self.subject, "mean")
 
     @inherits_checks
     def var(self) -> Verified:
-        return self._of_variance("variance", Fraction(1))
+        return expectations.variance_power(self.model, self.subject, "variance", Fraction(1))
 
     @inherits_checks
     def sd(self) -> Verified:
-        return self._of_variance("sd", Fraction(1, 2))
+        return expectations.variance_power(self.model, self.subject, "sd", Fraction(1, 2))
 
     @inherits_checks
     def precision(self) -> Verified:
-        return self._of_variance("precision", Fraction(-1))
+        return expectations.variance_power(self.model, self.subject, "precision", Fraction(-1))
 
     @inherits_checks
     def cov(self, one: str | Node, other: str | Node) -> Verified:
-        return self._of_covariance(one, other, is_scaled=False)
+        nodes = self._read(one, {}), self._read(other, {})
+        return expectations.covariance(self.model, nodes, is_scaled=False)
 
     @inherits_checks
     def corr(self, one: str | Node, other: str | Node) -> Verified:
-        return self._of_covariance(one, other, is_scaled=True)
+        nodes = self._read(one, {}), self._read(other, {})
+        return expectations.covariance(self.model, nodes, is_scaled=True)
 
     @inherits_checks
     def at_score(self, z: Numeric) -> Verified:
@@ -296,7 +298,7 @@ class Posterior:
 
     @inherits_checks
     def expectation(self, expression: str | Node, **values: Numeric) -> Verified:
-        return self._expectation(self._read(expression, values), "expectation")
+        return expectations.expectation(self.model, self._read(expression, values), "expectation")
 
     @inherits_checks
     def evidence(self) -> Verified:
@@ -311,18 +313,7 @@ class Posterior:
     @inherits_checks
     def estimate(self, loss: str | Node, **values: Numeric) -> Verified:
         """The action `d` with the least posterior expected loss."""
-        node = self.read_loss(loss, values)
-        context = self.model.context_for(names_in(node) - {ACTION})
-        node = context.node(node)
-        with _finite("The expected loss is infinite, so no action is best."):
-            derived = bayes_estimate(node, context.routes.symbolic)
-        return quantiles.verify_location(
-            context,
-            "the estimate",
-            derived,
-            lambda x, t: summaries.estimate(x, t(node)),
-            "minimisation",
-        )
+        return expectations.estimate(self.model, self.read_loss(loss, values))
 
     def read_loss(self, loss: str | Node, values: Mapping[str, Numeric]) -> Node:
         model = self.model
@@ -370,52 +361,6 @@ class Posterior:
     def _context(self) -> QueryContext:
         return self.model.context_for(names_in(self.subject))
 
-    def _expectation(self, node: Node, noun: str) -> Verified:
-        context = _near_zero(self.model, node).context_for(names_in(node))
-        with _finite(f"The {noun} is infinite or undefined: its integral diverges."):
-            derived = context.routes.derivation.expectation(context.read(node))
-
-        def second(marginal: NumericMarginal, check_point: CheckPoint) -> tuple[Number, Number]:
-            total = marginal.expectation(check_point(context.node(node)))
-            return total.value, total.size
-
-        return context.verify(f"the {noun}", derived, second)
-
-    def _of_variance(self, noun: str, exponent: Fraction) -> Verified:
-        context, node = self._context(), self.subject
-        with _finite(
-            f"The {'variance' if exponent < 0 else noun} is infinite: its integral diverges."
-        ):
-            variance = context.routes.derivation.variance(context.read(node))
-        if variance == 0 and exponent < 0:
-            raise ModelError("The posterior is certain, so its precision is infinite.")
-
-        def second(marginal: NumericMarginal, check_point: CheckPoint) -> tuple[Number, Number]:
-            mean, var = summaries.mean_and_variance(marginal, check_point(context.node(node)))
-            return mpmath.mpf(var) ** float(exponent), abs(mean) if variance == 0 else 0
-
-        return context.verify(f"the {noun}", tidied(power(variance, rational(exponent))), second)
-
-    def _of_covariance(self, one: str | Node, other: str | Node, is_scaled: bool) -> Verified:
-        nodes = [self._read(text, {}) for text in (one, other)]
-        context = self.model.context_for(names_in(*nodes))
-        derivation, expressions = context.routes.derivation, list(map(context.read, nodes))
-        with _finite("The covariance needs finite variances, and an integral for them diverges."):
-            variances = sympy.Mul(*map(derivation.variance, expressions))
-            derived = derivation.covariance(*expressions)
-        if is_scaled:
-            if variances == 0:
-                raise ModelError("One of the two is constant, so they have no correlation.")
-            derived = tidied(derived / sympy.sqrt(variances))
-
-        def second(marginal: NumericMarginal, check_point: CheckPoint) -> tuple[Number, Number]:
-            value, scale = summaries.covariance(
-                marginal, *(check_point(context.node(node)) for node in nodes)
-            )
-            return (value / scale, 1) if is_scaled else (value, scale)
-
-        return context.verify("the correlation" if is_scaled else "the covariance", derived, second)
-
     def _whole_prediction(self, event: Event) -> tuple[str, list[Node]] | None:
         for name, law in self.model.problem.unknowns.items():
             equations = [(Name(x), "=") for x in components_of(self.model.problem, name)]
@@ -440,28 +385,8 @@ def _with_values(text: str | Node, values: Mapping[str, Numeric]) -> Node:
     return substitute(parse_proposition(text) if isinstance(text, str) else text, given)
 
 
-def _near_zero(model: BoundModel, node: Node) -> BoundModel:
-    """A generating function, such as E(exp(t*X)) or E(t^X), is checked where it is finite."""
-    for part in subtrees(node):
-        match part:
-            case Apply("exp" | "^", (*_, exponent)) if names_in(exponent) & {*model.names}:
-                for name in map(Name, sorted(names_in(part) - {*model.names, *model.free})):
-                    model = model.within(
-                        Apply(">", (name, Constant(Fraction(0)))), Apply("<", (name, _SMALL))
-                    )
-    return model
-
-
 def _is_power(node: Node) -> bool:
     return isinstance(node, Apply) and node.function == "^"
-
-
-@contextmanager
-def _finite(message: str) -> Iterator[None]:
-    try:
-        yield
-    except InfiniteError:
-        raise ModelError(message) from None
 
 
 def _level(p: Numeric) -> Fraction:

@@ -253,7 +253,7 @@ class Normal(Bell):
 
     def _standard_moment(self, degree: int) -> Expr:
         """The integral of z to this power times the standard normal density, over the range."""
-        if self.is_symmetric:
+        if self._ends == (-oo, oo):
             return S.Zero if degree % 2 else sympy.factorial2(degree - 1)
         near, far = self._standard_ends(1 / sympy.sqrt(self.precision))
         if degree > 2 and near.is_number and far.is_number:

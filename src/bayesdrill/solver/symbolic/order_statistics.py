@@ -12,7 +12,7 @@ from bayesdrill.solver.symbolic.expressions import NoClosedFormError, inner_poin
 from bayesdrill.solver.symbolic.marginal import Piece, SymbolicMarginal
 from bayesdrill.solver.symbolic.probabilities import beta_probability
 from bayesdrill.solver.symbolic.recognition import recognise
-from bayesdrill.solver.symbolic.terms import Term
+from bayesdrill.solver.symbolic.terms import Term, ratio
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def cells_of(marginal: SymbolicMarginal) -> list[Cell]:
 def _between(piece: Piece, low: Expr, high: Expr) -> Expr:
     marginal = piece.marginal
     parts = recognise(dict(piece.term.powers), marginal.t, low, high, marginal.context).integral()
-    return marginal.derivation.normalised([Term(x.powers) for x in parts])
+    return ratio([Term(x.powers) for x in parts], marginal.derivation.mass, marginal.context)
 
 
 def order_density(places: Sequence[Cell], ranks: Sequence[Expr], n: Expr) -> Expr:

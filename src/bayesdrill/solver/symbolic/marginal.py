@@ -226,4 +226,7 @@ class SymbolicMarginal:
 
 
 def _is_subtracted(one: Term) -> bool:
-    return sum(bool(b.is_number and b < 0 and e.is_odd) for b, e in one.powers.items()) % 2 == 1
+    return (
+        sum(bool(b.is_number and b.is_negative and e.is_odd) for b, e in one.powers.items()) % 2
+        == 1
+    )

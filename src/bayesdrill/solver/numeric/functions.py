@@ -58,6 +58,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "not": lambda truth: 1 - truth,
 }
 _MOST_BRANCHES = 16
+_UNDERFLOW = -700.0
 _SIDES: dict[str, Callable[..., Any]] = {
     "<": np.less,
     "<=": np.less_equal,
@@ -107,10 +108,19 @@ def signed_log(node: Node, values: Values) -> Signed:
 
 def signed_sum(signs: Array, logs: Array) -> Signed:
     """The sum along the last axis of numbers held as signs and logs, in the same form."""
+    terms, shift = scaled_terms(signs, logs)
+    total = terms.sum(-1)
+    return np.sign(total), np.log(np.abs(total)) + shift
+
+
+def scaled_terms(signs: Array, logs: Array) -> tuple[Array, Array]:
+    """The numbers divided by the largest along the last axis, and the log of that divisor."""
     top = logs.max(-1, keepdims=True)
     top = np.where(np.isfinite(top), top, 0)
-    total = np.where(logs == -np.inf, 0, signs * np.exp(logs - top)).sum(-1)
-    return np.sign(total), np.log(np.abs(total)) + top[..., 0]
+    gaps = logs - top
+    # An exponential that underflows takes several times as long.
+    sizes = np.exp(np.maximum(gaps, _UNDERFLOW))
+    return np.where(gaps < _UNDERFLOW, 0, signs * sizes), top[..., 0]
 
 
 def side_of(left: Array, right: Array) -> Array:

@@ -173,7 +173,8 @@ class Joint:
             for factor, law in self._inner_choices[names[0]]
             for part in self._parts(names, flat, [*factors, factor], law, weight)
         ]
-        signs, logs = signed_sum(*(np.stack(column, -1) for column in zip(*parts, strict=True)))
+        columns = (np.stack(column, -1) for column in zip(*parts, strict=True))
+        signs, logs = signed_sum(*columns) if len(parts) > 1 else parts[0]
         return signs.reshape(shape), logs.reshape(shape)
 
     def _parts(

@@ -30,7 +30,7 @@ def _binomial(x: Array, n: Array | int, p: Array) -> Array:
     return np.asarray(xlogy(x, p) + xlog1py(n - x, -p) + _log_ways(n, x))
 
 
-def _negative_binomial(x: Array, r: Array | int, p: Array) -> Array:
+def _negative_binomial(x: Array, r: Array, p: Array) -> Array:
     return np.asarray(xlogy(r, p) + xlog1py(x, -p) - np.log(r + x) - betaln(r, x + 1))
 
 
@@ -90,7 +90,7 @@ _NUMERIC = {
     "Poisson": NumericFamily(
         lambda x, mean: xlogy(x, mean) - mean - gammaln(x + 1), Generator.poisson),
     "Geometric": NumericFamily(
-        lambda x, p: _negative_binomial(x, 1, p), lambda rng, p: rng.negative_binomial(1, p)),
+        lambda x, p: np.log(p) + xlog1py(x, -p), lambda rng, p: rng.negative_binomial(1, p)),
     "NegativeBinomial": NumericFamily(_negative_binomial, Generator.negative_binomial),
     "BetaBinomial": NumericFamily(
         _beta_binomial, lambda rng, n, a, b: rng.binomial(n.astype(int), rng.beta(a, b))),

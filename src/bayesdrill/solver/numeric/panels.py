@@ -153,6 +153,15 @@ class ContinuousDensity:
         starts, stops = own.starts[order][index], own.stops[order][index]
         return [float(x) for x in starts + part * (stops - starts)]
 
+    def lumps(self) -> tuple[Array, Array]:
+        """The probability gathered at the points of the quadrature rule, and at the two ends."""
+        own = self._own
+        half = (own.stops - own.starts)[:, None] / 2
+        x = (own.starts[:, None] + half * (1 + _FINE[0])).ravel()
+        masses = np.exp(self.log_density(x) - own.shift) * (half * _FINE[1]).ravel()
+        masses = np.append(masses, own.tails)
+        return np.append(x, self.edges[[0, -1]]), masses / masses.sum()
+
     @cached_property
     def width(self) -> float:
         lower, upper = self.landmarks([0.25, 0.75])

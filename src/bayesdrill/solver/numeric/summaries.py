@@ -259,20 +259,28 @@ def plot_points(
         ]
         least = 2e-3 * masses.max()
         return rows if len(rows) <= 12 else [row for row in rows if row[2] > least]
-    low, lower, upper, high = (quantile(posterior, p) for p in (0.0005, 0.25, 0.75, 0.9995))
-    reach = upper - lower
-    low, high = (
-        max(low, min(lower - 4 * reach, quantile(posterior, 0.02))),
-        min(high, max(upper + 4 * reach, quantile(posterior, 0.98))),
+    least, low, lower, upper, high, most = _rough_quantiles(
+        posterior, [0.0005, 0.02, 0.25, 0.75, 0.98, 0.9995]
     )
+    reach = upper - lower
+    low, high = max(least, min(lower - 4 * reach, low)), min(most, max(upper + 4 * reach, high))
     if prior and prior.lines:
-        low = min(low, max(quantile(prior, 0.01), low - 6 * reach))
-        high = max(high, min(quantile(prior, 0.99), high + 6 * reach))
+        start, stop = _rough_quantiles(prior, [0.01, 0.99])
+        low, high = min(low, max(start, low - 6 * reach)), max(high, min(stop, high + 6 * reach))
     x = low + (high - low) * (np.arange(count) + 0.5) / count
     heights = [
         np.exp(one.log_density(x)) if one and one.lines else 0 * x for one in (prior, posterior)
     ]
     return list(zip(x.tolist(), *(y.tolist() for y in heights), strict=True))
+
+
+def _rough_quantiles(posterior: NumericMarginal, levels: list[float]) -> Array:
+    """Quantiles that are near enough for an axis, all from one pass over the density."""
+    parts = [(posterior.table, 1.0), *((line.lumps(), share) for line, share in posterior.lines)]
+    points = np.concatenate([x for (x, _), _ in parts])
+    order = points.argsort()
+    masses = np.concatenate([share * masses for (_, masses), share in parts])[order]
+    return np.interp(levels, np.cumsum(masses) - masses / 2, points[order])
 
 
 def _grain(posterior: NumericMarginal) -> float:

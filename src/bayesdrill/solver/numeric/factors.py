@@ -39,6 +39,7 @@ from bayesdrill.solver.problem import InfiniteError, Observed
 
 GRID = np.concatenate([-np.geomspace(1e100, 1e-100, 401), [0], np.geomspace(1e-100, 1e100, 401)])
 """Brackets a root of any size."""
+_FEW = 8
 
 
 @dataclass(frozen=True)
@@ -87,8 +88,13 @@ def log_likelihood(item: Observed, compress: bool = False) -> Callable[[Values],
     x, counts = x[counts > 0], counts[counts > 0]
 
     def log_value(values: Values) -> Array:
-        each = log_density(law, x, {name: values[name][..., None] for name in law.names})
-        return np.asarray((each * counts).sum(-1) + constant)
+        if len(x) > _FEW:
+            each = log_density(law, x, {name: values[name][..., None] for name in law.names})
+            return np.asarray((each * counts).sum(-1) + constant)
+        # NumPy is slow along a short last axis, so a few observations take the first.
+        shape = -1, *(1,) * max((values[name].ndim for name in law.names), default=0)
+        each = log_density(law, x.reshape(shape), values)
+        return np.asarray((each * counts.reshape(shape)).sum(0) + constant)
 
     return log_value
 
@@ -171,7 +177,7 @@ def _log_unscaled(law: DistributionSpec, x: Array, values: Values) -> Array:
     if not law.components:
         return log_formula(law, x, values)
     logs = [np.log(value_of(w, values)) + log_density(one, x, values) for w, one in law.components]
-    mixed = signed_sum(np.ones(()), np.stack(np.broadcast_arrays(*logs), -1))[1]
+    mixed = signed_sum(np.ones(()), np.array(np.broadcast_arrays(*logs)), axis=0)[1]
     return within_ends(law, x, values, mixed)
 
 

@@ -52,20 +52,21 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "binomial": special.binom,
     "pi": lambda: np.pi,
     "e": lambda: np.e,
-    **{sign: lambda a, b, sign=sign: 1.0 * _SIDES[sign](side_of(a, b), 0) for sign in COMPARISONS},
+    **{sign: lambda a, b, sign=sign: holds(a, sign, b).astype(float) for sign in COMPARISONS},
     "and": lambda *truths: reduce(np.minimum, truths),
     "or": lambda *truths: reduce(np.maximum, truths),
     "not": lambda truth: 1 - truth,
 }
 _MOST_BRANCHES = 16
 _UNDERFLOW = -700.0
-_SIDES: dict[str, Callable[..., Any]] = {
-    "<": np.less,
+# Each takes the gap between the two sides, and the most of it that may be rounding.
+_TESTS: dict[str, Callable[..., Any]] = {
+    "<": lambda gap, slack: gap < -slack,
     "<=": np.less_equal,
-    "=": np.equal,
-    ">=": np.greater_equal,
+    "=": lambda gap, slack: np.abs(gap) <= slack,
+    ">=": lambda gap, slack: gap >= -slack,
     ">": np.greater,
-    "!=": lambda side, _: np.abs(side) > 0,
+    "!=": lambda gap, slack: np.abs(gap) > slack,
 }
 
 
@@ -85,6 +86,8 @@ def signed_log(node: Node, values: Values) -> Signed:
         case Apply("*" | "/" as operator, (left, right)):
             (sign, size), (other_sign, other) = signed_log(left, values), signed_log(right, values)
             return sign * other_sign, size + other if operator == "*" else size - other
+        case Apply("^", (base, Constant(2))):
+            return np.ones(()), 2 * signed_log(base, values)[1]
         case Apply("^", (base, exponent)):
             (sign, size), power = signed_log(base, values), value_of(exponent, values)
             with np.errstate(invalid="ignore"):
@@ -100,33 +103,32 @@ def signed_log(node: Node, values: Values) -> Signed:
         *signs, log_a, log_b = np.broadcast_arrays(
             a, b if node.function == "+" else -b, log_a, log_b
         )
-        rescued = signed_sum(np.stack(signs, -1), np.stack([log_a, log_b], -1))
+        rescued = signed_sum(np.array(signs), np.array([log_a, log_b]), axis=0)
         lost = ~np.isfinite(size)
         return np.where(lost, rescued[0], sign), np.where(lost, rescued[1], size)
     return sign, size
 
 
-def signed_sum(signs: Array, logs: Array) -> Signed:
-    """The sum along the last axis of numbers held as signs and logs, in the same form."""
-    terms, shift = scaled_terms(signs, logs)
-    total = terms.sum(-1)
+def signed_sum(signs: Array, logs: Array, axis: int = -1) -> Signed:
+    """The sum along an axis of numbers held as signs and logs, in the same form."""
+    terms, shift = scaled_terms(signs, logs, axis)
+    total = terms.sum(axis)
     return np.sign(total), np.log(np.abs(total)) + shift
 
 
-def scaled_terms(signs: Array, logs: Array) -> tuple[Array, Array]:
-    """The numbers divided by the largest along the last axis, and the log of that divisor."""
-    top = logs.max(-1, keepdims=True)
+def scaled_terms(signs: Array, logs: Array, axis: int = -1) -> tuple[Array, Array]:
+    """The numbers divided by the largest along an axis, and the log of that divisor."""
+    top = logs.max(axis, keepdims=True)
     top = np.where(np.isfinite(top), top, 0)
     gaps = logs - top
     # An exponential that underflows takes several times as long.
     sizes = np.exp(np.maximum(gaps, _UNDERFLOW))
-    return np.where(gaps < _UNDERFLOW, 0, signs * sizes), top[..., 0]
+    return np.where(gaps < _UNDERFLOW, 0, signs * sizes), top.squeeze(axis)
 
 
-def side_of(left: Array, right: Array) -> Array:
-    """The sign of left - right, allowing for the rounding that makes 3 × 0.1 miss 0.3."""
-    gap = left - right
-    return np.where(np.abs(gap) <= 1e-14 * np.abs(right), 0.0, np.sign(gap))
+def holds(left: Array, sign: str, right: Array) -> NDArray[np.bool_]:
+    """Where a comparison is true, allowing for the rounding that makes 3 × 0.1 miss 0.3."""
+    return np.asarray(_TESTS[sign](left - right, 1e-14 * np.abs(right)))
 
 
 def kinks_in(*nodes: Node) -> list[Node]:
@@ -207,11 +209,11 @@ class Weight:
     def at(self, values: Values) -> Array:
         if not isinstance(self.source, Event):
             return value_of(self.source, values)
-        holds = np.ones((), bool)
-        for one in self.source.comparisons:
-            side = side_of(value_of(one.left, values), value_of(one.right, values))
-            holds = holds & _SIDES[one.sign](side, 0)
-        return holds
+        truths = (
+            holds(value_of(one.left, values), one.sign, value_of(one.right, values))
+            for one in self.source.comparisons
+        )
+        return reduce(np.logical_and, truths)
 
     def times(self, density: Signed, values: Values) -> Signed:
         if isinstance(self.source, Event):

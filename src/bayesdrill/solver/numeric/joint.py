@@ -73,7 +73,10 @@ class Joint:
                 unknown_factor(name, law).margins,
             )
 
-        return [(factor(*choice), choice[1]) for choice in choices_of(self._problem.unknowns[name])]
+        prior = self._problem.unknowns[name]
+        if not prior.components:
+            return [(unknown_factor(name, prior), prior)]
+        return [(factor(*choice), choice[1]) for choice in choices_of(prior)]
 
     def marginal(self, own: Factor, x: Array, weight: Weight | None = None) -> Signed:
         """The marginal density at each value of the target, under one component of its prior."""
@@ -106,7 +109,7 @@ class Joint:
 
     def corners(self) -> list[float]:
         """The points at which the target's density may jump or bend."""
-        return [x for kink in self._kinks() for x in roots_of(kink, self.target)]
+        return [x for kink in self._kinks for x in roots_of(kink, self.target)]
 
     def landmarks(self) -> list[float]:
         """The points near which the target's density may have a peak too narrow for a scan."""
@@ -141,6 +144,7 @@ class Joint:
         priors = [self.choices(name)[0][0] for name in self._inner]
         return ReplicateGrid(self._problem, self.target, [*priors, *self._data])
 
+    @cached_property
     def _kinks(self) -> list[Node]:
         stated: list[tuple[Node, DistributionSpec]] = [
             (Name(n), x) for n, x in self._problem.unknowns.items()
@@ -173,8 +177,10 @@ class Joint:
             for factor, law in self._inner_choices[names[0]]
             for part in self._parts(names, flat, [*factors, factor], law, weight)
         ]
-        columns = (np.stack(column, -1) for column in zip(*parts, strict=True))
-        signs, logs = signed_sum(*columns) if len(parts) > 1 else parts[0]
+        signs, logs = parts[0]
+        if len(parts) > 1:
+            signs, logs = (np.array(column) for column in zip(*parts, strict=True))
+            signs, logs = signed_sum(signs, logs, axis=0)
         return signs.reshape(shape), logs.reshape(shape)
 
     def _parts(
@@ -210,7 +216,7 @@ class Joint:
             if name in names_in(*self._problem.events) and self.depth < MOST_DEPTH:
                 return sum_with_tails(integrand, low, high)
             return [sum_rows(integrand, low, high, 8192 if self.depth < MOST_DEPTH else 200)]
-        kinks = [*self._kinks(), *(weight.kinks if weight else ()), *curved]
+        kinks = [*self._kinks, *(weight.kinks if weight else ()), *curved]
         if weight and not isinstance(weight.source, Event):
             kinks += _cone_points(weight.source)
         # The roots of a - b are those of b - a, and each search costs a bisection.

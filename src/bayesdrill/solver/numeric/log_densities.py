@@ -12,8 +12,8 @@ from bayesdrill.notation.tree import Apply, Name, Node, combine, number
 from bayesdrill.solver.numeric.functions import (
     Array,
     Values,
+    holds,
     kinks_in,
-    side_of,
     signed_log,
     value_of,
 )
@@ -107,7 +107,7 @@ _NUMERIC = {
     "Normal": NumericFamily(_normal, Generator.normal),
     "Gamma": NumericFamily(_gamma, Generator.gamma),
     "InverseGamma": NumericFamily(_inverse_gamma, lambda rng, shape, b: b / rng.gamma(shape)),
-    "Exponential": NumericFamily(lambda x, mean: _gamma(x, 1, mean), Generator.exponential),
+    "Exponential": NumericFamily(lambda x, mean: -x / mean - np.log(mean), Generator.exponential),
     "ChiSquare": NumericFamily(lambda x, df: _gamma(x, df / 2, 2), Generator.chisquare),
     "InverseChiSquare": NumericFamily(
         lambda x, df, square: _inverse_gamma(x, df / 2, df * square / 2),
@@ -147,7 +147,7 @@ def log_formula(law: DistributionSpec, x: Array, values: Values) -> Array:
     """For any law but a mixture. Its bounds apply, but it is not renormalised for them."""
     if law.atoms:
         weights = (
-            value_of(weight, values) * (side_of(x, value_of(value, values)) == 0)
+            value_of(weight, values) * holds(x, "=", value_of(value, values))
             for value, weight in law.atoms
         )
         result = np.log(sum(weights, np.zeros(())))
@@ -173,13 +173,13 @@ def _log_odds(law: DistributionSpec) -> Node | None:
 
 
 def within_ends(law: DistributionSpec, x: Array, values: Values, log_density: Array) -> Array:
-    inside = np.isfinite(x) & (log_density == log_density)
+    inside = np.isfinite(x)
     for direction, end in ends_of(law):
         # With room for the rounding that makes 3 × 0.1 miss 0.3.
         edge = value_of(end, values)[()]
         slack = 1e-14 * abs(edge)
         inside = inside & (x >= edge - slack if direction > 0 else x <= edge + slack)
-    return np.where(inside, log_density, -np.inf)
+    return np.where(inside & (log_density == log_density), log_density, -np.inf)
 
 
 def ends_of(law: DistributionSpec) -> list[tuple[int, Node]]:

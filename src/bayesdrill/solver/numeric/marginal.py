@@ -120,8 +120,8 @@ class NumericMarginal:
         )
 
     def log_density(self, x: Array) -> Array:
-        logs = np.stack([line.log_density(x) for line, _ in self.lines], -1)
-        return signed_sum(np.ones(()), logs)[1] - self._log_evidence
+        logs = np.array([line.log_density(x) for line, _ in self.lines])
+        return signed_sum(np.ones(()), logs, axis=0)[1] - self._log_evidence
 
     @cached_property
     def _joint(self) -> Joint:

@@ -18,6 +18,7 @@ Heights = Callable[[Array], Array]
 _REACH = 1e12
 _SIZES = np.geomspace(1 / _REACH, _REACH, 49)
 _ZOOM = np.linspace(0, 1, 9)
+_MOVES = np.concatenate([-_ZOOM[1:], _ZOOM[1:]])
 _ROUNDS, _PEAKS, _MOST_MARKS, _WORK_PER_CALL = 19, 4, 60, 400_000
 
 
@@ -67,11 +68,11 @@ class LikelihoodSurface:
         for condition in self.conditions:
             valid &= value_of(condition, flat) > 0
         heights, rows = np.full(valid.size, -np.inf), np.flatnonzero(valid)
-        for chunk in np.array_split(rows, 1 + len(rows) * self._load // _WORK_PER_CALL):
-            if len(chunk):
-                own = {name: x[chunk] for name, x in flat.items()}
-                heights[chunk] = sum(factor(own) for factor in self._factors)
-        return np.where(np.isnan(heights), -np.inf, heights).reshape(arrays[0].shape)
+        size = 1 + _WORK_PER_CALL // (1 + self._load)
+        for chunk in (rows[start : start + size] for start in range(0, len(rows), size)):
+            own = {name: x[chunk] for name, x in flat.items()}
+            heights[chunk] = sum(factor(own) for factor in self._factors)
+        return np.fmax(heights, -np.inf).reshape(arrays[0].shape)
 
     @cached_property
     def _load(self) -> int:
@@ -92,14 +93,9 @@ class LikelihoodSurface:
         name, *inner = names
 
         def heights(x: Array) -> Array:
-            values = {
-                **{k: np.broadcast_to(v[:, None], x.shape) for k, v in fixed.items()},
-                name: x,
-            }
-            if not inner:
-                return self.height(values)
-            flat = {k: v.ravel() for k, v in values.items()}
-            return self._best(inner, flat, x.size)[1].reshape(x.shape)
+            flat = {**{k: v.repeat(x.shape[1]) for k, v in fixed.items()}, name: x.ravel()}
+            found = self._best(inner, flat, x.size)[1] if inner else self.height(flat)
+            return found.reshape(x.shape)
 
         if name in self.listed:
             grid = np.tile([float(value_of(x, {})) for x in self.listed[name]], (rows, 1))
@@ -138,8 +134,9 @@ class LikelihoodSurface:
 
 
 def _tops(points: Array, heights: Array) -> tuple[Array, Array]:
-    best = heights.argmax(-1)[..., None]
-    return np.take_along_axis(points, best, -1)[..., 0], heights.max(-1)
+    size = heights.shape[-1]
+    best = heights.argmax(-1) + np.arange(0, heights.size, size).reshape(heights.shape[:-1])
+    return points.take(best), heights.take(best)
 
 
 def _climbed(heights: Heights, grid: Array, peaks: int, rounds: int) -> tuple[Array, Array]:
@@ -157,8 +154,7 @@ def _climbed(heights: Heights, grid: Array, peaks: int, rounds: int) -> tuple[Ar
     below, above = (np.where(apart & (s * gaps > 0), s * gaps, np.inf).min(-1) for s in (-1, 1))
     below, above = (np.where(x < np.inf, x, 0) for x in (below, above))
     for _ in range(rounds):
-        moves = np.concatenate([-below[..., None] * _ZOOM[1:], above[..., None] * _ZOOM[1:]], -1)
-        points = best[..., None] + moves
+        points = best[..., None] + np.where(_MOVES < 0, below[..., None], above[..., None]) * _MOVES
         found, height = _tops(points, heights(points.reshape(len(grid), -1)).reshape(points.shape))
         # A gain that is only rounding must not move the point off an exact end.
         is_better = height - top > 4e-16 * np.abs(height)

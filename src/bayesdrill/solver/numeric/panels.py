@@ -185,32 +185,35 @@ class ContinuousDensity:
         width = min((width for _, width in self.peaks), default=1)
         extra = [around(x, 1e-3 * width, abs(x) + width) for x in corners]
         edges = self._inside(self.edges, *extra) if extra else self.edges
-        probes = np.concatenate([edges, (edges[:-1] + edges[1:]) / 2])
-        logs = integrand(probes)[1]
+        probes = self._probes(edges)
+        signs, logs = integrand(probes)
         best = np.fmax(logs, -np.inf).argmax()
         if not corners and self.log_density(probes)[best] < self._top - 30:
             # A steep weight has moved the peak to where the panels are coarse.
             moved = _peaks(lambda x: integrand(x)[1], edges)
             edges = self._inside(edges, *(around(x, width, abs(x)) for x, width in moved if x))
-            probes = np.concatenate([edges, (edges[:-1] + edges[1:]) / 2])
-            logs = integrand(probes)[1]
+            signs, logs = integrand(self._probes(edges))
+        ends = signs[-8:] if signs.ndim else signs, logs[-8:]
         if np.isnan(logs).any():
             raise ModelError("The expression has no real value over part of the distribution.")
         # A pole that an edge hits exactly says nothing about the mass beside it.
         logs = np.where(logs == np.inf, -np.inf, logs)
         count = len(edges)
-        sizes = np.maximum.reduce([logs[: count - 1], logs[1:count], logs[count:]])
+        sizes = np.maximum(np.maximum(logs[: count - 1], logs[1:count]), logs[count:-8])
         sizes += np.log(np.diff(edges))
         if sizes.max() == -np.inf:
             return _Panels(edges[:0], edges[:0], edges[:0], (0, 0), 0)
         kept = sizes >= sizes.max() - _NEGLIGIBLE
-        ends = integrand(self._end_points)
         self._tails(*ends, float(sizes.max()))
         starts, stops, masses, shift = _refine(integrand, edges[:-1][kept], edges[1:][kept])
         (below, doubt), (above, more_doubt) = self._tails(*ends, shift)
         if doubt + more_doubt > 2e-8 * (np.abs(masses).sum() + abs(below) + abs(above)):
             raise ModelError("A tail shrinks too slowly to tell whether this is finite.")
         return _Panels(starts, stops, masses, (below, above), shift)
+
+    def _probes(self, edges: Array) -> Array:
+        """The edges, the middles of the panels, and then four points at each end."""
+        return np.concatenate([edges, (edges[:-1] + edges[1:]) / 2, self._end_points])
 
     @cached_property
     def _end_points(self) -> Array:
@@ -289,7 +292,7 @@ def _refine(integrand: Integrand, starts: Array, stops: Array) -> tuple[Array, A
         rough = (np.abs(fine - coarse) > allowed) & (half[:, 0] > _CLOSEST * np.abs(starts))
         if rough.sum() + done.shape[1] > _MOST_PANELS:
             rough[:] = False
-        done = np.concatenate([done, np.array([starts, stops, fine])[:, ~rough]], 1)
+        done = np.concatenate([done, np.array([starts, stops, fine]).compress(~rough, 1)], 1)
         if not rough.any():
             return done[0], done[1], done[2], shift
         middles = (starts + stops)[rough] / 2

@@ -26,6 +26,7 @@ from bayesdrill.solver.numeric.functions import (
     Array,
     Signed,
     Values,
+    linear_root,
     margins_within,
     signed_sum,
     value_of,
@@ -163,7 +164,17 @@ def roots_of(node: Node, name: str, near: Sequence[float] = ()) -> list[float]:
     match node:
         case Apply("-", (Name(), Constant(root)) | (Constant(root), Name())):
             return [float(root)]
-    return sign_changes(lambda x: value_of(node, {name: x}), np.union1d(GRID, near))
+
+    def at(x: Array) -> Array:
+        return value_of(node, {name: x})
+
+    with np.errstate(all="ignore"):
+        if line := linear_root(node, name, {}):
+            # A step of Newton's method removes the rounding. A slope that was lost needs the scan.
+            x = line[0] - at(line[0]) / line[1]
+            if at(x * (1 - 1e-14)) * at(x * (1 + 1e-14)) < 0:
+                return [float(x)]
+    return sign_changes(at, np.union1d(GRID, near))
 
 
 def numbers_in(nodes: Sequence[Node]) -> list[float]:

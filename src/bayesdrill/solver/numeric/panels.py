@@ -153,14 +153,14 @@ class ContinuousDensity:
         starts, stops = own.starts[order][index], own.stops[order][index]
         return [float(x) for x in starts + part * (stops - starts)]
 
-    def lumps(self) -> tuple[Array, Array]:
-        """The probability gathered at the points of the quadrature rule, and at the two ends."""
+    def lumps(self, total: float) -> tuple[Array, Array]:
+        """The points of the quadrature rule and the two ends, each with its share of a total."""
         own = self._own
         half = (own.stops - own.starts)[:, None] / 2
         x = (own.starts[:, None] + half * (1 + _FINE[0])).ravel()
         masses = np.exp(self.log_density(x) - own.shift) * (half * _FINE[1]).ravel()
         masses = np.append(masses, own.tails)
-        return np.append(x, self.edges[[0, -1]]), masses / masses.sum()
+        return np.append(x, self.edges[[0, -1]]), total * masses / masses.sum()
 
     @cached_property
     def width(self) -> float:

@@ -275,12 +275,12 @@ def plot_points(
 
 
 def _rough_quantiles(posterior: NumericMarginal, levels: list[float]) -> Array:
-    """Quantiles that are near enough for an axis, all from one pass over the density."""
-    parts = [(posterior.table, 1.0), *((line.lumps(), share) for line, share in posterior.lines)]
-    points = np.concatenate([x for (x, _), _ in parts])
+    """Quantiles of the continuous parts, from one pass. They are near enough for an axis."""
+    lumps = [line.lumps(share) for line, share in posterior.lines]
+    points, masses = (np.concatenate(column) for column in zip(*lumps, strict=True))
     order = points.argsort()
-    masses = np.concatenate([share * masses for (_, masses), share in parts])[order]
-    return np.interp(levels, np.cumsum(masses) - masses / 2, points[order])
+    shares = masses[order] / masses.sum()
+    return np.interp(levels, np.cumsum(shares) - shares / 2, points[order])
 
 
 def _grain(posterior: NumericMarginal) -> float:

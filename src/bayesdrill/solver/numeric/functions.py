@@ -213,7 +213,7 @@ class Weight:
             holds(value_of(one.left, values), one.sign, value_of(one.right, values))
             for one in self.source.comparisons
         )
-        return reduce(np.logical_and, truths)
+        return np.asarray(reduce(np.logical_and, truths))
 
     def times(self, density: Signed, values: Values) -> Signed:
         if isinstance(self.source, Event):

@@ -38,7 +38,7 @@ def _normal(x: Array, mean: Array | int, sd: Array) -> Array:
     return np.asarray(-0.5 * ((x - mean) / sd) ** 2 - np.log(sd * np.sqrt(2 * np.pi)))
 
 
-def _gamma(x: Array, shape: Array | int, scale: Array | int) -> Array:
+def _gamma(x: Array, shape: Array, scale: Array | int) -> Array:
     return np.asarray(xlogy(shape - 1, x / scale) - x / scale - gammaln(shape) - np.log(scale))
 
 

@@ -72,7 +72,7 @@ class LikelihoodSurface:
         for chunk in (rows[start : start + size] for start in range(0, len(rows), size)):
             own = {name: x[chunk] for name, x in flat.items()}
             heights[chunk] = sum(factor(own) for factor in self._factors)
-        return np.fmax(heights, -np.inf).reshape(arrays[0].shape)
+        return np.where(np.isnan(heights), -np.inf, heights).reshape(arrays[0].shape)
 
     @cached_property
     def _load(self) -> int:

@@ -280,7 +280,7 @@ def _rough_quantiles(posterior: NumericMarginal, levels: list[float]) -> Array:
     points, masses = (np.concatenate(column) for column in zip(*lumps, strict=True))
     order = points.argsort()
     shares = masses[order] / masses.sum()
-    return np.interp(levels, np.cumsum(shares) - shares / 2, points[order])
+    return np.asarray(np.interp(levels, np.cumsum(shares) - shares / 2, points[order]))
 
 
 def _grain(posterior: NumericMarginal) -> float:

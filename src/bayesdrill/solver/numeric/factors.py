@@ -26,6 +26,7 @@ from bayesdrill.solver.numeric.functions import (
     Array,
     Signed,
     Values,
+    linear_root,
     margins_within,
     signed_sum,
     value_of,
@@ -39,6 +40,7 @@ from bayesdrill.solver.problem import InfiniteError, Observed
 
 GRID = np.concatenate([-np.geomspace(1e100, 1e-100, 401), [0], np.geomspace(1e-100, 1e100, 401)])
 """Brackets a root of any size."""
+_FEW = 8
 
 
 @dataclass(frozen=True)
@@ -87,8 +89,13 @@ def log_likelihood(item: Observed, compress: bool = False) -> Callable[[Values],
     x, counts = x[counts > 0], counts[counts > 0]
 
     def log_value(values: Values) -> Array:
-        each = log_density(law, x, {name: values[name][..., None] for name in law.names})
-        return np.asarray((each * counts).sum(-1) + constant)
+        if len(x) > _FEW:
+            each = log_density(law, x, {name: values[name][..., None] for name in law.names})
+            return np.asarray((each * counts).sum(-1) + constant)
+        # NumPy is slow along a short last axis, so a few observations take the first.
+        shape = -1, *(1,) * max((values[name].ndim for name in law.names), default=0)
+        each = log_density(law, x.reshape(shape), values)
+        return np.asarray((each * counts.reshape(shape)).sum(0) + constant)
 
     return log_value
 
@@ -157,7 +164,17 @@ def roots_of(node: Node, name: str, near: Sequence[float] = ()) -> list[float]:
     match node:
         case Apply("-", (Name(), Constant(root)) | (Constant(root), Name())):
             return [float(root)]
-    return sign_changes(lambda x: value_of(node, {name: x}), np.union1d(GRID, near))
+
+    def at(x: Array) -> Array:
+        return value_of(node, {name: x})
+
+    with np.errstate(all="ignore"):
+        if line := linear_root(node, name, {}):
+            # A step of Newton's method removes the rounding. A slope that was lost needs the scan.
+            x = line[0] - at(line[0]) / line[1]
+            if at(x * (1 - 1e-14)) * at(x * (1 + 1e-14)) < 0:
+                return [float(x)]
+    return sign_changes(at, np.union1d(GRID, near))
 
 
 def numbers_in(nodes: Sequence[Node]) -> list[float]:
@@ -171,7 +188,7 @@ def _log_unscaled(law: DistributionSpec, x: Array, values: Values) -> Array:
     if not law.components:
         return log_formula(law, x, values)
     logs = [np.log(value_of(w, values)) + log_density(one, x, values) for w, one in law.components]
-    mixed = signed_sum(np.ones(()), np.stack(np.broadcast_arrays(*logs), -1))[1]
+    mixed = signed_sum(np.ones(()), np.array(np.broadcast_arrays(*logs)), axis=0)[1]
     return within_ends(law, x, values, mixed)
 
 

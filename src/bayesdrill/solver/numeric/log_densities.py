@@ -12,8 +12,8 @@ from bayesdrill.notation.tree import Apply, Name, Node, combine, number
 from bayesdrill.solver.numeric.functions import (
     Array,
     Values,
+    holds,
     kinks_in,
-    side_of,
     signed_log,
     value_of,
 )
@@ -30,7 +30,7 @@ def _binomial(x: Array, n: Array | int, p: Array) -> Array:
     return np.asarray(xlogy(x, p) + xlog1py(n - x, -p) + _log_ways(n, x))
 
 
-def _negative_binomial(x: Array, r: Array | int, p: Array) -> Array:
+def _negative_binomial(x: Array, r: Array, p: Array) -> Array:
     return np.asarray(xlogy(r, p) + xlog1py(x, -p) - np.log(r + x) - betaln(r, x + 1))
 
 
@@ -38,7 +38,7 @@ def _normal(x: Array, mean: Array | int, sd: Array) -> Array:
     return np.asarray(-0.5 * ((x - mean) / sd) ** 2 - np.log(sd * np.sqrt(2 * np.pi)))
 
 
-def _gamma(x: Array, shape: Array | int, scale: Array | int) -> Array:
+def _gamma(x: Array, shape: Array, scale: Array | int) -> Array:
     return np.asarray(xlogy(shape - 1, x / scale) - x / scale - gammaln(shape) - np.log(scale))
 
 
@@ -90,7 +90,7 @@ _NUMERIC = {
     "Poisson": NumericFamily(
         lambda x, mean: xlogy(x, mean) - mean - gammaln(x + 1), Generator.poisson),
     "Geometric": NumericFamily(
-        lambda x, p: _negative_binomial(x, 1, p), lambda rng, p: rng.negative_binomial(1, p)),
+        lambda x, p: np.log(p) + xlog1py(x, -p), lambda rng, p: rng.negative_binomial(1, p)),
     "NegativeBinomial": NumericFamily(_negative_binomial, Generator.negative_binomial),
     "BetaBinomial": NumericFamily(
         _beta_binomial, lambda rng, n, a, b: rng.binomial(n.astype(int), rng.beta(a, b))),
@@ -107,7 +107,7 @@ _NUMERIC = {
     "Normal": NumericFamily(_normal, Generator.normal),
     "Gamma": NumericFamily(_gamma, Generator.gamma),
     "InverseGamma": NumericFamily(_inverse_gamma, lambda rng, shape, b: b / rng.gamma(shape)),
-    "Exponential": NumericFamily(lambda x, mean: _gamma(x, 1, mean), Generator.exponential),
+    "Exponential": NumericFamily(lambda x, mean: -x / mean - np.log(mean), Generator.exponential),
     "ChiSquare": NumericFamily(lambda x, df: _gamma(x, df / 2, 2), Generator.chisquare),
     "InverseChiSquare": NumericFamily(
         lambda x, df, square: _inverse_gamma(x, df / 2, df * square / 2),
@@ -147,7 +147,7 @@ def log_formula(law: DistributionSpec, x: Array, values: Values) -> Array:
     """For any law but a mixture. Its bounds apply, but it is not renormalised for them."""
     if law.atoms:
         weights = (
-            value_of(weight, values) * (side_of(x, value_of(value, values)) == 0)
+            value_of(weight, values) * holds(x, "=", value_of(value, values))
             for value, weight in law.atoms
         )
         result = np.log(sum(weights, np.zeros(())))
@@ -173,13 +173,13 @@ def _log_odds(law: DistributionSpec) -> Node | None:
 
 
 def within_ends(law: DistributionSpec, x: Array, values: Values, log_density: Array) -> Array:
-    inside = np.isfinite(x) & (log_density == log_density)
+    inside = np.isfinite(x)
     for direction, end in ends_of(law):
         # With room for the rounding that makes 3 × 0.1 miss 0.3.
         edge = value_of(end, values)[()]
         slack = 1e-14 * abs(edge)
         inside = inside & (x >= edge - slack if direction > 0 else x <= edge + slack)
-    return np.where(inside, log_density, -np.inf)
+    return np.where(inside & (log_density == log_density), log_density, -np.inf)
 
 
 def ends_of(law: DistributionSpec) -> list[tuple[int, Node]]:

@@ -101,9 +101,7 @@ def run() -> None:
         # On Windows, a redirected stream would otherwise fail on the first Greek letter.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    # SymPy and SciPy load a great many lasting objects. Sweeping them again and again, and once
-    # more at exit, frees nothing.
-    gc.set_threshold(1_000_000)
+    # A last sweep for garbage would only delay the exit.
     atexit.register(gc.freeze)
     tune_process()
     main(prog_name="bayesdrill")

@@ -87,6 +87,8 @@ def over_questions(
 
 def tune_process() -> None:
     """Settings for a process that makes many short-lived arrays of modest size."""
+    # SymPy and SciPy load a great many lasting objects, and sweeping them often frees nothing.
+    gc.set_threshold(400_000)
     # Threads gain nothing on such arrays, and long jobs already have a process on each core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Once it has freed a block of this size, the GNU C library reuses smaller ones. Until then,
@@ -104,6 +106,5 @@ def _start_worker() -> None:
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(200_000)
     tune_process()
     threading.Thread(target=end_with_parent, daemon=True).start()

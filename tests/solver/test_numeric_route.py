@@ -1,5 +1,7 @@
 """Parts of the second route, against closed forms and scipy.stats."""
 
+import math
+
 import numpy as np
 import pytest
 from scipy import special, stats
@@ -8,6 +10,7 @@ from bayesdrill.notation.parser import parse_expression
 from bayesdrill.solver import Model
 from bayesdrill.solver.numeric.factors import roots_of
 from bayesdrill.solver.numeric.inner_integrals import integrate_rows
+from bayesdrill.solver.numeric.search import root
 
 
 def over_the_line(integrand, count):
@@ -90,3 +93,27 @@ def test_a_figure_is_drawn_under_a_vague_prior():
     x, _, heights = np.transpose(model.posterior().curves(160))
     assert heights == pytest.approx(stats.gamma.pdf(x, 7.001, scale=1 / 2.001))
     assert np.trapezoid(heights, x) > 0.995
+
+
+@pytest.mark.parametrize(
+    ("function", "low", "high", "expected"),
+    [
+        (lambda x: x * x - 2, 0, 2, math.sqrt(2)),
+        (math.cos, 1, 3, math.pi / 2),
+        (lambda x: (x - 0.3) ** 9, 0, 1, 0.3),
+        (lambda x: math.exp(-x) - 1e-200, 0, 1000, 200 * math.log(10)),
+        (lambda x: math.log(x / 3e-80), 1e-80, 4e-80, 3e-80),
+        (lambda x: -1e300 if x < 0.7 else 1e300, 0, 1, 0.7),
+        (lambda x: -math.inf if x < 0.1 else x - 0.2, 0, 1, 0.2),
+        (lambda x: x - 1e9 - 0.5, 1e9, 1e9 + 1, 1e9 + 0.5),
+        (lambda x: x - 1, 1, 5, 1),
+    ],
+)
+def test_a_root_is_found_to_nearly_full_precision(function, low, high, expected):
+    assert root(function, low, high) == pytest.approx(expected, rel=1e-13, abs=0)
+
+
+@pytest.mark.parametrize("function", [math.exp, lambda x: x - 0.3 if x in (0, 1) else math.nan])
+def test_no_root_is_invented(function):
+    with pytest.raises(ValueError, match="No root"):
+        root(function, 0, 1)

@@ -4,17 +4,38 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-import scipy
 
 from bayesdrill.solver.numeric.functions import Array
 from bayesdrill.solver.problem import ModelError
 
+_MOST_STEPS = 1200
 
-def root(function: Callable[[float], float], low: float, high: float) -> float:
-    tolerance = 1e-15 * min(high - low, max(abs(low), abs(high)))
-    return float(
-        scipy.optimize.brentq(function, low, high, xtol=tolerance, rtol=1e-14, maxiter=500)
-    )
+
+def root(function: Callable[[float], float], low: float, high: float, within: float = 0) -> float:
+    """The root between two ends of opposite sign, by Chandrupatla's method (1997).
+
+    The derivation uses SciPy's root finder, which takes longer to import than a sheet to solve.
+    """
+    within = within or 1e-15 * min(high - low, max(abs(low), abs(high)))
+    a, b, step = float(low), float(high), 0.5
+    at_a, at_b = float(function(a)), float(function(b))
+    for _ in range(_MOST_STEPS):
+        if not (at_a <= 0 <= at_b or at_b <= 0 <= at_a):
+            break
+        best, at_best = (a, at_a) if abs(at_a) < abs(at_b) else (b, at_b)
+        if at_best == 0 or abs(b - a) <= (tolerance := within + 1e-14 * abs(best)):
+            return best
+        least = tolerance / abs(b - a) / 2
+        x = a + min(max(step, least), 1 - least) * (b - a)
+        if ((at_x := float(function(x))) > 0) != (at_a > 0):
+            a, at_a, b, at_b = b, at_b, a, at_a
+        c, at_c, a, at_a = a, at_a, x, at_x
+        # A parabola through the three points is trusted only if it is monotone. Otherwise, bisect.
+        along, up, step = (a - b) / (c - b), (at_a - at_b) / (at_c - at_b), 0.5
+        if up * up < along and (1 - up) * (1 - up) < 1 - along:
+            step = at_a / (at_b - at_a) * (at_c / (at_b - at_c))
+            step += (c - a) / (b - a) * (at_a / (at_c - at_a)) * (at_b / (at_c - at_b))
+    raise ValueError(f"No root was found between {low} and {high}.")
 
 
 def sign_changes(function: Callable[[Array], Array], grid: Array) -> list[float]:
@@ -40,8 +61,6 @@ def rising_root(slope: Callable[[float], float], start: float, step: float) -> f
         there = direction * slope(end)
         if there >= 0:
             low, high = sorted((start, end))
-            return float(
-                scipy.optimize.brentq(slope, low, high, xtol=1e-12 * step, rtol=1e-13, maxiter=200)
-            )
+            return root(slope, low, high, within=1e-12 * step)
         start, step = (start, step / 2) if math.isnan(there) else (end, 2 * step)
     raise ModelError("The expected loss has no minimum.")

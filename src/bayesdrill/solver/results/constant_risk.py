@@ -3,9 +3,9 @@
 from fractions import Fraction
 
 import numpy as np
-import scipy
 from scipy import special
 
+from bayesdrill.solver.numeric.search import root
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.verified import Verified, agree_on_root
 
@@ -30,5 +30,5 @@ def constant_risk_shape(trials: int) -> Verified:
         estimates = (outcomes + a) / (trials + 2 * a)
         return float(central @ (estimates - 0.5) ** 2 - extreme @ (estimates - 0.1) ** 2)
 
-    second = scipy.optimize.brentq(gap, 0, trials)
+    second = root(gap, 0, trials)
     return agree_on_root("the prior's shape", Fraction(int(trials), 4), second, "enumeration")

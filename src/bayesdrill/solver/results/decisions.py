@@ -14,6 +14,7 @@ import numpy as np
 import scipy
 
 from bayesdrill.solver.inheritance import inherits_checks
+from bayesdrill.solver.numeric.search import root
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
 from bayesdrill.solver.results.inputs import Table, Vector
@@ -155,7 +156,7 @@ def _crossing(losses: Table, prior: Vector) -> float:
         first, second = (weights * [1 - p, p]) @ rows
         return float(first - second)
 
-    return float(scipy.optimize.brentq(gap, 0, 1, xtol=1e-300))
+    return root(gap, 0, 1, within=1e-300)
 
 
 def _expected_losses(losses: Table, probabilities: Vector) -> list[Fraction]:

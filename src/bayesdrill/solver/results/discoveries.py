@@ -2,11 +2,10 @@
 
 from fractions import Fraction
 
-import scipy
-
 from bayesdrill.notation.decimals import Numeric, as_fraction
 from bayesdrill.solver.inheritance import inherits_checks
 from bayesdrill.solver.model import Model
+from bayesdrill.solver.numeric.search import root
 from bayesdrill.solver.problem import ModelError
 from bayesdrill.solver.results import inputs
 from bayesdrill.solver.verified import Verified, agree, unchecked
@@ -36,7 +35,7 @@ def null_proportion(above: int, *, tests: int, cut: Numeric) -> Verified:
     def slope(nulls: float) -> float:
         return above / nulls - (tests - above) * passing / (1 - nulls * passing)
 
-    second = scipy.optimize.brentq(slope, 0.5 / tests, 1, xtol=1e-15) if slope(1) < 0 else 1
+    second = root(slope, 0.5 / tests, 1) if slope(1) < 0 else 1
     return agree("the null proportion", derived, second, "minimisation")
 
 

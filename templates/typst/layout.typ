@@ -1,4 +1,4 @@
-// How a sheet looks. `sheet.typ` supplies what it says.
+// How a sheet looks. `sheet.typ`, with `asked.typ` or `solved.typ`, supplies what it says.
 
 #let accent-colour = rgb("#17497a")
 #let body-size = 10.5pt

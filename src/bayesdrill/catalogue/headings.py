@@ -22,7 +22,7 @@ LEVELS, EXAMS = get_args(Level), get_args(AskedIn)
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _FIELDS = ("title", "level", "seen_in", "style", "alone")
 _STYLES = ("coursework", "exam")
-_WRITTEN_PART = re.compile(r"^kind: *written *$", re.IGNORECASE | re.MULTILINE)
+_WRITTEN_PART = re.compile(r"\nkind: *written *$", re.MULTILINE)
 _PYTHON = re.compile(r'"""(?P<title>[^\\\n]+?)\.?(?:"""|\n)(?s:.*?)\n@(?P<call>question\(.*\))\n')
 
 
@@ -85,9 +85,9 @@ def _document_heading(question_id: str, path: Path) -> Heading:
     text = read_source(path)
     title, level, exams = path.stem.replace("_", " ").replace("-", " ").capitalize(), 1, []
     style, alone = "coursework", None
-    if text.lstrip().startswith("---") and not front_matter_lines(text):
+    if not (count := front_matter_lines(text)) and text.lstrip().startswith("---"):
         raise BayesdrillError(f"{path}, line 1: The front matter needs a closing line of ---.")
-    for number, line in enumerate(text.split("\n")[: front_matter_lines(text)], 1):
+    for number, line in enumerate(text.split("\n", count)[:count], 1):
         name, _, value = (piece.strip() for piece in line.partition(":"))
         name, fault = name.lower().replace("-", "_").replace(" ", "_"), ""
         if not name.strip("_") or name.startswith("#"):
@@ -112,6 +112,6 @@ def _document_heading(question_id: str, path: Path) -> Heading:
             fault = unknown_name("field", line.partition(":")[0].strip(), _FIELDS)
         if fault:
             raise BayesdrillError(f"{path}, line {number}: {fault}")
-    is_written = bool(_WRITTEN_PART.search(text))
+    is_written = bool(_WRITTEN_PART.search(f"\n{text.lower()}"))
     fields = title, level, tuple(exams), is_written, alone, style == "exam"
     return Heading(question_id, path, *fields)

@@ -1,6 +1,8 @@
 """An exam solves only the parts that it prints, and what those parts use."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -97,3 +99,23 @@ def test_the_audit_tries_a_part_alone_on_the_draws_that_other_parts_refuse(cli, 
     (tmp_path / "bank" / "own" / "mine.md").write_text(text, "utf-8")
     result = cli("audit", "--bank", tmp_path / "bank", "--variants", 30, "--json", ok=False)
     assert any("With (c) set alone" in x for x in json.loads(result.stdout)[0]["faults"])
+
+
+def test_a_key_is_recomputed_on_a_draw_that_only_its_own_part_allows(cli):
+    # The slip of (b) is always its key, so no draw suits the whole question when n is 50 or less.
+    text = QUESTION.replace("Divide.", "Divide.\n\n- `mean(theta) + max(n - 50, 0)` No.")
+    (path := Path("bank/own/mine.md")).parent.mkdir(parents=True)
+    path.write_text(text.replace("`mode(theta)`", "`sd(theta)`"), "utf-8")
+    Path("plan.toml").write_text('[[section]]\nquestions = ["own/mine:c"]\n')
+    Path("roster.csv").write_text("\n".join(["student", *map(str, range(1, 8))]))
+    cli("exam", "plan.toml", "--roster", "roster.csv", "--bank", "bank", "-o", "exam")
+    path.write_text(text, "utf-8")
+    rows = ["student,Q1"]
+    for paper in json.loads(Path("exam/instructor/key.json").read_bytes())["papers"]:
+        a, b, x, n = map(int, re.findall(r"\d+", paper["questions"][0]["stem"]))
+        rows.append(f"{paper['student']},{(a + x - 1) / (a + b + n - 2):.4f}")
+    Path("sheet.csv").write_text("\n".join(rows))
+    Path("fix.csv").write_text("student,label,marks\neveryone,Q1,only recomputed\n")
+    options = "--overrides", "fix.csv", "--bank", "bank", "--key-is-right", "--json"
+    students = json.loads(cli("grade", "exam", "sheet.csv", *options).stdout)["students"]
+    assert [student["total"] for student in students] == [1] * 7

@@ -8,11 +8,13 @@ from bayesdrill.marking.key import KeyPart
 from bayesdrill.marking.schemes import SCHEMES
 from bayesdrill.notation.algebra import read_formula
 from bayesdrill.prose.markdown import parse_prose
+from bayesdrill.prose.maths import parse_maths
 from bayesdrill.questions.variants import make_variant
 from bayesdrill.render.document import build_question
 from bayesdrill.render.terminal import prose_terminal
 from bayesdrill.render.terminal_keys import written_key
 from bayesdrill.render.terminal_question import question_terminal
+from bayesdrill.render.text_maths import text_maths
 
 
 def printed(renderable, width):
@@ -57,3 +59,15 @@ def test_a_short_formula_is_not_broken_at_any_width(opening):
 def test_a_long_formula_is_broken_only_at_its_spaces():
     terms = " + ".join(map(str, range(1000, 1012)))
     assert " ".join(printed(prose_terminal(parse_prose(f"${terms}$")), 30)) == terms
+
+
+@pytest.mark.parametrize(
+    ("latex", "text"),
+    [
+        (r"2 \div \frac{7}{2}", "2÷(7/2)"),
+        (r"\frac{1}{2}|x|", "(1/2)|x|"),
+        (r"\frac12[x]", "(1/2)[x]"),
+    ],
+)
+def test_a_fraction_is_bracketed_beside_a_division_or_a_factor(latex, text):
+    assert text_maths(parse_maths(latex, False)) == text

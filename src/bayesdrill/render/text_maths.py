@@ -69,8 +69,8 @@ def _row(element: Element) -> str:
     text, children = "", list(element)
     for index, child in enumerate(children):
         piece = _convert(child)
-        follows = index > 0 and _is_factor(children[index - 1], ")")
-        precedes = index + 1 < len(children) and _is_factor(children[index + 1], "(")
+        follows = index > 0 and _is_factor(children[index - 1], ")]}÷")
+        precedes = index + 1 < len(children) and _is_factor(children[index + 1], "([{|")
         # Beside another factor, 1/2 x, √2 x and x^a b would each read in two ways.
         if child.tag == "mfrac" and child.get("linethickness") != "0":
             piece = f"({piece})" if follows or precedes else piece
@@ -90,9 +90,9 @@ def _is_enclosed(element: Element) -> bool:
     return element.tag == "mrow" and leaf_text(element).startswith("(")
 
 
-def _is_factor(element: Element, bracket: str) -> bool:
+def _is_factor(element: Element, signs: str) -> bool:
     text = leaf_text(element)
-    return text in ("", "/", "!", bracket) if element.tag == "mo" else text != "."
+    return text in ("", "/", "!", *signs) if element.tag == "mo" else text != "."
 
 
 def _operator(element: Element) -> str:

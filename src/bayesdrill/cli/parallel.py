@@ -4,6 +4,7 @@ import gc
 import math
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
@@ -45,8 +46,8 @@ def spread(work: Callable[[Job], Result], jobs: Sequence[Job], each: int) -> Ite
     from multiprocessing import get_context
 
     pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)
-    # Each worker has one job in hand and one ready. Any later job can be taken back.
-    senders = ThreadPoolExecutor(2 * workers)
+    # A job is sent only when a worker is free, so until then it can be taken back.
+    senders = ThreadPoolExecutor(workers)
     try:
         futures = {
             k: senders.submit(lambda job: pool.submit(work, job).result(), job)
@@ -89,6 +90,8 @@ def tune_process() -> None:
     """Settings for a process that makes many short-lived arrays of modest size."""
     # SymPy and SciPy load a great many lasting objects, and sweeping them often frees nothing.
     gc.set_threshold(400_000)
+    # A worker waits for its next job until a thread here gets its turn.
+    sys.setswitchinterval(0.001)
     # Threads gain nothing on such arrays, and long jobs already have a process on each core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Once it has freed a block of this size, the GNU C library reuses smaller ones. Until then,

@@ -107,9 +107,8 @@ def save_over_earlier(
         for relative, content in files:
             (new := draft / relative).parent.mkdir(exist_ok=True)
             new.write_bytes(content)
-            is_same = (
-                is_same and (old := folder / relative).is_file() and old.read_bytes() == content
-            )
+            old = folder / relative
+            is_same = is_same and old.is_file() and old.read_bytes() == content
         if is_same:
             return None
         earlier = None

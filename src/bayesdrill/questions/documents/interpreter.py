@@ -121,8 +121,7 @@ class Interpreter:
         low, step, size = self._steps(names, *ends)
         if size > functions.LONGEST_LIST:
             raise QuestionError(f"A list has at most {functions.LONGEST_LIST} items.")
-        (a, b), (c, d) = low.as_integer_ratio(), step.as_integer_ratio()
-        return [Fraction(a * d + k * c * b, b * d) for k in range(size)]
+        return [low + step * k for k in range(size)]
 
     def _steps(self, names: Names, *ends: Form) -> tuple[Fraction, Fraction, int]:
         low, high, step = (number_of(self.value(end, names)) for end in ends)
